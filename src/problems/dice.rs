@@ -1,0 +1,45 @@
+//! Random choices that a seed reproduces on every machine.
+
+use std::ops::RangeInclusive;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// Only the ChaCha stream comes from a crate: `rand` may change how it draws from a range, and
+/// with it every suite.
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// Each `stream` of a seed is independent of the others.
+    pub fn new(seed: u64, stream: u64) -> Self {
+        let mut generator = ChaCha8Rng::seed_from_u64(seed);
+        generator.set_stream(stream);
+        Self(generator)
+    }
+
+    pub fn roll(&mut self, range: RangeInclusive<usize>) -> usize {
+        let span = (range.end() - range.start()) as u128 + 1;
+        range.start() + ((u128::from(self.0.next_u64()) * span) >> 64) as usize
+    }
+
+    pub fn one_in(&mut self, chances: usize) -> bool {
+        self.roll(1..=chances) == 1
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.roll(0..=choices.len() - 1)]
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.roll(0..=last));
+        }
+    }
+
+    /// The numbers from 1 to `count` in random order.
+    pub fn permutation(&mut self, count: usize) -> Vec<usize> {
+        let mut numbers: Vec<_> = (1..=count).collect();
+        self.shuffle(&mut numbers);
+        numbers
+    }
+}

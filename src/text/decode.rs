@@ -1,0 +1,80 @@
+//! Undoes what editors, shells and web pages do to a text file.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// DOS ends a text file with this byte.
+pub const CTRL_Z: u8 = 0x1A;
+
+/// Reads UTF-16 as UTF-8, and drops a byte-order mark and a final Ctrl-Z. Other bytes stay.
+pub fn to_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=127, 0, 1..=127, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    let body = &bytes[mark_length..];
+    if encoding == UTF_8 {
+        return Cow::Borrowed(without_ctrl_z(body));
+    }
+    let (text, _) = encoding.decode_without_bom_handling(body);
+    Cow::Owned(without_ctrl_z(text.as_bytes()).to_vec())
+}
+
+fn without_ctrl_z(bytes: &[u8]) -> &[u8] {
+    bytes.trim_ascii_end().strip_suffix(&[CTRL_Z]).unwrap_or(bytes)
+}
+
+/// Like [`to_utf8`], and makes the text what it looks like: exotic spaces become plain ones, and
+/// characters without width go.
+pub fn to_plain(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let text = to_utf8(bytes);
+    if text.is_ascii() {
+        return text;
+    }
+    let mut plain = Vec::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        for character in chunk.valid().chars().filter_map(plain_form) {
+            plain.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+        }
+        plain.extend_from_slice(chunk.invalid());
+    }
+    Cow::Owned(plain)
+}
+
+/// The plain character that `character` looks like, or none if it cannot be seen at all.
+pub fn plain_form(character: char) -> Option<char> {
+    match character {
+        '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => None,
+        '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        _ if !character.is_ascii() && character.is_whitespace() => Some(' '),
+        _ => Some(character),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_reads_as_the_same_text() {
+        let spellings: [&[u8]; 7] = [
+            b"\xEF\xBB\xBF1 2",
+            b"\xFF\xFE1\0 \x002\0",
+            b"\xFE\xFF\x001\0 \x002",
+            b"1\0 \x002\0",
+            b"1 2\x1A\r\n",
+            "1\u{A0}2".as_bytes(),
+            "\u{200B}1\u{3000}2\u{FEFF}".as_bytes(),
+        ];
+        for spelling in spellings {
+            assert_eq!(&*to_plain(spelling), b"1 2", "{spelling:?}");
+        }
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf8_are_kept() {
+        assert_eq!(&*to_plain(b"a\xFF\xC2\xA0b"), b"a\xFF b");
+    }
+}

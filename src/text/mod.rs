@@ -1,0 +1,12 @@
+//! Text as people really have it: decoding it, scanning it, and showing it safely.
+
+pub mod decode;
+mod mistake;
+pub mod natural;
+mod scan;
+pub mod show;
+mod table;
+
+pub use mistake::{Mistake, Pointer, near_miss};
+pub use scan::{Field, Scanner};
+pub use table::Table;

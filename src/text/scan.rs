@@ -1,0 +1,297 @@
+//! A line-aware scanner for inputs made of records, one on each line.
+//!
+//! It is lenient about blank space and strict about everything else. The happy path keeps only an
+//! offset; lines, columns and likely causes are worked out once something is wrong.
+
+use std::ops::Range;
+
+use super::mistake::{Mistake, count_line_ends, line_around};
+use super::show;
+
+type Result<T> = std::result::Result<T, Box<Mistake>>;
+
+/// A numeric field of an input, with its limits.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    pub min: u64,
+    /// The statement's limit.
+    pub max: u64,
+    /// The limit under `--relaxed`.
+    pub relaxed_max: u64,
+}
+
+impl Field {
+    pub const fn new(name: &'static str, min: u64, max: u64) -> Self {
+        Self { name, min, max, relaxed_max: max }
+    }
+
+    pub const fn relaxed_to(self, relaxed_max: u64) -> Self {
+        Self { relaxed_max, ..self }
+    }
+}
+
+pub struct Scanner<'a> {
+    text: &'a [u8],
+    at: usize,
+    field_start: usize,
+    relaxed: bool,
+    /// An offset and its line number, from which `line` counts on.
+    counted: (usize, usize),
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a [u8], relaxed: bool) -> Self {
+        let at = text.len() - text.trim_ascii_start().len();
+        Self { text, at, field_start: at, relaxed, counted: (0, 1) }
+    }
+
+    pub fn is_relaxed(&self) -> bool {
+        self.relaxed
+    }
+
+    /// The limit on `field` that is in force.
+    pub fn max_of(&self, field: Field) -> u64 {
+        if self.relaxed { field.relaxed_max } else { field.max }
+    }
+
+    pub fn offset(&self) -> usize {
+        self.at
+    }
+
+    /// The current line's number.
+    pub fn line(&mut self) -> usize {
+        let (offset, line) = self.counted;
+        self.counted = (self.at, line + count_line_ends(&self.text[offset..self.at]));
+        self.counted.1
+    }
+
+    /// How many records to make room for: no more than the rest of the text can hold.
+    pub fn room_for(&self, promised: usize) -> usize {
+        promised.min((self.text.len() - self.at) / 4)
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Option<u8> {
+        self.text.get(self.at).copied()
+    }
+
+    /// Steps over `byte` if it comes next.
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.at += usize::from(found);
+        found
+    }
+
+    #[inline]
+    pub fn skip_blanks(&mut self) {
+        while matches!(self.peek(), Some(b' ' | b'\t' | 0x0B | 0x0C)) {
+            self.at += 1;
+        }
+    }
+
+    /// Moves to the next field on this line.
+    #[inline]
+    pub fn start_field(&mut self) {
+        self.skip_blanks();
+        self.field_start = self.at;
+    }
+
+    #[inline]
+    pub fn at_field_end(&self) -> bool {
+        self.peek().is_none_or(is_space)
+    }
+
+    #[inline]
+    pub fn at_line_end(&self) -> bool {
+        matches!(self.peek(), None | Some(b'\n' | b'\r'))
+    }
+
+    /// Whether a single word is all that is left of the text.
+    pub fn remaining_is_one_word(&self) -> bool {
+        let rest = self.text[self.at..].trim_ascii_end();
+        memchr::memchr3(b' ', b'\n', b'\r', rest).is_none() && !rest.contains(&b'\t')
+    }
+
+    /// Reads a run of digits, perhaps empty: its value, which saturates, and its length.
+    #[inline]
+    pub fn digits(&mut self) -> (u64, usize) {
+        let start = self.at;
+        let mut value = 0_u64;
+        while let Some(digit @ b'0'..=b'9') = self.peek() {
+            value = value.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
+            self.at += 1;
+        }
+        (value, self.at - start)
+    }
+
+    /// Reads a run of ASCII letters, perhaps empty.
+    pub fn letters(&mut self) -> &'a [u8] {
+        let rest = &self.text[self.at..];
+        // No early exit inside a block, so that it compiles to vector instructions.
+        let all_letters =
+            |block: &&[u8; 32]| block.iter().fold(true, |all, b| all & b.is_ascii_alphabetic());
+        let bulk = 32 * rest.as_chunks().0.iter().take_while(all_letters).count();
+        let length = bulk + rest[bulk..].iter().take_while(|b| b.is_ascii_alphabetic()).count();
+        self.at += length;
+        &rest[..length]
+    }
+
+    /// Reads the next field as a whole number within its limits.
+    #[inline]
+    pub fn number(&mut self, field: Field) -> Result<u64> {
+        self.start_field();
+        let (value, length) = self.digits();
+        if length == 0 || !self.at_field_end() {
+            return Err(self.expected(field.name, "a whole number"));
+        }
+        self.within(field, value)
+    }
+
+    /// Holds the field just read to its limits.
+    #[inline]
+    pub fn within(&self, field: Field, value: u64) -> Result<u64> {
+        if (field.min..=self.max_of(field)).contains(&value) {
+            Ok(value)
+        } else {
+            Err(self.out_of_range(field, value))
+        }
+    }
+
+    /// Ends the current record, and moves to the start of the next.
+    #[inline]
+    pub fn end_line(&mut self) -> Result<()> {
+        self.skip_blanks();
+        if !self.at_line_end() {
+            return Err(self.extra_field());
+        }
+        while self.peek().is_some_and(is_space) {
+            self.at += 1;
+        }
+        Ok(())
+    }
+
+    /// Checks that there is another record, when `read` of the `promised` ones have been read.
+    #[inline]
+    pub fn expect_record(&self, read: usize, promised: usize, noun: &str) -> Result<()> {
+        match self.peek() {
+            Some(_) => Ok(()),
+            None => Err(self.too_few(read, promised, noun)),
+        }
+    }
+
+    /// Checks that nothing follows the `promised` records.
+    pub fn expect_end(&self, promised: usize, noun: &str) -> Result<()> {
+        if self.peek().is_none() {
+            return Ok(());
+        }
+        let rule = format!(
+            "too many lines: the first line promises {}, but the file goes on",
+            show::counted(promised, noun)
+        );
+        Err(Mistake::new(line_around(self.text, self.at), rule))
+    }
+}
+
+/// The ways to complain.
+impl Scanner<'_> {
+    /// A mistake in the field just read.
+    #[cold]
+    pub fn reject_field(&self, rule: impl Into<String>) -> Box<Mistake> {
+        Mistake::new(self.word_at(self.field_start), rule)
+    }
+
+    /// A mistake in the record that holds `offset`, as a whole.
+    #[cold]
+    pub fn reject_line(&self, offset: usize, rule: impl Into<String>) -> Box<Mistake> {
+        Mistake::new(line_around(self.text, offset), rule)
+    }
+
+    /// Fails, unless relaxed, because the current record breaks a promise that the answer does
+    /// not depend on.
+    #[cold]
+    pub fn broken_promise(&self, rule: impl Into<String>) -> Result<()> {
+        if self.relaxed {
+            return Ok(());
+        }
+        Err(self.reject_line(self.at, rule).with_help("--relaxed solves it anyway".to_owned()))
+    }
+
+    /// The current field, called `name`, is missing or does not have its `form`.
+    #[cold]
+    pub fn expected(&self, name: &str, form: &str) -> Box<Mistake> {
+        let word = self.word_at(self.field_start);
+        if self.text.trim_ascii().is_empty() {
+            return Mistake::new(0..0, "the file is empty");
+        }
+        if word.is_empty() {
+            let end = self.text[..word.start].trim_ascii_end().len();
+            let help = (!self.text[end..].trim_ascii().is_empty())
+                .then(|| "is it on the next line? Each record needs a line of its own".to_owned());
+            return Mistake::new(end..end, format!("{name} is missing")).with_help(help);
+        }
+        let rule = format!("{name} must be {form}, found {}", show::quoted(&self.text[word]));
+        self.reject_field(rule).with_help(self.likely_cause(self.field_start))
+    }
+
+    #[cold]
+    pub fn too_few(&self, read: usize, promised: usize, noun: &str) -> Box<Mistake> {
+        let promised = show::counted(promised, noun);
+        let rule = format!("too few lines: the first line promises {promised}, found {read}");
+        let end = self.text.trim_ascii_end().len();
+        Mistake::new(if self.peek().is_none() { end..end } else { self.word_at(self.at) }, rule)
+    }
+
+    #[cold]
+    fn out_of_range(&self, field: Field, value: u64) -> Box<Mistake> {
+        let found = show::quoted(&self.text[self.word_at(self.field_start)]);
+        let (min, max) = (field.min, self.max_of(field));
+        let fault = if value < min { "too small" } else { "too large" };
+        let rule = format!("{} is {fault}: it must be {min} to {max}, found {found}", field.name);
+        let help = (max < value && value <= field.relaxed_max)
+            .then(|| format!("--relaxed takes up to {}", field.relaxed_max));
+        self.reject_field(rule).with_help(help)
+    }
+
+    #[cold]
+    fn extra_field(&self) -> Box<Mistake> {
+        let word = self.word_at(self.at);
+        let found = show::quoted(&self.text[word.clone()]);
+        let help = self.likely_cause(self.at).unwrap_or_else(|| {
+            "does it belong on another line? Each record needs a line of its own".to_owned()
+        });
+        Mistake::new(word, format!("too many fields: the line should end before {found}"))
+            .with_help(help)
+    }
+
+    fn word_at(&self, start: usize) -> Range<usize> {
+        start..start + self.text[start..].iter().take_while(|&&byte| !is_space(byte)).count()
+    }
+
+    fn likely_cause(&self, offset: usize) -> Option<String> {
+        let line = line_around(self.text, offset);
+        let is_first = self.text[..line.start].trim_ascii().is_empty();
+        let line = String::from_utf8_lossy(&self.text[line.start..line.end.min(offset + 200)]);
+        let cause = if line.contains('\0') {
+            "this is a binary file, not text"
+        } else if line.contains(|c| matches!(c, '\u{FF01}'..='\u{FF5E}')) {
+            "it has full-width digits or signs: type them in ASCII"
+        } else if line.contains(char::REPLACEMENT_CHARACTER) {
+            "the file is in neither UTF-8 nor UTF-16: save it as UTF-8"
+        } else if is_first && line.contains(char::is_alphabetic) {
+            "this looks like a pasted title line: delete it"
+        } else if line.contains(',') {
+            "separate fields with spaces, not commas, and write numbers without commas"
+        } else if line.contains(';') {
+            "separate fields with spaces, not semicolons"
+        } else {
+            return None;
+        };
+        Some(cause.to_owned())
+    }
+}
+
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
