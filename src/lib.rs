@@ -1,9 +1,44 @@
-//! caserun
+//! Runs a solver over a folder of test cases, compares the outputs with the expected ones, and
+//! reports verdicts and timings. This is the library behind the `caserun` program.
+//!
+//! ```
+//! use caserun::{Batch, Verdict};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let (cases, outputs) = (folder.path().join("cases"), folder.path().join("outputs"));
+//! std::fs::create_dir(&cases)?;
+//! std::fs::write(cases.join("1.in"), "10 2\nGold 3\nIron 100%\nIron\n")?;
+//! std::fs::write(cases.join("1.ans"), "4 10\n")?;
+//!
+//! let report = Batch::new(&cases, &outputs).run()?;
+//!
+//! assert!(report.passed);
+//! assert_eq!(report.rows[0].problem, "tier-rank");
+//! assert_eq!(report.rows[0].verdict, Verdict::Accepted);
+//! assert_eq!(std::fs::read_to_string(outputs.join("1.out"))?, "4 10\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod batch;
+mod check;
+mod cli;
+mod config;
+mod disk;
 mod error;
 mod outcome;
+mod pipeline;
+mod plan;
 mod problems;
+mod process;
+mod report;
+mod run;
 mod text;
+
+pub use batch::{Batch, Report};
+#[doc(hidden)]
+pub use cli::main;
+pub use error::Error;
+pub use outcome::{Row, Verdict};
 
 /// Property tests draw the same cases on every run.
 #[cfg(test)]

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `caserun` program.
+
+fn main() -> std::process::ExitCode {
+    caserun::main()
+}

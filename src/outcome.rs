@@ -145,6 +145,18 @@ pub enum Standing {
     Passed,
 }
 
+impl Standing {
+    pub fn of(verdict: Verdict, expect: Expect, require_expected: bool) -> Self {
+        match verdict {
+            Verdict::Accepted => Self::Passed,
+            Verdict::Skipped => Self::Skipped,
+            Verdict::Unchecked if !require_expected => Self::Unchecked,
+            _ if expect.contains(verdict) => Self::Expected,
+            _ => Self::Failed,
+        }
+    }
+}
+
 impl Row {
     pub(crate) fn new(case: &str, problem: &str, solver: &str, verdict: Verdict) -> Self {
         Self {
@@ -165,13 +177,7 @@ impl Row {
     }
 
     pub(crate) fn standing(&self, require_expected: bool) -> Standing {
-        match self.verdict {
-            Verdict::Accepted => Standing::Passed,
-            Verdict::Skipped => Standing::Skipped,
-            Verdict::Unchecked if !require_expected => Standing::Unchecked,
-            verdict if self.expect.contains(verdict) => Standing::Expected,
-            _ => Standing::Failed,
-        }
+        Standing::of(self.verdict, self.expect, require_expected)
     }
 
     /// The time that summaries, charts and comparisons use. It is the elapsed time, so that a

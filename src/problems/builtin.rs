@@ -1,11 +1,13 @@
 //! A built-in problem with its types erased, so that all of them fit in one list.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::account::Account;
 use super::dice::Dice;
 use super::problem::{Family, Parsed, Problem};
-use crate::text::{Mistake, Pointer, Scanner};
+use crate::error::Error;
+use crate::text::{Mistake, Pointer, Scanner, show};
 
 /// What the judge says about a problem.
 #[derive(Debug)]
@@ -97,6 +99,15 @@ impl Invalid {
     pub(super) fn new(problem: Option<&'static Builtin>, text: &[u8], mistake: Mistake) -> Self {
         let pointer = Some(Box::new(Pointer::new(text, mistake.span)));
         Self { problem, pointer, rule: mistake.rule, help: mistake.help }
+    }
+
+    /// All of it with the excerpt, for an input that is the content of `file`.
+    pub fn error_in(&self, file: &Path) -> Error {
+        let error = match &self.pointer {
+            Some(pointer) => Error::at(file, Pointer::clone(pointer), &self.rule),
+            None => Error::new(format!("{}: {}", show::path(file), self.rule)),
+        };
+        error.with_help(self.help.clone())
     }
 
     /// All of it on one line.

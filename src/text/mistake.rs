@@ -88,14 +88,23 @@ pub(super) fn count_line_ends(text: &[u8]) -> usize {
     memchr::memchr2_iter(b'\n', b'\r', text).filter(|&i| !text[i..].starts_with(b"\r\n")).count()
 }
 
-/// Suggests the known name that `typed` is most likely a slip for, or else lists them all.
+/// The known name that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let scored =
+        known.into_iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    scored
+        .filter(|&(likeness, _)| likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// Suggests the closest name, or else lists them all.
 pub fn near_miss<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
-    let typed = typed.to_lowercase();
-    let likeness = |name: &str| strsim::jaro_winkler(&typed, &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(name) if likeness(name) > 0.8 => format!("did you mean `{name}`?"),
-        _ => format!("choose from {}", known.join(", ")),
+    match closest(typed, known.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("choose from {}", known.join(", ")),
     }
 }
 

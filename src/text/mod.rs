@@ -7,6 +7,6 @@ mod scan;
 pub mod show;
 mod table;
 
-pub use mistake::{Mistake, Pointer, near_miss};
-pub use scan::{Field, Scanner};
+pub use mistake::{Mistake, Pointer, closest, near_miss};
+pub use scan::{Field, Scanner, is_space};
 pub use table::Table;

@@ -292,6 +292,7 @@ impl Scanner<'_> {
     }
 }
 
-fn is_space(byte: u8) -> bool {
+/// Space, `\t`, `\n`, `\v`, `\f` and `\r`: C's white space, which has one more than Rust's.
+pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }

@@ -1,0 +1,106 @@
+//! The cost of the run itself, against the least that it could be.
+
+use std::fs;
+use std::process::Command;
+
+use crate::harness::{Bench, medians, show};
+
+/// Tier-rank cases in which `N` users fill one tier, so the answer is `1 N`.
+fn write_tiny_cases(bench: &Bench, folder: &str, count: usize) {
+    let folder = bench.path(folder);
+    fs::create_dir(&folder).unwrap();
+    for users in 1..=count {
+        fs::write(folder.join(format!("{users}.in")), format!("{users} 1\nGold 100%\nGold\n"))
+            .unwrap();
+        fs::write(folder.join(format!("{users}.ans")), format!("1 {users}\n")).unwrap();
+    }
+    bench.settle();
+}
+
+pub fn tiny_cases(bench: &Bench) {
+    bench.compile("floor.c");
+    write_tiny_cases(bench, "cases", 10_000);
+    let floor = |round| {
+        bench.settle();
+        bench.time("./floor", &["cases", &format!("floor{round}")])
+    };
+    let caserun = |round| {
+        bench.settle();
+        bench.caserun(&format!("cases -o ours{round}"))
+    };
+    let [least, ours] = medians(11, [&floor, &caserun]);
+    show("10,000 cases, new folder", ("floor", least), ("caserun", ours));
+    let [least, ours] = medians(21, [&|_| floor(0), &|_| caserun(0)]);
+    show("10,000 cases, outputs unchanged", ("floor", least), ("caserun", ours));
+    bench.caserun("cases -o ours0 --expected floor0 --checker exact");
+    bench.assert_all_accepted("ours0", 10_000);
+}
+
+pub fn commands(bench: &Bench) {
+    bench.compile("spawn_floor.c");
+    bench.compile("trivial.c");
+    bench.shell(
+        "mkdir cases; for i in $(seq 500); do echo $i >cases/$i.in; echo 1 >cases/$i.out; done",
+    );
+    let caserun = |_| bench.caserun("cases -o outputs --cmd ./trivial");
+    caserun(0);
+    bench.settle();
+    let [least, ours] =
+        medians(21, [&|_| bench.time("./spawn_floor", &["500", "./trivial"]), &caserun]);
+    bench.assert_all_accepted("outputs", 500);
+    show("500 commands, outputs unchanged", ("spawn_floor", least), ("caserun", ours));
+    let memory =
+        bench.column("outputs", "memory_kib").iter().map(|kib| kib.parse::<u32>().unwrap()).max();
+    println!("  most memory reported for the trivial program: {} KiB", memory.unwrap());
+
+    // Its entry point asks the network for a newer version, so the command is called directly.
+    let oj = "import onlinejudge_command.main as oj; parser = oj.get_parser(); \
+              exit(oj.run_program(parser.parse_args(['test', '-c', './trivial', '-d', 'cases']), parser))";
+    let import = Command::new("python3").args(["-c", "import onlinejudge_command.main"]).output();
+    if import.is_ok_and(|import| import.status.success()) {
+        let [ours, theirs] = medians(3, [&caserun, &|_| bench.time("python3", &["-c", oj])]);
+        show("500 commands", ("caserun", ours), ("oj test", theirs));
+    } else {
+        println!("  online-judge-tools is not installed, so `oj test` is not timed");
+    }
+}
+
+pub fn parallel(bench: &Bench) {
+    bench.compile("textbook_money.cpp");
+    bench.caserun("gen money-copy markets --size max --count 60");
+    bench.caserun("gen comeback-king contests --size max --count 40");
+    bench.settle();
+    for (work, arguments, count) in [
+        ("40 Hard cases, built in", "contests", 40),
+        ("60 cases through textbook_money", "markets --cmd ./textbook_money", 60),
+    ] {
+        let run = |jobs| bench.caserun(&format!("{arguments} -o outputs{jobs} -j {jobs}"));
+        let [two, one] = medians(5, [&|_| run(2), &|_| run(1)]);
+        bench.assert_all_accepted("outputs2", count);
+        assert_eq!(
+            bench.column("outputs1", "output_hash"),
+            bench.column("outputs2", "output_hash")
+        );
+        show(work, ("-j 2", two), ("-j 1", one));
+    }
+}
+
+pub fn huge_output(bench: &Bench) {
+    // The same tokens with other white space, so that no short cut for identical bytes applies.
+    bench.shell("mkdir cases; yes 1234567 | head -c 1073741824 >cases/1.in; tr '\\n' ' ' <cases/1.in >cases/1.ans");
+    let (seconds, memory) =
+        bench.caserun_with_memory("cases -o outputs --cmd cat --output-limit 2GiB");
+    bench.assert_all_accepted("outputs", 1);
+    println!("  a 1 GiB output, written and checked: {seconds:.1} s, peak memory {memory:.1} MiB");
+}
+
+pub fn million(bench: &Bench) {
+    let [(small, _), (large, memory)] = [100_000, 1_000_000].map(|count| {
+        write_tiny_cases(bench, &format!("cases{count}"), count);
+        let figures = bench.caserun_with_memory(&format!("cases{count} -o outputs{count}"));
+        bench.assert_all_accepted(&format!("outputs{count}"), count);
+        figures
+    });
+    show("tiny cases, new folder, one run", ("100,000", small), ("1,000,000", large));
+    println!("  peak memory for 1,000,000: {memory:.1} MiB");
+}

@@ -1,0 +1,165 @@
+use std::io::Write;
+
+use proptest::prelude::*;
+
+use super::{Comparison, Content, Mismatch, kattis_rules};
+use crate::seeded;
+
+const TOKENS: Comparison = Comparison::Tokens { tolerance: None };
+const FLOATS: Comparison = Comparison::Tokens { tolerance: Some(1e-6) };
+
+fn kattis(arguments: &str) -> Comparison {
+    Comparison::Kattis(kattis_rules(&shell_words::split(arguments).unwrap()).unwrap())
+}
+
+fn check(
+    how: Comparison,
+    expected: impl AsRef<[u8]>,
+    actual: impl AsRef<[u8]>,
+) -> Option<Mismatch> {
+    how.check(Content::Bytes(expected.as_ref()), Content::Bytes(actual.as_ref())).unwrap()
+}
+
+fn check_files(how: Comparison, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    let [expected, actual] = [expected, actual].map(|bytes| {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(bytes).unwrap();
+        file
+    });
+    how.check(Content::File(&expected), Content::File(&actual)).unwrap()
+}
+
+#[test]
+fn each_checker_follows_its_rule() {
+    let cases: &[(Comparison, &[u8], &[u8], bool)] = &[
+        (TOKENS, b"1 2\n", b"\n1\t\x0B2", true),
+        (TOKENS, b"1 2", b"12", false),
+        (TOKENS, b"1 2", b"1 2 3", false),
+        (TOKENS, b"1 2", b"1", false),
+        (TOKENS, b"Liar", b"liar", false),
+        (TOKENS, b"1.0", b"1", false),
+        (TOKENS, b"", b" \n", true),
+        (TOKENS, b"\xEF\xBB\xBF1\xC2\xA02\r\n\x1A", b"1 2", true),
+        (TOKENS, b"\xFF 1", b"\xFF\n1", true),
+        (TOKENS, b"\xFF", b"\xFE", false),
+        (TOKENS, b"7", b"\xFF\xFE7\0\r\0\n\0", true),
+        (TOKENS, b"1 \x1A 2", b"1", false),
+        (FLOATS, b"0.1", b"0.100001", true),
+        (FLOATS, b"0.1", b"0.1000011", false),
+        (FLOATS, b"1e9", b"1000000900", true),
+        (FLOATS, b"1000000000", b"1000000001", false),
+        (FLOATS, b"0", b"-0.0", true),
+        (FLOATS, b"1.0", b"nan", false),
+        (FLOATS, b"inf", b"1e999", false),
+        (FLOATS, b"1e999", b"5.0", false),
+        (Comparison::Lines, b"a b \r\nc\r\n\r\n", b"a b\nc", true),
+        (Comparison::Lines, b"a\rb\r", b"a\nb\n", true),
+        (Comparison::Lines, b"a b", b"a  b", false),
+        (Comparison::Lines, b"a\nb", b"a\n\nb", false),
+        (Comparison::Lines, b"a", b" a", false),
+        (Comparison::Exact, b"a\n", b"a", false),
+        (Comparison::Exact, b"\xEF\xBB\xBFa", b"a", false),
+        (kattis(""), b"YES 1", b"yes\n1\n", true),
+        (kattis("case_sensitive"), b"YES", b"yes", false),
+        (kattis("space_change_sensitive"), b"a b\n", b"A b\n", true),
+        (kattis("space_change_sensitive"), b"a b\n", b"a b", false),
+        (kattis("float_absolute_tolerance 1"), b"100", b"101", true),
+        (kattis("float_absolute_tolerance 0.5"), b"100", b"101", false),
+        (kattis("float_relative_tolerance 0.01"), b"100 0", b"101 0.", true),
+        (kattis("float_tolerance 1"), b".5", b"+5E-1", true),
+        (kattis("float_tolerance 1"), b"1", b"0x1", false),
+        (kattis("float_tolerance 1"), b"1", b"1e", false),
+        (kattis("float_tolerance 1"), b"NaN", b"nan", true),
+    ];
+    for &(how, expected, actual, passes) in cases {
+        let shown = (expected.escape_ascii().to_string(), actual.escape_ascii().to_string());
+        assert_eq!(check(how, expected, actual).is_none(), passes, "{how:?} {shown:?}");
+        assert_eq!(check_files(how, expected, actual).is_none(), passes, "{how:?} {shown:?}");
+    }
+}
+
+#[test]
+fn bad_kattis_arguments_are_refused() {
+    for (arguments, complaint) in [
+        ("float_tolerance 1 float_absolute_tolerance 2", "second time"),
+        ("float_tolerance", "needs a number"),
+        ("float_tolerance -1", "needs a number"),
+        ("case_sensitiv", "did you mean `case_sensitive`"),
+    ] {
+        let error = kattis_rules(&shell_words::split(arguments).unwrap()).unwrap_err();
+        assert!(error.contains(complaint), "{error}");
+    }
+}
+
+#[test]
+fn a_mismatch_shows_both_lines_with_what_is_invisible() {
+    let shown = |how, expected: &str, actual: &str| {
+        check(how, expected, actual)
+            .map(|m| format!("{} {} {}", m.line, m.expected, m.actual))
+            .unwrap()
+    };
+    assert_eq!(shown(TOKENS, "1\n2 3\n", "1\r\n2 4 \r\n"), r#"2 "2 3" "2 4·""#);
+    assert_eq!(shown(TOKENS, "1\n2\n", "1\n"), r#"2 "2" end of output"#);
+    assert_eq!(shown(TOKENS, "1", "1\u{200B}"), r#"1 "1" "1\u{200B}""#);
+    assert_eq!(shown(Comparison::Exact, "1\n", "1\r\n"), r#"1 "1\n" "1\r\n""#);
+    let long = |middle| format!("{}{middle}{}", "가 ".repeat(99), " 나".repeat(99));
+    let excerpt = shown(TOKENS, &long("x"), &long("y"));
+    assert!(excerpt.contains("\"… 가") && excerpt.contains("가 y 나") && !excerpt.contains('\\'));
+}
+
+#[test]
+fn a_near_miss_names_the_setting_that_would_accept_it() {
+    let hint =
+        |how, expected, actual| check(how, expected, actual).unwrap().hint.unwrap_or_default();
+    assert!(hint(Comparison::Exact, "1\n", "1").contains("--checker tokens"));
+    assert!(hint(TOKENS, "YES", "Yes").contains("letter case differs: --checker kattis"));
+    assert!(hint(TOKENS, "0.333333", "0.33333333").contains("--float-tolerance 1e-6"));
+    assert!(hint(kattis("case_sensitive"), "YES", "Yes").contains("`case_sensitive`"));
+    assert_eq!(hint(TOKENS, "1000000000", "1000000001"), "");
+}
+
+#[test]
+fn nothing_changes_at_the_edge_of_a_buffer() {
+    for shift in 0..8 {
+        let filler = "7".repeat((128 << 10) - shift);
+        let (expected, actual) =
+            (format!("{filler}\n1 2\n"), format!("{filler}\r\n1\u{A0}2\u{1A}\r\n"));
+        for how in [TOKENS, Comparison::Lines] {
+            assert!(check_files(how, expected.as_bytes(), actual.as_bytes()).is_none());
+            let wrong = actual.replace('2', "3");
+            assert_eq!(check_files(how, expected.as_bytes(), wrong.as_bytes()).unwrap().line, 2);
+            assert!(
+                check_files(how, expected.as_bytes(), format!("7{actual}").as_bytes()).is_some()
+            );
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(5000))]
+
+    #[test]
+    fn streaming_agrees_with_splitting_the_whole_text(a in "[aA \t\n]{0,7}", b in "[aA \t\n]{0,7}") {
+        let passes = |how| check(how, &a, &b).is_none();
+        let lines = |text: &str| text.trim_end().lines().map(|l| l.trim_end().to_owned()).collect::<Vec<_>>();
+        let (lower_a, lower_b) = (a.to_lowercase(), b.to_lowercase());
+        prop_assert_eq!(passes(TOKENS), a.split_whitespace().eq(b.split_whitespace()));
+        prop_assert_eq!(passes(Comparison::Lines), lines(&a) == lines(&b));
+        prop_assert_eq!(passes(Comparison::Exact), a == b);
+        prop_assert_eq!(passes(kattis("")), lower_a.split_whitespace().eq(lower_b.split_whitespace()));
+        prop_assert_eq!(passes(kattis("space_change_sensitive")), lower_a == lower_b);
+    }
+
+    #[test]
+    fn no_bytes_make_a_checker_panic(a in awkward_bytes(), b in awkward_bytes()) {
+        for how in [TOKENS, FLOATS, Comparison::Lines, Comparison::Exact, kattis("float_tolerance 1")] {
+            let shown = check(how, &a, &b).map(|m| m.expected + &m.actual).unwrap_or_default();
+            prop_assert!(!shown.contains(char::is_control));
+        }
+    }
+}
+
+fn awkward_bytes() -> impl Strategy<Value = Vec<u8>> {
+    let telling = prop::sample::select(&b"\xFF\xFE\xEF\xBB\xBF\xC2\xA0\x1A\0\r\n 1.e-"[..]);
+    prop::collection::vec(prop_oneof![4 => telling, 1 => any::<u8>()], 0..100)
+}

@@ -1,0 +1,115 @@
+//! `caserun diff`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Exit;
+use super::results::paint;
+use super::terminal::Terminal;
+use crate::config::{Solver, values};
+use crate::error::Result;
+use crate::outcome::{Row, Standing};
+use crate::report::diff::{self, Change, Kind, Noise};
+use crate::report::read_and_merge;
+use crate::text::{Table, show};
+
+/// Of each kind, unless `-v` is given.
+const CHANGES_SHOWN: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The earlier report
+    #[arg(value_name = "OLD.csv")]
+    old: PathBuf,
+
+    /// The later report
+    #[arg(value_name = "NEW.csv")]
+    new: PathBuf,
+
+    /// A case is slower if its time grew by more than this factor, and by the floor
+    #[arg(long, value_name = "RATIO", default_value = "1.5", value_parser = ratio)]
+    slower_ratio: f64,
+
+    /// The least growth in time that is not noise
+    #[arg(long, value_name = "TIME", default_value = "10ms", value_parser = values::duration)]
+    slower_floor: Duration,
+
+    /// Count a case that has nothing to compare against as failing
+    #[arg(long)]
+    require_expected: bool,
+
+    /// List every change
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+fn ratio(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&ratio| ratio >= 1.0)
+        .ok_or("write a number of at least 1, such as 1.5")
+}
+
+pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
+    let (old, new) = (read_and_merge(&[&args.old])?, read_and_merge(&[&args.new])?);
+    let noise = Noise { ratio: args.slower_ratio, floor: args.slower_floor };
+    let changes = diff::compare(&old, &new, &noise, args.require_expected);
+
+    let mut tally = Vec::new();
+    for of_one_kind in changes.chunk_by(|a, b| a.kind == b.kind) {
+        let (title, standing) = title(of_one_kind[0].kind);
+        let count = show::grouped(of_one_kind.len());
+        tally.push(format!("{count} {}", title.to_lowercase()));
+        let shown = of_one_kind.len().min(if args.verbose { usize::MAX } else { CHANGES_SHOWN });
+        let mut table = Table::new("<<<");
+        of_one_kind[..shown].iter().for_each(|change| table.push(describe(change)));
+        if shown < of_one_kind.len() {
+            table.push([format!(
+                "… {} more (-v shows all)",
+                show::grouped(of_one_kind.len() - shown)
+            )]);
+        }
+        terminal.line(paint(format!("{title} ({count})"), standing));
+        terminal.lines(table.lines().map(|line| format!("  {line}")).chain([String::new()]));
+    }
+    let tally = if tally.is_empty() { "no changes".to_owned() } else { tally.join(", ") };
+    terminal.line(format_args!(
+        "Compared {} with {}: {tally}.",
+        show::counted(new.len(), "row"),
+        show::grouped(old.len())
+    ));
+    Ok(Exit::success_if(changes.iter().all(|change| change.kind != Kind::NewlyFailing)))
+}
+
+/// The heading, and the standing whose colour it takes.
+fn title(kind: Kind) -> (&'static str, Standing) {
+    match kind {
+        Kind::NewlyFailing => ("Newly failing", Standing::Failed),
+        Kind::Fixed => ("Fixed", Standing::Passed),
+        Kind::ChangedVerdict => ("Changed verdict", Standing::Unchecked),
+        Kind::ChangedAnswer => ("Changed answer", Standing::Unchecked),
+        Kind::Slower => ("Slower", Standing::Unchecked),
+        Kind::Added => ("Added", Standing::Expected),
+        Kind::Removed => ("Removed", Standing::Expected),
+        Kind::NotRun => ("Not run", Standing::Expected),
+    }
+}
+
+fn describe(&Change { kind, old, new }: &Change<'_>) -> [String; 3] {
+    let aspect = |row: &Row| match kind {
+        Kind::Slower => row.time().map(show::duration).unwrap_or_default(),
+        Kind::ChangedAnswer => format!("\"{}\"", row.answer),
+        _ => row.verdict.to_string(),
+    };
+    let aspects: Vec<_> = old.into_iter().chain(new).map(aspect).collect();
+    let remark = match (kind, old, new) {
+        (Kind::NewlyFailing, _, Some(new)) => &new.message,
+        (Kind::ChangedAnswer, Some(old), Some(new)) if old.answer == new.answer => "further on",
+        _ => "",
+    };
+    let name = new.or(old).map(|row| match row.solver.as_str() {
+        Solver::BUILTIN => row.case.clone(),
+        solver => format!("{} [{solver}]", row.case),
+    });
+    [name.unwrap_or_default(), aspects.join(" → "), remark.to_owned()]
+}

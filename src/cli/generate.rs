@@ -1,0 +1,73 @@
+//! `caserun gen`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::terminal::Terminal;
+use super::{Exit, args};
+use crate::disk::PendingFile;
+use crate::error::{Context, Error, Result};
+use crate::problems::suite::{self, Size};
+use crate::text::show;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in problem
+    problem: String,
+
+    /// The folder for the .in and .ans files. No file in it is ever overwritten
+    dir: PathBuf,
+
+    /// How many cases [default: 300, or one of each family at full size]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    count: Option<u32>,
+
+    /// The same seed gives the same files
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+
+    /// How large the cases are
+    #[arg(long, default_value = "mixed")]
+    size: Size,
+}
+
+pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
+    let builtin = args::builtin(&args.problem)?;
+    let count = args.count.map_or(suite::default_count(builtin, args.size), |count| count as usize);
+    let recipes = suite::plan(builtin, args.size, count, args.seed);
+
+    let width = count.to_string().len().max(3);
+    let paths = |index: usize| {
+        let family = recipes[index].family().map(|name| format!("-{name}")).unwrap_or_default();
+        ["in", "ans"]
+            .map(|extension| args.dir.join(format!("{:0width$}{family}.{extension}", index + 1)))
+    };
+    if let Some(taken) = (0..count).flat_map(paths).find(|path| path.symlink_metadata().is_ok()) {
+        return Err(Error::new(format!(
+            "{} already exists, so nothing was written",
+            show::path(&taken)
+        ))
+        .with_help("name a new or empty folder".to_owned()));
+    }
+
+    let mut size = 0;
+    for (index, recipe) in recipes.iter().enumerate() {
+        let ((input, answer), [input_path, answer_path]) = (recipe.case()?, paths(index));
+        add(&input_path, &input)?;
+        add(&answer_path, &answer)?;
+        size += (input.len() + answer.len()) as u64;
+    }
+    let cases = show::counted(count, &format!("{} case", builtin.name()));
+    terminal.line(format_args!(
+        "Wrote {cases} to {} ({}).",
+        show::path(&args.dir),
+        show::size(size)
+    ));
+    Ok(Exit::Success)
+}
+
+/// Writes a new file, whole or not at all.
+pub fn add(path: &Path, text: &str) -> Result<()> {
+    let write = |mut file: PendingFile| file.write_all(text.as_bytes()).and_then(|()| file.add());
+    PendingFile::create(path).and_then(write).or_cannot("write", path)
+}

@@ -1,0 +1,168 @@
+//! `caserun init`: a starter config that fits the working directory.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use toml::Value;
+
+use super::terminal::Terminal;
+use super::{Exit, generate};
+use crate::config::{self, DEFAULT_FILE, Options, Settings};
+use crate::error::{Error, Result};
+use crate::plan::{Located, Plan};
+use crate::problems::{self, Detail};
+use crate::text::show;
+use crate::{disk, run};
+
+/// Where cases usually are, most likely first.
+const CASE_FOLDERS: [&str; 11] = [
+    "inputs",
+    "tests",
+    "test",
+    "cases",
+    "testcases",
+    "testdata",
+    "data",
+    "samples",
+    "sample",
+    "in",
+    "input",
+];
+const OUTPUT_FOLDERS: [&str; 3] = ["outputs", "results", "caserun-outputs"];
+/// Files that look like the user's solution, and how each is run.
+const SOLUTIONS: [(&str, &str); 9] = [
+    ("a.out", "./a.out"),
+    ("sol", "./sol"),
+    ("solution", "./solution"),
+    ("main", "./main"),
+    ("sol.py", "python3 sol.py"),
+    ("solution.py", "python3 solution.py"),
+    ("main.py", "python3 main.py"),
+    ("main.js", "node main.js"),
+    ("Main.java", "java Main.java"),
+];
+/// How many cases of each folder are read to tell its problem.
+const SAMPLE: usize = 20;
+
+pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
+    let path = Path::new(DEFAULT_FILE);
+    if path.symlink_metadata().is_ok() {
+        return Err(Error::new(format!("{DEFAULT_FILE} already exists, and is left as it is")));
+    }
+    let survey = CASE_FOLDERS.into_iter().chain(["."]).find_map(Survey::of);
+    generate::add(path, &starter(survey.as_ref()))?;
+    terminal.line(match survey {
+        Some(Survey { plan, settings }) => {
+            let cases = show::counted(plan.cases.len(), "case");
+            format!("Wrote {DEFAULT_FILE} for the {cases} in {}.", show::path(&settings.input))
+        }
+        None => format!("Wrote {DEFAULT_FILE}. There are no cases yet: put them in inputs."),
+    });
+    terminal.line("Read it over, then run `caserun`.");
+    Ok(Exit::Success)
+}
+
+/// A choice of folders with which a run would go ahead.
+struct Survey {
+    settings: Settings,
+    plan: Plan,
+}
+
+impl Survey {
+    fn of(input: &str) -> Option<Self> {
+        let survey = |output: &str, expected: Option<&str>| {
+            let [input, output, expected] =
+                [Some(input), Some(output), expected].map(|p| p.map(Into::into));
+            let settings =
+                config::load(&Options { input, output, expected, ..Options::default() }).ok()?;
+            let plan = Plan::build(&settings).ok()?;
+            run::ensure_safe_to_start(&settings, &plan).ok()?;
+            Some(Self { settings, plan })
+        };
+        let plain = OUTPUT_FOLDERS.into_iter().find_map(|output| survey(output, None))?;
+        // A folder of outputs that caserun did not write may well hold the expected ones.
+        let output = plain.settings.output.to_str()?;
+        let mirrors =
+            ["outputs", "answers", "expected"].into_iter().filter(|f| !disk::is_marked(f.as_ref()));
+        let mirrored =
+            mirrors.filter_map(|expected| survey(output, Some(expected))).max_by_key(Self::paired);
+        Some(mirrored.filter(|mirrored| mirrored.paired() > plain.paired()).unwrap_or(plain))
+    }
+
+    fn paired(&self) -> usize {
+        self.plan.cases.iter().filter(|case| self.plan.expected(case).is_some()).count()
+    }
+
+    /// For each top folder, the built-in problems that its cases are. `None` is any other.
+    fn builtins(&self) -> BTreeMap<&str, BTreeSet<Option<&'static str>>> {
+        let top_folder =
+            |case| self.plan.input(case).name().split_once('/').map_or("", |(top, _)| top);
+        let mut found: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        let mut sampled: BTreeMap<_, usize> = BTreeMap::new();
+        for case in &self.plan.cases {
+            let count = sampled.entry(top_folder(case)).or_default();
+            *count += 1;
+            if *count <= SAMPLE {
+                found
+                    .entry(top_folder(case))
+                    .or_default()
+                    .insert(valid_builtin(self.plan.input(case)));
+            }
+        }
+        found
+    }
+}
+
+fn valid_builtin(file: Located<'_>) -> Option<&'static str> {
+    let mut input = Vec::new();
+    disk::read_at_most(&file.open().ok()?, problems::max_input_size(false), &mut input).ok()?;
+    problems::solve(None, &input, false, Detail::Answer).ok().map(|(builtin, _)| builtin.name())
+}
+
+fn starter(survey: Option<&Survey>) -> String {
+    let quoted = |path: &Path| Value::from(show::path(path).into_owned());
+    let settings = survey.map(|survey| &survey.settings);
+    let input = quoted(settings.map_or(Path::new("inputs"), |settings| &settings.input));
+    let output = quoted(settings.map_or(Path::new("outputs"), |settings| &settings.output));
+    let expected = match settings.and_then(|settings| settings.expected.as_deref()) {
+        Some(folder) => format!("expected_dir = {}", quoted(folder)),
+        None => "# expected_dir = \"answers\"    # if the expected files are not beside the inputs"
+            .to_owned(),
+    };
+    let mut text = format!(
+        "# Paths are relative to this file, and a flag beats what is set here.\n\
+         input_dir = {input}\n\
+         output_dir = {output}\n\
+         {expected}\n\
+         # reports = [\"report.html\"]   # as well as report.csv in output_dir\n\
+         # ignore = [\"drafts/**\"]\n\n\
+         # The first rule that matches a case's path below input_dir picks its problem.\n\
+         # `auto` recognises a built-in problem by the file's content.\n"
+    );
+
+    let builtins = survey.map(Survey::builtins).unwrap_or_default();
+    let rule = |glob: &str, problem: &str| {
+        format!("[[rule]]\nmatch = {}\nproblem = \"{problem}\"\n\n", Value::from(glob))
+    };
+    for (folder, problems) in
+        builtins.iter().filter(|(folder, _)| !folder.is_empty() && !folder.contains('\\'))
+    {
+        if let [Some(problem)] = problems.iter().collect::<Vec<_>>()[..] {
+            text += &rule(&format!("{}/**", globset::escape(folder)), problem);
+        }
+    }
+    let is_custom = builtins.values().any(|problems| problems.iter().all(Option::is_none));
+    text += &rule("*", if is_custom { "custom" } else { "auto" });
+
+    let solution = SOLUTIONS.iter().find(|(file, _)| Path::new(file).is_file());
+    let command = solution.map_or("./a.out", |&(_, command)| command);
+    let off = if is_custom { "" } else { "# " };
+    text + &format!(
+        "# Your own program, for a problem that is not built in.\n\
+         {off}[problem.custom]\n\
+         {off}command = \"{command}\"\n\
+         # time_limit = \"2s\"\n\
+         # memory_limit = \"256MiB\"\n\
+         # float_tolerance = 1e-6\n"
+    )
+}

@@ -1,0 +1,119 @@
+//! The shape of the TOML file. Values keep their place, so that errors can point at them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, SeqAccess, Visitor};
+use toml::{Spanned, Value};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ConfigFile {
+    pub input_dir: Option<Spanned<String>>,
+    pub output_dir: Option<Spanned<String>>,
+    pub expected_dir: Option<Spanned<String>>,
+    pub reports: Option<Spanned<Strings>>,
+    pub jobs: Option<Spanned<Value>>,
+    pub ignore: Option<Spanned<Strings>>,
+    pub relaxed: bool,
+    pub require_expected: bool,
+    pub csv_bom: bool,
+    pub rule: Vec<RuleTable>,
+    pub problem: BTreeMap<Spanned<String>, ProblemTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[rule]] table")]
+pub struct RuleTable {
+    #[serde(rename = "match")]
+    pub globs: Spanned<Strings>,
+    /// A name, or a BOJ number with or without quotes.
+    pub problem: Spanned<Value>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a [problem.NAME] table")]
+pub struct ProblemTable {
+    pub command: Option<Spanned<Strings>>,
+    pub solver: Vec<SolverTable>,
+    pub time_limit: Option<Spanned<Value>>,
+    pub memory_limit: Option<Spanned<Value>>,
+    pub output_limit: Option<Spanned<Value>>,
+    pub checker: Option<Spanned<Value>>,
+    pub float_tolerance: Option<Spanned<Value>>,
+    pub checker_command: Option<Spanned<Strings>>,
+    pub checker_args: Option<Spanned<Strings>>,
+    pub checker_time_limit: Option<Spanned<Value>>,
+}
+
+/// The keys that people also try at the top of the file.
+pub const PROBLEM_KEYS: [&str; 8] = [
+    "command",
+    "time_limit",
+    "memory_limit",
+    "output_limit",
+    "checker",
+    "float_tolerance",
+    "checker_command",
+    "checker_args",
+];
+
+/// The keys that end up inside the last table when they are added at the end of the file.
+pub const TOP_KEYS: [&str; 9] = [
+    "input_dir",
+    "output_dir",
+    "expected_dir",
+    "reports",
+    "jobs",
+    "ignore",
+    "relaxed",
+    "require_expected",
+    "csv_bom",
+];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[problem.NAME.solver]] table")]
+pub struct SolverTable {
+    pub name: Option<Spanned<String>>,
+    pub command: Spanned<Strings>,
+    pub expect: Option<Spanned<Strings>>,
+}
+
+/// A string or a list of them. By hand, because `Spanned` does not work in an untagged enum.
+pub enum Strings {
+    One(String),
+    Many(Vec<Spanned<String>>),
+}
+
+pub fn items(strings: &Spanned<Strings>) -> Vec<Spanned<String>> {
+    match strings.get_ref() {
+        Strings::One(text) => vec![Spanned::new(strings.span(), text.clone())],
+        Strings::Many(items) => items.clone(),
+    }
+}
+
+impl<'de> Deserialize<'de> for Strings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(StringsVisitor)
+    }
+}
+
+struct StringsVisitor;
+
+impl<'de> Visitor<'de> for StringsVisitor {
+    type Value = Strings;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string or a list of strings")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Strings, E> {
+        Ok(Strings::One(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Strings, A::Error> {
+        let items = std::iter::from_fn(|| list.next_element().transpose());
+        items.collect::<Result<_, _>>().map(Strings::Many)
+    }
+}

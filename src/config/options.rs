@@ -1,0 +1,76 @@
+//! What a caller asks for. Whatever is set here beats the config.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::values::{CheckerKind, Shard};
+use crate::process::Program;
+
+#[derive(Clone, Debug, Default)]
+pub enum ConfigChoice {
+    /// `./config.toml`, if there is one.
+    Default,
+    File(PathBuf),
+    #[default]
+    None,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub config: ConfigChoice,
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    pub expected: Option<PathBuf>,
+    pub reports: Vec<PathBuf>,
+    pub jobs: Option<usize>,
+    pub problem: Option<String>,
+    pub commands: Vec<Program>,
+    /// For every problem.
+    pub judging: ProblemOptions,
+    pub filters: Vec<String>,
+    pub shard: Option<Shard>,
+    pub only_failed: bool,
+    pub fail_fast: bool,
+    pub relaxed: bool,
+    pub require_expected: bool,
+    pub csv_bom: bool,
+}
+
+/// How a problem is judged, as far as the flags or one table of the config say.
+#[derive(Clone, Debug, Default)]
+pub struct ProblemOptions {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub output_limit: Option<u64>,
+    pub checker: Option<CheckerKind>,
+    pub float_tolerance: Option<f64>,
+    pub checker_command: Option<Program>,
+    pub checker_args: Option<Vec<String>>,
+    pub checker_time_limit: Option<Duration>,
+}
+
+impl ProblemOptions {
+    /// These, with what they leave open taken from `lower`.
+    pub(super) fn over(self, mut lower: Self) -> Self {
+        // The details of one checker mean nothing to another.
+        if self.checker.is_some_and(|kind| kind != lower.checker.unwrap_or(CheckerKind::Tokens)) {
+            (lower.checker_command, lower.checker_args) = (None, None);
+            let takes_it = matches!(self.checker, Some(CheckerKind::Tokens | CheckerKind::Kattis));
+            lower.float_tolerance =
+                lower.float_tolerance.filter(|_| takes_it && self.checker_args.is_none());
+        }
+        if self.checker_command.is_some() {
+            lower.float_tolerance = None;
+        }
+        Self {
+            time_limit: self.time_limit.or(lower.time_limit),
+            memory_limit: self.memory_limit.or(lower.memory_limit),
+            output_limit: self.output_limit.or(lower.output_limit),
+            checker: self.checker.or(lower.checker),
+            float_tolerance: self.float_tolerance.or(lower.float_tolerance),
+            checker_command: self.checker_command.or(lower.checker_command),
+            checker_args: self.checker_args.or(lower.checker_args),
+            checker_time_limit: self.checker_time_limit.or(lower.checker_time_limit),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Short, distinct names for solvers that were given none.
+
+use std::path::Path;
+
+use super::settings::Solver;
+use crate::process::Program;
+
+/// Programs that say less about a solver than their arguments do.
+const LAUNCHERS: [&str; 16] = [
+    "python", "pypy", "node", "deno", "java", "kotlin", "ruby", "perl", "php", "lua", "sh", "bash",
+    "go", "dotnet", "mono", "env",
+];
+const LONGEST: usize = 40;
+
+/// Whether `name` is safe as a folder name and in a report.
+pub fn is_valid(name: &str) -> bool {
+    !name.is_empty()
+        && name.len() <= 200
+        && name == name.trim()
+        && !name.starts_with('.')
+        && !name.contains(|c: char| c.is_control() || c == '/' || c == '\\')
+        && ![Solver::BUILTIN, "report.csv"].iter().any(|kept| name.eq_ignore_ascii_case(kept))
+}
+
+/// A name for each program: the shortest that tells it from the others and is not `taken`.
+pub fn choose(programs: &[&Program], taken: &[&str]) -> Vec<String> {
+    let options: Vec<_> = programs.iter().map(|program| candidates(program)).collect();
+    let mut used: Vec<_> = taken.iter().map(|name| name.to_lowercase()).collect();
+    let name_of = |own: &[String; 4]| {
+        let is_free = |name: &String| is_valid(name) && !used.contains(&name.to_lowercase());
+        let is_distinct = |level: &usize| {
+            options.iter().filter(|other| other[*level].eq_ignore_ascii_case(&own[*level])).count()
+                == 1
+        };
+        let distinct = (0..own.len()).filter(is_distinct).map(|level| own[level].clone());
+        let stem = if own[0].is_empty() { "solver" } else { &own[0] };
+        let numbered = (1..).map(|number| format!("{stem}-{number}"));
+        let name = distinct.chain(numbered).find(is_free).unwrap_or_default();
+        used.push(name.to_lowercase());
+        name
+    };
+    options.iter().map(name_of).collect()
+}
+
+/// From short to long: `sol`, `sol.py`, `alice-sol`, `python3-alice-sol.py-fast`.
+fn candidates(program: &Program) -> [String; 4] {
+    let words: Vec<_> = program.words().collect();
+    let text =
+        |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
+    let is_launcher = |word: &str| {
+        let name = text(Path::new(word).file_name());
+        LAUNCHERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+    };
+    let is_script = |word: &&&str| {
+        !word.starts_with('-') && **word != "." && !word.contains(char::is_whitespace)
+    };
+    let script = words[1..].iter().filter(is_script).min_by_key(|word| !word.contains('.'));
+    let main = Path::new(script.filter(|_| is_launcher(words[0])).unwrap_or(&words[0]));
+    let (stem, file_name) = (text(main.file_stem()), text(main.file_name()));
+    let folder = text(main.parent().and_then(Path::file_name));
+    let short = if file_name == "a.out" { file_name.clone() } else { stem };
+    [short.clone(), file_name, format!("{folder}-{short}"), words.join("-")].map(|name| slug(&name))
+}
+
+fn slug(text: &str) -> String {
+    let parts = text.split(|c: char| !(c.is_alphanumeric() || matches!(c, '.' | '_' | '+')));
+    let parts: Vec<_> =
+        parts.map(|part| part.trim_matches('.')).filter(|part| !part.is_empty()).collect();
+    parts.join("-").chars().take(LONGEST).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(commands: &[&str]) -> Vec<String> {
+        let programs: Vec<_> = commands.iter().map(|line| Program::parse(line).unwrap()).collect();
+        choose(&programs.iter().collect::<Vec<_>>(), &["taken"])
+    }
+
+    #[test]
+    fn names_are_as_short_as_telling_solvers_apart_allows() {
+        assert_eq!(names(&["./a.out", "python3.11 -u slow.py", "cat"]), ["a.out", "slow", "cat"]);
+        assert_eq!(names(&["./sol", "python3 sol.py"]), ["sol", "sol.py"]);
+        assert_eq!(names(&["python3 ann/s.py", "python3 bo/s.py"]), ["ann-s", "bo-s"]);
+        assert_eq!(names(&["./sol 1", "./sol 2"]), ["sol-1", "sol-2"]);
+        assert_eq!(
+            names(&["./x", "./x", "./taken", "./builtin"]),
+            ["x-1", "x-2", "taken-1", "builtin-1"]
+        );
+        assert_eq!(names(&["java -cp . Main", "sh -c 'echo 1'"]), ["Main", "sh"]);
+    }
+}

@@ -1,0 +1,62 @@
+//! A file that is written aside, and replaces its target only once it is whole.
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+pub struct PendingFile {
+    file: File,
+    aside: TempPath,
+    target: PathBuf,
+}
+
+impl PendingFile {
+    pub const SUFFIX: &str = ".caserun-tmp";
+
+    /// Starts a replacement for `target`. It has a fixed name, so that the next attempt finds and
+    /// clears what a killed one left.
+    pub fn create(target: &Path) -> io::Result<Self> {
+        if target.is_dir() {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        fs::create_dir_all(super::folder_of(target))?;
+        let mut name = OsString::from(".");
+        name.push(target.file_name().unwrap_or_default());
+        name.push(Self::SUFFIX);
+        let aside = std::path::absolute(target.with_file_name(name))?;
+        if aside.is_file()
+            && matches!(File::open(&aside)?.try_lock(), Err(TryLockError::WouldBlock))
+        {
+            return Err(io::Error::other("another run is writing it"));
+        }
+        let _ = fs::remove_file(&aside);
+        let file = File::create_new(&aside)?;
+        // Where locks do not work, only the protection from a simultaneous run is lost.
+        let _ = file.try_lock();
+        Ok(Self { file, aside: TempPath::try_from_path(aside)?, target: target.to_owned() })
+    }
+
+    /// Makes the new content last, and puts it in place.
+    pub fn replace(self) -> io::Result<()> {
+        self.file.sync_all()?;
+        Ok(self.aside.persist(&self.target)?)
+    }
+
+    /// Puts the file in place, unless something has that name.
+    pub fn add(self) -> io::Result<()> {
+        Ok(self.aside.persist_noclobber(&self.target)?)
+    }
+}
+
+impl Write for PendingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

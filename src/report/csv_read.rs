@@ -1,0 +1,201 @@
+//! Reads a CSV report, as caserun wrote it or as a spreadsheet saved it again.
+
+use std::path::Path;
+
+use csv::{ByteRecord, ReaderBuilder, StringRecord};
+
+use super::csv_write::COLUMNS;
+use super::spreadsheet;
+use crate::error::{Error, Result};
+use crate::outcome::{Expect, Row, Verdict};
+use crate::text::{Mistake, decode, near_miss, show};
+
+const REQUIRED: [&str; 4] = ["case", "problem", "solver", "verdict"];
+const TIMES: [&str; 3] = ["wall_ms", "cpu_ms", "time_limit_ms"];
+/// How far down the header is looked for, below titles and `sep=` lines.
+const LINES_ABOVE_HEADER: usize = 20;
+
+/// The rows of the report in `bytes`, which came from `path`, each with its line number.
+pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<(Row, u64)>> {
+    let bytes = decode::to_utf8(bytes);
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        let at = error.valid_up_to();
+        Error::in_file(path, &bytes, *Mistake::new(at..at + 1, "the report is not in UTF-8"))
+            .with_help("in a spreadsheet, save it as \"CSV UTF-8\"".to_owned())
+    })?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let complain =
+        |line: u64, rule: String| Error::new(format!("{}:{line}: {rule}", show::path(path)));
+    let header = Header::find(&text).map_err(|(line, rule)| complain(line, rule))?;
+
+    let records = || {
+        let mut lines = LineCounter { text: &text, offset: 0, line: 1 };
+        let body = reader(&text[header.end..], header.delimiter).into_records().flatten();
+        let numbered = body.map(move |record| {
+            let offset =
+                header.end + record.position().map_or(0, |position| position.byte() as usize);
+            (lines.first_line_from(offset), record)
+        });
+        // Joining reports with `cat` repeats the header.
+        numbered.filter(|(_, record)| {
+            !is_blank(record) && normal(header.cell(record, "verdict")) != "verdict"
+        })
+    };
+    let shown_mark = records().find_map(|(_, record)| {
+        TIMES.iter().find_map(|column| {
+            spreadsheet::evident_decimal_mark(header.cell(&record, column).trim())
+        })
+    });
+    // A lone comma is a decimal one wherever commas do not separate the cells.
+    let has_decimal_commas = || {
+        header.delimiter != b','
+            && records().any(|(_, r)| TIMES.iter().any(|c| header.cell(&r, c).contains(',')))
+    };
+    let decimal_mark = shown_mark.or_else(|| has_decimal_commas().then_some(','));
+    let row = |(line, record)| match header.row(&record, decimal_mark) {
+        Ok(row) => Ok((row, line)),
+        Err(rule) => Err(complain(line, rule)),
+    };
+    records().map(row).collect()
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes())
+}
+
+fn is_blank(record: &StringRecord) -> bool {
+    record.iter().all(|cell| cell.trim().is_empty())
+}
+
+/// A column name or a code, without what typing may have added.
+fn normal(cell: &str) -> String {
+    let plain: String = cell.chars().filter_map(decode::plain_form).collect();
+    plain.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
+}
+
+/// The csv crate gives a record the position of the blank lines before it.
+struct LineCounter<'a> {
+    text: &'a str,
+    offset: usize,
+    line: u64,
+}
+
+impl LineCounter<'_> {
+    fn first_line_from(&mut self, offset: usize) -> u64 {
+        let text = self.text.as_bytes();
+        let start = offset + text[offset..].iter().take_while(|&&byte| byte == b'\n').count();
+        self.line += memchr::memchr_iter(b'\n', &text[self.offset..start]).count() as u64;
+        self.offset = start;
+        self.line
+    }
+}
+
+struct Header {
+    /// Where each of `COLUMNS` is.
+    positions: [Option<usize>; COLUMNS.len()],
+    width: usize,
+    delimiter: u8,
+    /// The offset of the line after it.
+    end: usize,
+}
+
+impl Header {
+    fn find(text: &str) -> std::result::Result<Self, (u64, String)> {
+        let mut end = 0;
+        for (number, line) in (1..).zip(text.split_inclusive('\n')).take(LINES_ABOVE_HEADER) {
+            end += line.len();
+            for &delimiter in b",;\t|" {
+                let mut record = ByteRecord::new();
+                let _ = reader(line, delimiter).read_byte_record(&mut record);
+                let names: Vec<_> =
+                    record.iter().map(|cell| normal(&String::from_utf8_lossy(cell))).collect();
+                let count = |column: &str| names.iter().filter(|name| *name == column).count();
+                if COLUMNS.iter().filter(|column| count(column) > 0).count() < 2 {
+                    continue;
+                }
+                if let Some(column) = REQUIRED.iter().find(|column| count(column) == 0) {
+                    return Err((number, format!("the header has no `{column}` column")));
+                }
+                if let Some(column) = COLUMNS.iter().find(|column| count(column) > 1) {
+                    return Err((number, format!("the header has two `{column}` columns")));
+                }
+                let positions = COLUMNS.map(|column| names.iter().position(|name| name == column));
+                return Ok(Self { positions, width: names.len(), delimiter, end });
+            }
+        }
+        Err((
+            1,
+            format!("this is no CSV report: no header names the columns {}", REQUIRED.join(", ")),
+        ))
+    }
+
+    /// Empty if the file has no such column, or the row ends before it.
+    fn cell<'r>(&self, record: &'r StringRecord, column: &str) -> &'r str {
+        let position =
+            COLUMNS.iter().position(|&name| name == column).and_then(|i| self.positions[i]);
+        position.and_then(|position| record.get(position)).unwrap_or_default()
+    }
+
+    fn row(
+        &self,
+        record: &StringRecord,
+        decimal_mark: Option<char>,
+    ) -> std::result::Result<Row, String> {
+        if record.iter().skip(self.width).any(|cell| !cell.trim().is_empty()) {
+            return Err(format!(
+                "the row has {} cells, but the header has {}",
+                record.len(),
+                self.width
+            ));
+        }
+        if record.iter().any(|cell| {
+            cell.matches(char::from(self.delimiter)).count() >= self.width && cell.contains('\n')
+        }) {
+            return Err("a quote is never closed, so the rows below run into this one".to_owned());
+        }
+        let text = |column| {
+            show::printable(spreadsheet::unguard(self.cell(record, column)).as_bytes()).into_owned()
+        };
+        let figure =
+            |column| Some(self.cell(record, column).trim()).filter(|cell| !cell.is_empty());
+        let fault = |column, rule| {
+            format!("{column} {} {rule}", show::quoted(self.cell(record, column).as_bytes()))
+        };
+        let time = |column| {
+            let time = figure(column).map(|cell| spreadsheet::milliseconds(cell, decimal_mark));
+            time.transpose().map_err(|rule| fault(column, rule))
+        };
+        if let Some(column) = REQUIRED.into_iter().find(|&column| figure(column).is_none()) {
+            return Err(format!("the `{column}` cell is empty"));
+        }
+        let mut expect = self.cell(record, "expect").split_whitespace();
+        let memory = figure("memory_kib").map(spreadsheet::whole_number).transpose();
+        Ok(Row {
+            case: text("case"),
+            problem: text("problem").trim().to_owned(),
+            solver: text("solver").trim().to_owned(),
+            verdict: verdict(self.cell(record, "verdict"))?,
+            wall: time("wall_ms")?,
+            cpu: time("cpu_ms")?,
+            memory_kib: memory.map_err(|rule| fault("memory_kib", rule))?,
+            exit: text("exit").trim().to_owned(),
+            answer: text("answer"),
+            message: text("message"),
+            time_limit: time("time_limit_ms")?,
+            expect: expect
+                .try_fold(Expect::default(), |all, code| verdict(code).map(|v| all.with(v)))?,
+            output_hash: text("output_hash").trim().to_owned(),
+        })
+    }
+}
+
+fn verdict(cell: &str) -> std::result::Result<Verdict, String> {
+    Verdict::from_code(cell).or_else(|| Verdict::from_code(&normal(cell))).ok_or_else(|| {
+        let help = near_miss(cell, Verdict::ALL.map(Verdict::code));
+        format!("unknown verdict {}; {help}", show::quoted(cell.as_bytes()))
+    })
+}

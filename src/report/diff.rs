@@ -1,0 +1,82 @@
+//! What changed between two runs.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use crate::outcome::{Row, Standing};
+
+/// A case is slower only if its time grew by both of these.
+pub struct Noise {
+    pub ratio: f64,
+    pub floor: Duration,
+}
+
+/// In the order of their importance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    NewlyFailing,
+    Fixed,
+    ChangedVerdict,
+    ChangedAnswer,
+    Slower,
+    Added,
+    Removed,
+    NotRun,
+}
+
+pub struct Change<'a> {
+    pub kind: Kind,
+    pub old: Option<&'a Row>,
+    pub new: Option<&'a Row>,
+}
+
+/// The changes by kind and then case. One case can have several.
+pub fn compare<'a>(
+    old: &'a [Row],
+    new: &'a [Row],
+    noise: &Noise,
+    require_expected: bool,
+) -> Vec<Change<'a>> {
+    // A run of `./old` and a run of `./new` are meant to be compared, whatever they are called.
+    let has_one_solver = |rows: &[Row]| rows.windows(2).all(|pair| pair[0].case != pair[1].case);
+    let by_case_alone = has_one_solver(old) && has_one_solver(new);
+    let key =
+        |row: &'a Row| (row.case.as_str(), if by_case_alone { "" } else { row.solver.as_str() });
+
+    let mut unmatched: HashMap<_, _> = old.iter().map(|row| (key(row), row)).collect();
+    let mut changes = Vec::new();
+    for row in new {
+        let before = unmatched.remove(&key(row));
+        let kinds = kinds(before, row, noise, require_expected).into_iter().flatten();
+        changes.extend(kinds.map(|kind| Change { kind, old: before, new: Some(row) }));
+    }
+    let removed = old.iter().filter(|row| unmatched.contains_key(&key(row)));
+    changes.extend(removed.map(|row| Change { kind: Kind::Removed, old: Some(row), new: None }));
+    changes.sort_by_key(|change| change.kind);
+    changes
+}
+
+fn kinds(old: Option<&Row>, new: &Row, noise: &Noise, require_expected: bool) -> [Option<Kind>; 2] {
+    let standing = new.standing(require_expected);
+    let Some(old) = old else {
+        return [(standing == Standing::Failed).then_some(Kind::NewlyFailing), Some(Kind::Added)];
+    };
+    let has_hashes = !old.output_hash.is_empty() && !new.output_hash.is_empty();
+    let outcome = match (old.standing(require_expected), standing) {
+        (Standing::Skipped, Standing::Skipped) => None,
+        (_, Standing::Skipped) => Some(Kind::NotRun),
+        (before, Standing::Failed) if before != Standing::Failed => Some(Kind::NewlyFailing),
+        // Losing its expected file fixes no case.
+        (Standing::Failed, Standing::Passed | Standing::Expected) => Some(Kind::Fixed),
+        (Standing::Failed, Standing::Unchecked) if old.output_hash.is_empty() => Some(Kind::Fixed),
+        _ if old.verdict != new.verdict => Some(Kind::ChangedVerdict),
+        _ if has_hashes && old.output_hash != new.output_hash => Some(Kind::ChangedAnswer),
+        _ if !has_hashes && old.answer != new.answer => Some(Kind::ChangedAnswer),
+        _ => None,
+    };
+    let is_slower = old.time().zip(new.time()).is_some_and(|(before, after)| {
+        after.as_secs_f64() > before.as_secs_f64() * noise.ratio
+            && after.saturating_sub(before) >= noise.floor
+    });
+    [outcome, is_slower.then_some(Kind::Slower)]
+}

@@ -1,0 +1,121 @@
+//! The JSON report. Fields may be added; anything else needs a new `format_version`.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use super::csv_write::microseconds;
+use super::summary::{Group, Summary};
+use crate::outcome::{Expect, Row, Verdict};
+
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    format_version: u32,
+    summary: Totals<'a>,
+    #[serde(serialize_with = "each_row")]
+    rows: &'a [Row],
+}
+
+#[derive(Serialize)]
+struct Totals<'a> {
+    passed: bool,
+    cases: usize,
+    rows: usize,
+    failed: usize,
+    verdicts: BTreeMap<&'static str, usize>,
+    groups: Vec<GroupTotals<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupTotals<'a> {
+    problem: &'a str,
+    solver: &'a str,
+    verdicts: BTreeMap<&'static str, usize>,
+    total_ms: Option<f64>,
+    slowest_ms: Option<f64>,
+    slowest_case: Option<&'a str>,
+    peak_memory_kib: Option<u64>,
+    expect: Vec<&'static str>,
+    expect_unmet: bool,
+}
+
+#[derive(Serialize)]
+struct JsonRow<'a> {
+    case: &'a str,
+    problem: &'a str,
+    solver: &'a str,
+    verdict: &'static str,
+    wall_ms: Option<f64>,
+    cpu_ms: Option<f64>,
+    memory_kib: Option<u64>,
+    exit: &'a str,
+    answer: &'a str,
+    message: &'a str,
+    time_limit_ms: Option<f64>,
+    expect: Vec<&'static str>,
+    output_hash: &'a str,
+}
+
+pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+    let totals = Totals {
+        passed: summary.passed(),
+        cases: summary.cases,
+        rows: summary.rows(),
+        failed: summary.failed(),
+        verdicts: tally(|verdict| summary.count(verdict)),
+        groups: summary.groups.iter().map(|group| group_totals(summary, group)).collect(),
+    };
+    serde_json::to_writer_pretty(
+        &mut *file,
+        &Report { format_version: FORMAT_VERSION, summary: totals, rows },
+    )?;
+    writeln!(file)
+}
+
+fn group_totals<'a>(summary: &Summary, group: &'a Group) -> GroupTotals<'a> {
+    GroupTotals {
+        problem: &group.problem,
+        solver: &group.solver,
+        verdicts: tally(|verdict| group.count(verdict)),
+        total_ms: group.total_time.map(milliseconds),
+        slowest_ms: group.slowest.as_ref().map(|&(time, _)| milliseconds(time)),
+        slowest_case: group.slowest.as_ref().map(|(_, case)| case.as_str()),
+        peak_memory_kib: group.peak_memory_kib,
+        expect: codes(group.expect),
+        expect_unmet: summary.is_unmet(group),
+    }
+}
+
+fn each_row<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(rows.iter().map(|row| JsonRow {
+        case: &row.case,
+        problem: &row.problem,
+        solver: &row.solver,
+        verdict: row.verdict.code(),
+        wall_ms: row.wall.map(milliseconds),
+        cpu_ms: row.cpu.map(milliseconds),
+        memory_kib: row.memory_kib,
+        exit: &row.exit,
+        answer: &row.answer,
+        message: &row.message,
+        time_limit_ms: row.time_limit.map(milliseconds),
+        expect: codes(row.expect),
+        output_hash: &row.output_hash,
+    }))
+}
+
+fn tally(count: impl Fn(Verdict) -> usize) -> BTreeMap<&'static str, usize> {
+    Verdict::ALL.into_iter().map(|verdict| (verdict.code(), count(verdict))).collect()
+}
+
+fn codes(expect: Expect) -> Vec<&'static str> {
+    expect.verdicts().map(Verdict::code).collect()
+}
+
+pub fn milliseconds(time: Duration) -> f64 {
+    microseconds(time) as f64 / 1e3
+}

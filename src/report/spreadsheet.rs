@@ -1,0 +1,70 @@
+//! What spreadsheets do to the cells of a CSV, and how to prevent or undo it.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+/// Puts `'` before text that a spreadsheet would run as a formula.
+pub fn guard(text: &str) -> Cow<'_, str> {
+    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+}
+
+pub fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+/// Text that only looks guarded is guarded too, so that `unguard` gives back exactly what it was.
+fn needs_guard(text: &str) -> bool {
+    let bare = text.trim_start_matches('\'').trim_start();
+    let is_plain_number = || bare.parse::<f64>().is_ok_and(f64::is_finite);
+    bare.starts_with(['=', '@']) || (bare.starts_with(['+', '-']) && !is_plain_number())
+}
+
+/// Reads milliseconds in any locale's spelling. `decimal_mark` is what the file shows it to be.
+pub fn milliseconds(cell: &str, decimal_mark: Option<char>) -> Result<Duration, &'static str> {
+    let decimal_mark = evident_decimal_mark(cell).or(decimal_mark);
+    if decimal_mark.is_none() && cell.contains(',') {
+        return Err("is ambiguous: its comma could mark decimals or thousands");
+    }
+    let number = without_grouping(cell, decimal_mark.unwrap_or('.'));
+    match number.and_then(|number| number.parse::<f64>().ok()) {
+        Some(number @ 0.0..1e15) => Ok(Duration::from_micros((number * 1e3).round() as u64)),
+        _ => Err("is not a number of milliseconds"),
+    }
+}
+
+/// Reads a whole number, in which a mark before three digits can only group thousands.
+pub fn whole_number(cell: &str) -> Result<u64, &'static str> {
+    let other_mark = if cell.contains('.') { ',' } else { '.' };
+    let number = without_grouping(cell, evident_decimal_mark(cell).unwrap_or(other_mark));
+    match number.and_then(|number| number.parse::<f64>().ok()) {
+        Some(number @ 0.0..1e15) if number.fract() == 0.0 => Ok(number as u64),
+        _ => Err("is not a whole number"),
+    }
+}
+
+/// The decimal mark of a number, unless it has none or it reads both ways, as `1,234` does.
+pub fn evident_decimal_mark(cell: &str) -> Option<char> {
+    let at = cell.rfind(['.', ','])?;
+    let (before, after) = (&cell[..at], &cell[at + 1..]);
+    let (mark, other) = if cell[at..].starts_with('.') { ('.', ',') } else { (',', '.') };
+    if before.contains(mark) {
+        return Some(other);
+    }
+    let could_group =
+        after.len() == 3 && (1..=3).contains(&before.len()) && !before.starts_with('0');
+    (!could_group).then_some(mark)
+}
+
+/// The number with `.` for its decimal mark, if its other marks stand between groups of three.
+fn without_grouping(cell: &str, decimal_mark: char) -> Option<String> {
+    let (whole, fraction) =
+        cell.split_once(decimal_mark).map_or((cell, None), |(a, b)| (a, Some(b)));
+    let mut groups =
+        whole.split(|c: char| matches!(c, '.' | ',' | '\'' | '’') || c.is_whitespace());
+    let mut number = groups.next()?.to_owned();
+    for group in groups {
+        number += Some(group).filter(|group| group.len() == 3)?;
+    }
+    number.extend(fraction.into_iter().flat_map(|fraction| [".", fraction]));
+    Some(number)
+}

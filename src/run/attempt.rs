@@ -1,0 +1,38 @@
+//! One timed go of a built-in solver, which may do anything but end the run.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use crate::process::thread_cpu_time;
+use crate::text::show;
+
+pub struct Attempt<T> {
+    /// The error is a panic's message.
+    pub result: Result<T, String>,
+    pub wall: Duration,
+    pub cpu: Option<Duration>,
+}
+
+pub fn attempt<T>(solve: impl FnOnce() -> T) -> Attempt<T> {
+    let (start, cpu_start) = (Instant::now(), thread_cpu_time());
+    let result = catch_unwind(AssertUnwindSafe(solve));
+    let cpu = thread_cpu_time().zip(cpu_start).map(|(end, start)| end.saturating_sub(start));
+    let wall = start.elapsed();
+    let result = result.map_err(|panic| {
+        let text =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        format!("the built-in solver panicked: {}", show::printable(text.unwrap_or("").as_bytes()))
+    });
+    Attempt { result, wall, cpu }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_message() {
+        let result = attempt(|| panic!("out of\nluck")).result;
+        assert_eq!(result, Err::<(), _>(r"the built-in solver panicked: out of\nluck".to_owned()));
+    }
+}

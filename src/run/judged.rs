@@ -1,0 +1,99 @@
+//! A row, with what else a person at the terminal would want to see about it.
+
+use std::io;
+use std::path::Path;
+
+use crate::check::Mismatch;
+use crate::error::cause;
+use crate::outcome::{Row, Verdict};
+use crate::problems::Invalid;
+use crate::process::{Exceeded, Exit, Finish, Limits};
+use crate::text::show;
+
+const STDERR_LINES: usize = 5;
+
+#[derive(Clone)]
+pub struct Judged {
+    pub row: Row,
+    /// The solver's index among those of its problem.
+    pub solver: usize,
+    /// Printable lines that say what the message says, with more room. Empty if it needs none.
+    pub details: Vec<String>,
+}
+
+impl Judged {
+    pub(super) fn rule(&mut self, verdict: Verdict, message: impl Into<String>) {
+        (self.row.verdict, self.row.message) = (verdict, message.into());
+    }
+
+    pub(super) fn unreadable(&mut self, path: &Path, error: &io::Error) {
+        self.rule(Verdict::Error, format!("cannot read {}: {}", show::path(path), cause(error)));
+    }
+
+    pub(super) fn invalid(&mut self, invalid: &Invalid, path: &Path) {
+        self.rule(Verdict::Invalid, invalid.message());
+        self.details = invalid.error_in(path).to_string().lines().map(str::to_owned).collect();
+    }
+
+    pub(super) fn wrong(&mut self, mismatch: Mismatch) {
+        let Mismatch { line, expected, actual, hint } = mismatch;
+        let advice = hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
+        self.rule(
+            Verdict::WrongAnswer,
+            format!("line {line}: expected {expected}, got {actual}{advice}"),
+        );
+        self.details = vec![
+            format!("line {line} differs"),
+            format!("  expected  {expected}"),
+            format!("  actual    {actual}"),
+        ];
+        self.details.extend(hint.map(|hint| format!("  help: {hint}")));
+    }
+
+    /// Records a command's figures. Returns whether it ended well, so that its output counts.
+    pub(super) fn finished(&mut self, finish: &Finish, limits: &Limits) -> bool {
+        let row = &mut self.row;
+        (row.wall, row.cpu) = (Some(finish.wall), Some(finish.cpu));
+        (row.memory_kib, row.exit) = (Some(finish.memory / 1024), finish.exit.to_string());
+        let over = |what: &str, limit: String| format!("over the {what} limit of {limit}");
+        let (verdict, message) = match finish.exceeded {
+            Some(Exceeded::CpuTime) => {
+                (Verdict::TimeLimit, over("time", show::duration(limits.time)))
+            }
+            Some(Exceeded::Backstop) => {
+                let [wall, cpu, limit] = [finish.wall, finish.cpu, limits.time].map(show::duration);
+                let idle = "is it sleeping or waiting?";
+                let message =
+                    format!("stopped after {wall}, with {cpu} of its {limit} of CPU used: {idle}");
+                (Verdict::TimeLimit, message)
+            }
+            Some(Exceeded::Memory) => {
+                (Verdict::MemoryLimit, over("memory", show::size(limits.memory)))
+            }
+            Some(Exceeded::Output) => {
+                (Verdict::OutputLimit, over("output", show::size(limits.output)))
+            }
+            None if finish.exit == Exit::Code(0) => return true,
+            None => {
+                self.crashed(finish);
+                return false;
+            }
+        };
+        self.rule(verdict, message);
+        false
+    }
+
+    fn crashed(&mut self, finish: &Finish) {
+        let lines = finish.stderr.rsplit(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+        let lines = lines.filter(|line| !line.is_empty()).take(STDERR_LINES);
+        let mut tail: Vec<_> =
+            lines.map(|line| show::shortened(&show::printable(line), 160)).collect();
+        tail.reverse();
+        let exit = finish.exit.describe();
+        let stderr =
+            if tail.is_empty() { String::new() } else { format!("; stderr: {}", tail.join(" | ")) };
+        self.rule(Verdict::RuntimeError, format!("{exit}{stderr}"));
+        self.details =
+            [exit].into_iter().chain(tail.iter().map(|line| format!("  | {line}"))).collect();
+    }
+}

@@ -1,0 +1,61 @@
+//! A solver that misbehaves in the way that its first argument, or else its input, names.
+
+#![allow(clippy::print_stdout, clippy::unwrap_used)]
+
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::process::{self, Command};
+use std::time::Duration;
+use std::{env, thread};
+
+fn main() {
+    let given: Vec<_> = env::args().skip(1).collect();
+    let text =
+        if given.is_empty() { io::read_to_string(io::stdin()).unwrap() } else { given.join(" ") };
+    let mut words = text.split_whitespace();
+    let (habit, amount) = (words.next().unwrap(), words.next().map_or(0, |n| n.parse().unwrap()));
+    match habit {
+        "ok" => {}
+        "wrong" => print!("not "),
+        "spin" => loop {
+            black_box(0);
+        },
+        "sleep" => thread::sleep(Duration::MAX),
+        "allocate" => drop(black_box(vec![1_u8; amount << 20])),
+        "hold" => {
+            let _held = black_box(vec![1_u8; amount << 20]);
+            thread::sleep(Duration::MAX);
+        }
+        "recurse" => drop(recurse(amount << 10)),
+        "flood" => flood(io::stdout(), usize::MAX),
+        "flood-stderr" => flood(io::stderr(), amount),
+        "abort" => process::abort(),
+        "exit" => process::exit(amount as i32),
+        "escape" => escape(),
+        _ => panic!("no such habit: {habit}"),
+    }
+    println!("ok");
+}
+
+/// Takes at least a kilobyte of stack for each level.
+fn recurse(depth: usize) -> Option<Box<u8>> {
+    let mut frame = [0_u8; 1024];
+    black_box(&mut frame);
+    if depth > 0 { black_box(recurse(depth - 1)) } else { None }
+        .filter(|_| black_box(&frame)[0] == 0)
+}
+
+fn flood(mut stream: impl Write, mebibytes: usize) {
+    let block = vec![b'x'; 1 << 20];
+    (0..mebibytes).for_each(|_| stream.write_all(&block).unwrap());
+}
+
+/// Leaves a child in a process group of its own, holding standard output, and notes its id.
+#[expect(clippy::zombie_processes)]
+fn escape() {
+    let mut command = Command::new(env::current_exe().unwrap());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let child = command.arg("sleep").spawn().unwrap();
+    std::fs::write("escaped.pid", format!("{}\n", child.id())).unwrap();
+}
