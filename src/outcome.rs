@@ -102,6 +102,12 @@ impl Expect {
     }
 }
 
+/// A time as a row holds it: in the whole microseconds that a CSV keeps, so that a saved report sums
+/// to the same totals. It is rounded up, so that something measured never reads as nothing.
+pub fn as_reported(time: Duration) -> Duration {
+    Duration::from_micros(time.as_nanos().div_ceil(1000) as u64)
+}
+
 /// One row of a report: what one solver did on one case.
 ///
 /// A figure that was not measured is `None`. Text holds no control characters: they, and bytes

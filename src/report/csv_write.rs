@@ -61,12 +61,7 @@ impl<W: Write> CsvWriter<W> {
     }
 }
 
-/// Rounded up, so that something measured never reads as nothing.
-pub fn microseconds(time: Duration) -> u64 {
-    time.as_nanos().div_ceil(1000) as u64
-}
-
 fn milliseconds(time: Option<Duration>) -> String {
     let to_text = |micros: u64| format!("{}.{:03}", micros / 1000, micros % 1000);
-    time.map(microseconds).map(to_text).unwrap_or_default()
+    time.map(|time| to_text(time.as_micros() as u64)).unwrap_or_default()
 }

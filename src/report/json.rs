@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::csv_write::microseconds;
 use super::summary::{Group, Summary};
 use crate::outcome::{Expect, Row, Verdict};
 
@@ -117,5 +116,5 @@ fn codes(expect: Expect) -> Vec<&'static str> {
 }
 
 pub fn milliseconds(time: Duration) -> f64 {
-    microseconds(time) as f64 / 1e3
+    time.as_micros() as f64 / 1e3
 }

@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use crate::outcome::as_reported;
 use crate::process::thread_cpu_time;
 use crate::text::show;
 
@@ -23,7 +24,7 @@ pub fn attempt<T>(solve: impl FnOnce() -> T) -> Attempt<T> {
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         format!("the built-in solver panicked: {}", show::printable(text.unwrap_or("").as_bytes()))
     });
-    Attempt { result, wall, cpu }
+    Attempt { result, wall: as_reported(wall), cpu: cpu.map(as_reported) }
 }
 
 #[cfg(test)]

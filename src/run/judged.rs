@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::check::Mismatch;
 use crate::error::cause;
-use crate::outcome::{Row, Verdict};
+use crate::outcome::{Row, Verdict, as_reported};
 use crate::problems::Invalid;
 use crate::process::{Exceeded, Exit, Finish, Limits};
 use crate::text::show;
@@ -53,7 +53,7 @@ impl Judged {
     /// Records a command's figures. Returns whether it ended well, so that its output counts.
     pub(super) fn finished(&mut self, finish: &Finish, limits: &Limits) -> bool {
         let row = &mut self.row;
-        (row.wall, row.cpu) = (Some(finish.wall), Some(finish.cpu));
+        (row.wall, row.cpu) = (Some(as_reported(finish.wall)), Some(as_reported(finish.cpu)));
         (row.memory_kib, row.exit) = (Some(finish.memory / 1024), finish.exit.to_string());
         let over = |what: &str, limit: String| format!("over the {what} limit of {limit}");
         let (verdict, message) = match finish.exceeded {

@@ -279,7 +279,10 @@ impl Scanner<'_> {
             "it has full-width digits or signs: type them in ASCII"
         } else if line.contains(char::REPLACEMENT_CHARACTER) {
             "the file is in neither UTF-8 nor UTF-16: save it as UTF-8"
-        } else if is_first && line.contains(char::is_alphabetic) {
+        } else if is_first
+            && !line.trim_start().starts_with(char::is_numeric)
+            && line.contains(char::is_alphabetic)
+        {
             "this looks like a pasted title line: delete it"
         } else if line.contains(',') {
             "separate fields with spaces, not commas, and write numbers without commas"

@@ -1,0 +1,87 @@
+//! Choosing a checker, and checker programs.
+
+use crate::sandbox::{INPUT, Sandbox};
+
+#[test]
+fn the_setting_that_a_wrong_answer_names_accepts_it() {
+    let sandbox = Sandbox::new();
+    for (output, answer, strict, advice) in [
+        ("1 2", "1\n2\n", "--checker lines", "--checker tokens"),
+        ("yes", "YES", "", "--checker kattis"),
+        ("0.3333333", "0.333333", "", "--float-tolerance 1e-6"),
+    ] {
+        sandbox.case("1", output, answer).run(&format!("--cmd cat {strict}")).exits(1).says(advice);
+        sandbox.run(&format!("--cmd cat {advice}")).exits(0);
+    }
+    sandbox
+        .run("--cmd cat --checker kattis --checker-args 'float_relative_tolerance 1e-3'")
+        .exits(0);
+    let twice = "--cmd cat --checker kattis --checker-args 'float_tolerance 1' --float-tolerance 1";
+    sandbox.run(twice).refuses("second time");
+}
+
+/// One case for each exit code, which the checker reads from the input.
+fn verdicts_for_exit_codes(kind: &str, body: &str, codes: &[u8]) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    codes.iter().for_each(|code| _ = sandbox.case(&code.to_string(), code.to_string(), "key"));
+    sandbox.script("check", &format!("{body}; exit $(cat \"$1\")"));
+    sandbox
+        .run(&format!("--cmd 'echo mine' --checker {kind} --checker-cmd ./check --checker-args -x"))
+        .exits(1);
+    sandbox.columns("verdict message")
+}
+
+#[test]
+fn a_testlib_checker_is_called_and_understood() {
+    let rows = verdicts_for_exit_codes(
+        "testlib",
+        r#"echo $(cat "$2" "$3") $4 >&2"#,
+        &[0, 1, 2, 3, 4, 7, 8, 9],
+    );
+    let verdicts: Vec<_> = rows.iter().map(|row| row.split(' ').next().unwrap()).collect();
+    assert_eq!(verdicts, ["AC", "WA", "WA", "ERROR", "WA", "WA", "WA", "ERROR"]);
+    assert_eq!(rows[1], "WA the checker rejects it: mine key -x");
+}
+
+#[test]
+fn a_kattis_checker_is_called_and_understood() {
+    let rows = verdicts_for_exit_codes(
+        "kattis",
+        r#"echo $(cat - "$2") $4 >>"$3"judgemessage.txt"#,
+        &[0, 42, 43],
+    );
+    let failed = "ERROR the checker failed, exit code 0: mine key -x";
+    assert_eq!(rows, [failed, "AC ", "WA the checker rejects it: mine key -x"]);
+}
+
+#[test]
+fn a_broken_checker_is_an_error_and_never_a_wrong_answer() {
+    let sandbox = Sandbox::with_cases(1);
+    let run = || sandbox.run("--checker testlib --checker-cmd ./check --checker-time-limit 200ms");
+    run().refuses("cannot start `./check`");
+    for body in
+        ["kill -SEGV $$", "sleep 1000", "echo 'Traceback (most recent call last):' >&2; exit 1"]
+    {
+        sandbox.script("check", body);
+        run().exits(1);
+        assert_eq!(sandbox.columns("verdict"), ["ERROR"]);
+    }
+}
+
+#[test]
+fn a_checker_program_gets_the_builtins_answer_but_never_no_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inputs/1.in", INPUT).script("check", r#"[ "$(cat "$2")" = "$(cat "$3")" ]"#);
+    let flags = "--cmd 'echo 4 10' --checker testlib --checker-cmd ./check";
+    sandbox.run(&format!("-p tier-rank {flags}")).exits(0).says("1 AC");
+    sandbox.run(flags).exits(0).says("1 UNCHECKED");
+}
+
+#[test]
+fn a_comparison_streams_in_less_memory_than_the_output() {
+    let sandbox = Sandbox::new();
+    let token = "7".repeat(80 << 20);
+    sandbox.case("1", format!("{token} 1"), format!("{token}\r\n2"));
+    let ran = sandbox.shell("ulimit -d 32000; caserun --cmd cat --output-limit 1GiB");
+    ran.exits(1).says("expected  \"2\"").says("77 1\"");
+}

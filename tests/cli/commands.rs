@@ -1,0 +1,179 @@
+//! Any program as the solver.
+
+use crate::sandbox::{INPUT, Sandbox, is_alive};
+
+/// One case for each habit of `./misbehave`, each expecting `ok`.
+fn habits(habits: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new().with_misbehave();
+    for (number, habit) in habits.iter().enumerate() {
+        sandbox.case(&number.to_string(), habit, "ok");
+    }
+    sandbox
+}
+
+fn figure(sandbox: &Sandbox, column: &str, row: usize) -> f64 {
+    sandbox.columns(column)[row].parse().unwrap()
+}
+
+#[test]
+fn bytes_pass_through_unchanged_and_no_name_reaches_a_shell() {
+    let sandbox = Sandbox::new();
+    let bytes: Vec<_> = (0..=255).cycle().take(3 << 20).collect();
+    sandbox.case("$(touch hacked); 'x", &bytes, &bytes).run("--cmd cat --checker exact").exits(0);
+    assert_eq!(
+        sandbox.columns("problem solver verdict exit time_limit_ms"),
+        ["custom cat AC 0 10000.000"]
+    );
+    assert_eq!(std::fs::read(sandbox.path("outputs/$(touch hacked); 'x.out")).unwrap(), bytes);
+    assert!(!sandbox.has("hacked"));
+}
+
+#[test]
+fn a_program_that_cannot_start_is_one_error() {
+    let sandbox = Sandbox::with_cases(3);
+    sandbox
+        .write("plain", "text")
+        .script("script", "")
+        .shell("echo '#!/no/such/shell' >script")
+        .exits(0);
+    sandbox.run("--cmd ./missing").refuses("cannot start `./missing`: No such file");
+    sandbox.run("--cmd script-nobody-has").refuses("no such program on PATH");
+    sandbox.run("--cmd plain").refuses("write ./plain");
+    sandbox.run("--cmd ./plain").refuses("chmod +x");
+    sandbox.run("--cmd './a < b'").refuses("sh -c");
+    assert!(!sandbox.has("outputs"));
+    assert_eq!(sandbox.run("--cmd ./script -j 2").refuses("#! line").stdout, "");
+}
+
+#[test]
+fn each_habit_gets_its_verdict_with_or_without_a_wrapper() {
+    let sandbox =
+        habits(&["ok", "wrong", "allocate 200", "hold 200", "flood", "exit 3", "flood-stderr 100"]);
+    for command in ["./misbehave", "sh -c './misbehave; exit $?'"] {
+        sandbox
+            .run(&format!("--cmd \"{command}\" --memory-limit 64MiB --output-limit 2MiB"))
+            .exits(1);
+        assert_eq!(sandbox.columns("verdict"), ["AC", "WA", "MLE", "MLE", "OLE", "RE", "AC"]);
+        assert!(figure(&sandbox, "memory_kib", 3) > 65_536.0);
+        assert_eq!(sandbox.read("outputs/4.out").len(), 2 << 20);
+    }
+}
+
+#[test]
+fn spinning_and_sleeping_both_run_out_of_time() {
+    let sandbox = habits(&["spin", "sleep"]);
+    for command in ["./misbehave", "sh -c 'trap : TERM; ./misbehave; true'"] {
+        sandbox
+            .run(&format!("--cmd \"{command}\" --time-limit 200ms"))
+            .exits(1)
+            .says("sleeping or waiting");
+        assert_eq!(sandbox.columns("verdict exit"), ["TLE SIGKILL"; 2]);
+        assert!(figure(&sandbox, "cpu_ms", 0) > figure(&sandbox, "cpu_ms", 1));
+    }
+}
+
+#[test]
+fn memory_is_summed_over_the_process_tree() {
+    let sandbox = habits(&["unused"]);
+    sandbox.script("two", "./misbehave hold 40 & ./misbehave hold 40");
+    sandbox.run("--cmd ./two --memory-limit 64MiB").exits(1);
+    assert_eq!(sandbox.columns("verdict"), ["MLE"]);
+}
+
+#[test]
+fn memory_is_the_programs_own_however_large_caserun_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inputs/1.in", format!("{INPUT}{}", " ".repeat(60 << 20)));
+    sandbox.run("-p tier-rank --cmd 'echo 4 10' --memory-limit 24MiB").exits(0);
+}
+
+#[test]
+fn the_stack_is_as_large_as_the_memory_limit() {
+    let sandbox = habits(&["recurse 60", "recurse 900"]);
+    sandbox.run("--cmd ./misbehave --memory-limit 256MiB").exits(1);
+    assert_eq!(sandbox.columns("verdict"), ["AC", "MLE"]);
+}
+
+#[test]
+fn a_crash_outranks_the_output_and_shows_stderr() {
+    let sandbox = habits(&["abort", "bogus"]);
+    sandbox
+        .shell("RUST_BACKTRACE=0 caserun --cmd ./misbehave")
+        .exits(1)
+        .says("| no such habit: bogus");
+    assert_eq!(sandbox.columns("verdict exit"), ["RE SIGABRT", "RE 101"]);
+    sandbox.run("--cmd \"sh -c 'echo ok; echo why >&2; exit 7'\"").exits(1);
+    assert_eq!(sandbox.columns("verdict answer message")[0], "RE ok exit code 7; stderr: why");
+}
+
+#[test]
+fn a_child_left_behind_neither_hangs_the_run_nor_survives() {
+    let sandbox = habits(&["escape"]);
+    sandbox.run("--cmd ./misbehave").exits(0);
+    assert!(!is_alive(sandbox.pid_in("escaped.pid")));
+    sandbox.run("--cmd \"sh -c './misbehave; sleep 1000'\" --time-limit 200ms").exits(1);
+    assert!(!is_alive(sandbox.pid_in("escaped.pid")));
+}
+
+#[test]
+fn a_builtin_validates_the_input_and_is_the_answer_key() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("inputs/1.in", INPUT)
+        .write("inputs/2 b.in", "7 1\nA 7\nA")
+        .write("inputs/3.in", "junk");
+    let ran = sandbox.run("-p tier-rank --cmd 'echo 4 10'").exits(1);
+    ran.says("expected  \"1 7\"").says("why: caserun solve tier-rank 'inputs/2 b.in' --explain");
+    assert_eq!(
+        sandbox.columns("verdict time_limit_ms"),
+        ["AC 1000.000", "WA 1000.000", "INVALID "]
+    );
+    sandbox.run("--cmd 'echo 4 10'").exits(0).says("3 UNCHECKED");
+    sandbox.write("config.toml", "problem.30035.command = 'echo 4 10'").run("").exits(1);
+    assert_eq!(sandbox.columns("solver verdict"), ["echo AC", "echo WA", "builtin INVALID"]);
+}
+
+#[test]
+fn a_configs_commands_run_in_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("task/inputs/1.in", "")
+        .write("task/inputs/1.ans", "here")
+        .write("task/note", "here");
+    sandbox.script("task/sol", "cat note");
+    sandbox
+        .write("task/c.toml", "problem.p.command = './sol'\n[[rule]]\nmatch = '*'\nproblem = 'p'");
+    sandbox.run("-c task/c.toml").exits(0).says("Report: task/outputs/report.csv");
+}
+
+#[test]
+fn several_solvers_get_rows_folders_and_a_matrix() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "a", "a").case("2", "b", "b");
+    sandbox
+        .run("--cmd 'echo a' --cmd cat -v")
+        .exits(1)
+        .says("custom  echo  cat\n1.in    AC    AC\n2.in    WA    AC");
+    assert_eq!(sandbox.columns("case solver"), ["1.in echo", "1.in cat", "2.in echo", "2.in cat"]);
+    assert_eq!(
+        [sandbox.read("outputs/echo/2.out"), sandbox.read("outputs/cat/2.out")],
+        ["a\n", "b"]
+    );
+}
+
+#[test]
+fn expect_turns_a_bad_solver_into_a_check_of_the_data() {
+    let sandbox = Sandbox::new();
+    let config = "[[problem.custom.solver]]\ncommand = 'cat'\n\
+                  [[problem.custom.solver]]\nname = 'lazy'\ncommand = 'grep -e a -e b -o'\nexpect = ['WA']";
+    sandbox.write("config.toml", config).case("1", "a", "a").case("2", "a", "a");
+    sandbox
+        .run("-p custom")
+        .exits(1)
+        .says("lazy should get WA on some custom case, but never does");
+    sandbox.run("report outputs/report.csv").exits(1).says("Unmet");
+    sandbox.run("-p custom --failed").exits(1).says("2 rows carried over");
+    sandbox.run("-p custom --filter 1.in").exits(0);
+    sandbox.case("3", "ab", "ab").run("-p custom --fail-fast").exits(0).says("1 WA (1 expected)");
+    sandbox.case("4", "c", "c").run("-p custom").exits(1).says("RE      4.in [lazy]");
+}

@@ -1,0 +1,15 @@
+//! The built program, used as a person would use it.
+
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used)]
+
+mod checkers;
+mod commands;
+mod layouts;
+mod main_job;
+mod manual;
+mod reports;
+mod safety;
+mod sandbox;
+mod spelling;
+mod suites;

@@ -1,0 +1,179 @@
+//! Solving a folder with the built-in solvers, and what the user sees.
+
+use crate::sandbox::{ANSWER, INPUT, PROJECT, Sandbox};
+
+#[test]
+fn the_shipped_cases_all_pass() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run(&format!("-c '{PROJECT}/config.toml' -o outputs")).exits(0);
+    ran.says("Passed. 29 cases: 29 AC\nReport: outputs/report.csv");
+    assert_eq!(sandbox.read("outputs/money-copy/01-statement-buy-swap-sell.out"), "20\n");
+}
+
+#[test]
+fn cases_run_in_natural_order_into_a_mirrored_tree() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("10", INPUT, ANSWER)
+        .case("2", "1 2\n1 3 1\n2 1 4\n", "3")
+        .case("a/1", INPUT, ANSWER);
+    sandbox.run("").exits(0);
+    let header = "case,problem,solver,verdict,wall_ms,cpu_ms,memory_kib,exit,answer,message,\
+                  time_limit_ms,expect,output_hash\n";
+    assert!(sandbox.read("outputs/report.csv").starts_with(header));
+    assert_eq!(
+        sandbox.columns("case problem solver verdict answer memory_kib"),
+        [
+            "2.in money-copy builtin AC 3 ",
+            "10.in tier-rank builtin AC 4 10 ",
+            "a/1.in tier-rank builtin AC 4 10 "
+        ]
+    );
+    assert!(sandbox.columns("wall_ms").iter().all(|ms| ms.split_once('.').unwrap().1.len() == 3));
+    assert_eq!(sandbox.read("outputs/a/1.out"), ANSWER);
+}
+
+#[test]
+fn each_failure_costs_one_row_and_shows_its_cause() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.case("2", INPUT, "4 11 \n").case("3", "10 2\nGold 3\nIron 101%\nIron\n", ANSWER);
+    sandbox.write("inputs/4.in", INPUT);
+    sandbox.run("").exits(1).says(
+        r#"WA      2.in
+        line 1 differs
+          expected  "4 11·"
+          actual    "4 10"
+INVALID 3.in
+        inputs/3.in:3:6: the percentage is too large: it must be 0 to 100, found "101%"
+          3 | Iron 101%
+            |      ^^^^
+"#,
+    );
+    assert_eq!(sandbox.columns("verdict"), ["AC", "WA", "INVALID", "UNCHECKED"]);
+    assert_eq!(sandbox.columns("message")[1], r#"line 1: expected "4 11·", got "4 10""#);
+}
+
+#[test]
+fn a_case_with_nothing_to_compare_is_never_accepted() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inputs/1.in", INPUT);
+    for _ in 0..2 {
+        sandbox.run("").exits(0).says("1 UNCHECKED");
+    }
+    sandbox.run("--require-expected").exits(1).says("no expected file");
+}
+
+#[test]
+fn thousands_of_failures_fit_on_a_screen() {
+    let sandbox = Sandbox::new();
+    (0..2000).for_each(|number| _ = sandbox.case(&number.to_string(), INPUT, "no"));
+    assert!(sandbox.run("").exits(1).says("1,990 more").stdout.lines().count() < 60);
+    assert!(sandbox.run("-v").exits(1).stdout.lines().count() > 2000);
+}
+
+#[test]
+fn quiet_prints_nothing_and_verbose_lists_every_case() {
+    let sandbox = Sandbox::with_cases(2);
+    assert_eq!(sandbox.run("-q").exits(0).stdout, "");
+    assert!(!sandbox.run("").exits(0).stdout.contains("AC      1.in"));
+    sandbox.run("run -v").exits(0).says("AC      1.in").says("AC      2.in");
+}
+
+#[test]
+fn a_pipe_gets_control_codes_only_on_request() {
+    let sandbox = Sandbox::with_cases(1);
+    let ran = sandbox.run("-v");
+    assert!(!ran.stdout.contains('\x1B') && ran.stderr.is_empty());
+    sandbox.run("--color always").says("\x1B[32m");
+}
+
+#[test]
+fn rules_pick_the_problem_and_flags_beat_them() {
+    let sandbox = Sandbox::with_cases(2);
+    sandbox
+        .write("config.toml", "output_dir = 'out'\n[[rule]]\nmatch = '1.*'\nproblem = '31913'\n");
+    sandbox.run("-o outputs").exits(1).says("this is a valid tier-rank input");
+    assert_eq!(sandbox.columns("problem verdict"), ["money-copy INVALID", "none ERROR"]);
+    sandbox.run("-p 30035").exits(0).says("Report: out/report.csv");
+    sandbox.run("--no-config").exits(0);
+}
+
+#[test]
+fn a_bad_config_stops_the_run_before_any_work() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.run("-p tier").refuses("did you mean `tier-rank`?");
+    sandbox.write("config.toml", "# mine\njbos = 2\n");
+    sandbox.run("").refuses("config.toml:2:1: unknown key `jbos`").warns("did you mean `jobs`?");
+    assert!(!sandbox.has("outputs"));
+}
+
+#[test]
+fn finding_no_cases_says_where_it_looked() {
+    let sandbox = Sandbox::new();
+    sandbox.run("").refuses("cannot look for cases in inputs");
+    sandbox.run("lsit").refuses("write `caserun list`");
+    sandbox.write("data/notes.md", "").run("data").refuses("no cases in data");
+    sandbox.write("data/1.in", INPUT).run("data --filter '9*'").refuses("match --filter");
+}
+
+#[test]
+fn a_command_name_wins_over_a_folder_with_a_hint() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.write("list/1.in", INPUT).run("list").exits(0).warns("`caserun ./list`");
+    sandbox.run("./list").exits(0).says("1 UNCHECKED");
+}
+
+#[test]
+fn solve_behaves_like_a_submission() {
+    let sandbox = Sandbox::with_cases(1);
+    assert_eq!(sandbox.run_with_stdin("solve 30035", INPUT).exits(0).stdout, ANSWER);
+    assert_eq!(sandbox.run("solve auto inputs/1.in").exits(0).stdout, ANSWER);
+    assert_eq!(
+        sandbox.run_with_stdin("solve money-copy", "1\n").exits(1).warns("<stdin>:1:2").stdout,
+        ""
+    );
+    sandbox.run("--help").exits(0).says("comeback-king-normal  20417").says("Examples:");
+}
+
+#[test]
+fn a_builtin_gets_a_time_limit_only_if_one_is_set() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.run("--time-limit 1ns").exits(1);
+    assert_eq!(sandbox.columns("verdict"), ["TLE"]);
+    sandbox.run("").exits(0);
+    assert_eq!(sandbox.columns("time_limit_ms"), [""]);
+}
+
+#[test]
+fn many_jobs_give_what_one_job_gives() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen money-copy inputs --size small --count 500").exits(0);
+    sandbox.write("inputs/123.ans", "no").write("inputs/077.in", "junk");
+    for flags in ["", "--fail-fast"] {
+        let [one, many] = [1, 8].map(|jobs| {
+            sandbox.run(&format!("-j {jobs} -o out{jobs} {flags}")).exits(1);
+            let mut files = sandbox.files(&format!("out{jobs}"));
+            files.retain(|name, _| !name.ends_with("report.csv"));
+            (
+                files,
+                sandbox.columns_of(
+                    &format!("out{jobs}/report.csv"),
+                    "case verdict message output_hash",
+                ),
+            )
+        });
+        assert_eq!(one, many);
+    }
+}
+
+#[test]
+fn the_library_runs_commands_through_the_program() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "echo", "echo").write("config.toml", "problem.copy.command = 'cat'");
+    let batch = caserun::Batch::new(sandbox.path("inputs"), sandbox.path("outputs"));
+    let batch = batch.config(sandbox.path("config.toml")).problem("copy");
+    let report = batch.clone().supervisor(crate::sandbox::CASERUN).run().unwrap();
+    assert!(report.passed && report.rows[0].memory_kib.is_some());
+    let error = batch.supervisor("true").run().unwrap_err().to_string();
+    assert!(error.contains("must be caserun"), "{error}");
+}

@@ -1,0 +1,165 @@
+//! Report formats, `report`, `diff`, `--failed`, `--shard`, `init` and `completions`.
+
+use crate::sandbox::{ANSWER, INPUT, Sandbox};
+
+/// `AC`, `WA`, `INVALID` and `UNCHECKED`.
+fn mixed_results() -> Sandbox {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.case("2<&\x01가", INPUT, "no\x1B").case("3", "junk", "").write("inputs/4.in", INPUT);
+    sandbox
+}
+
+#[test]
+fn a_saved_csv_gives_the_same_reports_as_the_run() {
+    let sandbox = mixed_results();
+    let reports = |folder| {
+        ["csv", "json", "xml", "md", "html"]
+            .map(|end| format!("--report {folder}/r.{end}"))
+            .join(" ")
+    };
+    let summary = |text: String| {
+        text[text.find("problem ").unwrap()..text.find("Report:").unwrap()].to_owned()
+    };
+    let live = sandbox.run(&reports("live")).exits(1).stdout;
+    let saved = sandbox.run(&format!("report live/r.csv {}", reports("saved"))).exits(1).stdout;
+    assert_eq!(summary(live), summary(saved));
+    assert!(sandbox.files("live") == sandbox.files("saved") && !sandbox.has("outputs/report.csv"));
+}
+
+#[test]
+fn json_and_junit_hold_the_summary_and_the_rows() {
+    let sandbox = mixed_results();
+    sandbox.run("--report r.json --report r.xml").exits(1);
+    let json: serde_json::Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
+    assert_eq!(
+        [&json["format_version"], &json["summary"]["failed"], &json["summary"]["verdicts"]["WA"]],
+        [1, 2, 1]
+    );
+    assert_eq!(json["rows"][0]["answer"], "4 10");
+    assert!(json["rows"][0]["memory_kib"].is_null() && json["rows"][0]["wall_ms"].is_number());
+
+    let xml = sandbox.read("r.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let root = document.root_element();
+    assert_eq!(
+        ["tests", "failures", "errors"].map(|name| root.attribute(name).unwrap()),
+        ["4", "1", "1"]
+    );
+    let count = |tag| root.descendants().filter(|node| node.has_tag_name(tag)).count();
+    assert_eq!(["testcase", "failure", "error", "skipped"].map(count), [4, 1, 1, 1]);
+}
+
+#[test]
+fn shards_merge_into_the_report_of_one_run() {
+    let sandbox = Sandbox::with_cases(30);
+    let solvers = "--cmd 'echo 4 10' --cmd cat";
+    sandbox.run(solvers).exits(1);
+    for shard in 1..=3 {
+        sandbox.run(&format!("{solvers} --shard {shard}/3 -o s{shard}")).exits(1);
+    }
+    let sizes = ["s1", "s2", "s3"]
+        .map(|folder| sandbox.columns_of(&format!("{folder}/report.csv"), "case").len());
+    assert_eq!(sizes.iter().sum::<usize>(), 60);
+    sandbox.run("report s3/report.csv s1/report.csv s2/report.csv --report all.csv").exits(1);
+    let columns = "case solver verdict message output_hash";
+    assert_eq!(sandbox.columns_of("all.csv", columns), sandbox.columns(columns));
+
+    sandbox.run("--shard 1/1000000").exits(0).says("0 cases");
+    sandbox.run("--shard 4/3").refuses("K from 1 to N");
+}
+
+#[test]
+fn merging_refuses_conflicting_rows() {
+    let sandbox = Sandbox::new();
+    for (name, verdict) in [("a", "AC"), ("b", "WA"), ("c", "SKIPPED")] {
+        sandbox.write(
+            format!("{name}.csv"),
+            format!("case,problem,solver,verdict\n1.in,p,s,{verdict}\n"),
+        );
+    }
+    sandbox.run("report a.csv b.csv").refuses("a.csv:2 and b.csv:2 conflict");
+    sandbox.run("report c.csv a.csv a.csv").exits(0).says("1 case: 1 AC");
+    sandbox.run("report c.csv").exits(1).says("Incomplete");
+}
+
+#[test]
+fn failed_runs_only_what_is_unsettled_and_merges() {
+    let sandbox = mixed_results();
+    sandbox.run("").exits(1);
+    let first_row = sandbox.columns("case verdict wall_ms")[0].clone();
+    // If case 1 ran again, it would now fail.
+    sandbox.write("inputs/1.ans", "no").case("2<&\x01가", INPUT, ANSWER).case("10", INPUT, ANSWER);
+    sandbox.run("--failed --filter '10*'").exits(1).says("Ran 1 case; 4 rows carried over");
+    sandbox
+        .shell("rm inputs/3.in; caserun --failed")
+        .exits(0)
+        .says("Ran 1 case; 3 rows")
+        .says("Dropped 1 row");
+    assert_eq!(sandbox.columns("verdict"), ["AC", "AC", "UNCHECKED", "AC"]);
+    assert_eq!(sandbox.columns("case verdict wall_ms")[0], first_row);
+    sandbox
+        .run("--failed")
+        .exits(0)
+        .says("Ran 0 cases; 4 rows carried over from the last report and not run again");
+    sandbox.run("--failed --require-expected").exits(1).says("Ran 1 case");
+}
+
+#[test]
+fn diff_fails_only_when_something_newly_fails() {
+    let sandbox = Sandbox::new();
+    let header = "case,problem,solver,verdict,wall_ms,message\n";
+    sandbox.write("good.csv", format!("{header}1.in,p,builtin,AC,10\n2.in,p,builtin,AC,10"));
+    sandbox.write("bad.csv", format!("{header}1.in,p,builtin,WA,10,why\n2.in,p,builtin,AC,30"));
+    sandbox
+        .run("diff good.csv bad.csv")
+        .exits(1)
+        .says("1.in  AC → WA  why")
+        .says("10.0 ms → 30.0 ms");
+    for flag in ["--slower-ratio 4", "--slower-floor 25ms"] {
+        sandbox.run(&format!("diff good.csv bad.csv {flag}")).says(": 1 newly failing.");
+    }
+    sandbox.run("diff bad.csv good.csv").exits(0).says("1 fixed");
+    sandbox.run("diff bad.csv bad.csv").exits(0).says("no changes");
+}
+
+#[test]
+fn the_byte_order_mark_is_written_on_request_and_read_back() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.write("config.toml", "csv_bom = true").run("").exits(0);
+    sandbox.run("report outputs/report.csv --report copy.csv").exits(0);
+    assert!(
+        ["outputs/report.csv", "copy.csv"]
+            .iter()
+            .all(|file| sandbox.read(file).starts_with("\u{FEFF}case,"))
+    );
+}
+
+#[test]
+fn init_writes_a_config_that_fits_and_never_overwrites() {
+    let builtin = Sandbox::new();
+    builtin.write("inputs/[a]/1.in", INPUT).write("outputs/[a]/1.out", ANSWER).run("init").exits(0);
+    assert!(builtin.read("config.toml").contains("problem = \"tier-rank\""));
+    builtin.run("").exits(0).says("1 AC").says("results/report.csv");
+
+    let custom = Sandbox::new();
+    custom
+        .write("tests/1.in", "x")
+        .write("tests/1.out", "x")
+        .script("sol", "cat")
+        .run("init")
+        .exits(0);
+    custom.run("").exits(0).says("1 AC");
+
+    let empty = Sandbox::new();
+    empty.run("init").exits(0).says("no cases yet");
+    empty.case("1", INPUT, ANSWER).run("").exits(0);
+    empty.write("config.toml", "mine").run("init").refuses("already exists");
+    assert_eq!(empty.read("config.toml"), "mine");
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        Sandbox::new().run(&format!("completions {shell}")).exits(0).says("fail-fast");
+    }
+}
