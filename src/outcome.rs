@@ -98,6 +98,9 @@ impl Expect {
     }
 
     pub fn joined(self, separator: &str) -> String {
+        if self.is_empty() {
+            return String::new();
+        }
         self.verdicts().map(Verdict::code).collect::<Vec<_>>().join(separator)
     }
 }
@@ -125,7 +128,7 @@ pub struct Row {
     pub verdict: Verdict,
     /// Elapsed time of parsing and solving, or of the command's life.
     pub wall: Option<Duration>,
-    /// Processor time over the same span.
+    /// Processor time over the same span. A built-in solver has one only under a time limit.
     pub cpu: Option<Duration>,
     /// A command's peak resident memory.
     pub memory_kib: Option<u64>,

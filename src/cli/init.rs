@@ -115,7 +115,7 @@ impl Survey {
 
 fn valid_builtin(file: Located<'_>) -> Option<&'static str> {
     let mut input = Vec::new();
-    disk::read_at_most(&file.open().ok()?, problems::max_input_size(false), &mut input).ok()?;
+    disk::read_regular(&file.open().ok()?, problems::max_input_size(false), &mut input).ok()?;
     problems::solve(None, &input, false, Detail::Answer).ok().map(|(builtin, _)| builtin.name())
 }
 

@@ -63,6 +63,10 @@ impl Settings {
         ProblemId(BUILTINS.iter().take_while(|other| other.name() != builtin.name()).count() as u32)
     }
 
+    pub fn limits_a_builtins_time(&self) -> bool {
+        self.problems[..BUILTINS.len()].iter().any(|problem| problem.builtin_time_limit.is_some())
+    }
+
     /// Whether a case's solvers depend on which built-in problem it turns out to be.
     pub fn gives_a_builtin_commands(&self) -> bool {
         self.problems[..BUILTINS.len()].iter().any(ProblemSetup::runs_commands)

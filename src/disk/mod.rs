@@ -5,9 +5,10 @@
 mod folder;
 mod pending;
 
+use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::io::{self, Read, Seek};
+use std::path::{Component, Path, PathBuf, is_separator};
 
 pub use folder::Folder;
 pub use pending::PendingFile;
@@ -37,6 +38,21 @@ pub fn read_at_most(file: &File, most: u64, buffer: &mut Vec<u8>) -> io::Result<
     Ok(buffer.len() as u64 <= most)
 }
 
+/// Like [`read_at_most`], for a regular file, where it saves the call that only confirms the end.
+pub fn read_regular(mut file: &File, most: u64, buffer: &mut Vec<u8>) -> io::Result<bool> {
+    const SECTOR: usize = 512;
+    let mut start = [0; SECTOR];
+    match file.read(&mut start)? {
+        // Even a network file system delivers whole sectors, so less than one is the whole file.
+        length @ ..SECTOR => {
+            buffer.clear();
+            buffer.extend_from_slice(&start[..length]);
+            Ok(length as u64 <= most)
+        }
+        _ => file.rewind().and_then(|()| read_at_most(file, most, buffer)),
+    }
+}
+
 /// The one true name of `path`, with links and `..` resolved, whether or not it exists yet.
 pub fn resolve(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
@@ -49,6 +65,17 @@ pub fn resolve(path: &Path) -> PathBuf {
         }
     }
     resolved
+}
+
+/// The folder and the name of a file below some root. The folder can be empty.
+pub fn split(relative: &Path) -> (&Path, &OsStr) {
+    // Text comes apart many times faster than a `Path` does.
+    match relative.to_str().map(|text| text.rsplit_once(is_separator).unwrap_or(("", text))) {
+        Some((folder, name)) => (folder.as_ref(), name.as_ref()),
+        None => {
+            (relative.parent().unwrap_or(Path::new("")), relative.file_name().unwrap_or_default())
+        }
+    }
 }
 
 /// The folder that holds `file`, which is `.` for a bare name.

@@ -63,6 +63,16 @@ pub fn sort_out(
         });
     }
 
+    let is_left_over = |(claim, finding): (&Claim, &_)| {
+        *claim == Claim::None && matches!(finding, &Err(Reason::NoInput))
+    };
+    if mirror.is_some() || pairing.beside.claims.iter().zip(&findings).any(is_left_over) {
+        inputs
+            .ids()
+            .filter(|id| findings[id.index()].is_ok())
+            .for_each(|id| pairing.note_spares(inputs.name(id)));
+    }
+
     let mut sorted = Sorted::default();
     for (id, finding) in inputs.ids().zip(findings) {
         match (pairing.beside.claims[id.index()], finding) {
@@ -141,6 +151,16 @@ struct Pairing<'a> {
 }
 
 impl Pairing<'_> {
+    /// Finds the expected files of `input` that lost to a better one. They are rare, and looking
+    /// for them is most of the cost of pairing.
+    fn note_spares(&mut self, input: &str) {
+        for answers in [&mut self.beside].into_iter().chain(&mut self.mirror) {
+            for name in layout::answer_names(input) {
+                answers.claim([name].into_iter(), Claim::Spare);
+            }
+        }
+    }
+
     /// `is_unusual` is for an input that fits no family.
     fn find(&mut self, input: &str, is_unusual: bool) -> Option<Answer> {
         let claim = if self.uses_only_mirror { Claim::Spare } else { Claim::Used };
@@ -181,24 +201,25 @@ impl<'a> Answers<'a> {
         Self { listing, claims: vec![Claim::None; listing.ids().len()], name: String::new() }
     }
 
-    /// The first of `names` that exists. It gets `claim`, and any others are spare.
+    /// The first of `names` that exists, which gets `claim`.
     fn claim<'n>(
         &mut self,
-        names: impl Iterator<Item = AnswerName<'n>>,
+        mut names: impl Iterator<Item = AnswerName<'n>>,
         claim: Claim,
     ) -> Option<FileId> {
         let listing = self.listing;
-        let mut first = None;
-        for name in names {
+        let id = names.find_map(|name| {
             name.write_to(&mut self.name);
-            let spellings = listing.named_like(&self.name).filter(|&id| name.is(listing.name(id)));
-            let found = spellings.max_by_key(|&id| listing.name(id));
-            if let Some(id) = found.filter(|&id| !is_program(listing.get(id))) {
-                let claim = if *first.get_or_insert(id) == id { claim } else { Claim::Spare };
-                self.claims[id.index()] = claim.max(self.claims[id.index()]);
-            }
-        }
-        first
+            let is_spelling =
+                |&id: &FileId| listing.name(id) == self.name || name.is(listing.name(id));
+            let found = listing
+                .named_like(&self.name)
+                .filter(is_spelling)
+                .max_by_key(|&id| listing.name(id));
+            found.filter(|&id| !is_program(listing.get(id)))
+        })?;
+        self.claims[id.index()] = claim.max(self.claims[id.index()]);
+        Some(id)
     }
 }
 

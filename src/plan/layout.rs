@@ -80,18 +80,22 @@ impl Shape {
         }
     }
 
+    #[inline]
     fn fit<'a>(&self, (folders, file): (&'a str, &'a str)) -> Option<Parts<'a>> {
         let mut number = "";
         if self.is_numbered {
-            number = file.rsplit_once('.')?.1.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-            number.strip_prefix(|c: char| c.is_ascii_digit())?;
+            number = &file[file.len()
+                - extension(file).bytes().skip_while(u8::is_ascii_alphabetic).count()..];
+            number.bytes().next().filter(u8::is_ascii_digit)?;
         }
         let (rest, suffix) =
             file.split_at_checked(file.len().checked_sub(self.suffix.len() + number.len())?)?;
+        if !suffix.as_bytes()[..self.suffix.len()].eq_ignore_ascii_case(self.suffix.as_bytes()) {
+            return None;
+        }
         let (prefix, stem) = rest.split_at_checked(self.prefix.len())?;
-        if !suffix[..self.suffix.len()].eq_ignore_ascii_case(self.suffix)
-            || !prefix.eq_ignore_ascii_case(self.prefix)
-            || (self.suffix.is_empty() && stem.contains('.'))
+        if !prefix.eq_ignore_ascii_case(self.prefix)
+            || (self.suffix.is_empty() && stem.bytes().any(|byte| byte == b'.'))
         {
             return None;
         }
@@ -182,10 +186,14 @@ pub fn answer_folder_for(input_folder: &str) -> Option<&'static str> {
 
 /// `.in` or `.txt` becomes `.out`, and any other name gets `.out` added.
 pub fn output_name(input: &Path) -> PathBuf {
-    match input.extension() {
-        Some(end) if end.eq_ignore_ascii_case("in") || end.eq_ignore_ascii_case("txt") => {
-            input.with_extension("out")
+    let is_replaced =
+        |name: &str| ["in", "txt"].iter().any(|end| extension(name).eq_ignore_ascii_case(end));
+    match input.to_str() {
+        // Much quicker than taking a `Path` apart, and done several times for each case.
+        Some(name) if is_replaced(name) => {
+            [&name[..name.len() - extension(name).len()], "out"].concat().into()
         }
+        None if is_replaced(&input.to_string_lossy()) => input.with_extension("out"),
         _ => input.with_added_extension("out"),
     }
 }
@@ -214,7 +222,10 @@ pub fn reason_by_extension(path: &str) -> Reason {
 }
 
 pub fn extension(path: &str) -> &str {
-    split(path).1.rsplit_once('.').map_or("", |(_, extension)| extension)
+    match path.bytes().rposition(|byte| byte == b'.' || byte == b'/') {
+        Some(dot) if path.as_bytes()[dot] == b'.' => &path[dot + 1..],
+        _ => "",
+    }
 }
 
 fn is_listed(list: &str, word: &str) -> bool {

@@ -193,6 +193,6 @@ impl Plan {
 pub fn recognise(file: Located<'_>) -> Option<&'static Builtin> {
     let mut input = Vec::new();
     // The start of a file that is too large to solve still tells what it is.
-    disk::read_at_most(&file.open().ok()?, 1 << 20, &mut input).ok()?;
+    disk::read_regular(&file.open().ok()?, 1 << 20, &mut input).ok()?;
     problems::recognise(&input)
 }

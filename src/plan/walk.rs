@@ -20,6 +20,7 @@ pub struct Walk {
 impl Walk {
     pub fn list(&self, root: &Path) -> Result<Listing> {
         let mut listing = Listing::new(root).or_cannot("read", root)?;
+        let prefix = root.join("");
         let depth = if self.is_recursive { usize::MAX } else { 1 };
         let mut entries =
             WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth).into_iter();
@@ -34,11 +35,14 @@ impl Walk {
                 }
                 Ok(entry) => {
                     let kind = if entry.path_is_symlink() { Kind::Link } else { Kind::File };
-                    listing.push(
-                        entry.relative_path(),
-                        kind,
-                        self.fault(&entry).map(str::to_owned),
-                    );
+                    // Asking for the relative path costs more than reading the entry did.
+                    let path = entry
+                        .path()
+                        .to_str()
+                        .zip(prefix.to_str())
+                        .and_then(|(path, root)| path.strip_prefix(root));
+                    let path = path.map_or_else(|| entry.relative_path(), Path::new);
+                    listing.push(path, kind, self.fault(&entry).map(str::to_owned));
                 }
                 Err(error) => {
                     let path = error.path().unwrap_or(root);

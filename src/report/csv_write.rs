@@ -22,7 +22,12 @@ pub const COLUMNS: [&str; 13] = [
     "output_hash",
 ];
 
-pub struct CsvWriter<W: Write>(csv::Writer<W>);
+pub struct CsvWriter<W: Write> {
+    writer: csv::Writer<W>,
+    /// Both are reused, since with tiny cases the report is a good part of the whole cost.
+    record: csv::ByteRecord,
+    figure: Vec<u8>,
+}
 
 impl<W: Write> CsvWriter<W> {
     /// Writes the header at once, so that a full disk shows before the work.
@@ -33,35 +38,42 @@ impl<W: Write> CsvWriter<W> {
         let mut writer = csv::WriterBuilder::new().buffer_capacity(64 << 10).from_writer(file);
         writer.write_record(COLUMNS)?;
         writer.flush()?;
-        Ok(Self(writer))
+        Ok(Self { writer, record: csv::ByteRecord::new(), figure: Vec::new() })
     }
 
     pub fn write(&mut self, row: &Row) -> io::Result<()> {
-        let memory = row.memory_kib.map(|kib| kib.to_string()).unwrap_or_default();
-        let cells: [&str; COLUMNS.len()] = [
-            &guard(&row.case),
-            &guard(&row.problem),
-            &guard(&row.solver),
-            row.verdict.code(),
-            &milliseconds(row.wall),
-            &milliseconds(row.cpu),
-            &memory,
-            &guard(&row.exit),
-            &guard(&row.answer),
-            &guard(&row.message),
-            &milliseconds(row.time_limit),
-            &row.expect.joined(" "),
-            &guard(&row.output_hash),
-        ];
-        Ok(self.0.write_record(cells)?)
+        self.record.clear();
+        self.push_text(&row.case);
+        self.push_text(&row.problem);
+        self.push_text(&row.solver);
+        self.push_text(row.verdict.code());
+        self.push_milliseconds(row.wall);
+        self.push_milliseconds(row.cpu);
+        self.push_text(&row.memory_kib.map(|kib| kib.to_string()).unwrap_or_default());
+        self.push_text(&row.exit);
+        self.push_text(&row.answer);
+        self.push_text(&row.message);
+        self.push_milliseconds(row.time_limit);
+        self.push_text(&row.expect.joined(" "));
+        self.push_text(&row.output_hash);
+        Ok(self.writer.write_byte_record(&self.record)?)
+    }
+
+    fn push_text(&mut self, text: &str) {
+        self.record.push_field(guard(text).as_bytes());
+    }
+
+    fn push_milliseconds(&mut self, time: Option<Duration>) {
+        self.figure.clear();
+        if let Some(micros) = time.map(|time| time.as_micros() as u64) {
+            self.figure.extend_from_slice(itoa::Buffer::new().format(micros / 1000).as_bytes());
+            self.figure.push(b'.');
+            self.figure.extend([100, 10, 1].map(|place| b'0' + (micros / place % 10) as u8));
+        }
+        self.record.push_field(&self.figure);
     }
 
     pub fn finish(self) -> io::Result<W> {
-        self.0.into_inner().map_err(csv::IntoInnerError::into_error)
+        self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
-}
-
-fn milliseconds(time: Option<Duration>) -> String {
-    let to_text = |micros: u64| format!("{}.{:03}", micros / 1000, micros % 1000);
-    time.map(|time| to_text(time.as_micros() as u64)).unwrap_or_default()
 }

@@ -14,6 +14,9 @@ pub fn unguard(cell: &str) -> &str {
 
 /// Text that only looks guarded is guarded too, so that `unguard` gives back exactly what it was.
 fn needs_guard(text: &str) -> bool {
+    if text.bytes().next().is_none_or(|first| first.is_ascii_alphanumeric()) {
+        return false;
+    }
     let bare = text.trim_start_matches('\'').trim_start();
     let is_plain_number = || bare.parse::<f64>().is_ok_and(f64::is_finite);
     bare.starts_with(['=', '@']) || (bare.starts_with(['+', '-']) && !is_plain_number())

@@ -14,10 +14,11 @@ pub struct Attempt<T> {
     pub cpu: Option<Duration>,
 }
 
-pub fn attempt<T>(solve: impl FnOnce() -> T) -> Attempt<T> {
-    let (start, cpu_start) = (Instant::now(), thread_cpu_time());
+/// Reading the processor clock twice takes longer than a small case does, so it is optional.
+pub fn attempt<T>(measures_cpu: bool, solve: impl FnOnce() -> T) -> Attempt<T> {
+    let (start, cpu_start) = (Instant::now(), measures_cpu.then(thread_cpu_time).flatten());
     let result = catch_unwind(AssertUnwindSafe(solve));
-    let cpu = thread_cpu_time().zip(cpu_start).map(|(end, start)| end.saturating_sub(start));
+    let cpu = cpu_start.and_then(|start| thread_cpu_time()?.checked_sub(start));
     let wall = start.elapsed();
     let result = result.map_err(|panic| {
         let text =
@@ -33,7 +34,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_message() {
-        let result = attempt(|| panic!("out of\nluck")).result;
+        let result = attempt(true, || panic!("out of\nluck")).result;
         assert_eq!(result, Err::<(), _>(r"the built-in solver panicked: out of\nluck".to_owned()));
     }
 }

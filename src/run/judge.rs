@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
             return examined;
         }
         let most = problems::max_input_size(settings.relaxed);
-        match file.open().and_then(|file| disk::read_at_most(&file, most, &mut self.input)) {
+        match file.open().and_then(|file| disk::read_regular(&file, most, &mut self.input)) {
             Ok(true) => self.solve(case, &mut examined),
             Ok(false) => common.invalid(&problems::too_large(settings.relaxed), &file.path()),
             Err(error) => common.unreadable(&file.path(), &error),
@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
     fn solve(&self, case: &Case, examined: &mut Examined<'a>) {
         let Run { settings, plan, .. } = *self.run;
         let Examined { problem, common, key } = examined;
-        let solved = attempt(|| {
+        let solved = attempt(settings.limits_a_builtins_time(), || {
             problems::solve(problem.builtin, &self.input, settings.relaxed, Detail::Answer)
         });
         let builtin = match solved.result {

@@ -59,14 +59,14 @@ impl OutputFolder {
 
     /// Makes every folder that the outputs need, so that one that cannot be made stops the run now.
     pub fn prepare(&self, settings: &Settings, plan: &Plan) -> Result<()> {
-        let folder_of = |case| plan.input(case).name().rsplit_once('/').map(|(folder, _)| folder);
+        let folder_of = |case| disk::split(plan.input(case).relative_path()).0.as_os_str();
         let mut previous = None;
         for case in &plan.cases {
             let place = Some((folder_of(case), case.problem));
             if std::mem::replace(&mut previous, place) != place {
                 for (solver, _) in plan.solvers(case, settings) {
                     let output = plan.output(case, solver, settings);
-                    self.subfolder(output.parent().unwrap_or(Path::new("")))?;
+                    self.subfolder(disk::split(&output).0)?;
                 }
             }
         }

@@ -69,7 +69,9 @@ impl<'a> Publisher<'a> {
     /// Sixteen hex digits. The first is a letter, or a spreadsheet could take them for a number.
     pub fn hash(&self) -> String {
         let hash = self.overflow.as_ref().map_or_else(|| xxh3_64(&self.bytes), |(_, h)| h.digest());
-        format!("{:x}", hash | 0b11 << 62)
+        let digit =
+            |place: u32| b"0123456789abcdef"[((hash | 0b11 << 62) >> (4 * place)) as usize % 16];
+        (0..16).rev().map(digit).map(char::from).collect()
     }
 
     /// The output, once it is published.
@@ -99,11 +101,11 @@ impl<'a> Publisher<'a> {
     }
 
     fn enter_folder_of<'p>(&mut self, target: &'p Path) -> Result<&'p OsStr> {
-        let folder = target.parent().unwrap_or(Path::new(""));
+        let (folder, name) = disk::split(target);
         if self.last_folder.0.as_os_str() != folder.as_os_str() {
             self.last_folder = (folder.to_owned(), self.output.subfolder(folder)?);
         }
-        Ok(target.file_name().unwrap_or_default())
+        Ok(name)
     }
 
     fn replace(&mut self, name: &OsStr) -> io::Result<()> {
@@ -114,7 +116,7 @@ impl<'a> Publisher<'a> {
             self.published = Some(folder.read_unless_link(name)?);
             return Ok(());
         }
-        let read_old = |old| disk::read_at_most(&old, self.bytes.len() as u64, &mut self.old_bytes);
+        let read_old = |old| disk::read_regular(&old, self.bytes.len() as u64, &mut self.old_bytes);
         if !is_fresh
             && folder.read_unless_link(name).and_then(read_old).unwrap_or(false)
             && self.old_bytes == self.bytes

@@ -94,7 +94,7 @@ impl<'a> Verifier<'a> {
             Expected::Key(key) => Content::Bytes(key.as_bytes()),
             Expected::File(located) => {
                 file = located.open()?;
-                let is_whole = disk::read_at_most(&file, READ_WHOLE, &mut self.expected)?;
+                let is_whole = disk::read_regular(&file, READ_WHOLE, &mut self.expected)?;
                 if is_whole { Content::Bytes(&self.expected) } else { Content::File(&file) }
             }
         };

@@ -84,7 +84,7 @@ pub(super) fn line_around(text: &[u8], offset: usize) -> Range<usize> {
 }
 
 /// LF, CRLF and CR each count once.
-pub(super) fn count_line_ends(text: &[u8]) -> usize {
+fn count_line_ends(text: &[u8]) -> usize {
     memchr::memchr2_iter(b'\n', b'\r', text).filter(|&i| !text[i..].starts_with(b"\r\n")).count()
 }
 

@@ -1,11 +1,12 @@
 //! A line-aware scanner for inputs made of records, one on each line.
 //!
-//! It is lenient about blank space and strict about everything else. The happy path keeps only an
-//! offset; lines, columns and likely causes are worked out once something is wrong.
+//! It is lenient about blank space and strict about everything else. The happy path keeps only its
+//! place; columns and likely causes are worked out once something is wrong.
 
 use std::ops::Range;
 
-use super::mistake::{Mistake, count_line_ends, line_around};
+use super::digits::{any_number, short_number};
+use super::mistake::{Mistake, line_around};
 use super::show;
 
 type Result<T> = std::result::Result<T, Box<Mistake>>;
@@ -29,6 +30,11 @@ impl Field {
     pub const fn relaxed_to(self, relaxed_max: u64) -> Self {
         Self { relaxed_max, ..self }
     }
+
+    /// Whether `value` is within the statement's limits.
+    pub fn holds(self, value: u64) -> bool {
+        (self.min..=self.max).contains(&value)
+    }
 }
 
 pub struct Scanner<'a> {
@@ -36,14 +42,14 @@ pub struct Scanner<'a> {
     at: usize,
     field_start: usize,
     relaxed: bool,
-    /// An offset and its line number, from which `line` counts on.
-    counted: (usize, usize),
+    line: usize,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a [u8], relaxed: bool) -> Self {
-        let at = text.len() - text.trim_ascii_start().len();
-        Self { text, at, field_start: at, relaxed, counted: (0, 1) }
+        let mut scanner = Self { text, at: 0, field_start: 0, relaxed, line: 1 };
+        scanner.skip_to_record();
+        scanner
     }
 
     pub fn is_relaxed(&self) -> bool {
@@ -55,15 +61,9 @@ impl<'a> Scanner<'a> {
         if self.relaxed { field.relaxed_max } else { field.max }
     }
 
-    pub fn offset(&self) -> usize {
-        self.at
-    }
-
-    /// The current line's number.
-    pub fn line(&mut self) -> usize {
-        let (offset, line) = self.counted;
-        self.counted = (self.at, line + count_line_ends(&self.text[offset..self.at]));
-        self.counted.1
+    /// The number of the line that the current record is on.
+    pub fn line(&self) -> usize {
+        self.line
     }
 
     /// How many records to make room for: no more than the rest of the text can hold.
@@ -74,6 +74,11 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn peek(&self) -> Option<u8> {
         self.text.get(self.at).copied()
+    }
+
+    #[inline(always)]
+    fn peek_array<const N: usize>(&self) -> Option<[u8; N]> {
+        self.text.get(self.at..)?.first_chunk().copied()
     }
 
     /// Steps over `byte` if it comes next.
@@ -103,11 +108,6 @@ impl<'a> Scanner<'a> {
         self.peek().is_none_or(is_space)
     }
 
-    #[inline]
-    pub fn at_line_end(&self) -> bool {
-        matches!(self.peek(), None | Some(b'\n' | b'\r'))
-    }
-
     /// Whether a single word is all that is left of the text.
     pub fn remaining_is_one_word(&self) -> bool {
         let rest = self.text[self.at..].trim_ascii_end();
@@ -115,15 +115,14 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a run of digits, perhaps empty: its value, which saturates, and its length.
-    #[inline]
+    #[inline(always)]
     pub fn digits(&mut self) -> (u64, usize) {
-        let start = self.at;
-        let mut value = 0_u64;
-        while let Some(digit @ b'0'..=b'9') = self.peek() {
-            value = value.saturating_mul(10).saturating_add(u64::from(digit - b'0'));
-            self.at += 1;
-        }
-        (value, self.at - start)
+        let (value, length) = self
+            .peek_array()
+            .and_then(short_number)
+            .unwrap_or_else(|| any_number(&self.text[self.at..]));
+        self.at += length;
+        (value, length)
     }
 
     /// Reads a run of ASCII letters, perhaps empty.
@@ -139,7 +138,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads the next field as a whole number within its limits.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, field: Field) -> Result<u64> {
         self.start_field();
         let (value, length) = self.digits();
@@ -160,16 +159,41 @@ impl<'a> Scanner<'a> {
     }
 
     /// Ends the current record, and moves to the start of the next.
-    #[inline]
+    #[inline(always)]
     pub fn end_line(&mut self) -> Result<()> {
+        if let Some([b'\n', b'!'..=b'~']) = self.peek_array() {
+            (self.at, self.line) = (self.at + 1, self.line + 1);
+            return Ok(());
+        }
         self.skip_blanks();
-        if !self.at_line_end() {
+        if !matches!(self.peek(), None | Some(b'\n' | b'\r')) {
             return Err(self.extra_field());
         }
-        while self.peek().is_some_and(is_space) {
-            self.at += 1;
-        }
+        self.skip_to_record();
         Ok(())
+    }
+
+    /// A fast lane: shows `take` the start of each line, for as long as it returns the length of
+    /// a line that it has dealt with.
+    #[inline(always)]
+    pub fn take_tidy_lines<const N: usize>(
+        &mut self,
+        mut take: impl FnMut(&[u8; N]) -> Option<usize>,
+    ) {
+        let (mut rest, mut lines) = (&self.text[self.at..], 0);
+        while let Some(length) = rest.first_chunk().and_then(&mut take) {
+            (rest, lines) = (&rest[length..], lines + 1);
+        }
+        (self.at, self.line) = (self.text.len() - rest.len(), self.line + lines);
+        self.skip_to_record();
+    }
+
+    fn skip_to_record(&mut self) {
+        while let Some(byte) = self.peek().filter(|&byte| is_space(byte)) {
+            self.at += 1;
+            self.line +=
+                usize::from(byte == b'\n' || (byte == b'\r' && self.peek() != Some(b'\n')));
+        }
     }
 
     /// Checks that there is another record, when `read` of the `promised` ones have been read.
@@ -202,20 +226,24 @@ impl Scanner<'_> {
         Mistake::new(self.word_at(self.field_start), rule)
     }
 
-    /// A mistake in the record that holds `offset`, as a whole.
+    /// A mistake in a whole record. The header is record 0.
     #[cold]
-    pub fn reject_line(&self, offset: usize, rule: impl Into<String>) -> Box<Mistake> {
-        Mistake::new(line_around(self.text, offset), rule)
+    pub fn reject_record(&self, record: usize, rule: impl Into<String>) -> Box<Mistake> {
+        let mut walker = Scanner::new(self.text, self.relaxed);
+        for _ in 0..record {
+            walker.at = line_around(self.text, walker.at).end;
+            walker.skip_to_record();
+        }
+        Mistake::new(line_around(self.text, walker.at), rule)
     }
 
-    /// Fails, unless relaxed, because the current record breaks a promise that the answer does
-    /// not depend on.
+    /// Fails, unless relaxed, because a record breaks a promise that the answer does not depend on.
     #[cold]
-    pub fn broken_promise(&self, rule: impl Into<String>) -> Result<()> {
+    pub fn broken_promise(&self, record: usize, rule: impl Into<String>) -> Result<()> {
         if self.relaxed {
             return Ok(());
         }
-        Err(self.reject_line(self.at, rule).with_help("--relaxed solves it anyway".to_owned()))
+        Err(self.reject_record(record, rule).with_help("--relaxed solves it anyway".to_owned()))
     }
 
     /// The current field, called `name`, is missing or does not have its `form`.

@@ -56,6 +56,9 @@ pub fn path(path: &Path) -> Cow<'_, str> {
 
 /// The first `most` characters.
 pub fn cut(text: &str, most: usize) -> &str {
+    if text.len() <= most {
+        return text;
+    }
     text.char_indices().nth(most).map_or(text, |(end, _)| &text[..end])
 }
 

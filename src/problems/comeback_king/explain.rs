@@ -8,11 +8,19 @@ use crate::problems::account::Account;
 use crate::text::show;
 
 pub fn explain(contest: &Contest, king: &King, account: &mut Account) {
+    let mut hidden = vec![Vec::new(); contest.contestants + 1];
+    for &solve in contest.solves.iter().filter(|solve| solve.is_frozen()) {
+        hidden[solve.id as usize].push(solve);
+    }
+    hidden.iter_mut().for_each(|own| own.sort_by_key(|solve| Reverse(solve.problem)));
+
     let mut reveals = Vec::new();
     let mut points = vec![0; contest.contestants + 1];
     let mut final_order = Vec::new();
     unfreeze(contest, |event| match event {
-        Event::Reveal { solve, from, to } => reveals.push((contest.solves[solve], from, to)),
+        Event::Reveal { id, from, to } => {
+            reveals.extend(hidden[id as usize].pop().map(|solve| (solve, from, to)));
+        }
         Event::Final { id, points: earned } => {
             points[id as usize] = earned;
             final_order.push(id as usize);

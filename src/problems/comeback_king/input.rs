@@ -1,5 +1,6 @@
 //! The accepted submissions of a contest, and their parser.
 
+use super::tidy;
 use crate::problems::problem::Parsed;
 use crate::text::{Field, Scanner};
 
@@ -10,6 +11,8 @@ pub const END: u8 = 240;
 
 pub struct Contest {
     pub contestants: usize,
+    /// The highest problem number.
+    pub problems: usize,
     /// In time order. An index in this list is what breaks ties.
     pub solves: Vec<Solve>,
 }
@@ -41,10 +44,9 @@ pub const RELAXED_CONTESTANTS: u64 = 500_000;
 pub const RELAXED_SOLVES: u64 = 6_500_000;
 pub const PROBLEM: Field = Field::new("the problem number", 1, 13).relaxed_to(130);
 pub const ATTEMPTS: Field = Field::new("the number of attempts", 1, 100).relaxed_to(1000);
-const ATTEMPTS_IN_ALL: u32 = 100;
+const ATTEMPTS_IN_ALL: u8 = 100;
 
 pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest> {
-    let header = scanner.offset();
     let contestants = scanner.number(
         Field::new("N (the number of contestants)", 1, max_contestants)
             .relaxed_to(RELAXED_CONTESTANTS),
@@ -56,48 +58,36 @@ pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest>
     scanner.end_line()?;
 
     let id = Field::new("the contestant's id", 1, contestants);
-    let contestants = contestants as usize;
-    let problems = scanner.max_of(PROBLEM) as usize;
-    let mut is_solved = vec![0_u8; (contestants * problems).div_ceil(8)];
-    let mut attempts_made = vec![0_u32; contestants];
     let mut solves = Vec::with_capacity(scanner.room_for(count));
-    let mut now = 0;
-    for read in 0..count {
-        scanner.expect_record(read, count, "submission")?;
-        now = parse_time(scanner, now)?;
-        let solve = Solve {
-            minute: now,
+    let mut minute = 0;
+    while solves.len() < count {
+        scanner.expect_record(solves.len(), count, "submission")?;
+        minute = parse_time(scanner, minute)?;
+        solves.push(Solve {
+            minute,
             id: scanner.number(id)? as u32,
             problem: scanner.number(PROBLEM)? as u8,
             attempts: scanner.number(ATTEMPTS)? as u16,
-        };
-        let contestant = solve.id as usize - 1;
-        let pair = contestant * problems + usize::from(solve.problem) - 1;
-        if is_solved[pair / 8] & 1 << (pair % 8) != 0 {
-            let Solve { id, problem, .. } = solve;
-            let rule = format!("contestant {id} has already solved problem {problem}");
-            return Err(scanner.reject_line(scanner.offset(), rule));
-        }
-        is_solved[pair / 8] |= 1 << (pair % 8);
-        attempts_made[contestant] += u32::from(solve.attempts);
-        if attempts_made[contestant] > ATTEMPTS_IN_ALL && !scanner.is_relaxed() {
-            let id = solve.id;
-            scanner.broken_promise(format!("contestant {id} has more than 100 attempts in all"))?;
-        }
+        });
         scanner.end_line()?;
-        solves.push(solve);
+        let time = tidy::time_of(minute);
+        scanner.take_tidy_lines(|line| {
+            let (id, problem, attempts, length) = tidy::submission(line, time)?;
+            let is_valid = (1..=contestants).contains(&id)
+                && PROBLEM.holds(problem.into())
+                && ATTEMPTS.holds(attempts.into());
+            (is_valid && solves.len() < count).then(|| {
+                solves.push(Solve { id: id as u32, attempts: attempts.into(), minute, problem });
+                length
+            })
+        });
     }
     scanner.expect_end(count, "submission")?;
 
-    let contest = Contest { contestants, solves };
-    match absent_from_frozen_board(&contest) {
-        None => Ok(contest),
-        Some(id) => {
-            let rule =
-                format!("everyone must solve something by 03:00, but contestant {id} does not");
-            Err(scanner.reject_line(header, rule))
-        }
-    }
+    let problems = solves.iter().map(|solve| solve.problem).max().unwrap_or(0).into();
+    let contest = Contest { contestants: contestants as usize, problems, solves };
+    check_promises(&contest, scanner)?;
+    Ok(contest)
 }
 
 fn parse_time(scanner: &mut Scanner<'_>, previous: u8) -> Parsed<u8> {
@@ -119,10 +109,38 @@ fn parse_time(scanner: &mut Scanner<'_>, previous: u8) -> Parsed<u8> {
     }
 }
 
-fn absent_from_frozen_board(contest: &Contest) -> Option<usize> {
-    let mut is_on_board = vec![false; contest.contestants + 1];
-    for solve in contest.solves.iter().take_while(|solve| !solve.is_frozen()) {
-        is_on_board[solve.id as usize] = true;
+/// A pass of its own: looking contestants up between the lines would stall the scanning.
+fn check_promises(contest: &Contest, scanner: &Scanner<'_>) -> Parsed<()> {
+    let mut is_solved = vec![0_u8; (contest.contestants * contest.problems).div_ceil(8)];
+    let mut attempts_made = vec![0_u8; contest.contestants];
+    let mut is_on_frozen_board = vec![false; contest.contestants];
+    for (record, &solve) in (1..).zip(&contest.solves) {
+        let (Solve { id, problem, attempts, .. }, contestant) = (solve, solve.id as usize - 1);
+        let pair = contestant * contest.problems + usize::from(problem) - 1;
+        if is_solved[pair / 8] & 1 << (pair % 8) != 0 {
+            let rule = format!("contestant {id} has already solved problem {problem}");
+            return Err(scanner.reject_record(record, rule));
+        }
+        is_solved[pair / 8] |= 1 << (pair % 8);
+        if !solve.is_frozen() {
+            is_on_frozen_board[contestant] = true;
+        }
+        if !scanner.is_relaxed() {
+            attempts_made[contestant] += attempts as u8;
+            if attempts_made[contestant] > ATTEMPTS_IN_ALL {
+                scanner.broken_promise(
+                    record,
+                    format!("contestant {id} has more than 100 attempts in all"),
+                )?;
+            }
+        }
     }
-    (1..=contest.contestants).find(|&id| !is_on_board[id])
+    match is_on_frozen_board.iter().position(|&is_there| !is_there).map(|index| index + 1) {
+        None => Ok(()),
+        Some(id) => {
+            let rule =
+                format!("everyone must solve something by 03:00, but contestant {id} does not");
+            Err(scanner.reject_record(0, rule))
+        }
+    }
 }

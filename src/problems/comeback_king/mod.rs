@@ -3,12 +3,14 @@
 mod explain;
 mod generate;
 mod input;
+mod key;
 mod occupancy;
 #[cfg(test)]
 mod reference;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod tidy;
 #[cfg(test)]
 mod wrong;
 

@@ -1,38 +1,51 @@
-//! A set of small numbers that counts its members below a given one: a Fenwick tree over a bitset.
+//! A set of small numbers that counts its members below a given one.
+//!
+//! It does a Fenwick tree's job with a 16-way tree over a bitset: every operation takes the same
+//! few steps, so no branch is mispredicted, and each step is a handful of vector additions.
+
+const FAN_OUT: usize = 16;
+
+/// `STEPS[child]` has a 1 for each later child.
+const STEPS: [[u32; FAN_OUT]; FAN_OUT] = {
+    let mut steps = [[0; FAN_OUT]; FAN_OUT];
+    let mut cell = 0;
+    while cell < FAN_OUT * FAN_OUT {
+        steps[cell / FAN_OUT][cell % FAN_OUT] = (cell % FAN_OUT > cell / FAN_OUT) as u32;
+        cell += 1;
+    }
+    steps
+};
 
 pub struct Occupancy {
     words: Vec<u64>,
-    /// `counts[i]` is the number of members in the `lowest_bit(i)` words before word `i`.
-    counts: Vec<u32>,
+    /// From the bottom up. A node holds, for each child, the members under the children before it.
+    layers: Vec<Vec<[u32; FAN_OUT]>>,
 }
 
 impl Occupancy {
     /// An empty set for the numbers below `size`.
     pub fn new(size: usize) -> Self {
-        let words = size.div_ceil(64);
-        Self { words: vec![0; words], counts: vec![0; words] }
-    }
-
-    pub fn insert(&mut self, member: usize) {
-        self.words[member / 64] |= 1 << (member % 64);
-        let mut node = member / 64 + 1;
-        while let Some(count) = self.counts.get_mut(node) {
-            *count += 1;
-            node += lowest_bit(node);
+        let words = vec![0; size.div_ceil(64)];
+        let (mut layers, mut width) = (Vec::new(), words.len());
+        while width > 1 {
+            width = width.div_ceil(FAN_OUT);
+            layers.push(vec![[0; FAN_OUT]; width]);
         }
+        Self { words, layers }
     }
 
-    pub fn count_below(&self, bound: usize) -> u32 {
-        let mut count = (self.words[bound / 64] & ((1 << (bound % 64)) - 1)).count_ones();
-        let mut node = bound / 64;
-        while node > 0 {
-            count += self.counts[node];
-            node -= lowest_bit(node);
+    /// Adds a new member, and returns how many are below it.
+    #[inline]
+    pub fn insert(&mut self, member: usize) -> u32 {
+        let (mut index, bit) = (member / 64, 1 << (member % 64));
+        let mut below = (self.words[index] & (bit - 1)).count_ones();
+        self.words[index] |= bit;
+        for layer in &mut self.layers {
+            let (node, child) = (&mut layer[index / FAN_OUT], index % FAN_OUT);
+            below += node[child];
+            node.iter_mut().zip(STEPS[child]).for_each(|(count, step)| *count += step);
+            index /= FAN_OUT;
         }
-        count
+        below
     }
-}
-
-fn lowest_bit(number: usize) -> usize {
-    number & number.wrapping_neg()
 }

@@ -27,7 +27,7 @@ pub fn unfreeze(contest: &Contest) -> Ceremony {
         is_shown[solve] = true;
         let place = 1 + board(contest, &is_shown).iter().position(|&other| other == id).unwrap();
         let (from, to) = (lowest_place as u32, place as u32);
-        events.push(Event::Reveal { solve, from, to });
+        events.push(Event::Reveal { id, from, to });
         points[id as usize] += from - to;
     }
     let final_board = board(contest, &is_shown).into_iter();

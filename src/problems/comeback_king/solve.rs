@@ -2,12 +2,15 @@
 //!
 //! The lowest contestant always reveals next, and a reveal moves them up exactly one level. So
 //! the levels empty from the bottom, each from its worst key to its best, and everyone's key on
-//! the next level is known beforehand. A climber passes all who remain on their level, and those
-//! already on the next one with a worse key. Each solve is sorted and counted once: O(M log M).
+//! every level is known beforehand. A climber passes all who remain on their level, and those
+//! already on the next one with a worse key. Each key is sorted and counted once: O(M log M).
+//!
+//! Only arrays of N entries are ever read out of order, so the work stays in the cache.
 
 use std::fmt;
 
-use super::input::{self, Contest, Solve};
+use super::input::Contest;
+use super::key::{Key, sort_worst_first};
 use super::occupancy::Occupancy;
 
 pub struct King {
@@ -24,9 +27,9 @@ impl fmt::Display for King {
 /// A step of the ceremony. It always concerns the lowest contestant who is not final.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// `solve` is an index into the contest's solves, and `from` and `to` are places.
+    /// They reveal their next solve, and move between these places.
     Reveal {
-        solve: usize,
+        id: u32,
         from: u32,
         to: u32,
     },
@@ -36,85 +39,47 @@ pub enum Event {
     },
 }
 
-/// Orders contestants within a level; greater is worse. From the top bit down: the penalty, the
-/// index of the last solve, and the id.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Key(u64);
-
-impl Key {
-    const ID_BITS: u32 = 19;
-    const SOLVE_BITS: u32 = 23;
-    const PENALTY_BITS: u32 = 64 - Self::ID_BITS - Self::SOLVE_BITS;
-    const ID_MASK: u64 = (1 << Self::ID_BITS) - 1;
-    const SOLVE_MASK: u64 = ((1 << Self::SOLVE_BITS) - 1) << Self::ID_BITS;
-
-    fn id(self) -> usize {
-        (self.0 & Self::ID_MASK) as usize
-    }
-
-    fn with_solve(self, index: u32, solve: Solve) -> Self {
-        let last = (self.0 & Self::SOLVE_MASK).max(u64::from(index) << Self::ID_BITS);
-        let penalty = u64::from(solve.penalty()) << (Self::ID_BITS + Self::SOLVE_BITS);
-        Self((self.0 & !Self::SOLVE_MASK) + last + penalty)
-    }
-}
-
-const _: () = {
-    let most_penalty = input::PROBLEM.relaxed_max * (240 + 20 * input::ATTEMPTS.relaxed_max);
-    assert!(most_penalty < 1 << Key::PENALTY_BITS);
-    assert!(input::RELAXED_SOLVES < 1 << Key::SOLVE_BITS);
-    assert!(input::RELAXED_CONTESTANTS < 1 << Key::ID_BITS);
-};
-
-#[derive(Clone, Copy, Default)]
-struct Contestant {
-    /// Their frozen solves are `hidden[next_hidden..hidden_end]`, in the order of revealing.
-    next_hidden: u32,
-    hidden_end: u32,
-    /// Their index on the level above, from its worst key.
-    slot: u32,
-    points: u32,
+#[derive(Default)]
+struct Level {
+    /// Of everyone who is ever on it.
+    keys: Vec<Key>,
+    /// How many of those, from the first, are there on the frozen board.
+    residents: usize,
 }
 
 /// Holds the ceremony, telling `watch` of every step.
 pub fn unfreeze(contest: &Contest, mut watch: impl FnMut(Event)) -> King {
-    let shown = contest.solves.partition_point(|solve| !solve.is_frozen());
-    let mut levels = frozen_board(contest.contestants, &contest.solves[..shown]).into_iter();
-    let (mut contestants, hidden) = group_frozen_solves(contest, shown);
+    // By id: the place on the level above, counted from 1 at its worst key, or 0 if not on it.
+    let mut slots = vec![0_u32; contest.contestants + 1];
+    let mut points = vec![0_u32; contest.contestants + 1];
     let mut king = King { id: 0, points: 0 };
     let mut lowest_place = contest.contestants as u32;
-    let (mut level, mut above) = (Vec::<Key>::new(), Vec::new());
+    let (mut level, mut spare) = (Vec::<Key>::new(), Vec::new());
 
-    while lowest_place > 0 {
-        let residents = levels.next().unwrap_or_default();
-        above.clone_from(&residents);
-        for key in &level {
-            let contestant = &contestants[key.id()];
-            if contestant.next_hidden < contestant.hidden_end {
-                let index = hidden[contestant.next_hidden as usize];
-                above.push(key.with_solve(index, contest.solves[index as usize]));
-            }
+    for Level { keys: mut above, residents } in levels(contest) {
+        let residents = above[..residents].to_vec();
+        sort_worst_first(&mut above, &mut spare);
+        for (slot, key) in (1..).zip(&above) {
+            slots[key.id()] = slot;
         }
-        above.sort_unstable_by(|a, b| b.cmp(a));
-        for (slot, key) in (0..).zip(&above) {
-            contestants[key.id()].slot = slot;
-        }
-        let mut arrived = Occupancy::new(above.len());
-        for key in &residents {
-            arrived.insert(contestants[key.id()].slot as usize);
+        let mut arrived = Occupancy::new(above.len() + 1);
+        for key in residents {
+            arrived.insert(std::mem::take(&mut slots[key.id()]) as usize);
         }
 
-        for (remaining, key) in (0..level.len() as u32).rev().zip(&level) {
-            let contestant = &mut contestants[key.id()];
-            if contestant.next_hidden < contestant.hidden_end {
-                let passed = remaining + arrived.count_below(contestant.slot as usize);
-                arrived.insert(contestant.slot as usize);
-                let solve = hidden[contestant.next_hidden as usize] as usize;
-                watch(Event::Reveal { solve, from: lowest_place, to: lowest_place - passed });
-                contestant.points += passed;
-                contestant.next_hidden += 1;
+        // In a loop of their own, these scattered reads overlap instead of waiting in turn.
+        let destinations: Vec<_> =
+            level.iter().map(|key| std::mem::take(&mut slots[key.id()])).collect();
+        for ((key, slot), remaining) in
+            level.iter().zip(destinations).zip((0..level.len() as u32).rev())
+        {
+            let id = key.id() as u32;
+            if slot > 0 {
+                let passed = remaining + arrived.insert(slot as usize);
+                points[key.id()] += passed;
+                watch(Event::Reveal { id, from: lowest_place, to: lowest_place - passed });
             } else {
-                let (id, points) = (key.id() as u32, contestant.points);
+                let points = points[key.id()];
                 watch(Event::Final { id, points });
                 // Whoever becomes final later ranks better, and so wins a tie.
                 if points >= king.points {
@@ -123,48 +88,36 @@ pub fn unfreeze(contest: &Contest, mut watch: impl FnMut(Event)) -> King {
                 lowest_place -= 1;
             }
         }
-        std::mem::swap(&mut level, &mut above);
+        level = above;
     }
     king
 }
 
-/// The keys on each level of the frozen board, from the level of nothing solved.
-fn frozen_board(contestants: usize, shown: &[Solve]) -> Vec<Vec<Key>> {
-    let mut standings: Vec<_> = (0..=contestants as u64).map(|id| (0, Key(id))).collect();
-    for (index, &solve) in (0..).zip(shown) {
-        let (solved, key) = &mut standings[solve.id as usize];
-        (*solved, *key) = (*solved + 1, key.with_solve(index, solve));
+/// Every level, from nothing solved up to an empty one above the top.
+fn levels(contest: &Contest) -> Vec<Level> {
+    let mut keys = vec![Key::default(); contest.contestants + 1];
+    let mut solved = vec![0_u8; contest.contestants + 1];
+    let mut frozen_by_problem = vec![Vec::new(); contest.problems + 1];
+    for (index, &solve) in contest.solves.iter().enumerate() {
+        let key = Key::of(index, solve);
+        if solve.is_frozen() {
+            frozen_by_problem[usize::from(solve.problem)].push(key);
+        } else {
+            keys[key.id()] = keys[key.id()].plus(key);
+            solved[key.id()] += 1;
+        }
     }
-    let mut levels = Vec::new();
-    for &(solved, key) in &standings[1..] {
-        levels.resize_with(levels.len().max(solved + 1), Vec::new);
-        levels[solved].push(key);
+
+    let mut levels: Vec<_> = (0..contest.problems + 2).map(|_| Level::default()).collect();
+    for (&key, &solved) in keys.iter().zip(&solved).skip(1) {
+        levels[usize::from(solved)].keys.push(key);
+        levels[usize::from(solved)].residents += 1;
+    }
+    // Taking the problems in order takes each contestant's solves in the order of revealing.
+    for solve in frozen_by_problem.into_iter().flatten() {
+        let (key, solved) = (&mut keys[solve.id()], &mut solved[solve.id()]);
+        (*key, *solved) = (key.plus(solve), *solved + 1);
+        levels[usize::from(*solved)].keys.push(*key);
     }
     levels
-}
-
-/// The indices of the frozen solves by contestant and then problem, and where each one's lie.
-fn group_frozen_solves(contest: &Contest, shown: usize) -> (Vec<Contestant>, Vec<u32>) {
-    let mut contestants = vec![Contestant::default(); contest.contestants + 1];
-    let frozen = &contest.solves[shown..];
-    for solve in frozen {
-        contestants[solve.id as usize].hidden_end += 1;
-    }
-    let mut end = 0;
-    for contestant in &mut contestants {
-        end += contestant.hidden_end;
-        (contestant.next_hidden, contestant.hidden_end) = (end, end);
-    }
-    // With the problem number above the index, sorting needs no look at the solves.
-    let mut hidden = vec![0; frozen.len()];
-    for (index, solve) in (shown as u32..).zip(frozen) {
-        let next = &mut contestants[solve.id as usize].next_hidden;
-        *next -= 1;
-        hidden[*next as usize] = u32::from(solve.problem) << Key::SOLVE_BITS | index;
-    }
-    for contestant in &contestants {
-        hidden[contestant.next_hidden as usize..contestant.hidden_end as usize].sort_unstable();
-    }
-    hidden.iter_mut().for_each(|entry| *entry &= (1 << Key::SOLVE_BITS) - 1);
-    (contestants, hidden)
 }

@@ -193,7 +193,7 @@ fn ladder(dice: &mut Dice, items: usize) -> String {
     draft.shuffled(dice)
 }
 
-/// Every rung improves a hub with a trade to each other item: the worst case for a queue.
+/// Every rung improves a hub with a trade to each other item: the worst case for a plain queue.
 fn ladder_and_hub(dice: &mut Dice, items: usize) -> String {
     let (mut draft, hub) = rungs(items);
     for item in hub + 1..=items {

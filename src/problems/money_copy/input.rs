@@ -34,7 +34,7 @@ pub fn parse(scanner: &mut Scanner<'_>) -> Parsed<Market> {
     let count = scanner.number(TRADES)?;
     let most = items * items + items;
     if count > most {
-        scanner.broken_promise(format!("M must be at most N² + N = {most}, found {count}"))?;
+        scanner.broken_promise(0, format!("M must be at most N² + N = {most}, found {count}"))?;
     }
     scanner.end_line()?;
 
@@ -45,11 +45,14 @@ pub fn parse(scanner: &mut Scanner<'_>) -> Parsed<Market> {
         scanner.expect_record(read, count, "trade")?;
         let trade = parse_trade(scanner, Field::new("the item", 1, items))?;
         if trade.gives == trade.gets {
-            scanner.broken_promise(format!("item {} is traded for itself", trade.gives))?;
+            scanner
+                .broken_promise(read + 1, format!("item {} is traded for itself", trade.gives))?;
         }
         if let Some(line) = first_lines.insert((trade.gives, trade.gets), trade.line) {
-            scanner
-                .broken_promise(format!("repeated trade: line {line} already {}", act(trade)))?;
+            scanner.broken_promise(
+                read + 1,
+                format!("repeated trade: line {line} already {}", act(trade)),
+            )?;
         }
         scanner.end_line()?;
         trades.push(trade);

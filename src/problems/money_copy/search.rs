@@ -8,7 +8,7 @@
 //! Gains are sums along simple paths: at most 10⁴ trades of 10⁹, far inside `i64`.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 
 use super::input::{Holding, Trade};
 
@@ -77,6 +77,7 @@ struct Label {
     depth: u32,
     next: Holding,
     previous: Holding,
+    visits: u32,
     status: Status,
     is_queued: bool,
 }
@@ -86,7 +87,10 @@ pub struct Search<'a> {
     offers: &'a Offers,
     start: Holding,
     labels: Vec<Label>,
-    queue: VecDeque<Holding>,
+    /// Holdings whose trades are to be tried, the least visited first. A holding that keeps
+    /// improving thus waits until what improves it has settled, and the bound of O(NM) still holds:
+    /// the most visits can grow by only one before the next step of any best route is taken.
+    queue: BinaryHeap<Reverse<(u32, Holding)>>,
     /// Holdings out of reach, by the capital that they need. A reached holding has a gain of at
     /// least minus the capital, so a blocked trade can matter only to one out of reach.
     blocked: BinaryHeap<Reverse<(i64, Holding)>>,
@@ -102,12 +106,20 @@ impl<'a> Search<'a> {
             depth: 0,
             next: start,
             previous: start,
+            visits: 0,
             status: Status::OutOfReach,
             is_queued: false,
         };
         let mut labels = vec![unseen; offers.starts.len() - 1];
         labels[start as usize] = Label { gain: 0, status: Status::InTree, ..unseen };
-        Self { offers, start, labels, queue: [start].into(), blocked: BinaryHeap::new(), work: 0 }
+        Self {
+            offers,
+            start,
+            labels,
+            queue: [Reverse((0, start))].into(),
+            blocked: BinaryHeap::new(),
+            work: 0,
+        }
     }
 
     /// The least capital that reaches something new.
@@ -128,7 +140,7 @@ impl<'a> Search<'a> {
         {
             self.attach(holding);
         }
-        while let Some(holding) = self.queue.pop_front() {
+        while let Some(Reverse((_, holding))) = self.queue.pop() {
             let label = &mut self.labels[holding as usize];
             label.is_queued = false;
             if label.status == Status::InTree
@@ -145,6 +157,7 @@ impl<'a> Search<'a> {
         let offers = self.offers;
         let indices = offers.starts[holding as usize]..offers.starts[holding as usize + 1];
         self.work += indices.len();
+        self.labels[holding as usize].visits += 1;
         let gain_so_far = self.labels[holding as usize].gain;
         for via in indices {
             let trade = offers.trades[via as usize];
@@ -181,7 +194,7 @@ impl<'a> Search<'a> {
         (label.depth, label.previous, label.next) = (depth + 1, parent, next);
         label.status = Status::InTree;
         if !std::mem::replace(&mut label.is_queued, true) {
-            self.queue.push_back(holding);
+            self.queue.push(Reverse((label.visits, holding)));
         }
     }
 

@@ -92,12 +92,11 @@ fn parse_claim<'a>(scanner: &mut Scanner<'a>, tiers: usize) -> Parsed<Claim<'a>>
     if name.is_empty() || !scanner.at_field_end() {
         return Err(scanner.expected("the claim", "a name, perhaps with a digit from 1 to 4"));
     }
-    let line = scanner.offset();
     scanner.end_line().map_err(|_| {
         let promised = show::counted(tiers, "tier");
         let rule = format!("after {promised} comes the claim: one word, such as Master or Master3");
         let help = "are there too many tier lines, or is there a space before the digit?";
-        scanner.reject_line(line, rule).with_help(help.to_owned())
+        scanner.reject_record(tiers + 1, rule).with_help(help.to_owned())
     })?;
     Ok(Claim { name, sub_tier })
 }

@@ -1,6 +1,7 @@
 //! The supervisor on Linux: `client` is caserun's end of it, and `serve` the other.
 
 mod client;
+mod footprint;
 mod serve;
 mod tree;
 mod usage;

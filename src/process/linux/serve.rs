@@ -12,8 +12,8 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::process::{Resource, Rlimit, getpid, getrlimit, set_child_subreaper, setrlimit};
 
 use super::tree::Tree;
-use super::usage;
 use super::wire::{self, Reply};
+use super::{footprint, usage};
 use crate::error::cause;
 use crate::process::{Exceeded, Finish, Job, Limits};
 
@@ -40,10 +40,15 @@ pub fn serve() -> io::Result<()> {
         largest_stack: usage::physical_memory() / 2,
     };
     server.reply(&Reply::Ready)?;
+    footprint::shrink();
     let mut request = Vec::new();
     while wire::read_frame(&mut requests, &mut request).is_ok() {
         let reply = server.run(&serde_json::from_slice(&request)?, requests.get_ref().as_fd())?;
         server.reply(&reply)?;
+        // Sampling pages in much more code than starting a command does.
+        if matches!(reply, Reply::Finished(finish) if finish.wall >= SAMPLE_INTERVAL) {
+            footprint::shrink();
+        }
     }
     Ok(())
 }

@@ -1,0 +1,38 @@
+//! The parser's fast lane, for a line with single spaces and the same time as the line before.
+//!
+//! That is nearly every line of a large contest. Any other line is left to the general parser, so
+//! nothing here needs to be lenient or to explain itself.
+
+use crate::text::short_number;
+
+/// Room for the longest tidy line, `hh:mm 1234567 99 99` and CRLF.
+pub type Window = [u8; 24];
+
+/// How a tidy line at `minute` starts.
+pub fn time_of(minute: u8) -> [u8; 6] {
+    let digit = |value: u8| b'0' + value;
+    [b'0', digit(minute / 60), b':', digit(minute % 60 / 10), digit(minute % 10), b' ']
+}
+
+/// The id, the problem, the attempts, and the length of the line with its end.
+#[inline(always)]
+pub fn submission(line: &Window, time: [u8; 6]) -> Option<(u64, u8, u8, usize)> {
+    let (id, digits) = short_number(*line.strip_prefix(&time)?.first_chunk()?)?;
+    let (problem, end) = small_field(line, time.len() + digits)?;
+    let (attempts, end) = small_field(line, end)?;
+    let newline = end + usize::from(line[end] == b'\r');
+    (line[newline] == b'\n').then_some((id, problem, attempts, newline + 1))
+}
+
+/// A space at `at` and then one or two digits: their value, and where they end.
+#[inline(always)]
+fn small_field(line: &Window, at: usize) -> Option<(u8, usize)> {
+    let [first, second] = [line[at + 1], line[at + 2]].map(|byte| byte.wrapping_sub(b'0'));
+    let has_two = second < 10;
+    let value = std::hint::select_unpredictable(
+        has_two,
+        first.wrapping_mul(10).wrapping_add(second),
+        first,
+    );
+    (line[at] == b' ' && first < 10).then_some((value, at + 2 + usize::from(has_two)))
+}
