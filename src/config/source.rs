@@ -57,6 +57,7 @@ impl Source {
                 _ if line.contains(['“', '”', '‘', '’']) => {
                     Some("use straight quotes, not curly ones")
                 }
+                fence if fence.starts_with("```") => Some("this is a Markdown fence: delete it"),
                 "[rule]" => Some("write [[rule]], with double brackets"),
                 _ if line.starts_with("problem") => {
                     Some("a problem is chosen in a [[rule]] or by -p")

@@ -111,6 +111,7 @@ fn a_mistake_is_pointed_at_and_explained() {
         (r"ignore = 'drafts\**'".to_owned(), ":1:10:", "Windows path"),
         (r"problem.x.command = '.\a.exe'".to_owned(), ":1:21:", "Windows path"),
         ("input_dir = “x”".to_owned(), ":1:13:", "straight quotes"),
+        ("```toml".to_owned(), ":1:", "Markdown fence"),
         ("jobs = -1".to_owned(), ":1:8:", "whole number"),
         ("reports = ['a.pdf']".to_owned(), ":1:12:", "must end in .csv"),
         (table("time_limit = 2"), ":3:14:", "needs a unit, as in \"2s\""),

@@ -138,8 +138,10 @@ fn solve_as_any(
     failures.sort_by_key(|(_, mistake)| std::cmp::Reverse(mistake.span.start));
     let (builtin, mut mistake) = failures.remove(0);
     let is_clear_lead = failures.iter().all(|(_, other)| other.span.start < mistake.span.start);
-    mistake.help.get_or_insert_with(|| {
-        "no built-in problem fits this file; to run your own solver, pass --cmd".to_owned()
-    });
+    if mistake.help.is_none() && !text.trim_ascii().is_empty() {
+        mistake.help = Some(
+            "no built-in problem fits this file; to run your own solver, pass --cmd".to_owned(),
+        );
+    }
     Err(Invalid::new(is_clear_lead.then_some(builtin), text, *mistake))
 }

@@ -99,6 +99,8 @@ struct Header {
     positions: [Option<usize>; COLUMNS.len()],
     width: usize,
     delimiter: u8,
+    /// Whether a space follows each delimiter.
+    is_spaced: bool,
     /// The offset of the line after it.
     end: usize,
 }
@@ -124,7 +126,8 @@ impl Header {
                     return Err((number, format!("the header has two `{column}` columns")));
                 }
                 let positions = COLUMNS.map(|column| names.iter().position(|name| name == column));
-                return Ok(Self { positions, width: names.len(), delimiter, end });
+                let is_spaced = record.iter().skip(1).all(|cell| cell.starts_with(b" "));
+                return Ok(Self { positions, width: names.len(), delimiter, is_spaced, end });
             }
         }
         Err((
@@ -137,7 +140,8 @@ impl Header {
     fn cell<'r>(&self, record: &'r StringRecord, column: &str) -> &'r str {
         let position =
             COLUMNS.iter().position(|&name| name == column).and_then(|i| self.positions[i]);
-        position.and_then(|position| record.get(position)).unwrap_or_default()
+        let cell = position.and_then(|position| record.get(position)).unwrap_or_default();
+        cell.strip_prefix(' ').filter(|_| self.is_spaced).unwrap_or(cell)
     }
 
     fn row(
@@ -170,7 +174,9 @@ impl Header {
             time.transpose().map_err(|rule| fault(column, rule))
         };
         if let Some(column) = REQUIRED.into_iter().find(|&column| figure(column).is_none()) {
-            return Err(format!("the `{column}` cell is empty"));
+            return Err(format!(
+                "the `{column}` cell is empty; if this line is a note or a total, delete it"
+            ));
         }
         let mut expect = self.cell(record, "expect").split_whitespace();
         let memory = figure("memory_kib").map(spreadsheet::whole_number).transpose();

@@ -65,12 +65,18 @@ fn a_report_saved_by_a_spreadsheet_reads_the_same() {
         Notes;Verdict;Case;problem;solver;wall_ms;cpu_ms;memory_kib;exit;answer;message;time_limit_ms;expect;output_hash\r\n\
         ;;;;\r\n\r\n\
         see me;tle;=가.in;sum;slow;1.234,5;1,250;20.480;SIGKILL;-5;over, by far;1.000;WA TLE;c0123456789abcde;;\r\n";
+    let spaced =
+        VERSION_1.replace(", ", "~").replace(',', ", ").replace(", \"", ",\"").replace('~', ", ");
     let grouped = VERSION_1.replace("1234.500", "\"1,234.5\"").replace("1000.000", "\"1,000\"");
     let utf16: Vec<_> =
         format!("\u{FEFF}{VERSION_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in
-        [european.into(), grouped.into_bytes(), VERSION_1.replace('\n', "\r").into_bytes(), utf16]
-    {
+    for saved in [
+        european.into(),
+        grouped.into_bytes(),
+        spaced.into_bytes(),
+        VERSION_1.replace('\n', "\r").into_bytes(),
+        utf16,
+    ] {
         assert_eq!(read(saved).unwrap(), [version_1_row()]);
     }
 }

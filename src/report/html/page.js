@@ -185,9 +185,12 @@ function setUpChart() {
   const picker = /** @type {HTMLSelectElement} */ (find("#chart-group"));
   picker.append(...labels.map((label) => html("option", {}, label)));
   picker.hidden = series.length === 1;
+  // The slowest series is the one most worth a look.
+  const peaks = series.map((members) => members.reduce((peak, row) => Math.max(peak, Number(row.time)), 0));
+  picker.selectedIndex = peaks.indexOf(Math.max(...peaks));
   find("#times").hidden = false;
   picker.onchange = window.onresize = () => drawChart(series[picker.selectedIndex]);
-  drawChart(series[0]);
+  drawChart(series[picker.selectedIndex]);
 }
 
 // The solver-by-case matrices
