@@ -65,7 +65,7 @@ impl CheckerProgram {
             let _ = File::open(judge_message)
                 .and_then(|file| file.take(4096).read_to_end(&mut message));
         }
-        let message = one_line(if message.is_empty() { &finish.stderr } else { &message });
+        let message = one_line(if message.is_empty() { finish.stderr.bytes() } else { &message });
         let with_message =
             |words: String| if message.is_empty() { words } else { format!("{words}: {message}") };
         match (finish.exceeded, self.protocol, &finish.exit) {
@@ -80,7 +80,7 @@ impl CheckerProgram {
                 Ruling::Accepted
             }
             // An interpreter that meets an exception or no script exits with 1 or 2 as well.
-            (_, Protocol::Testlib, Exit::Code(1 | 2)) if is_crash_report(&finish.stderr) => {
+            (_, Protocol::Testlib, Exit::Code(1 | 2)) if finish.stderr.is_crash_report() => {
                 Ruling::Broken(with_message("the checker crashed".to_owned()))
             }
             (_, Protocol::Testlib, Exit::Code(1 | 2 | 4 | 7 | 8))
@@ -92,19 +92,6 @@ impl CheckerProgram {
             }
         }
     }
-}
-
-fn is_crash_report(stderr: &[u8]) -> bool {
-    const SIGNS: [&str; 7] = [
-        "Traceback (most recent call last):",
-        "\nSyntaxError: ",
-        ": can't open file '",
-        ": Syntax error: ",
-        "Exception in thread \"main\"",
-        "Could not find or load main class",
-        "\nNode.js v",
-    ];
-    SIGNS.iter().any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())
 }
 
 fn one_line(message: &[u8]) -> String {

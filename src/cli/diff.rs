@@ -72,13 +72,21 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         terminal.line(paint(format!("{title} ({count})"), standing));
         terminal.lines(table.lines().map(|line| format!("  {line}")).chain([String::new()]));
     }
+    let unmet = diff::newly_unmet(&old, &new);
+    if !unmet.is_empty() {
+        tally.push(format!("{} newly unmet", unmet.len()));
+        terminal.line(paint(format!("Newly unmet ({})", unmet.len()), Standing::Failed));
+        terminal.lines(unmet.iter().map(|sentence| format!("  {sentence}")).chain([String::new()]));
+    }
     let tally = if tally.is_empty() { "no changes".to_owned() } else { tally.join(", ") };
     terminal.line(format_args!(
         "Compared {} with {}: {tally}.",
         show::counted(new.len(), "row"),
         show::grouped(old.len())
     ));
-    Ok(Exit::success_if(changes.iter().all(|change| change.kind != Kind::NewlyFailing)))
+    Ok(Exit::success_if(
+        unmet.is_empty() && changes.iter().all(|change| change.kind != Kind::NewlyFailing),
+    ))
 }
 
 /// The heading, and the standing whose colour it takes.

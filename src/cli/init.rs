@@ -54,7 +54,7 @@ pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
     terminal.line(match survey {
         Some(Survey { plan, settings }) => {
             let cases = show::counted(plan.cases.len(), "case");
-            format!("Wrote {DEFAULT_FILE} for the {cases} in {}.", show::path(&settings.input))
+            format!("Wrote {DEFAULT_FILE} for the {cases} in {}/.", show::path(&settings.input))
         }
         None => format!("Wrote {DEFAULT_FILE}. There are no cases yet: put them in inputs."),
     });

@@ -21,6 +21,7 @@ pub struct Args {
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let settings = config::load(&args.cases.options())?;
+    terminal.warn(&settings.warnings);
     let plan = Plan::build(&settings)?;
     for (index, cases) in plan.cases.chunks(LINES_AT_ONCE).enumerate() {
         let mut table = Table::new("<<<");

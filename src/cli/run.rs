@@ -61,10 +61,12 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         relaxed: args.relaxed,
         ..args.cases.options()
     })?;
+    terminal.warn(&settings.warnings);
     let mut plan =
         Plan::build(&settings).map_err(|error| error.with_help(misplaced_command(&settings)))?;
     // Until now there was nothing to tidy, so a signal could simply end the program.
     let signals = Signals::catch()?;
+    terminal.stop_waiting_after(signals.received.clone());
     let supervisor = std::env::current_exe().unwrap_or_else(|_| "caserun".into());
 
     let mut results = Results::new(args.verbosity, settings.require_expected);
@@ -115,6 +117,9 @@ fn notes(settings: &Settings, plan: &Plan, conclusion: &Conclusion) -> Vec<Strin
             show::counted(plan.cases.len(), "case"),
             show::counted(conclusion.carried, "row"),
         ));
+    }
+    if plan.cases.is_empty() && !conclusion.summary.passed() {
+        notes.push("No case was selected, so the exit code is 0 all the same.".to_owned());
     }
     if conclusion.dropped > 0 {
         let rows = show::counted(conclusion.dropped, "row");

@@ -4,8 +4,13 @@ use std::env;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use console::style;
 
 use crate::error::{Error, Result};
+use crate::process::stdout_has_room;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Color {
@@ -15,6 +20,7 @@ pub enum Color {
 }
 
 pub struct Terminal {
+    stdout: Stdout,
     /// The first failure to write. Work goes on regardless, so that the report is whole.
     failure: Option<io::Error>,
 }
@@ -27,16 +33,21 @@ impl Terminal {
         };
         console::set_colors_enabled(decide(io::stdout().is_terminal()));
         console::set_colors_enabled_stderr(decide(io::stderr().is_terminal()));
-        Self { failure: None }
+        Self { stdout: Stdout::default(), failure: None }
     }
 
     pub fn can_show_progress(&self) -> bool {
         io::stdout().is_terminal() && io::stderr().is_terminal() && takes_control_codes()
     }
 
+    /// From now on, a reader that has stalled, such as a pager, cannot hold up an interrupted run.
+    pub fn stop_waiting_after(&mut self, signal: Arc<AtomicUsize>) {
+        self.stdout.signal = signal;
+    }
+
     pub fn text(&mut self, text: &[u8]) {
         if self.failure.is_none() {
-            self.failure = io::stdout().write_all(text).err();
+            self.failure = self.stdout.write_all(text).err();
         }
     }
 
@@ -46,9 +57,18 @@ impl Terminal {
 
     pub fn lines(&mut self, lines: impl IntoIterator<Item = impl Display>) {
         if self.failure.is_none() {
-            let mut stdout = io::BufWriter::new(io::stdout().lock());
+            let mut stdout = io::BufWriter::new(&mut self.stdout);
             let written = lines.into_iter().try_for_each(|line| writeln!(stdout, "{line}"));
             self.failure = written.and_then(|()| stdout.flush()).err();
+        }
+    }
+
+    pub fn warn(&mut self, warnings: &[String]) {
+        for warning in warnings {
+            self.aside(format_args!(
+                "{} {warning}",
+                style("warning:").for_stderr().yellow().bold()
+            ));
         }
     }
 
@@ -59,12 +79,35 @@ impl Terminal {
 
     /// A reader that has seen enough, such as `head`, is no error. A full disk is.
     pub fn finish(&mut self) -> Result<()> {
-        match self.failure.take().or_else(|| io::stdout().flush().err()) {
+        match self.failure.take() {
             Some(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(Error::io("write to", Path::new("standard output"), &error))
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// Standard output that counts as closed if it is full after a signal has come.
+#[derive(Default)]
+struct Stdout {
+    signal: Arc<AtomicUsize>,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const NEVER_BLOCKS: usize = 4096;
+        while !stdout_has_room() {
+            if self.signal.load(Ordering::Relaxed) != 0 {
+                return Err(ErrorKind::BrokenPipe.into());
+            }
+        }
+        let (mut stdout, piece) = (io::stdout().lock(), &bytes[..bytes.len().min(NEVER_BLOCKS)]);
+        stdout.write_all(piece).and_then(|()| stdout.flush()).map(|()| piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

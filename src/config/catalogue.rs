@@ -74,13 +74,37 @@ impl<'a> Catalogue<'a> {
 
     /// Looks up a name from a rule or a flag.
     pub fn id(&mut self, name: &str) -> std::result::Result<ProblemId, String> {
-        let is_custom = name == ProblemSetup::AUTO && !self.flags.commands.is_empty();
+        let custom = self.position(ProblemSetup::CUSTOM).map(|index| &self.entries[index]);
+        let has_command = !self.flags.commands.is_empty()
+            || custom.is_some_and(|custom| !custom.solvers.is_empty());
+        let is_custom = name == ProblemSetup::AUTO && has_command;
         let Some(index) = self.position(if is_custom { ProblemSetup::CUSTOM } else { name }) else {
             let help = near_miss(name, self.entries.iter().map(|entry| entry.name.as_str()));
             return Err(format!("unknown problem `{name}`; {help}"));
         };
         self.entries[index].is_named = true;
         Ok(ProblemId(index as u32))
+    }
+
+    /// A warning for each problem with a command that no case can get, once the rules are read.
+    pub fn unreachable_commands(&self) -> Vec<String> {
+        let has_auto =
+            self.entries.iter().any(|entry| entry.name == ProblemSetup::AUTO && entry.is_named);
+        let is_reachable = |entry: &Entry| {
+            let builtin = problems::find(&entry.name);
+            entry.is_named || (has_auto && builtin.is_some_and(|b| b.statement.subset_of.is_none()))
+        };
+        let is_overridden = self.flags.problem.is_some() || !self.flags.commands.is_empty();
+        let idle = self
+            .entries
+            .iter()
+            .filter(|entry| !is_overridden && !entry.solvers.is_empty() && !is_reachable(entry));
+        idle.map(|Entry { name, .. }| {
+            format!(
+                "the command of `{name}` will not run: name it in a [[rule]], or pass -p {name}"
+            )
+        })
+        .collect()
     }
 
     /// Applies the flags. `in_use` are the problems that a case can get.

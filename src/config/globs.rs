@@ -16,6 +16,17 @@ pub fn compile(pattern: &str) -> Result<Glob, String> {
         .map_err(|error| format!("bad glob \"{pattern}\": {}", error.kind()))
 }
 
+/// A plain name such as `drafts` may be a folder's, and then stands for all that is in it.
+pub fn with_folder_contents(mut globs: Vec<Glob>) -> Vec<Glob> {
+    let plain = globs
+        .iter()
+        .map(Glob::glob)
+        .filter(|glob| !glob.trim_start_matches("**/").contains(['*', '?']));
+    let contents: Vec<_> = plain.filter_map(|name| compile(&format!("{name}/**")).ok()).collect();
+    globs.extend(contents);
+    globs
+}
+
 /// Whether it ends like `*.dat` or `*.{dat,inp}`.
 pub fn names_an_extension(glob: &Glob) -> bool {
     let file_name = glob.glob().rsplit('/').next().unwrap_or_default();

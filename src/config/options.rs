@@ -59,8 +59,16 @@ impl ProblemOptions {
             lower.float_tolerance =
                 lower.float_tolerance.filter(|_| takes_it && self.checker_args.is_none());
         }
-        if self.checker_command.is_some() {
+        // A tolerance has two spellings, and either beats the other.
+        let is_tolerance = |word: &String| word.starts_with("float_");
+        if self.checker_command.is_some() || self.checker_args.iter().flatten().any(is_tolerance) {
             lower.float_tolerance = None;
+        }
+        if let Some(words) = lower.checker_args.as_mut().filter(|_| self.float_tolerance.is_some())
+        {
+            while let Some(at) = words.iter().position(is_tolerance) {
+                words.drain(at..words.len().min(at + 2));
+            }
         }
         Self {
             time_limit: self.time_limit.or(lower.time_limit),

@@ -63,6 +63,7 @@ pub(super) fn resolve(source: &Source, flags: &Options) -> Result<Settings> {
 
     let mut catalogue = Catalogue::read(source, &file, flags)?;
     let (rules, named_extensions) = rules(source, &file, flags, &mut catalogue)?;
+    let warnings = catalogue.unreachable_commands();
     let problems = catalogue.finish(&rules.iter().map(|rule| rule.problem).collect::<Vec<_>>())?;
     let ignore = file.ignore.as_ref().map(|patterns| source.globs(patterns)).transpose()?;
     let filter: std::result::Result<Vec<_>, _> =
@@ -74,9 +75,10 @@ pub(super) fn resolve(source: &Source, flags: &Options) -> Result<Settings> {
         reports: reports(source, &file, flags, &output)?,
         output,
         jobs: jobs(source, &file, flags)?,
-        ignore: glob_set(&ignore.unwrap_or_default())?,
+        ignore: glob_set(&globs::with_folder_contents(ignore.unwrap_or_default()))?,
         filter: glob_set(&filter.map_err(Error::new)?)?,
         named_extensions,
+        warnings,
         rules,
         problems,
         shard: flags.shard,
@@ -132,7 +134,7 @@ fn reports(
         reports = named.collect::<Result<_>>()?;
     }
     reports.push(ReportTarget {
-        path: output.join("report.csv"),
+        path: output.join(ReportTarget::DEFAULT_NAME),
         format: Format::Csv,
         is_named: false,
     });

@@ -32,6 +32,8 @@ pub struct Settings {
     pub relaxed: bool,
     pub require_expected: bool,
     pub csv_bom: bool,
+    /// What is allowed, but unlikely to be meant.
+    pub warnings: Vec<String>,
 }
 
 pub(super) struct Rule {
@@ -135,6 +137,8 @@ pub struct ReportTarget {
 }
 
 impl ReportTarget {
+    pub const DEFAULT_NAME: &str = "report.csv";
+
     pub fn named(path: &Path) -> Result<Self, String> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         let format = match extension.to_str() {

@@ -2,14 +2,9 @@
 
 use std::path::Path;
 
-use super::settings::Solver;
+use super::settings::{ReportTarget, Solver};
 use crate::process::Program;
 
-/// Programs that say less about a solver than their arguments do.
-const LAUNCHERS: [&str; 16] = [
-    "python", "pypy", "node", "deno", "java", "kotlin", "ruby", "perl", "php", "lua", "sh", "bash",
-    "go", "dotnet", "mono", "env",
-];
 const LONGEST: usize = 40;
 
 /// Whether `name` is safe as a folder name and in a report.
@@ -19,7 +14,9 @@ pub fn is_valid(name: &str) -> bool {
         && name == name.trim()
         && !name.starts_with('.')
         && !name.contains(|c: char| c.is_control() || c == '/' || c == '\\')
-        && ![Solver::BUILTIN, "report.csv"].iter().any(|kept| name.eq_ignore_ascii_case(kept))
+        && ![Solver::BUILTIN, ReportTarget::DEFAULT_NAME]
+            .iter()
+            .any(|kept| name.eq_ignore_ascii_case(kept))
 }
 
 /// A name for each program: the shortest that tells it from the others and is not `taken`.
@@ -47,15 +44,7 @@ fn candidates(program: &Program) -> [String; 4] {
     let words: Vec<_> = program.words().collect();
     let text =
         |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
-    let is_launcher = |word: &str| {
-        let name = text(Path::new(word).file_name());
-        LAUNCHERS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-    };
-    let is_script = |word: &&&str| {
-        !word.starts_with('-') && **word != "." && !word.contains(char::is_whitespace)
-    };
-    let script = words[1..].iter().filter(is_script).min_by_key(|word| !word.contains('.'));
-    let main = Path::new(script.filter(|_| is_launcher(words[0])).unwrap_or(&words[0]));
+    let main = Path::new(program.script().unwrap_or(words[0]));
     let (stem, file_name) = (text(main.file_stem()), text(main.file_name()));
     let folder = text(main.parent().and_then(Path::file_name));
     let short = if file_name == "a.out" { file_name.clone() } else { stem };
@@ -88,6 +77,6 @@ mod tests {
             names(&["./x", "./x", "./taken", "./builtin"]),
             ["x-1", "x-2", "taken-1", "builtin-1"]
         );
-        assert_eq!(names(&["java -cp . Main", "sh -c 'echo 1'"]), ["Main", "sh"]);
+        assert_eq!(names(&["java -cp build Main", "sh -c 'echo 1'"]), ["Main", "sh"]);
     }
 }

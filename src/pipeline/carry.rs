@@ -54,7 +54,14 @@ impl Carried {
                 was_complete && !row.expect.is_empty() && !met.contains(&(case.problem, *index));
             let is_same_problem = problem.is_auto() || problem.name == row.problem;
             let is_settled = row.standing(settings.require_expected) > Standing::Skipped;
-            !is_selected || (is_settled && is_same_problem && !is_unmet)
+            let limit = if problem.runs_commands() {
+                Some(problem.limits.time)
+            } else {
+                problem.builtin_time_limit
+            };
+            let is_now_too_slow = limit != row.time_limit
+                && limit.is_some_and(|limit| row.cpu.or(row.wall) > Some(limit));
+            !is_selected || (is_settled && is_same_problem && !is_unmet && !is_now_too_slow)
         });
 
         plan.mark_done(

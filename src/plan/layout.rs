@@ -9,7 +9,7 @@ use super::reason::Reason;
 ///
 /// `*` is the stem, which has no dot if nothing follows it. `#` is a number such as `1a`. A folder
 /// may lie at any depth, and everything written out matches in any letter case.
-const FAMILIES: [(&[&str], &[&str]); 8] = [
+const FAMILIES: [(&[&str], &[&str]); 10] = [
     // Kattis, BOJ, USACO, BOI
     (&["*.in", "*.txt"], PLAIN_ANSWERS),
     // AtCoder, Library Checker
@@ -17,6 +17,9 @@ const FAMILIES: [(&[&str], &[&str]); 8] = [
     // CMS, HackerRank
     (&["input/input*.txt"], &["output/output*.txt"]),
     (&["input*.txt"], &["output*.txt"]),
+    (&["input/*.txt", "input/*.in"], &["output/*.txt", "output/*.out", "output/*.ans"]),
+    // Downloads that had `.txt` added
+    (&["*.in.txt"], &["*.out.txt", "*.ans.txt"]),
     // Code Jam
     (&["*_input.txt"], &["*_output.txt"]),
     // Polygon, and any other file without an extension

@@ -2,6 +2,7 @@
 
 use super::{Plan, Reason, layout};
 use crate::config::Settings;
+use crate::disk::MARKER;
 use crate::error::Error;
 use crate::text::show;
 
@@ -23,6 +24,8 @@ pub fn explain(plan: &Plan, settings: &Settings) -> Error {
         |wanted| plan.ignored().find(|&(_, reason)| reason == wanted).map(|(f, _)| f.name());
     let help = if let Some(archive) = first(Reason::Archive) {
         format!("{archive} is an archive: unpack it first")
+    } else if first(Reason::OtherOutput).is_some() {
+        format!("the hidden file {MARKER} marks an output folder; if it was copied here, delete it")
     } else if let Some(file) = first(Reason::UnknownExtension) {
         let extension = layout::extension(file);
         format!("a [[rule]] in config.toml with match = \"*.{extension}\" makes such files cases")

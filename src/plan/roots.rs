@@ -1,7 +1,7 @@
 //! Which folders to list, and that the output folder is none of them.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::layout;
 use super::listing::Listing;
@@ -30,6 +30,10 @@ impl Roots {
                 error.with_help("name the folder of cases, as in `caserun tests/`".to_owned())
             })?
             .is_dir();
+        if !is_folder && settings.only_failed {
+            return Err(Error::new("--failed merges into the report of a folder, not of one file")
+                .with_help("name the folder, and pick the file with --filter".to_owned()));
+        }
         let input = if is_folder { given } else { disk::folder_of(given) };
         let named = settings.expected.clone().filter(|expected| !is_same(expected, input));
         let roots = Self {
@@ -75,13 +79,22 @@ fn keep_apart(output: &Path, folder: &Path, role: &str) -> Result<()> {
         .with_help("pass another folder for the outputs, as in `-o results`".to_owned()))
 }
 
-/// `tests/out` for `tests/in`, unless it is there only to take this run's outputs.
+/// `tests/out/a` for `tests/in/a`, unless it is there only to take this run's outputs.
 fn sibling_with_answers(input: &Path, output: &Path) -> Option<PathBuf> {
-    let resolved = disk::resolve(input);
-    let name = layout::answer_folder_for(resolved.file_name()?.to_str()?)?;
-    let base = if input.file_name() == resolved.file_name() { input } else { &resolved };
-    let sibling = [name.to_owned(), name.to_uppercase()].map(|name| base.with_file_name(name));
-    let sibling = sibling.into_iter().find(|folder| folder.is_dir())?;
+    let beside = |input: &Path| {
+        input.ancestors().find_map(|above| {
+            let name = layout::answer_folder_for(above.file_name()?.to_str()?)?;
+            let below = input.strip_prefix(above).ok()?;
+            let spellings =
+                [name.to_owned(), name.to_uppercase()].map(|name| above.with_file_name(name));
+            spellings
+                .into_iter()
+                .map(|folder| folder.join(below).components().collect())
+                .find(|folder: &PathBuf| folder.is_dir())
+        })
+    };
+    let climbs = input.components().any(|part| part == Component::ParentDir);
+    let sibling = beside(input).filter(|_| !climbs).or_else(|| beside(&disk::resolve(input)))?;
     let holds_others_files =
         !disk::is_marked(&sibling) && sibling.read_dir().ok()?.next().is_some();
     (holds_others_files || !is_same(&sibling, output)).then_some(sibling)

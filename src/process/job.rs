@@ -9,6 +9,8 @@ use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::stderr::Stderr;
+
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub program: OsString,
@@ -50,8 +52,7 @@ pub struct Finish {
     pub cpu: Duration,
     /// Peak resident bytes of all its processes together.
     pub memory: u64,
-    /// The last few kilobytes of standard error.
-    pub stderr: Vec<u8>,
+    pub stderr: Stderr,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod job;
 #[cfg(all(target_os = "linux", not(portable)))]
 mod linux;
 mod program;
+mod stderr;
 #[cfg(not(all(target_os = "linux", not(portable))))]
 mod unsupported;
 
@@ -15,7 +16,7 @@ pub use job::{Exceeded, Exit, Failure, Finish, Job, Limits};
 #[cfg(all(target_os = "linux", not(portable)))]
 use linux as system;
 pub use program::Program;
-pub use system::{Supervisor, serve, thread_cpu_time};
+pub use system::{Supervisor, serve, stdout_has_room, thread_cpu_time};
 #[cfg(not(all(target_os = "linux", not(portable))))]
 use unsupported as system;
 

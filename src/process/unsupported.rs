@@ -30,6 +30,10 @@ pub fn serve() -> io::Result<()> {
     Err(io::Error::other(NEEDS_LINUX))
 }
 
+pub fn stdout_has_room() -> bool {
+    true
+}
+
 pub fn thread_cpu_time() -> Option<Duration> {
     None
 }

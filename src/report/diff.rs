@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use super::summary::Summary;
 use crate::outcome::{Row, Standing};
 
 /// A case is slower only if its time grew by both of these.
@@ -54,6 +55,17 @@ pub fn compare<'a>(
     changes.extend(removed.map(|row| Change { kind: Kind::Removed, old: Some(row), new: None }));
     changes.sort_by_key(|change| change.kind);
     changes
+}
+
+/// A sentence on each `expect` that the new rows leave unmet, and the old ones did not.
+pub fn newly_unmet(old: &[Row], new: &[Row]) -> Vec<String> {
+    let [old, mut new] = [old, new].map(|rows| {
+        let mut summary = Summary::new(false, true);
+        rows.iter().for_each(|row| summary.add(row));
+        summary.unmet_expectations().collect::<Vec<_>>()
+    });
+    new.retain(|sentence| !old.contains(sentence));
+    new
 }
 
 fn kinds(old: Option<&Row>, new: &Row, noise: &Noise, require_expected: bool) -> [Option<Kind>; 2] {

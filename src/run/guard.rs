@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::output_folder::SCRATCH;
 use crate::check::Checker;
-use crate::config::Settings;
+use crate::config::{ReportTarget, Settings};
 use crate::disk;
 use crate::error::{Error, Result, cause};
 use crate::plan::{self, Located, Plan};
@@ -61,10 +61,16 @@ fn ensure_reports_spare_the_cases(settings: &Settings, plan: &Plan) -> Result<()
 /// A folder without the marker is the user's, until it proves to hold nothing that is at risk.
 fn ensure_nothing_to_lose(settings: &Settings, plan: &Plan) -> Result<()> {
     let output = &settings.output;
-    let unnamed_reports = settings.reports.iter().filter(|report| !report.is_named);
-    let own_files = [output.join(SCRATCH), output.join(disk::MARKER)];
-    let reserved: Vec<_> =
-        unnamed_reports.map(|report| report.path.clone()).chain(own_files).collect();
+    // The marker gives these names to every later run too, so only naming one releases it.
+    let is_named = |path: &Path| {
+        settings
+            .reports
+            .iter()
+            .any(|report| report.is_named && disk::resolve(&report.path) == disk::resolve(path))
+    };
+    let own_files =
+        [SCRATCH, disk::MARKER, ReportTarget::DEFAULT_NAME].map(|name| output.join(name));
+    let reserved: Vec<_> = own_files.into_iter().filter(|path| !is_named(path)).collect();
     // Test data in here is safe, but the run would pass over it.
     let mut roots = [Some(plan.input_root()), plan.expected_root()].into_iter().flatten();
     let place_in_data: Option<PathBuf> = roots.find_map(|root| {
@@ -77,7 +83,9 @@ fn ensure_nothing_to_lose(settings: &Settings, plan: &Plan) -> Result<()> {
             let cause = error.io_error().map(cause).unwrap_or_default();
             Error::new(format!("cannot look into {path}, in the output folder: {cause}"))
         })?;
-        let is_output = entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("out"));
+        let extension = entry.path().extension().unwrap_or_default();
+        let is_output =
+            extension.eq_ignore_ascii_case("out") || extension.eq_ignore_ascii_case("ans");
         let is_data = place_in_data.as_ref().is_some_and(|place| {
             !entry.file_type().is_dir()
                 && plan::looks_like_test_data(&show::path(&place.join(entry.relative_path())))

@@ -18,6 +18,8 @@ use crate::problems::{self, Detail};
 use crate::process::{Failure, Program, Supervisor};
 use crate::text::show;
 
+const LONGEST_FILE_NAME: usize = 255;
+
 pub struct Judge<'a> {
     run: &'a Run<'a>,
     publisher: Publisher<'a>,
@@ -86,6 +88,11 @@ impl<'a> Judge<'a> {
             if solver.program.is_some() {
                 // The built-in solver's times are not this solver's.
                 (judged.row.wall, judged.row.cpu) = (None, None);
+            }
+            if disk::split(&output).1.len() > LONGEST_FILE_NAME {
+                judged.rule(Verdict::Error, "its name is too long to have .out added");
+                rows.push(judged);
+                continue;
             }
             self.publisher.start_output();
             let ended_well = match &solver.program {
@@ -188,7 +195,15 @@ impl<'a> Judge<'a> {
         judged.row.time_limit = Some(limits.time);
         let job = program.job(Vec::new(), input.clone(), limits);
         match self.supervisor.run(&job, &mut self.publisher, self.run.stop) {
-            Ok(finish) => return Ok(judged.finished(&finish, &limits)),
+            Ok(finish) => {
+                let ended_well = judged.finished(&finish, &limits);
+                judged.advise(
+                    program
+                        .memory_advice(&limits)
+                        .filter(|_| judged.row.verdict == Verdict::MemoryLimit),
+                );
+                return Ok(ended_well);
+            }
             Err(Failure::Stopped) => {}
             Err(Failure::SupervisorLost) => {
                 judged.rule(Verdict::Error, "its supervisor was killed")

@@ -1,5 +1,6 @@
 //! A row, with what else a person at the terminal would want to see about it.
 
+use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
@@ -9,8 +10,6 @@ use crate::outcome::{Row, Verdict, as_reported};
 use crate::problems::Invalid;
 use crate::process::{Exceeded, Exit, Finish, Limits};
 use crate::text::show;
-
-const STDERR_LINES: usize = 5;
 
 #[derive(Clone)]
 pub struct Judged {
@@ -37,17 +36,13 @@ impl Judged {
 
     pub(super) fn wrong(&mut self, mismatch: Mismatch) {
         let Mismatch { line, expected, actual, hint } = mismatch;
-        let advice = hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
-        self.rule(
-            Verdict::WrongAnswer,
-            format!("line {line}: expected {expected}, got {actual}{advice}"),
-        );
+        self.rule(Verdict::WrongAnswer, format!("line {line}: expected {expected}, got {actual}"));
         self.details = vec![
             format!("line {line} differs"),
             format!("  expected  {expected}"),
             format!("  actual    {actual}"),
         ];
-        self.details.extend(hint.map(|hint| format!("  help: {hint}")));
+        self.advise(hint);
     }
 
     /// Records a command's figures. Returns whether it ended well, so that its output counts.
@@ -84,16 +79,25 @@ impl Judged {
     }
 
     fn crashed(&mut self, finish: &Finish) {
-        let lines = finish.stderr.rsplit(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-        let lines = lines.filter(|line| !line.is_empty()).take(STDERR_LINES);
-        let mut tail: Vec<_> =
-            lines.map(|line| show::shortened(&show::printable(line), 160)).collect();
-        tail.reverse();
-        let exit = finish.exit.describe();
-        let stderr =
-            if tail.is_empty() { String::new() } else { format!("; stderr: {}", tail.join(" | ")) };
+        let (exit, lines) = (finish.exit.describe(), finish.stderr.telling_lines());
+        let stderr = if lines.is_empty() {
+            String::new()
+        } else {
+            format!("; stderr: {}", lines.join(" | "))
+        };
         self.rule(Verdict::RuntimeError, format!("{exit}{stderr}"));
         self.details =
-            [exit].into_iter().chain(tail.iter().map(|line| format!("  | {line}"))).collect();
+            [exit].into_iter().chain(lines.iter().map(|line| format!("  | {line}"))).collect();
+        self.advise(finish.stderr.advice());
+    }
+
+    /// Adds the way out to a failure that has been ruled.
+    pub(super) fn advise(&mut self, advice: Option<impl Display>) {
+        let Some(advice) = advice else { return };
+        if self.details.is_empty() {
+            self.details.push(self.row.message.clone());
+        }
+        self.details.push(format!("  help: {advice}"));
+        self.row.message += &format!("; {advice}");
     }
 }

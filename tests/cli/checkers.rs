@@ -18,6 +18,11 @@ fn the_setting_that_a_wrong_answer_names_accepts_it() {
         .exits(0);
     let twice = "--cmd cat --checker kattis --checker-args 'float_tolerance 1' --float-tolerance 1";
     sandbox.run(twice).refuses("second time");
+    sandbox.write(
+        "config.toml",
+        "[problem.custom]\nchecker = 'kattis'\nchecker_args = 'float_tolerance 1'",
+    );
+    sandbox.run("--cmd cat --float-tolerance 1e-9").exits(1);
 }
 
 /// One case for each exit code, which the checker reads from the input.
@@ -59,9 +64,12 @@ fn a_broken_checker_is_an_error_and_never_a_wrong_answer() {
     let sandbox = Sandbox::with_cases(1);
     let run = || sandbox.run("--checker testlib --checker-cmd ./check --checker-time-limit 200ms");
     run().refuses("cannot start `./check`");
-    for body in
-        ["kill -SEGV $$", "sleep 1000", "echo 'Traceback (most recent call last):' >&2; exit 1"]
-    {
+    for body in [
+        "kill -SEGV $$",
+        "sleep 1000",
+        "echo '  File \"check.py\", line 2' >&2; yes | head -n 9999 >&2; exit 1",
+        "echo 'Traceback (most recent call last):' >&2; exit 1",
+    ] {
         sandbox.script("check", body);
         run().exits(1);
         assert_eq!(sandbox.columns("verdict"), ["ERROR"]);

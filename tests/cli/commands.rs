@@ -1,6 +1,6 @@
 //! Any program as the solver.
 
-use crate::sandbox::{INPUT, Sandbox, is_alive};
+use crate::sandbox::{INPUT, Ran, Sandbox, is_alive};
 
 /// One case for each habit of `./misbehave`, each expecting `ok`.
 fn habits(habits: &[&str]) -> Sandbox {
@@ -33,16 +33,18 @@ fn a_program_that_cannot_start_is_one_error() {
     let sandbox = Sandbox::with_cases(3);
     sandbox
         .write("plain", "text")
-        .script("script", "")
-        .shell("echo '#!/no/such/shell' >script")
+        .script("my-script", "")
+        .shell("echo '#!/no/such/shell' >my-script")
         .exits(0);
     sandbox.run("--cmd ./missing").refuses("cannot start `./missing`: No such file");
     sandbox.run("--cmd script-nobody-has").refuses("no such program on PATH");
-    sandbox.run("--cmd plain").refuses("write ./plain");
+    sandbox.run("--cmd my-script").refuses("write ./my-script");
+    sandbox.run("--cmd 'sh -u typo.sh'").refuses("there is no typo.sh");
+    sandbox.run("--cmd './a <b'").refuses("sh -c");
     sandbox.run("--cmd ./plain").refuses("chmod +x");
     sandbox.run("--cmd './a < b'").refuses("sh -c");
     assert!(!sandbox.has("outputs"));
-    assert_eq!(sandbox.run("--cmd ./script -j 2").refuses("#! line").stdout, "");
+    assert_eq!(sandbox.run("--cmd ./my-script -j 2").refuses("#! line").stdout, "");
 }
 
 #[test]
@@ -175,5 +177,40 @@ fn expect_turns_a_bad_solver_into_a_check_of_the_data() {
     sandbox.run("-p custom --failed").exits(1).says("2 rows carried over");
     sandbox.run("-p custom --filter 1.in").exits(0);
     sandbox.case("3", "ab", "ab").run("-p custom --fail-fast").exits(0).says("1 WA (1 expected)");
+    sandbox.run("-p custom --filter 1.in --report weak.csv").exits(0);
+    sandbox.run("diff outputs/report.csv weak.csv").exits(1).says("Newly unmet");
     sandbox.case("4", "c", "c").run("-p custom").exits(1).says("RE      4.in [lazy]");
+}
+
+#[test]
+fn a_command_that_no_case_can_reach_gets_a_warning() {
+    let sandbox = Sandbox::with_cases(1);
+    for name in ["mine", "comeback-king-normal"] {
+        sandbox.write("config.toml", format!("problem.{name}.command = 'false'"));
+        sandbox.run("").warns(&format!("will not run: name it in a [[rule]], or pass -p {name}"));
+    }
+    assert_eq!(
+        sandbox.write("config.toml", "problem.custom.command = 'false'").run("").exits(1).stderr,
+        ""
+    );
+}
+
+#[test]
+fn the_error_above_a_long_stack_trace_is_shown() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.script("jvm", "{ echo java.lang.StackOverflowError; yes '    at D.f(D.java:1)' | head -n 1024; } >&2; exit 1");
+    sandbox.run("--cmd ./jvm").exits(1).says("| java.lang.StackOverflowError\n").says("-Xss");
+}
+
+#[test]
+fn time_for_which_caserun_is_suspended_is_not_the_programs() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "", "x".repeat(3 << 20)).shell("mkfifo go").exits(0);
+    sandbox.script("solver", "echo $$ >solver.pid; cat go inputs/1.ans");
+    let run = sandbox.start("--cmd ./solver --time-limit 1s");
+    sandbox.pid_in("solver.pid");
+    sandbox.signal(&run, "STOP");
+    sandbox.shell(": >go; sleep 3.5").exits(0);
+    sandbox.signal(&run, "CONT");
+    Ran::wait_for(run).exits(0);
 }

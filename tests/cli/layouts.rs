@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use crate::sandbox::{ANSWER, INPUT, Sandbox};
 
-const PAIRS: [(&str, &str); 19] = [
+const PAIRS: [(&str, &str); 21] = [
     ("a.in", "a.ans"),
     ("b.in", "b.out"),
     ("c.txt", "c.sol"),
@@ -20,6 +20,8 @@ const PAIRS: [(&str, &str); 19] = [
     ("in/h", "out/h"),
     ("IN/group/i.TXT", "OUT/group/i.txt"),
     ("input/input0.txt", "output/output0.txt"),
+    ("input/j.in", "output/j.out"),
+    ("k.in.txt", "k.out.txt"),
     ("input1.txt", "output1.txt"),
     ("sample_input.txt", "sample_output.txt"),
     ("01", "01.a"),
@@ -44,11 +46,11 @@ fn every_family_pairs_up_in_one_tree_at_any_depth() {
             format!("inputs/{folder}{answer}"),
         );
     }
-    sandbox.run("").exits(0).says("38 cases: 38 AC\nReport");
+    sandbox.run("").exits(0).says("42 cases: 42 AC\nReport");
     for output in ["E.out", "c.out", "in/h.out", "01.out", "x/y/t.in.1a.out"] {
         assert!(sandbox.has(format!("outputs/{output}")), "{output}");
     }
-    sandbox.run("-o second --expected outputs").exits(0).says("38 cases: 38 AC");
+    sandbox.run("-o second --expected outputs").exits(0).says("42 cases: 42 AC");
 }
 
 #[test]
@@ -62,7 +64,7 @@ fn every_family_pairs_with_a_mirror_tree() {
     sandbox
         .run("--expected answers")
         .exits(0)
-        .says("20 cases: 20 AC")
+        .says("22 cases: 22 AC")
         .says("1 expected file without");
     sandbox.run("--expected nowhere").refuses("cannot read nowhere");
 }
@@ -101,7 +103,7 @@ fn what_is_not_a_case_is_counted_and_explained() {
         ("drafts/3.in", "matches `ignore`"),
     ];
     others.iter().for_each(|(name, _)| _ = sandbox.write(format!("inputs/{name}"), "x"));
-    sandbox.write("inputs/__MACOSX/1.in", "x").write("config.toml", "ignore = ['drafts/**']");
+    sandbox.write("inputs/__MACOSX/1.in", "x").write("config.toml", "ignore = ['drafts']");
     let list = sandbox.run("list").exits(0).says("1.in  tier-rank  inputs/1.ans").stdout;
     assert!(!sandbox.has("outputs"));
     for (name, reason) in others.into_iter().chain([("__MACOSX", "hidden")]) {
@@ -158,7 +160,8 @@ fn a_filter_or_a_single_file_narrows_the_run() {
 fn naming_the_in_folder_finds_the_out_folder() {
     let sandbox = Sandbox::new();
     sandbox.write("t/in/1.txt", INPUT).write("t/out/1.txt", ANSWER);
-    for dir in ["t/in", "t/in/1.txt"] {
+    sandbox.write("u/in/a/1.txt", INPUT).write("u/out/a/1.txt", ANSWER);
+    for dir in ["t/in", "t/in/1.txt", "u/in/a", "u/in/a/../a/1.txt"] {
         sandbox.run(dir).exits(0).says("1 AC");
     }
     sandbox.run("t/in -o t/out").refuses("is the expected folder");

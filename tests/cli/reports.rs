@@ -102,6 +102,9 @@ fn failed_runs_only_what_is_unsettled_and_merges() {
         .exits(0)
         .says("Ran 0 cases; 4 rows carried over from the last report and not run again");
     sandbox.run("--failed --require-expected").exits(1).says("Ran 1 case");
+    sandbox.run("--failed --time-limit 1m").exits(0).says("Ran 0 cases");
+    sandbox.run("--failed --time-limit 1ns").exits(1).says("4 TLE");
+    sandbox.run("--failed inputs/1.in").refuses("--filter");
 }
 
 #[test]

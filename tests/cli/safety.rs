@@ -23,7 +23,7 @@ fn three_cases_with_a_hang() -> Sandbox {
 
 #[test]
 fn a_folder_with_someone_elses_files_is_refused_untouched() {
-    for file in ["outputs/1.out", "outputs/deep/other.OUT", "outputs/report.csv"] {
+    for file in ["outputs/1.out", "outputs/deep/other.OUT", "outputs/1.ans", "outputs/report.csv"] {
         let sandbox = Sandbox::with_cases(1);
         let before = sandbox.write(file, "mine").files("");
         sandbox.run("").refuses("caserun did not write").warns("-o results");
@@ -226,4 +226,32 @@ fn names_and_output_stay_text() {
         sandbox.columns("case answer"),
         [r"'=cmd()\x1B[2J.in '@sum\x1B]0;title\x07", "z.in -5"]
     );
+}
+
+#[test]
+fn a_strangers_report_csv_is_refused_even_by_a_run_that_would_not_write_it() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox
+        .write("outputs/report.csv", "grades")
+        .run("--report other.csv")
+        .refuses("holds report.csv");
+    sandbox.run("--report outputs/report.csv").exits(0);
+}
+
+#[test]
+fn a_name_with_no_room_for_out_is_one_error_row() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.write(format!("inputs/{}", "a".repeat(253)), INPUT).run("").exits(1).says("too long");
+    assert_eq!(sandbox.columns("verdict"), ["AC", "ERROR"]);
+}
+
+#[test]
+fn a_stalled_reader_does_not_hold_up_an_interrupt() {
+    let sandbox = Sandbox::new();
+    (0..1000).for_each(|number| _ = sandbox.case(&format!("{number:0200}"), INPUT, ANSWER));
+    let mut run = sandbox.start("-v");
+    eventually(|| sandbox.has(format!("outputs/{:0200}.out", 1)));
+    sandbox.signal(&run, "TERM");
+    assert_eq!(run.wait().unwrap().code(), Some(143));
+    assert_eq!(sandbox.columns("verdict")[999], "SKIPPED");
 }

@@ -3,6 +3,7 @@
 mod client;
 mod footprint;
 mod serve;
+mod stdout;
 mod tree;
 mod usage;
 mod wire;
@@ -13,6 +14,7 @@ use std::time::Duration;
 pub use client::Supervisor;
 use rustix::time::{ClockId, clock_gettime};
 pub use serve::serve;
+pub use stdout::stdout_has_room;
 
 use crate::error::cause;
 

@@ -15,6 +15,7 @@ use super::tree::Tree;
 use super::wire::{self, Reply};
 use super::{footprint, usage};
 use crate::error::cause;
+use crate::process::stderr::Stderr;
 use crate::process::{Exceeded, Finish, Job, Limits};
 
 pub const PROCESS_NAME: &CStr = c"case-supervisor";
@@ -22,7 +23,6 @@ pub const PROCESS_NAME: &CStr = c"case-supervisor";
 /// How often time and memory are sampled. Memory overshoots its limit by a few MiB in this time.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const CHUNK: usize = 64 << 10;
-const STDERR_KEPT: usize = 2 << 10;
 
 /// Serves jobs from standard input until it closes.
 pub fn serve() -> io::Result<()> {
@@ -73,7 +73,9 @@ struct Streams {
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     output_size: u64,
-    stderr_tail: Vec<u8>,
+    stderr_kept: Stderr,
+    /// How long the command could not write because caserun was suspended or its disk was slow.
+    held_up: Duration,
 }
 
 impl Server {
@@ -111,7 +113,13 @@ impl Server {
             Err(error) => return Ok(Reply::CannotStart(cause(&error))),
         };
         let (stdout, stderr) = (Some(stdout), Some(stderr));
-        let mut streams = Streams { stdout, stderr, output_size: 0, stderr_tail: Vec::new() };
+        let mut streams = Streams {
+            stdout,
+            stderr,
+            output_size: 0,
+            stderr_kept: Stderr::default(),
+            held_up: Duration::ZERO,
+        };
 
         let killed_for = self.watch(&mut tree, &mut streams, &job.limits, start, caserun)?;
         let wall = start.elapsed();
@@ -127,7 +135,7 @@ impl Server {
             wall,
             cpu,
             memory,
-            stderr: streams.stderr_tail,
+            stderr: streams.stderr_kept,
         }))
     }
 
@@ -157,7 +165,7 @@ impl Server {
                 return Ok(Some(limit));
             }
             // Waiting for a core on a busy machine is not the program's fault.
-            let overdue = start.elapsed().saturating_sub(limits.backstop());
+            let overdue = start.elapsed().saturating_sub(limits.backstop() + streams.held_up);
             if !overdue.is_zero() && overdue > tree.time_starved() {
                 return Ok(Some(Exceeded::Backstop));
             }
@@ -188,13 +196,13 @@ impl Server {
             let kept = &bytes[..room.min(bytes.len() as u64) as usize];
             wire::push_frame(&mut self.frames, wire::OUTPUT, kept);
             if self.frames.len() >= CHUNK {
+                let start = Instant::now();
                 self.flush()?;
+                streams.held_up += start.elapsed();
             }
         }
         if has_stderr {
-            let tail = &mut streams.stderr_tail;
-            tail.extend_from_slice(read_chunk(&mut streams.stderr, &mut self.chunk)?);
-            tail.drain(..tail.len().saturating_sub(STDERR_KEPT));
+            streams.stderr_kept.push(read_chunk(&mut streams.stderr, &mut self.chunk)?);
         }
         Ok(Pumped { has_exited, moved_data: has_stdout || has_stderr })
     }
