@@ -59,6 +59,7 @@ pub fn sort_out(
         findings.push(match excluded(id) {
             Some(reason) => Err(reason),
             None if inputs.kind(id) == Kind::BrokenFolder => Ok(None),
+            None if layout::is_plainly_answer(inputs.name(id)) => Err(Reason::NoInput),
             None => as_input(inputs.get(id), settings, &mut pairing),
         });
     }

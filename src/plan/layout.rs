@@ -169,6 +169,11 @@ pub fn is_input_name(path: &str) -> bool {
     answer_names(path).next().is_some()
 }
 
+/// A short cut for the commonest answers, which no family takes as inputs.
+pub fn is_plainly_answer(path: &str) -> bool {
+    path.ends_with(".ans") || path.ends_with(".out")
+}
+
 pub fn is_answer_name(path: &str) -> bool {
     let name = split(path);
     PARSED.iter().flat_map(|family| &family.answers).any(|shape| shape.fit(name).is_some())

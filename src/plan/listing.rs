@@ -85,6 +85,18 @@ impl Listing {
         self
     }
 
+    /// A second entry for a file, stored right after the last. Folders list in no useful order, and
+    /// with small cases, fetching scattered names costs more than solving does.
+    pub fn restated(&mut self, id: FileId) -> FileId {
+        let copy = FileId(self.kinds.len() as u32);
+        self.names.extend_from_within(self.ends[id.index()]..self.ends[id.index() + 1]);
+        self.ends.push(self.names.len());
+        self.kinds.push(self.kind(id));
+        self.odd_paths.extend(self.odd_paths.get(&id).cloned().map(|path| (copy, path)));
+        self.faults.extend(self.faults.get(&id).cloned().map(|fault| (copy, fault)));
+        copy
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }
@@ -134,6 +146,12 @@ impl<'a> Located<'a> {
     /// The path below the root, printable and with `/`.
     pub fn name(self) -> &'a str {
         self.listing.name(self.id)
+    }
+
+    /// The name up to its last `/`.
+    pub fn folder(self) -> &'a str {
+        let name = self.name();
+        &name[..name.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
     }
 
     pub fn relative_path(self) -> &'a Path {

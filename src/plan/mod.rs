@@ -55,9 +55,15 @@ pub struct Plan {
 impl Plan {
     pub fn build(settings: &Settings) -> Result<Self> {
         let roots = Roots::find(settings)?;
-        let (inputs, mirror) = roots.list(settings)?;
+        let (mut inputs, mirror) = roots.list(settings)?;
         let mut sorted = classify::sort_out(settings, &roots, &inputs, mirror.as_ref())?;
         sorted.pairs.sort_unstable_by(|a, b| natural::compare(inputs.name(a.0), inputs.name(b.0)));
+        for (input, answer) in &mut sorted.pairs {
+            *input = inputs.restated(*input);
+            if let Some(Answer::Beside(id)) = answer {
+                *id = inputs.restated(*id);
+            }
+        }
 
         let cases = sorted.pairs.into_iter().map(|(input, answer)| {
             let rule = settings.problem_for(inputs.name(input));
@@ -103,7 +109,7 @@ impl Plan {
             })
         };
         // Hashes only, so that a million paths need not be kept.
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.cases.len(), <_>::default());
         for (case, output) in outputs() {
             if !seen.insert(xxh3_64(output.as_os_str().as_encoded_bytes()))
                 && let Some((first, _)) = outputs().find(|(_, other)| *other == output)

@@ -89,7 +89,9 @@ impl<'a> Judge<'a> {
                 // The built-in solver's times are not this solver's.
                 (judged.row.wall, judged.row.cpu) = (None, None);
             }
-            if disk::split(&output).1.len() > LONGEST_FILE_NAME {
+            if output.as_os_str().len() > LONGEST_FILE_NAME
+                && disk::split(&output).1.len() > LONGEST_FILE_NAME
+            {
                 judged.rule(Verdict::Error, "its name is too long to have .out added");
                 rows.push(judged);
                 continue;

@@ -59,7 +59,7 @@ impl OutputFolder {
 
     /// Makes every folder that the outputs need, so that one that cannot be made stops the run now.
     pub fn prepare(&self, settings: &Settings, plan: &Plan) -> Result<()> {
-        let folder_of = |case| disk::split(plan.input(case).relative_path()).0.as_os_str();
+        let folder_of = |case| plan.input(case).folder();
         let mut previous = None;
         for case in &plan.cases {
             let place = Some((folder_of(case), case.problem));
