@@ -78,6 +78,12 @@ pub fn split(relative: &Path) -> (&Path, &OsStr) {
     }
 }
 
+/// Whether the last part of `path` is longer than file systems allow.
+pub fn has_overlong_name(path: &Path) -> bool {
+    const LONGEST: usize = 255;
+    path.as_os_str().len() > LONGEST && split(path).1.len() > LONGEST
+}
+
 /// The folder that holds `file`, which is `.` for a bare name.
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -165,8 +165,8 @@ impl Plan {
     }
 
     /// Drops work whose results are known.
-    pub fn mark_done(&mut self, done: &[(Case, usize)], settings: &Settings) {
-        self.done.extend(done.iter().map(|&(case, solver)| (case.input, solver)));
+    pub fn mark_done(&mut self, done: impl Iterator<Item = (Case, usize)>, settings: &Settings) {
+        self.done.extend(done.map(|(case, solver)| (case.input, solver)));
         let mut cases = std::mem::take(&mut self.cases);
         cases.retain(|case| self.solvers(case, settings).next().is_some());
         self.cases = cases;

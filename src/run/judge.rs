@@ -18,8 +18,6 @@ use crate::problems::{self, Detail};
 use crate::process::{Failure, Program, Supervisor};
 use crate::text::show;
 
-const LONGEST_FILE_NAME: usize = 255;
-
 pub struct Judge<'a> {
     run: &'a Run<'a>,
     publisher: Publisher<'a>,
@@ -85,37 +83,45 @@ impl<'a> Judge<'a> {
         for (mut judged, solver) in for_each_solver(run, case, common) {
             let output = run.plan.output(case, judged.solver, run.settings);
             let submission = Submission { case, problem, key: key.as_deref(), output: &output };
-            if solver.program.is_some() {
-                // The built-in solver's times are not this solver's.
-                (judged.row.wall, judged.row.cpu) = (None, None);
-            }
-            if output.as_os_str().len() > LONGEST_FILE_NAME
-                && disk::split(&output).1.len() > LONGEST_FILE_NAME
-            {
-                judged.rule(Verdict::Error, "its name is too long to have .out added");
-                rows.push(judged);
-                continue;
-            }
-            self.publisher.start_output();
-            let ended_well = match &solver.program {
-                _ if judged.row.verdict != Verdict::Skipped => false,
-                Some(program) => self.run_command(program, &submission, &mut judged)?,
-                None => self.take_key(&submission, &mut judged)?,
-            };
-            if ended_well {
-                self.publish(&output, &mut judged.row)?;
-                let content = self.publisher.content();
-                self.verifier.verify(&submission, content, &mut self.supervisor, &mut judged)?;
-            } else if judged.row.verdict == Verdict::Skipped {
-                // Cut short, so the old output stays, as it does for the cases not reached.
-            } else if self.publisher.is_empty() {
-                self.publisher.withdraw(&output)?;
-            } else {
-                self.publish(&output, &mut judged.row)?;
-            }
+            self.run_solver(solver, &submission, &mut judged)?;
             rows.push(judged);
         }
         Ok(rows)
+    }
+
+    fn run_solver(
+        &mut self,
+        solver: &Solver,
+        submission: &Submission<'_>,
+        judged: &mut Judged,
+    ) -> Result<()> {
+        let output = submission.output;
+        if solver.program.is_some() {
+            // The built-in solver's times are not this solver's.
+            (judged.row.wall, judged.row.cpu) = (None, None);
+        }
+        if disk::has_overlong_name(output) {
+            judged.rule(Verdict::Error, "its name is too long to have .out added");
+            return Ok(());
+        }
+        self.publisher.start_output();
+        let ended_well = match &solver.program {
+            _ if judged.row.verdict != Verdict::Skipped => false,
+            Some(program) => self.run_command(program, submission, judged)?,
+            None => self.take_key(submission, judged)?,
+        };
+        if ended_well {
+            self.publish(output, &mut judged.row)?;
+            let content = self.publisher.content();
+            self.verifier.verify(submission, content, &mut self.supervisor, judged)
+        } else if judged.row.verdict == Verdict::Skipped {
+            // Cut short, so the old output stays, as it does for the cases not reached.
+            Ok(())
+        } else if self.publisher.is_empty() {
+            self.publisher.withdraw(output)
+        } else {
+            self.publish(output, &mut judged.row)
+        }
     }
 
     fn examine(&mut self, case: &Case) -> Examined<'a> {
