@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::harness::{Bench, medians, show};
+use crate::harness::{Bench, CASERUN, medians, show};
 
 /// Tier-rank cases in which `N` users fill one tier, so the answer is `1 N`.
 fn write_tiny_cases(bench: &Bench, folder: &str, count: usize) {
@@ -75,13 +75,17 @@ pub fn parallel(bench: &Bench) {
         ("60 cases through textbook_money", "markets --cmd ./textbook_money", 60),
     ] {
         let run = |jobs| bench.caserun(&format!("{arguments} -o outputs{jobs} -j {jobs}"));
-        let [two, one] = medians(5, [&|_| run(2), &|_| run(1)]);
+        // Two runs that share nothing show how much a second core gives on this machine.
+        let alone = format!("{} {arguments}", shell_words::quote(CASERUN));
+        let pair = format!("{alone} -o left & {alone} -o right; wait $!");
+        let [two, one, both] = medians(9, [&|_| run(2), &|_| run(1), &|_| bench.shell(&pair)]);
         bench.assert_all_accepted("outputs2", count);
         assert_eq!(
             bench.column("outputs1", "output_hash"),
             bench.column("outputs2", "output_hash")
         );
         show(work, ("-j 2", two), ("-j 1", one));
+        show("two separate runs at once, each", ("half", both / 2.0), ("-j 1", one));
     }
 }
 
