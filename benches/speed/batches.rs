@@ -5,14 +5,21 @@ use std::process::Command;
 
 use crate::harness::{Bench, CASERUN, medians, show};
 
+/// Further cases are hard links to these, which spares the disk two thirds of a million-case run.
+const DISTINCT_CASES: usize = 10_000;
+
 /// Tier-rank cases in which `N` users fill one tier, so the answer is `1 N`.
 fn write_tiny_cases(bench: &Bench, folder: &str, count: usize) {
     let folder = bench.path(folder);
     fs::create_dir(&folder).unwrap();
-    for users in 1..=count {
-        fs::write(folder.join(format!("{users}.in")), format!("{users} 1\nGold 100%\nGold\n"))
-            .unwrap();
-        fs::write(folder.join(format!("{users}.ans")), format!("1 {users}\n")).unwrap();
+    for number in 1..=count {
+        let users = (number - 1) % DISTINCT_CASES + 1;
+        let input = format!("{users} 1\nGold 100%\nGold\n");
+        for (extension, text) in [("in", input), ("ans", format!("1 {users}\n"))] {
+            let [original, file] = [users, number].map(|n| folder.join(format!("{n}.{extension}")));
+            if users == number { fs::write(file, text) } else { fs::hard_link(original, file) }
+                .unwrap();
+        }
     }
     bench.settle();
 }

@@ -23,7 +23,7 @@ const PARTS: [Part; 8] = [
     ("jobs", batches::parallel),
     ("compare", batches::huge_output),
 ];
-/// Only by name: it writes about 12 GB of small files.
+/// Only by name: it writes about 5 GB of small files.
 const OPT_IN: [Part; 1] = [("million", batches::million)];
 
 fn main() {
