@@ -194,4 +194,9 @@ impl Row {
     pub(crate) fn time(&self) -> Option<Duration> {
         self.wall.or(self.cpu)
     }
+
+    /// Limits go by processor time, where it was measured.
+    pub(crate) fn is_over(&self, time_limit: Duration) -> bool {
+        self.cpu.or(self.wall) > Some(time_limit)
+    }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Exit;
-use super::results::paint;
+use super::results::{label, paint};
 use super::terminal::Terminal;
-use crate::config::{Solver, values};
+use crate::config::values;
 use crate::error::Result;
 use crate::outcome::{Row, Standing};
 use crate::report::diff::{self, Change, Kind, Noise};
@@ -115,9 +115,5 @@ fn describe(&Change { kind, old, new }: &Change<'_>) -> [String; 3] {
         (Kind::ChangedAnswer, Some(old), Some(new)) if old.answer == new.answer => "further on",
         _ => "",
     };
-    let name = new.or(old).map(|row| match row.solver.as_str() {
-        Solver::BUILTIN => row.case.clone(),
-        solver => format!("{} [{solver}]", row.case),
-    });
-    [name.unwrap_or_default(), aspects.join(" → "), remark.to_owned()]
+    [new.or(old).map(label).unwrap_or_default(), aspects.join(" → "), remark.to_owned()]
 }

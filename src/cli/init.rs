@@ -90,7 +90,7 @@ impl Survey {
     }
 
     fn paired(&self) -> usize {
-        self.plan.cases.iter().filter(|case| self.plan.expected(case).is_some()).count()
+        self.plan.paired_count()
     }
 
     /// For each top folder, the built-in problems that its cases are. `None` is any other.

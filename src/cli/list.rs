@@ -47,8 +47,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         terminal.lines([String::new()].into_iter().chain(table.lines()));
     }
 
-    let paired = plan.cases.iter().filter(|case| plan.expected(case).is_some()).count();
-    let [paired, others] = [paired, others.len()].map(show::grouped);
+    let [paired, others] = [plan.paired_count(), others.len()].map(show::grouped);
     let cases = show::counted(plan.cases.len(), "case");
     terminal.line(format_args!("\n{cases}, {paired} with an expected file; {others} ignored"));
     Ok(Exit::Success)

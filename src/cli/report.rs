@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::Exit;
 use super::args::{ConfigArgs, ReportingArgs, Verbosity};
-use super::results::Results;
+use super::results::{Results, report_notes};
 use super::terminal::Terminal;
 use crate::config::{self, ReportTarget};
 use crate::error::{Error, Result};
 use crate::report::{self, ReportFiles, Summary};
-use crate::text::show;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,8 +44,6 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         files.push(row)?;
     }
     files.finish(&summary)?;
-    let notes: Vec<_> =
-        targets.iter().map(|target| format!("Report: {}", show::path(&target.path))).collect();
-    results.conclude(&summary, &notes, terminal);
+    results.conclude(&summary, &report_notes(&targets), terminal);
     Ok(Exit::success_if(summary.passed()))
 }

@@ -4,7 +4,7 @@ use console::{StyledObject, style};
 
 use super::args::Verbosity;
 use super::terminal::Terminal;
-use crate::config::Solver;
+use crate::config::{ReportTarget, Solver};
 use crate::outcome::{Row, Standing, Verdict};
 use crate::report::Summary;
 use crate::text::{Table, show};
@@ -35,10 +35,7 @@ impl Results {
             return Vec::new();
         }
         self.has_printed = true;
-        let mut title = format!("{} {}", paint(format!("{:<7}", row.verdict), standing), row.case);
-        if row.solver != Solver::BUILTIN {
-            title += &format!(" [{}]", row.solver);
-        }
+        let title = format!("{} {}", paint(format!("{:<7}", row.verdict), standing), label(row));
         if standing != Standing::Failed {
             let remark = (standing == Standing::Expected).then(|| "as expected".to_owned());
             let facts: Vec<_> = row.time().map(show::duration).into_iter().chain(remark).collect();
@@ -132,6 +129,18 @@ fn totals(summary: &Summary) -> Vec<String> {
         }));
     }
     table.lines().collect()
+}
+
+/// `3.in [mine]`, or only the case for the built-in solver.
+pub fn label(row: &Row) -> String {
+    match row.solver.as_str() {
+        Solver::BUILTIN => row.case.clone(),
+        solver => format!("{} [{solver}]", row.case),
+    }
+}
+
+pub fn report_notes(reports: &[ReportTarget]) -> Vec<String> {
+    reports.iter().map(|report| format!("Report: {}", show::path(&report.path))).collect()
 }
 
 pub fn paint<T>(text: T, standing: Standing) -> StyledObject<T> {

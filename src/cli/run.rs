@@ -8,7 +8,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::args::{CaseArgs, JudgingArgs, ReportingArgs, Verbosity};
 use super::live::Live;
-use super::results::Results;
+use super::results::{Results, report_notes};
 use super::terminal::Terminal;
 use super::{Cli, Exit};
 use crate::config::{self, Options, Settings};
@@ -144,8 +144,6 @@ fn notes(settings: &Settings, plan: &Plan, conclusion: &Conclusion) -> Vec<Strin
     if !ignored.is_empty() {
         notes.push(format!("Ignored {}: `caserun list` says why.", ignored.join(" and ")));
     }
-    notes.extend(
-        settings.reports.iter().map(|report| format!("Report: {}", show::path(&report.path))),
-    );
+    notes.extend(report_notes(&settings.reports));
     notes
 }

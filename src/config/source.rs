@@ -12,7 +12,7 @@ use super::{globs, values};
 use crate::error::{Error, Result};
 use crate::outcome::{Expect, Verdict};
 use crate::process::Program;
-use crate::text::{Mistake, decode, near_miss};
+use crate::text::{Mistake, closest, decode, near_miss};
 
 const BACKSLASH_HELP: &str =
     "is this a Windows path? Write / instead of \\, which works everywhere";
@@ -26,12 +26,11 @@ pub struct Source {
 impl Source {
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
         let bytes = decode::to_plain(bytes);
-        let text = str::from_utf8(&bytes).map_err(|error| {
-            let at = error.valid_up_to();
-            let mistake = Mistake::new(at..at + 1, "the config is in neither UTF-8 nor UTF-16");
+        let text = decode::to_text(&bytes).map_err(|bad_byte| {
+            let mistake = Mistake::new(bad_byte, "the config is in neither UTF-8 nor UTF-16");
             Error::in_file(path, &bytes, *mistake).with_help("save it as UTF-8".to_owned())
         })?;
-        Ok(Self { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+        Ok(Self { path: path.to_owned(), text })
     }
 
     /// What the config's paths are relative to.
@@ -72,16 +71,15 @@ impl Source {
     fn unknown_key(&self, span: Range<usize>, message: &str) -> Error {
         let mut names = message.split('`').skip(1).step_by(2);
         let key = names.next().unwrap_or_default();
+        let is_top_level = names.clone().any(|name| file::TOP_KEYS.contains(&name));
         let help = if file::PROBLEM_KEYS.contains(&key) {
             format!("`{key}` belongs in a [problem.NAME] table")
         } else if file::TOP_KEYS.contains(&key) {
             format!("`{key}` belongs at the top of the file, above every table")
+        } else if is_top_level && closest(key, names.clone()).is_none() {
+            format!("{}; if this is another tool's file, pass --no-config", near_miss(key, names))
         } else {
-            let mut help = near_miss(key, names);
-            if help.contains(file::TOP_KEYS[1]) && help.contains(',') {
-                help += "; if this is another tool's file, pass --no-config";
-            }
-            help
+            near_miss(key, names)
         };
         self.error(span, format!("unknown key `{key}`")).with_help(help)
     }

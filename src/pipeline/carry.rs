@@ -90,8 +90,8 @@ impl Earlier {
         } else {
             problem.builtin_time_limit
         };
-        let is_now_too_slow = limit != row.time_limit
-            && limit.is_some_and(|limit| row.cpu.or(row.wall) > Some(limit));
+        let is_now_too_slow =
+            limit != row.time_limit && limit.is_some_and(|limit| row.is_over(limit));
         row.standing(settings.require_expected) > Standing::Skipped
             && is_same_problem
             && !is_now_too_slow

@@ -145,6 +145,11 @@ impl Plan {
         }
     }
 
+    /// How many cases have an expected file.
+    pub fn paired_count(&self) -> usize {
+        self.cases.iter().filter(|case| self.expected(case).is_some()).count()
+    }
+
     /// Where a solver's output goes, below the output folder.
     pub fn output(&self, case: &Case, solver: usize, settings: &Settings) -> PathBuf {
         let name = layout::output_name(self.input(case).relative_path());

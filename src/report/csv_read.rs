@@ -18,12 +18,10 @@ const LINES_ABOVE_HEADER: usize = 20;
 /// The rows of the report in `bytes`, which came from `path`, each with its line number.
 pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<(Row, u64)>> {
     let bytes = decode::to_utf8(bytes);
-    let text = str::from_utf8(&bytes).map_err(|error| {
-        let at = error.valid_up_to();
-        Error::in_file(path, &bytes, *Mistake::new(at..at + 1, "the report is not in UTF-8"))
+    let text = decode::to_text(&bytes).map_err(|bad_byte| {
+        Error::in_file(path, &bytes, *Mistake::new(bad_byte, "the report is not in UTF-8"))
             .with_help("in a spreadsheet, save it as \"CSV UTF-8\"".to_owned())
     })?;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let complain =
         |line: u64, rule: String| Error::new(format!("{}:{line}: {rule}", show::path(path)));
     let header = Header::find(&text).map_err(|(line, rule)| complain(line, rule))?;

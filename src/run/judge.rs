@@ -179,8 +179,7 @@ impl<'a> Judge<'a> {
         let written = self.publisher.write_all(submission.key.unwrap_or_default().as_bytes());
         written.map_err(|error| self.publisher.cannot_write(submission.output, &error))?;
         judged.row.time_limit = submission.problem.builtin_time_limit;
-        let time = judged.row.cpu.or(judged.row.wall);
-        let Some(limit) = judged.row.time_limit.filter(|&limit| time > Some(limit)) else {
+        let Some(limit) = judged.row.time_limit.filter(|&limit| judged.row.is_over(limit)) else {
             return Ok(true);
         };
         judged

@@ -94,10 +94,15 @@ impl Judged {
     /// Adds the way out to a failure that has been ruled.
     pub(super) fn advise(&mut self, advice: Option<impl Display>) {
         let Some(advice) = advice else { return };
+        self.add_detail("help", &advice);
+        self.row.message += &format!("; {advice}");
+    }
+
+    /// Adds a line for the terminal only, below the message or what stands in for it.
+    pub(super) fn add_detail(&mut self, label: &str, text: impl Display) {
         if self.details.is_empty() {
             self.details.push(self.row.message.clone());
         }
-        self.details.push(format!("  help: {advice}"));
-        self.row.message += &format!("; {advice}");
+        self.details.push(format!("  {label}: {text}"));
     }
 }

@@ -74,10 +74,7 @@ impl<'a> Verifier<'a> {
                 .unreadable(&file.map_or_else(|| submission.output.into(), Located::path), &error);
         }
         if key.is_some() && judged.row.verdict == Verdict::WrongAnswer {
-            if judged.details.is_empty() {
-                judged.details.push(judged.row.message.clone());
-            }
-            judged.details.push(format!("  why: {}", self.explain_command(submission)));
+            judged.add_detail("why", self.explain_command(submission));
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Undoes what editors, shells and web pages do to a text file.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -50,6 +51,14 @@ pub fn plain_form(character: char) -> Option<char> {
         '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
         _ if !character.is_ascii() && character.is_whitespace() => Some(' '),
         _ => Some(character),
+    }
+}
+
+/// UTF-8 as text with LF for every line end, or else where the first byte that is not UTF-8 lies.
+pub fn to_text(bytes: &[u8]) -> Result<String, Range<usize>> {
+    match str::from_utf8(bytes) {
+        Ok(text) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+        Err(error) => Err(error.valid_up_to()..error.valid_up_to() + 1),
     }
 }
 
