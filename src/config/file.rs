@@ -48,7 +48,7 @@ pub struct ProblemTable {
 }
 
 /// The keys that people also try at the top of the file.
-pub const PROBLEM_KEYS: [&str; 8] = [
+pub const PROBLEM_KEYS: [&str; 9] = [
     "command",
     "time_limit",
     "memory_limit",
@@ -57,6 +57,7 @@ pub const PROBLEM_KEYS: [&str; 8] = [
     "float_tolerance",
     "checker_command",
     "checker_args",
+    "checker_time_limit",
 ];
 
 /// The keys that end up inside the last table when they are added at the end of the file.

@@ -103,6 +103,7 @@ fn a_mistake_is_pointed_at_and_explained() {
         ("\ninput_dri = 'x'".to_owned(), ":2:1: unknown key", "did you mean `input_dir`?"),
         ("baseURL = 'x'".to_owned(), ":1:1:", "--no-config"),
         ("time_limit = '1s'".to_owned(), ":1:1:", "belongs in a [problem.NAME] table"),
+        ("checker_time_limit = '1s'".to_owned(), ":1:1:", "belongs in a [problem.NAME] table"),
         (rule("auto") + "jobs = 2", ":4:1:", "belongs at the top"),
         (rule("tier-rnak"), ":3:11: unknown problem", "did you mean `tier-rank`?"),
         ("ignore = [\n'ok',\n'[a']".to_owned(), ":3:1:", "bad glob"),
