@@ -8,7 +8,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::text::decode::CTRL_Z;
 
-const BUFFER_SIZE: u64 = 128 << 10;
+/// Tiny in unit tests, so that short texts cross its edge at every place.
+const BUFFER_SIZE: u64 = if cfg!(test) { 5 } else { 128 << 10 };
 const NO_BREAK_SPACE: [u8; 2] = [0xC2, 0xA0];
 
 #[derive(Clone, Copy)]

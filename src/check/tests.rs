@@ -121,7 +121,7 @@ fn a_near_miss_names_the_setting_that_would_accept_it() {
 #[test]
 fn nothing_changes_at_the_edge_of_a_buffer() {
     for shift in 0..8 {
-        let filler = "7".repeat((128 << 10) - shift);
+        let filler = "7".repeat(40 - shift);
         let (expected, actual) =
             (format!("{filler}\n1 2\n"), format!("{filler}\r\n1\u{A0}2\u{1A}\r\n"));
         for how in [TOKENS, Comparison::Lines] {
@@ -136,11 +136,11 @@ fn nothing_changes_at_the_edge_of_a_buffer() {
 }
 
 proptest! {
-    #![proptest_config(seeded(5000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
-    fn streaming_agrees_with_splitting_the_whole_text(a in "[aA \t\n]{0,7}", b in "[aA \t\n]{0,7}") {
-        let passes = |how| check(how, &a, &b).is_none();
+    fn streaming_agrees_with_splitting_the_whole_text((a, b) in similar_texts()) {
+        let passes = |how| check_files(how, a.as_bytes(), b.as_bytes()).is_none();
         let lines = |text: &str| text.trim_end().lines().map(|l| l.trim_end().to_owned()).collect::<Vec<_>>();
         let (lower_a, lower_b) = (a.to_lowercase(), b.to_lowercase());
         prop_assert_eq!(passes(TOKENS), a.split_whitespace().eq(b.split_whitespace()));
@@ -157,6 +157,13 @@ proptest! {
             prop_assert!(!shown.contains(char::is_control));
         }
     }
+}
+
+/// Two texts with the same start and end, so that many pairs match and all are read far.
+fn similar_texts() -> impl Strategy<Value = (String, String)> {
+    let (shared, own) = ("[aA \t\n]{0,12}", "[aA \t\n]{0,3}");
+    (shared, own, own, shared)
+        .prop_map(|(start, a, b, end)| (format!("{start}{a}{end}"), format!("{start}{b}{end}")))
 }
 
 fn awkward_bytes() -> impl Strategy<Value = Vec<u8>> {

@@ -54,8 +54,14 @@ fn render(
 }
 
 #[test]
-fn the_first_format_is_written_and_read() {
-    assert_eq!(to_csv(&version_1_row()), VERSION_1);
+fn the_first_formats_columns_are_still_written_first() {
+    let written = to_csv(&version_1_row());
+    assert_eq!(written.lines().count(), 2);
+    assert!(written.lines().zip(VERSION_1.lines()).all(|(new, old)| new.starts_with(old)));
+}
+
+#[test]
+fn the_first_format_is_read() {
     assert_eq!(read(VERSION_1).unwrap(), [version_1_row()]);
 }
 

@@ -12,4 +12,5 @@ mod reports;
 mod safety;
 mod sandbox;
 mod spelling;
+mod stored;
 mod suites;

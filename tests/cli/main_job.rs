@@ -149,21 +149,19 @@ fn many_jobs_give_what_one_job_gives() {
     let sandbox = Sandbox::new();
     sandbox.run("gen money-copy inputs --size small --count 500").exits(0);
     sandbox.write("inputs/123.ans", "no").write("inputs/077.in", "junk");
-    for flags in ["", "--fail-fast"] {
-        let [one, many] = [1, 8].map(|jobs| {
-            sandbox.run(&format!("-j {jobs} -o out{jobs} {flags}")).exits(1);
-            let mut files = sandbox.files(&format!("out{jobs}"));
-            files.retain(|name, _| !name.ends_with("report.csv"));
-            (
-                files,
-                sandbox.columns_of(
-                    &format!("out{jobs}/report.csv"),
-                    "case verdict message output_hash",
-                ),
-            )
-        });
-        assert_eq!(one, many);
-    }
+    let run = |folder: &str, flags: &str| {
+        sandbox.run(&format!("-o {folder} {flags}")).exits(1);
+        let columns = "case verdict message output_hash";
+        (sandbox.columns_of(&format!("{folder}/report.csv"), columns), sandbox.outputs(folder))
+    };
+    assert_eq!(run("one", "-j 1"), run("many", "-j 8"));
+
+    let (rows, outputs) = run("one-stopped", "-j 1 --fail-fast");
+    let (rows_of_many, outputs_of_many) = run("many-stopped", "-j 8 --fail-fast");
+    assert_eq!(rows, rows_of_many);
+    assert_eq!(outputs.len(), 76);
+    // Jobs that ran ahead of the failure may have written more.
+    assert!(outputs.iter().all(|(name, content)| outputs_of_many[name] == *content));
 }
 
 #[test]

@@ -66,11 +66,12 @@ fn every_config_example_loads() {
 fn every_flag_of_a_run_is_documented() {
     let page = fs::read_to_string(format!("{PROJECT}/docs/configuration.md")).unwrap();
     let help = Sandbox::new().run("run --help").exits(0).stdout;
-    for line in
-        help.lines().map(str::trim).filter(|line| line.starts_with('-') && !line.starts_with("- "))
-    {
-        let flag = line.split([' ', ',']).next().unwrap();
-        assert!(flag == "-h" || page.contains(&format!("`{flag}")), "{flag}");
+    let declarations = help.lines().map(str::trim).filter(|line| line.starts_with('-'));
+    let words = declarations.flat_map(|line| line.split([' ', ',']).take(3));
+    let flags: Vec<_> = words.filter(|word| word.len() > 1 && word.starts_with('-')).collect();
+    assert!(flags.contains(&"--config") && flags.contains(&"-c"), "{flags:?}");
+    for flag in flags.into_iter().filter(|flag| !["-h", "--help"].contains(flag)) {
+        assert!(["`", " "].iter().any(|end| page.contains(&format!("`{flag}{end}"))), "{flag}");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 
-use crate::sandbox::{ANSWER, INPUT, Ran, Sandbox, eventually, is_alive};
+use crate::sandbox::{ANSWER, CASERUN, INPUT, Ran, Sandbox, eventually, is_alive};
 
 /// Prints the answer, but on case 2 first floods a little and then hangs while `hang` exists.
 const HANGS_ON_CASE_2: &str = r#"
@@ -202,8 +202,9 @@ fn a_file_that_cannot_be_read_is_one_error_row() {
 #[test]
 fn a_closed_stdout_still_gives_a_full_report() {
     let sandbox = Sandbox::with_cases(50);
-    let mut run = sandbox.start("-v");
-    drop(run.stdout.take());
+    let (reader, stdout) = std::io::pipe().unwrap();
+    drop(reader);
+    let run = sandbox.command(CASERUN).arg("-v").stdout(stdout).spawn().unwrap();
     assert_eq!(Ran::wait_for(run).exits(0).stderr, "");
     assert_eq!(sandbox.columns("verdict"), ["AC"; 50]);
 }

@@ -103,7 +103,23 @@ impl Sandbox {
             .collect()
     }
 
-    fn command(&self, program: &str) -> Command {
+    /// The `.out` files below `folder`.
+    pub fn outputs(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let mut files = self.files(folder);
+        files.retain(|name, _| name.extension().is_some_and(|extension| extension == "out"));
+        files
+    }
+
+    pub fn copy_from(&self, folder: impl AsRef<Path>) -> &Self {
+        for entry in walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap) {
+            if entry.file_type().is_file() {
+                self.write(entry.relative_path(), fs::read(entry.path()).unwrap());
+            }
+        }
+        self
+    }
+
+    pub fn command(&self, program: &str) -> Command {
         let folder = Path::new(CASERUN).parent().unwrap().display();
         let mut command = Command::new(program);
         command
