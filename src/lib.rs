@@ -19,22 +19,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod batch;
+mod api;
+mod builtin;
 mod check;
 mod cli;
 mod config;
-mod disk;
 mod error;
+mod exec;
+mod fs;
 mod outcome;
 mod pipeline;
-mod plan;
-mod problems;
-mod process;
 mod report;
 mod run;
+mod source;
 mod text;
 
-pub use batch::{Batch, Report};
+pub use api::{Batch, Report};
 #[doc(hidden)]
 pub use cli::main;
 pub use error::Error;

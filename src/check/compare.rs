@@ -37,7 +37,8 @@ impl Comparison {
         let Some(at) = self.diverge(expected, actual)? else { return Ok(None) };
         let excerpt =
             |content, offset| Excerpt::read(Stream::open(content, self.reading())?, offset);
-        let (wanted, got) = (excerpt(expected, at.expected)?, excerpt(actual, at.actual)?);
+        let wanted = excerpt(expected, at.expected)?;
+        let got = excerpt(actual, at.actual)?;
         let sees_line_ends = match self {
             Self::Exact => true,
             Self::Kattis(rules) => rules.compares_spaces,

@@ -20,7 +20,9 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn read(mut stream: Stream<'_>, offset: u64) -> io::Result<Self> {
-        let (mut line, mut text, mut is_cut_before) = (1, Vec::new(), false);
+        let mut line = 1;
+        let mut text = Vec::new();
+        let mut is_cut_before = false;
         loop {
             let wanted = usize::try_from(offset - stream.offset()).unwrap_or(usize::MAX);
             let chunk = stream.chunk()?;
@@ -31,7 +33,8 @@ impl Excerpt {
             }
             line += memchr::memchr_iter(b'\n', passed).count() as u64;
             if let Some(end) = memchr::memrchr(b'\n', passed) {
-                (passed, is_cut_before) = (&passed[end + 1..], false);
+                passed = &passed[end + 1..];
+                is_cut_before = false;
                 text.clear();
             }
             text.extend_from_slice(passed);

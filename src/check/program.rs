@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{MAIN_SEPARATOR_STR, PathBuf};
 use std::time::Duration;
 
-use crate::process::{Exceeded, Exit, Finish, Job, Limits, Program};
+use crate::exec::{Exceeded, Exit, Finish, Job, Limits, Program};
 use crate::text::show;
 
 const MEMORY_LIMIT: u64 = 4 << 30;

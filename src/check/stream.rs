@@ -157,7 +157,8 @@ fn trailing_ctrl_z(bytes: &[u8]) -> Option<usize> {
 
 /// Rewrites line ends and no-break spaces in place.
 fn simplify(buffer: &mut Vec<u8>) {
-    let (mut read, mut written) = (0, 0);
+    let mut read = 0;
+    let mut written = 0;
     while read < buffer.len() {
         let (byte, width) = match &buffer[read..] {
             [b'\r', b'\n', ..] => (b'\n', 2),
@@ -166,7 +167,8 @@ fn simplify(buffer: &mut Vec<u8>) {
             rest => (rest[0], 1),
         };
         buffer[written] = byte;
-        (read, written) = (read + width, written + 1);
+        read += width;
+        written += 1;
     }
     buffer.truncate(written);
 }

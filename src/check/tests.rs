@@ -122,8 +122,8 @@ fn a_near_miss_names_the_setting_that_would_accept_it() {
 fn nothing_changes_at_the_edge_of_a_buffer() {
     for shift in 0..8 {
         let filler = "7".repeat(40 - shift);
-        let (expected, actual) =
-            (format!("{filler}\n1 2\n"), format!("{filler}\r\n1\u{A0}2\u{1A}\r\n"));
+        let expected = format!("{filler}\n1 2\n");
+        let actual = format!("{filler}\r\n1\u{A0}2\u{1A}\r\n");
         for how in [TOKENS, Comparison::Lines] {
             assert!(check_files(how, expected.as_bytes(), actual.as_bytes()).is_none());
             let wrong = actual.replace('2', "3");
@@ -142,7 +142,8 @@ proptest! {
     fn streaming_agrees_with_splitting_the_whole_text((a, b) in similar_texts()) {
         let passes = |how| check_files(how, a.as_bytes(), b.as_bytes()).is_none();
         let lines = |text: &str| text.trim_end().lines().map(|l| l.trim_end().to_owned()).collect::<Vec<_>>();
-        let (lower_a, lower_b) = (a.to_lowercase(), b.to_lowercase());
+        let lower_a = a.to_lowercase();
+        let lower_b = b.to_lowercase();
         prop_assert_eq!(passes(TOKENS), a.split_whitespace().eq(b.split_whitespace()));
         prop_assert_eq!(passes(Comparison::Lines), lines(&a) == lines(&b));
         prop_assert_eq!(passes(Comparison::Exact), a == b);
@@ -161,7 +162,8 @@ proptest! {
 
 /// Two texts with the same start and end, so that many pairs match and all are read far.
 fn similar_texts() -> impl Strategy<Value = (String, String)> {
-    let (shared, own) = ("[aA \t\n]{0,12}", "[aA \t\n]{0,3}");
+    let shared = "[aA \t\n]{0,12}";
+    let own = "[aA \t\n]{0,3}";
     (shared, own, own, shared)
         .prop_map(|(start, a, b, end)| (format!("{start}{a}{end}"), format!("{start}{b}{end}")))
 }

@@ -79,7 +79,8 @@ fn read_piece(stream: &mut Stream<'_>, piece: &mut Vec<u8>) -> io::Result<()> {
 
 /// The fast path: whole tokens that are the same bytes match under any rules.
 fn skip_identical_tokens(pair: &mut Pair<'_>) -> io::Result<()> {
-    let (expected, actual) = (pair.expected.chunk()?, pair.actual.chunk()?);
+    let expected = pair.expected.chunk()?;
+    let actual = pair.actual.chunk()?;
     let shared = &expected[..common_prefix(expected, actual)];
     let whole_tokens = shared.iter().rposition(|&byte| is_space(byte)).unwrap_or(0);
     pair.advance(whole_tokens);

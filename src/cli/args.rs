@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::builtin::{self, Builtin};
 use crate::config::values::{self, CheckerKind, Shard};
 use crate::config::{ConfigChoice, Options, ProblemOptions};
 use crate::error::{Error, Result};
-use crate::problems::{self, Builtin};
-use crate::process::Program;
+use crate::exec::Program;
 use crate::text::near_miss;
 
 #[derive(clap::Args)]
@@ -164,8 +164,8 @@ pub struct Verbosity {
 }
 
 pub fn builtin(name: &str) -> Result<&'static Builtin> {
-    problems::find(name).ok_or_else(|| {
+    builtin::find(name).ok_or_else(|| {
         Error::new(format!("there is no built-in problem `{name}`"))
-            .with_help(near_miss(name, problems::names()))
+            .with_help(near_miss(name, builtin::names()))
     })
 }

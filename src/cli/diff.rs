@@ -51,7 +51,8 @@ fn ratio(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
-    let (old, new) = (read_and_merge(&[&args.old])?, read_and_merge(&[&args.new])?);
+    let old = read_and_merge(&[&args.old])?;
+    let new = read_and_merge(&[&args.new])?;
     let noise = Noise { ratio: args.slower_ratio, floor: args.slower_floor };
     let changes = diff::compare(&old, &new, &noise, args.require_expected);
 
@@ -61,7 +62,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         let count = show::grouped(of_one_kind.len());
         tally.push(format!("{count} {}", title.to_lowercase()));
         let shown = of_one_kind.len().min(if args.verbose { usize::MAX } else { CHANGES_SHOWN });
-        let mut table = Table::new("<<<");
+        let mut table = Table::default();
         of_one_kind[..shown].iter().for_each(|change| table.push(describe(change)));
         if shown < of_one_kind.len() {
             table.push([format!(

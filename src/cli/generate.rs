@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::terminal::Terminal;
 use super::{Exit, args};
-use crate::disk::PendingFile;
+use crate::builtin::suite::{self, Size};
 use crate::error::{Context, Error, Result};
-use crate::problems::suite::{self, Size};
+use crate::fs::PendingFile;
 use crate::text::show;
 
 #[derive(clap::Args)]

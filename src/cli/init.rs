@@ -7,12 +7,12 @@ use toml::Value;
 
 use super::terminal::Terminal;
 use super::{Exit, generate};
+use crate::builtin::{self, Detail};
 use crate::config::{self, DEFAULT_FILE, Options, Settings};
 use crate::error::{Error, Result};
-use crate::plan::{Located, Plan};
-use crate::problems::{self, Detail};
+use crate::source::folder::{Located, Plan};
 use crate::text::show;
-use crate::{disk, run};
+use crate::{fs as disk, run};
 
 /// Where cases usually are, most likely first.
 const CASE_FOLDERS: [&str; 11] = [
@@ -115,8 +115,8 @@ impl Survey {
 
 fn valid_builtin(file: Located<'_>) -> Option<&'static str> {
     let mut input = Vec::new();
-    disk::read_regular(&file.open().ok()?, problems::max_input_size(false), &mut input).ok()?;
-    problems::solve(None, &input, false, Detail::Answer).ok().map(|(builtin, _)| builtin.name())
+    disk::read_regular(&file.open().ok()?, builtin::max_input_size(false), &mut input).ok()?;
+    builtin::solve(None, &input, false, Detail::Answer).ok().map(|(builtin, _)| builtin.name())
 }
 
 fn starter(survey: Option<&Survey>) -> String {

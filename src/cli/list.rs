@@ -7,7 +7,7 @@ use super::args::CaseArgs;
 use super::terminal::Terminal;
 use crate::config::{self, Settings};
 use crate::error::Result;
-use crate::plan::{self, Case, Plan};
+use crate::source::folder::{self as plan, Case, Plan};
 use crate::text::{Table, natural, show};
 
 /// Columns line up within this many lines, so that a huge plan need not be held as text.
@@ -24,7 +24,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     terminal.warn(&settings.warnings);
     let plan = Plan::build(&settings)?;
     for (index, cases) in plan.cases.chunks(LINES_AT_ONCE).enumerate() {
-        let mut table = Table::new("<<<");
+        let mut table = Table::default();
         table.push(["case", "problem", "expected"].map(|title| style(title).bold()));
         cases.iter().for_each(|case| table.push(describe(case, &plan, &settings)));
         terminal.lines(table.lines().skip(usize::from(index > 0)));
@@ -40,7 +40,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         .map(|(file, why)| [show::path(&file.path()).into_owned(), why])
         .collect();
     others.sort_by(|a, b| natural::compare(&a[0], &b[0]));
-    let mut table = Table::new("<<");
+    let mut table = Table::default();
     table.push(["ignored", "why"].map(|title| style(title).bold()));
     others.iter().for_each(|line| table.push(line));
     if !others.is_empty() {
@@ -54,7 +54,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
 }
 
 fn describe(case: &Case, plan: &Plan, settings: &Settings) -> [String; 3] {
-    let (input, problem) = (plan.input(case), settings.problem(case.problem));
+    let input = plan.input(case);
+    let problem = settings.problem(case.problem);
     let problem_name = match input.fault() {
         Some(fault) => format!("({fault})"),
         None if !case.matches_a_rule => "(no rule matches)".to_owned(),

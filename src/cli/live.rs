@@ -46,10 +46,8 @@ impl<'a> Live<'a> {
         let count = |count: usize, word: &str, standing| {
             paint(format!("{count} {word}"), if count > 0 { standing } else { Standing::Skipped })
         };
-        let (passed, failed) = (
-            count(self.passed, "passed", Standing::Passed),
-            count(self.failed, "failed", Standing::Failed),
-        );
+        let passed = count(self.passed, "passed", Standing::Passed);
+        let failed = count(self.failed, "failed", Standing::Failed);
         match self.unchecked {
             0 => format!("{passed}, {failed}"),
             unchecked => format!(

@@ -19,9 +19,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use console::style;
 
 use self::terminal::{Color, Terminal};
+use crate::builtin::BUILTINS;
 use crate::error::Result;
-use crate::problems::BUILTINS;
-use crate::process;
+use crate::exec;
 use crate::text::Table;
 
 /// Solves a folder of test cases, compares the outputs and reports verdicts and timings
@@ -80,7 +80,7 @@ Examples:
 Exit code: 0 if nothing failed, 1 if a case failed, 2 if the run could not be done.";
 
 fn problem_list() -> String {
-    let mut table = Table::new("<<<");
+    let mut table = Table::default();
     for builtin in &BUILTINS {
         table.push([builtin.name(), builtin.statement.number, builtin.statement.about]);
     }
@@ -115,8 +115,8 @@ impl Exit {
 /// The whole `caserun` program. Not part of the library's interface.
 pub fn main() -> ExitCode {
     // Before anything else, since a supervisor must stay small.
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == process::SUPERVISE) {
-        return process::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == exec::SUPERVISE) {
+        return exec::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     let cli = Cli::parse();
     let mut terminal = Terminal::new(cli.color);
@@ -127,7 +127,8 @@ pub fn main() -> ExitCode {
     ExitCode::from(match exit.and_then(|exit| terminal.finish().map(|()| exit)) {
         Ok(exit) => exit.code(),
         Err(error) => {
-            terminal.aside(format_args!("{} {error}", style("error:").for_stderr().red().bold()));
+            terminal
+                .error_line(format_args!("{} {error}", style("error:").for_stderr().red().bold()));
             Exit::CANNOT_RUN
         }
     })
@@ -154,7 +155,7 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
 fn mention_folder_with_command_name(terminal: &mut Terminal) {
     let name = std::env::args_os().nth(1).unwrap_or_default();
     if let Some(name) = name.to_str().filter(|name| Path::new(name).is_dir()) {
-        terminal.aside(format_args!(
+        terminal.error_line(format_args!(
             "note: `{name}` is a command; for the folder of that name, write `caserun ./{name}`"
         ));
     }

@@ -7,7 +7,7 @@ use super::terminal::Terminal;
 use crate::config::{ReportTarget, Solver};
 use crate::outcome::{Row, Standing, Verdict};
 use crate::report::Summary;
-use crate::text::{Table, show};
+use crate::text::{Alignment, Table, show};
 
 /// Further failures are only counted, unless `-v` is given.
 const FAILURES_SHOWN: usize = 10;
@@ -92,7 +92,7 @@ impl Results {
         let matrix = |problem: &String| {
             let groups = summary.groups.iter().filter(|group| group.problem == *problem);
             let solvers: Vec<_> = groups.map(|group| &group.solver).collect();
-            let mut table = Table::new(&"<".repeat(solvers.len() + 1));
+            let mut table = Table::default();
             table.push([problem].iter().chain(&solvers).map(|title| style(title).bold()));
             let cases = self.rows.chunk_by(|a, b| a.case == b.case);
             for rows in cases.filter(|rows| rows[0].problem == *problem) {
@@ -114,8 +114,9 @@ fn totals(summary: &Summary) -> Vec<String> {
         return Vec::new();
     }
     let columns = || totals.columns.iter();
-    let mut table =
-        Table::new(&columns().map(|c| if c.is_numeric { '>' } else { '<' }).collect::<String>());
+    let mut table = Table::aligned(
+        columns().map(|c| if c.is_numeric { Alignment::Right } else { Alignment::Left }),
+    );
     table.push(columns().map(|column| style(&column.title).bold()));
     for (index, group) in summary.groups.iter().enumerate() {
         table.push(columns().map(|column| {

@@ -15,7 +15,7 @@ use crate::config::{self, Options, Settings};
 use crate::error::{Error, Result, cause};
 use crate::outcome::Verdict;
 use crate::pipeline::{self, Conclusion};
-use crate::plan::{Plan, Reason};
+use crate::source::folder::{Plan, Reason};
 use crate::text::{closest, show};
 
 #[derive(clap::Args)]

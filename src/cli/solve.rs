@@ -8,10 +8,10 @@ use console::style;
 
 use super::terminal::Terminal;
 use super::{Exit, args};
+use crate::builtin::{self, Detail};
 use crate::config::ProblemSetup;
-use crate::disk;
 use crate::error::{Context, Result};
-use crate::problems::{self, Detail};
+use crate::fs as disk;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,7 +39,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         (args.problem != ProblemSetup::AUTO).then(|| args::builtin(&args.problem)).transpose()?;
     // A Normal problem's size holds for test data, not for the solver that it shares.
     let problem =
-        named.map(|named| named.statement.subset_of.and_then(problems::find).unwrap_or(named));
+        named.map(|named| named.statement.subset_of.and_then(builtin::find).unwrap_or(named));
     let detail = match (args.explain, args.verbose) {
         (false, _) => Detail::Answer,
         (true, false) => Detail::Abridged,
@@ -48,21 +48,22 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
 
     let file = args.file.as_deref().filter(|&file| file != "-");
     let name = file.unwrap_or(Path::new("<stdin>"));
-    let (most, mut input) = (problems::max_input_size(args.relaxed), Vec::new());
+    let most = builtin::max_input_size(args.relaxed);
+    let mut input = Vec::new();
     let fits = match file {
         Some(path) => File::open(path).and_then(|file| disk::read_at_most(&file, most, &mut input)),
         None => io::stdin().take(most + 1).read_to_end(&mut input).map(|size| size as u64 <= most),
     };
     let solved = if fits.or_cannot("read", name)? {
-        problems::solve(problem, &input, args.relaxed, detail)
+        builtin::solve(problem, &input, args.relaxed, detail)
     } else {
-        Err(problems::too_large(args.relaxed))
+        Err(builtin::too_large(args.relaxed))
     };
     match &solved {
         Ok((_, output)) => terminal.text(output.as_bytes()),
         Err(invalid) => {
             let label = style("INVALID").for_stderr().red().bold();
-            terminal.aside(format_args!("{label} {}", invalid.error_in(name)));
+            terminal.error_line(format_args!("{label} {}", invalid.error_in(name)));
         }
     }
     Ok(Exit::success_if(solved.is_ok()))

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use console::style;
 
 use crate::error::{Error, Result};
-use crate::process::stdout_has_room;
+use crate::exec::stdout_has_room;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Color {
@@ -65,7 +65,7 @@ impl Terminal {
 
     pub fn warn(&mut self, warnings: &[String]) {
         for warning in warnings {
-            self.aside(format_args!(
+            self.error_line(format_args!(
                 "{} {warning}",
                 style("warning:").for_stderr().yellow().bold()
             ));
@@ -73,7 +73,7 @@ impl Terminal {
     }
 
     /// A line on standard error.
-    pub fn aside(&mut self, line: impl Display) {
+    pub fn error_line(&mut self, line: impl Display) {
         let _ = writeln!(io::stderr(), "{line}");
     }
 
@@ -102,7 +102,8 @@ impl Write for Stdout {
                 return Err(ErrorKind::BrokenPipe.into());
             }
         }
-        let (mut stdout, piece) = (io::stdout().lock(), &bytes[..bytes.len().min(NEVER_BLOCKS)]);
+        let mut stdout = io::stdout().lock();
+        let piece = &bytes[..bytes.len().min(NEVER_BLOCKS)];
         stdout.write_all(piece).and_then(|()| stdout.flush()).map(|()| piece.len())
     }
 

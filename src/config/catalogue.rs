@@ -8,10 +8,10 @@ use super::options::{Options, ProblemOptions};
 use super::settings::{ProblemId, ProblemSetup, Solver};
 use super::source::Source;
 use super::{checker, solver_names};
+use crate::builtin;
 use crate::error::{Error, Result};
+use crate::exec::{Limits, Program};
 use crate::outcome::Expect;
-use crate::problems;
-use crate::process::{Limits, Program};
 use crate::text::near_miss;
 
 const DEFAULT_LIMITS: Limits =
@@ -42,7 +42,7 @@ impl<'a> Catalogue<'a> {
             solvers: Vec::new(),
             is_named: false,
         };
-        let standing = problems::names().chain([ProblemSetup::AUTO, ProblemSetup::CUSTOM]);
+        let standing = builtin::names().chain([ProblemSetup::AUTO, ProblemSetup::CUSTOM]);
         let mut catalogue = Self { source, flags, entries: standing.map(blank).collect() };
         for (key, table) in &file.problem {
             let refuse = |rule: &str| Err(source.error(key.span(), rule));
@@ -68,7 +68,7 @@ impl<'a> Catalogue<'a> {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        let name = problems::find(name).map_or(name, |builtin| builtin.name());
+        let name = builtin::find(name).map_or(name, |builtin| builtin.name());
         self.entries.iter().position(|entry| entry.name == name)
     }
 
@@ -91,7 +91,7 @@ impl<'a> Catalogue<'a> {
         let has_auto =
             self.entries.iter().any(|entry| entry.name == ProblemSetup::AUTO && entry.is_named);
         let is_reachable = |entry: &Entry| {
-            let builtin = problems::find(&entry.name);
+            let builtin = builtin::find(&entry.name);
             entry.is_named || (has_auto && builtin.is_some_and(|b| b.statement.subset_of.is_none()))
         };
         let is_overridden = self.flags.problem.is_some() || !self.flags.commands.is_empty();
@@ -114,7 +114,7 @@ impl<'a> Catalogue<'a> {
         let auto = self.position(ProblemSetup::AUTO).map(|index| ProblemId(index as u32));
         let uses_auto = auto.is_some_and(|auto| in_use.contains(&auto));
         let setup = |(index, entry): (u32, &Entry)| {
-            let is_builtin = problems::find(&entry.name).is_some();
+            let is_builtin = builtin::find(&entry.name).is_some();
             let is_used = in_use.contains(&ProblemId(index)) || (is_builtin && uses_auto);
             self.setup(entry, &commands, is_used)
         };
@@ -126,7 +126,7 @@ impl<'a> Catalogue<'a> {
             Some(span) => self.source.error(span.clone(), rule),
             None => Error::new(rule),
         };
-        let builtin = problems::find(&entry.name);
+        let builtin = builtin::find(&entry.name);
         let has_own_solver = builtin.is_some() || entry.name == ProblemSetup::AUTO;
         let mut solvers = if commands.is_empty() { &entry.solvers } else { commands }.to_vec();
         // A table that nothing names and that runs nothing is most likely a misspelt built-in.
@@ -135,7 +135,7 @@ impl<'a> Catalogue<'a> {
             && ((solvers.is_empty() && is_used) || (entry.solvers.is_empty() && is_stray))
         {
             let rule = format!("`{}` is not built in, and has no command", entry.name);
-            let built_in = near_miss(&entry.name, problems::names());
+            let built_in = near_miss(&entry.name, builtin::names());
             let help = format!("give it a `command`, or pass --cmd; for a built-in, {built_in}");
             return Err(complain(rule).with_help(help));
         }

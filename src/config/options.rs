@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::values::{CheckerKind, Shard};
-use crate::process::Program;
+use crate::exec::Program;
 
 #[derive(Clone, Debug, Default)]
 pub enum ConfigChoice {
@@ -54,7 +54,8 @@ impl ProblemOptions {
     pub(super) fn over(self, mut lower: Self) -> Self {
         // The details of one checker mean nothing to another.
         if self.checker.is_some_and(|kind| kind != lower.checker.unwrap_or(CheckerKind::Tokens)) {
-            (lower.checker_command, lower.checker_args) = (None, None);
+            lower.checker_command = None;
+            lower.checker_args = None;
             let takes_it = matches!(self.checker, Some(CheckerKind::Tokens | CheckerKind::Kattis));
             lower.float_tolerance =
                 lower.float_tolerance.filter(|_| takes_it && self.checker_args.is_none());

@@ -13,8 +13,8 @@ use super::globs::{self, Globs};
 use super::options::{ConfigChoice, Options};
 use super::settings::{Format, ProblemSetup, ReportTarget, Rule, Settings};
 use super::source::Source;
-use crate::disk;
 use crate::error::{Context, Error, Result};
+use crate::fs as disk;
 use crate::text::show;
 
 pub const DEFAULT_FILE: &str = "config.toml";
@@ -102,7 +102,8 @@ fn rules(
     flags: &Options,
     catalogue: &mut Catalogue<'_>,
 ) -> Result<(Vec<Rule>, Globs)> {
-    let (mut rules, mut extensions) = (Vec::new(), Vec::new());
+    let mut rules = Vec::new();
+    let mut extensions = Vec::new();
     for rule in &file.rule {
         let globs = source.globs(&rule.globs)?;
         let name = source.value(&rule.problem, |name| Ok(name.to_owned()))?;

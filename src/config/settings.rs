@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::globs::Globs;
 use super::values::Shard;
+use crate::builtin::{BUILTINS, Builtin};
 use crate::check::Checker;
+use crate::exec::{Limits, Program};
 use crate::outcome::Expect;
-use crate::problems::{BUILTINS, Builtin};
-use crate::process::{Limits, Program};
 use crate::text::show;
 
 pub struct Settings {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::settings::{ReportTarget, Solver};
-use crate::process::Program;
+use crate::exec::Program;
 
 const LONGEST: usize = 40;
 
@@ -45,7 +45,8 @@ fn candidates(program: &Program) -> [String; 4] {
     let text =
         |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
     let main = Path::new(program.script().unwrap_or(words[0]));
-    let (stem, file_name) = (text(main.file_stem()), text(main.file_name()));
+    let stem = text(main.file_stem());
+    let file_name = text(main.file_name());
     let folder = text(main.parent().and_then(Path::file_name));
     let short = if file_name == "a.out" { file_name.clone() } else { stem };
     [short.clone(), file_name, format!("{folder}-{short}"), words.join("-")].map(|name| slug(&name))

@@ -10,8 +10,8 @@ use super::file::{self, ConfigFile, ProblemTable, Strings};
 use super::options::ProblemOptions;
 use super::{globs, values};
 use crate::error::{Error, Result};
+use crate::exec::Program;
 use crate::outcome::{Expect, Verdict};
-use crate::process::Program;
 use crate::text::{Mistake, closest, decode, near_miss};
 
 const BACKSLASH_HELP: &str =

@@ -9,7 +9,7 @@ use super::values::{self, CheckerKind};
 use super::{Options, ProblemOptions, ProblemSetup, Settings};
 use crate::check::{Checker, Comparison};
 use crate::error::Result;
-use crate::process::Program;
+use crate::exec::Program;
 use crate::seeded;
 
 const EXAMPLE: &str = r#"

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use crate::config::{ProblemId, Settings};
 use crate::error::Result;
 use crate::outcome::{Row, Standing};
-use crate::plan::{Case, Plan};
 use crate::report;
 use crate::run::Judged;
+use crate::source::folder::{Case, Plan};
 use crate::text::natural;
 
 #[derive(Default)]
@@ -83,7 +83,8 @@ impl Earlier {
 
     /// Whether the row passed, and still would under today's settings.
     fn is_settled(&self, settings: &Settings) -> bool {
-        let (row, problem) = (&self.row, settings.problem(self.case.problem));
+        let row = &self.row;
+        let problem = settings.problem(self.case.problem);
         let is_same_problem = problem.is_auto() || problem.name == row.problem;
         let limit = if problem.runs_commands() {
             Some(problem.limits.time)

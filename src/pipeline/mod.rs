@@ -9,9 +9,9 @@ use self::carry::Carried;
 use crate::config::Settings;
 use crate::error::Result;
 use crate::outcome::Row;
-use crate::plan::Plan;
 use crate::report::{ReportFiles, Summary};
 use crate::run::{self, Judged, OutputFolder, Run};
+use crate::source::folder::Plan;
 
 /// Is told how a run goes, in case order and on the caller's thread.
 pub trait Observer {
@@ -42,7 +42,8 @@ pub fn conduct(
     let output = OutputFolder::claim(&settings.output)?;
     let mut carried =
         if settings.only_failed { Carried::take(settings, plan)? } else { Carried::default() };
-    let (carried_count, dropped) = (carried.len(), carried.dropped);
+    let carried_count = carried.len();
+    let dropped = carried.dropped;
     let plan = &*plan;
     output.prepare(settings, plan)?;
     let mut files = ReportFiles::create(&settings.reports, settings.csv_bom)?;

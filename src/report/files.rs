@@ -8,8 +8,8 @@ use super::csv_write::CsvWriter;
 use super::summary::Summary;
 use super::{html, json, junit, markdown};
 use crate::config::{Format, ReportTarget};
-use crate::disk::{self, PendingFile};
 use crate::error::{Context, Result};
+use crate::fs::{self as disk, PendingFile};
 use crate::outcome::Row;
 
 const ACTION: &str = "write the report";

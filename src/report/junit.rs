@@ -55,7 +55,8 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
 }
 
 fn test(row: &Row, standing: Standing) -> Test<'_> {
-    let (code, message) = (row.verdict.code(), row.message.as_str());
+    let code = row.verdict.code();
+    let message = row.message.as_str();
     let remark = match standing {
         Standing::Passed | Standing::Expected => None,
         Standing::Skipped => Some((SKIPPED, code, "the run stopped before this case")),

@@ -48,7 +48,8 @@ pub fn whole_number(cell: &str) -> Result<u64, &'static str> {
 /// The decimal mark of a number, unless it has none or it reads both ways, as `1,234` does.
 pub fn evident_decimal_mark(cell: &str) -> Option<char> {
     let at = cell.rfind(['.', ','])?;
-    let (before, after) = (&cell[..at], &cell[at + 1..]);
+    let before = &cell[..at];
+    let after = &cell[at + 1..];
     let (mark, other) = if cell[at..].starts_with('.') { ('.', ',') } else { (',', '.') };
     if before.contains(mark) {
         return Some(other);

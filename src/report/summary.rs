@@ -64,7 +64,8 @@ impl Summary {
             self.last_case.clone_from(&row.case);
         }
         self.last_group = self.group_of(row).unwrap_or_else(|| {
-            let (problem, solver) = (row.problem.clone(), row.solver.clone());
+            let problem = row.problem.clone();
+            let solver = row.solver.clone();
             self.groups.push(Group { problem, solver, expect: row.expect, ..Group::default() });
             self.groups.len() - 1
         });

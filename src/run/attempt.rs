@@ -3,8 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use crate::exec::thread_cpu_time;
 use crate::outcome::as_reported;
-use crate::process::thread_cpu_time;
 use crate::text::show;
 
 pub struct Attempt<T> {
@@ -16,7 +16,8 @@ pub struct Attempt<T> {
 
 /// Reading the processor clock twice takes longer than a small case does, so it is optional.
 pub fn attempt<T>(measures_cpu: bool, solve: impl FnOnce() -> T) -> Attempt<T> {
-    let (start, cpu_start) = (Instant::now(), measures_cpu.then(thread_cpu_time).flatten());
+    let start = Instant::now();
+    let cpu_start = measures_cpu.then(thread_cpu_time).flatten();
     let result = catch_unwind(AssertUnwindSafe(solve));
     let cpu = cpu_start.and_then(|start| thread_cpu_time()?.checked_sub(start));
     let wall = start.elapsed();

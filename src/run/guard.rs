@@ -8,9 +8,9 @@ use walkdir::WalkDir;
 use super::output_folder::SCRATCH;
 use crate::check::Checker;
 use crate::config::{ReportTarget, Settings};
-use crate::disk;
 use crate::error::{Error, Result, cause};
-use crate::plan::{self, Located, Plan};
+use crate::fs as disk;
+use crate::source::folder::{self as plan, Located, Plan};
 use crate::text::show;
 
 pub fn ensure_safe_to_start(settings: &Settings, plan: &Plan) -> Result<()> {
@@ -48,7 +48,8 @@ fn ensure_reports_spare_the_cases(settings: &Settings, plan: &Plan) -> Result<()
         let mut files =
             cases.flat_map(|case| [Some(plan.input(case)), plan.expected(case)]).flatten();
         if let Some(file) = files.find(is_target) {
-            let (report, file) = (show::path(&report.path), file.name());
+            let report = show::path(&report.path);
+            let file = file.name();
             return Err(Error::new(format!(
                 "the report {report} would replace the case file {file}"
             ))
@@ -98,7 +99,8 @@ fn ensure_nothing_to_lose(settings: &Settings, plan: &Plan) -> Result<()> {
 }
 
 fn refusal(settings: &Settings, file: &Path, may_be_expected: bool) -> Error {
-    let (folder, file) = (show::path(&settings.output), show::path(file));
+    let folder = show::path(&settings.output);
+    let file = show::path(file);
     let other = if folder.contains("results") { "new-results" } else { "results" };
     let mut help = format!("pass another folder for the outputs, as in `-o {other}`");
     if may_be_expected && settings.expected.is_none() {

@@ -9,13 +9,13 @@ use super::attempt::attempt;
 use super::judged::Judged;
 use super::publish::Publisher;
 use super::verify::{Submission, Verifier};
+use crate::builtin::{self, Detail};
 use crate::config::{ProblemSetup, Solver};
-use crate::disk;
 use crate::error::Result;
+use crate::exec::{Failure, Program, Supervisor};
+use crate::fs as disk;
 use crate::outcome::{Row, Verdict};
-use crate::plan::Case;
-use crate::problems::{self, Detail};
-use crate::process::{Failure, Program, Supervisor};
+use crate::source::folder::Case;
 use crate::text::show;
 
 pub struct Judge<'a> {
@@ -51,7 +51,8 @@ fn for_each_solver<'a>(
 ) -> impl Iterator<Item = (Judged, &'a Solver)> + use<'a> {
     let copies = std::iter::repeat_n(common, run.settings.problem(case.problem).solvers.len());
     copies.zip(run.plan.solvers(case, run.settings)).map(|(mut judged, (index, solver))| {
-        (judged.solver, judged.row.expect) = (index, solver.expect);
+        judged.solver = index;
+        judged.row.expect = solver.expect;
         judged.row.solver.clone_from(&solver.name);
         (judged, solver)
     })
@@ -98,7 +99,8 @@ impl<'a> Judge<'a> {
         let output = submission.output;
         if solver.program.is_some() {
             // The built-in solver's times are not this solver's.
-            (judged.row.wall, judged.row.cpu) = (None, None);
+            judged.row.wall = None;
+            judged.row.cpu = None;
         }
         if disk::has_overlong_name(output) {
             judged.rule(Verdict::Error, "its name is too long to have .out added");
@@ -126,7 +128,8 @@ impl<'a> Judge<'a> {
 
     fn examine(&mut self, case: &Case) -> Examined<'a> {
         let Run { settings, plan, .. } = *self.run;
-        let (file, problem) = (plan.input(case), settings.problem(case.problem));
+        let file = plan.input(case);
+        let problem = settings.problem(case.problem);
         let mut examined = Examined { problem, common: blank(self.run, case), key: None };
         let common = &mut examined.common;
         let is_parsed = problem.builtin.is_some() || problem.is_auto();
@@ -137,10 +140,10 @@ impl<'a> Judge<'a> {
         if file.fault().is_none() && !is_parsed {
             return examined;
         }
-        let most = problems::max_input_size(settings.relaxed);
+        let most = builtin::max_input_size(settings.relaxed);
         match file.open().and_then(|file| disk::read_regular(&file, most, &mut self.input)) {
             Ok(true) => self.solve(case, &mut examined),
-            Ok(false) => common.invalid(&problems::too_large(settings.relaxed), &file.path()),
+            Ok(false) => common.invalid(&builtin::too_large(settings.relaxed), &file.path()),
             Err(error) => common.unreadable(&file.path(), &error),
         }
         examined
@@ -150,12 +153,13 @@ impl<'a> Judge<'a> {
         let Run { settings, plan, .. } = *self.run;
         let Examined { problem, common, key } = examined;
         let solved = attempt(settings.limits_a_builtins_time(), || {
-            problems::solve(problem.builtin, &self.input, settings.relaxed, Detail::Answer)
+            builtin::solve(problem.builtin, &self.input, settings.relaxed, Detail::Answer)
         });
         let builtin = match solved.result {
             Ok(Ok((builtin, answer))) => {
-                (common.row.wall, common.row.cpu, *key) =
-                    (Some(solved.wall), solved.cpu, Some(answer));
+                common.row.wall = Some(solved.wall);
+                common.row.cpu = solved.cpu;
+                *key = Some(answer);
                 Some(builtin)
             }
             Ok(Err(invalid)) => {
@@ -197,8 +201,8 @@ impl<'a> Judge<'a> {
         if self.run.stop.load(Ordering::Relaxed) {
             return Ok(false);
         }
-        let (input, limits) =
-            (self.run.plan.input(submission.case).path(), submission.problem.limits);
+        let input = self.run.plan.input(submission.case).path();
+        let limits = submission.problem.limits;
         judged.row.time_limit = Some(limits.time);
         let job = program.job(Vec::new(), input.clone(), limits);
         match self.supervisor.run(&job, &mut self.publisher, self.run.stop) {
@@ -227,7 +231,8 @@ impl<'a> Judge<'a> {
     }
 
     fn publish(&mut self, output: &Path, row: &mut Row) -> Result<()> {
-        (row.answer, row.output_hash) = (self.publisher.answer(), self.publisher.hash());
+        row.answer = self.publisher.answer();
+        row.output_hash = self.publisher.hash();
         self.publisher.publish(output)
     }
 }

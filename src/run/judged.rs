@@ -4,11 +4,11 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
+use crate::builtin::Invalid;
 use crate::check::Mismatch;
 use crate::error::cause;
+use crate::exec::{Exceeded, Exit, Finish, Limits};
 use crate::outcome::{Row, Verdict, as_reported};
-use crate::problems::Invalid;
-use crate::process::{Exceeded, Exit, Finish, Limits};
 use crate::text::show;
 
 #[derive(Clone)]
@@ -22,7 +22,8 @@ pub struct Judged {
 
 impl Judged {
     pub(super) fn rule(&mut self, verdict: Verdict, message: impl Into<String>) {
-        (self.row.verdict, self.row.message) = (verdict, message.into());
+        self.row.verdict = verdict;
+        self.row.message = message.into();
     }
 
     pub(super) fn unreadable(&mut self, path: &Path, error: &io::Error) {
@@ -48,8 +49,10 @@ impl Judged {
     /// Records a command's figures. Returns whether it ended well, so that its output counts.
     pub(super) fn finished(&mut self, finish: &Finish, limits: &Limits) -> bool {
         let row = &mut self.row;
-        (row.wall, row.cpu) = (Some(as_reported(finish.wall)), Some(as_reported(finish.cpu)));
-        (row.memory_kib, row.exit) = (Some(finish.memory / 1024), finish.exit.to_string());
+        row.wall = Some(as_reported(finish.wall));
+        row.cpu = Some(as_reported(finish.cpu));
+        row.memory_kib = Some(finish.memory / 1024);
+        row.exit = finish.exit.to_string();
         let over = |what: &str, limit: String| format!("over the {what} limit of {limit}");
         let (verdict, message) = match finish.exceeded {
             Some(Exceeded::CpuTime) => {
@@ -79,7 +82,8 @@ impl Judged {
     }
 
     fn crashed(&mut self, finish: &Finish) {
-        let (exit, lines) = (finish.exit.describe(), finish.stderr.telling_lines());
+        let exit = finish.exit.describe();
+        let lines = finish.stderr.telling_lines();
         let stderr = if lines.is_empty() {
             String::new()
         } else {

@@ -20,7 +20,7 @@ use self::judge::Judge;
 use crate::config::Settings;
 use crate::error::Result;
 use crate::outcome::Standing;
-use crate::plan::Plan;
+use crate::source::folder::Plan;
 
 /// What all the workers of a run share.
 pub struct Run<'a> {

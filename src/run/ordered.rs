@@ -29,8 +29,9 @@ pub fn for_each<T: Send, Worker: FnMut(usize) -> T>(
         // Both channels close when this closure returns, which is what ends the workers.
         let (assign, (submit, results)) = (assign, mpsc::channel());
         for number in 0..jobs {
-            let (submit, new_worker, next_assignment) =
-                (submit.clone(), &new_worker, &next_assignment);
+            let submit = submit.clone();
+            let new_worker = &new_worker;
+            let next_assignment = &next_assignment;
             let serve = move || {
                 let mut work = new_worker(number);
                 while let Some(index) = next_assignment()

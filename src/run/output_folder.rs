@@ -6,9 +6,9 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use crate::config::Settings;
-use crate::disk::{self, Folder, PendingFile};
 use crate::error::{Context, Error, Result};
-use crate::plan::Plan;
+use crate::fs::{self as disk, Folder, PendingFile};
+use crate::source::folder::Plan;
 use crate::text::show;
 
 /// Where files are written before they are whole. It exists only during a run, or after a killed one.
@@ -75,7 +75,8 @@ impl OutputFolder {
 
     /// Opens a folder below this one, never through a link. `None` stands for this folder itself.
     pub(super) fn subfolder(&self, relative: &Path) -> Result<Option<Folder>> {
-        let (mut folder, mut path) = (None, self.path.clone());
+        let mut folder = None;
+        let mut path = self.path.clone();
         for name in relative {
             path.push(name);
             let opened = folder.as_ref().unwrap_or(&self.root).subfolder(name);

@@ -11,8 +11,8 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::output_folder::OutputFolder;
 use crate::check::Content;
-use crate::disk::{self, Folder};
 use crate::error::{Context, Error, Result};
+use crate::fs::{self as disk, Folder};
 use crate::text::show;
 
 /// A longer output streams to disk.

@@ -7,11 +7,11 @@ use super::Run;
 use super::judged::Judged;
 use crate::check::{Checker, CheckerProgram, Comparison, Content, Files, Ruling};
 use crate::config::{ProblemSetup, Solver};
-use crate::disk;
 use crate::error::{Context, Result};
+use crate::exec::{Failure, Supervisor};
+use crate::fs as disk;
 use crate::outcome::Verdict;
-use crate::plan::{Case, Located};
-use crate::process::{Failure, Supervisor};
+use crate::source::folder::{Case, Located};
 use crate::text::show;
 
 /// A longer expected file is streamed.

@@ -8,6 +8,7 @@ mod scan;
 pub mod show;
 mod table;
 
+pub use console::Alignment;
 pub use digits::short_number;
 pub use mistake::{Mistake, Pointer, closest, near_miss};
 pub use scan::{Field, Scanner, is_space};

@@ -4,11 +4,13 @@ use std::cmp::Ordering;
 
 /// Compares two `/`-separated paths. Only equal paths are equal: `01` comes before `1`.
 pub fn compare(left: &str, right: &str) -> Ordering {
-    let (left, right) = (left.as_bytes(), right.as_bytes());
+    let left = left.as_bytes();
+    let right = right.as_bytes();
     // Neighbours share a long prefix. Skip it, except for a number that it ends in.
     let shared = left.iter().zip(right).take_while(|(a, b)| a == b).count();
     let start = left[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |i| i + 1);
-    let (mut left, mut right) = (&left[start..], &right[start..]);
+    let mut left = &left[start..];
+    let mut right = &right[start..];
     // Leading zeros decide only when nothing else in the same path component does.
     let mut zeros = Ordering::Equal;
     loop {
@@ -16,7 +18,8 @@ pub fn compare(left: &str, right: &str) -> Ordering {
             (None, None) => return zeros,
             (None | Some(b'/'), None | Some(b'/')) if zeros.is_ne() => return zeros,
             (Some(b'0'..=b'9'), Some(b'0'..=b'9')) => {
-                let (a, b) = (take_digits(&mut left), take_digits(&mut right));
+                let a = take_digits(&mut left);
+                let b = take_digits(&mut right);
                 zeros = zeros.then(b.len().cmp(&a.len()));
                 magnitude(a).cmp(&magnitude(b))
             }

@@ -2,16 +2,16 @@
 
 use console::{Alignment, measure_text_width, pad_str};
 
+/// Columns are aligned to the left, unless it is made by [`Table::aligned`].
+#[derive(Default)]
 pub struct Table {
     alignments: Vec<Alignment>,
     rows: Vec<Vec<String>>,
 }
 
 impl Table {
-    /// `layout` has a `<` or a `>` for each column, as in a format string.
-    pub fn new(layout: &str) -> Self {
-        let alignment = |mark| if mark == '>' { Alignment::Right } else { Alignment::Left };
-        Self { alignments: layout.chars().map(alignment).collect(), rows: Vec::new() }
+    pub fn aligned(alignments: impl IntoIterator<Item = Alignment>) -> Self {
+        Self { alignments: alignments.into_iter().collect(), rows: Vec::new() }
     }
 
     pub fn push(&mut self, cells: impl IntoIterator<Item = impl ToString>) {
@@ -20,14 +20,15 @@ impl Table {
 
     /// One line for each row. A row of one cell is a remark: it spans the table.
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        let mut widths = vec![0; self.alignments.len()];
+        let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
         for row in self.rows.iter().filter(|row| row.len() > 1) {
             for (width, cell) in widths.iter_mut().zip(row) {
                 *width = measure_text_width(cell).max(*width);
             }
         }
         self.rows.iter().map(move |row| {
-            let columns = row.iter().zip(&widths).zip(&self.alignments);
+            let alignments = self.alignments.iter().chain(std::iter::repeat(&Alignment::Left));
+            let columns = row.iter().zip(&widths).zip(alignments);
             let cells: Vec<_> =
                 columns.map(|((cell, &width), &side)| pad_str(cell, width, side, None)).collect();
             cells.join("  ").trim_end().to_owned()
@@ -41,7 +42,7 @@ mod tests {
 
     #[test]
     fn hangul_counts_as_two_columns() {
-        let mut table = Table::new("<>");
+        let mut table = Table::aligned([Alignment::Left, Alignment::Right]);
         table.push(["한글", "1"]);
         table.push(["a remark that is wider"]);
         table.push(["a", "100"]);

@@ -57,8 +57,9 @@ fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
     let pack = |row: &Row| {
         let [wall, cpu, limit] =
             [row.wall, row.cpu, row.time_limit].map(|time| time.map(milliseconds));
-        let (group, verdict, tone) =
-            (summary.group_of(row), row.verdict.code(), tone(summary.standing(row)));
+        let group = summary.group_of(row);
+        let verdict = row.verdict.code();
+        let tone = tone(summary.standing(row));
         let Row { case, memory_kib, exit, answer, message, .. } = row;
         serde_json::to_string(&(
             case, group, verdict, tone, wall, cpu, limit, memory_kib, exit, answer, message,

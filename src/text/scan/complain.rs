@@ -61,7 +61,8 @@ impl Scanner<'_> {
     #[cold]
     pub(super) fn out_of_range(&self, field: Field, value: u64) -> Box<Mistake> {
         let found = show::quoted(&self.text[self.word_at(self.field_start)]);
-        let (min, max) = (field.min, self.max_of(field));
+        let min = field.min;
+        let max = self.max_of(field);
         let fault = if value < min { "too small" } else { "too large" };
         let rule = format!("{} is {fault}: it must be {min} to {max}, found {found}", field.name);
         let help = (max < value && value <= field.relaxed_max)

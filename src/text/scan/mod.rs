@@ -162,7 +162,8 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub fn end_line(&mut self) -> Result<()> {
         if let Some([b'\n', b'!'..=b'~']) = self.peek_array() {
-            (self.at, self.line) = (self.at + 1, self.line + 1);
+            self.at += 1;
+            self.line += 1;
             return Ok(());
         }
         self.skip_blanks();
@@ -180,11 +181,14 @@ impl<'a> Scanner<'a> {
         &mut self,
         mut take: impl FnMut(&[u8; N]) -> Option<usize>,
     ) {
-        let (mut rest, mut lines) = (&self.text[self.at..], 0);
+        let mut rest = &self.text[self.at..];
+        let mut lines = 0;
         while let Some(length) = rest.first_chunk().and_then(&mut take) {
-            (rest, lines) = (&rest[length..], lines + 1);
+            rest = &rest[length..];
+            lines += 1;
         }
-        (self.at, self.line) = (self.text.len() - rest.len(), self.line + lines);
+        self.at = self.text.len() - rest.len();
+        self.line += lines;
         self.skip_to_record();
     }
 

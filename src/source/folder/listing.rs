@@ -1,0 +1,185 @@
+//! The files under one folder, stored compactly enough for millions of them.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::hash::Hasher;
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use hashbrown::HashTable;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::reason::Reason;
+use crate::fs::Folder;
+use crate::text::show;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FileId(u32);
+
+impl FileId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Link,
+    /// A folder that could not be walked, and so may hide cases.
+    BrokenFolder,
+    SkippedFolder(Reason),
+}
+
+pub struct Listing {
+    root: PathBuf,
+    folder: Folder,
+    /// Every printable name, end to end.
+    names: String,
+    ends: Vec<usize>,
+    kinds: Vec<Kind>,
+    /// The true paths of the files whose names had to be spelled out.
+    odd_paths: FxHashMap<FileId, PathBuf>,
+    faults: FxHashMap<FileId, String>,
+    by_folded_name: HashTable<FileId>,
+}
+
+impl Listing {
+    pub fn new(root: &Path) -> io::Result<Self> {
+        Ok(Self {
+            root: root.to_owned(),
+            folder: Folder::open(root)?,
+            names: String::new(),
+            ends: vec![0],
+            kinds: Vec::new(),
+            odd_paths: FxHashMap::default(),
+            faults: FxHashMap::default(),
+            by_folded_name: HashTable::new(),
+        })
+    }
+
+    /// `fault` says why the file cannot be read, if the walk already knows.
+    pub fn push(&mut self, relative_path: &Path, kind: Kind, fault: Option<String>) {
+        let id = FileId(self.kinds.len() as u32);
+        let name = show::path(relative_path);
+        if let Cow::Owned(_) = name {
+            self.odd_paths.insert(id, relative_path.to_owned());
+        }
+        match MAIN_SEPARATOR {
+            '/' => self.names.push_str(&name),
+            _ => self.names.push_str(&name.replace(MAIN_SEPARATOR, "/")),
+        }
+        self.ends.push(self.names.len());
+        self.kinds.push(kind);
+        self.faults.extend(fault.map(|fault| (id, fault)));
+    }
+
+    /// Makes [`Self::named_like`] work, once every file is in.
+    pub fn indexed(mut self) -> Self {
+        let mut table = HashTable::with_capacity(self.kinds.len());
+        let hash = |&id: &FileId| folded_hash(self.name(id));
+        for id in self.ids().filter(|&id| matches!(self.kind(id), Kind::File | Kind::Link)) {
+            table.insert_unique(hash(&id), id, hash);
+        }
+        self.by_folded_name = table;
+        self
+    }
+
+    /// A second entry for a file, stored right after the last. Folders list in no useful order, and
+    /// with small cases, fetching scattered names costs more than solving does.
+    pub fn restated(&mut self, id: FileId) -> FileId {
+        let copy = FileId(self.kinds.len() as u32);
+        self.names.extend_from_within(self.ends[id.index()]..self.ends[id.index() + 1]);
+        self.ends.push(self.names.len());
+        self.kinds.push(self.kind(id));
+        self.odd_paths.extend(self.odd_paths.get(&id).cloned().map(|path| (copy, path)));
+        self.faults.extend(self.faults.get(&id).cloned().map(|fault| (copy, fault)));
+        copy
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
+        (0..self.kinds.len() as u32).map(FileId)
+    }
+
+    pub fn name(&self, id: FileId) -> &str {
+        &self.names[self.ends[id.index()]..self.ends[id.index() + 1]]
+    }
+
+    pub fn kind(&self, id: FileId) -> Kind {
+        self.kinds[id.index()]
+    }
+
+    pub fn get(&self, id: FileId) -> Located<'_> {
+        Located { listing: self, id }
+    }
+
+    /// The files with this name in any letter case.
+    pub fn named_like(&self, name: &str) -> impl Iterator<Item = FileId> {
+        let candidates = self.by_folded_name.iter_hash(folded_hash(name)).copied();
+        candidates.filter(move |&id| self.name(id).eq_ignore_ascii_case(name))
+    }
+}
+
+fn folded_hash(name: &str) -> u64 {
+    let mut hasher = FxHasher::default();
+    let (words, rest) = name.as_bytes().as_chunks::<8>();
+    // Upper and lower case differ in this one bit.
+    words
+        .iter()
+        .for_each(|&word| hasher.write_u64(u64::from_le_bytes(word) | 0x2020_2020_2020_2020));
+    rest.iter().for_each(|&byte| hasher.write_u8(byte | 0x20));
+    hasher.finish()
+}
+
+/// A file of a listing.
+#[derive(Clone, Copy)]
+pub struct Located<'a> {
+    listing: &'a Listing,
+    id: FileId,
+}
+
+impl<'a> Located<'a> {
+    /// The path below the root, printable and with `/`.
+    pub fn name(self) -> &'a str {
+        self.listing.name(self.id)
+    }
+
+    /// The name up to its last `/`.
+    pub fn folder(self) -> &'a str {
+        let name = self.name();
+        &name[..name.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
+    }
+
+    pub fn relative_path(self) -> &'a Path {
+        self.listing.odd_paths.get(&self.id).map_or(Path::new(self.name()), PathBuf::as_path)
+    }
+
+    /// The path as the user would write it.
+    pub fn path(self) -> PathBuf {
+        match self.listing.root.as_path() {
+            root if root == Path::new(".") => self.relative_path().to_owned(),
+            root => root.join(self.relative_path()),
+        }
+    }
+
+    pub fn is_link(self) -> bool {
+        self.listing.kind(self.id) == Kind::Link
+    }
+
+    /// Why it cannot be read, as far as the walk could tell.
+    pub fn fault(self) -> Option<&'a str> {
+        self.listing.faults.get(&self.id).map(String::as_str)
+    }
+
+    /// Never blocks, and only ever opens a regular file.
+    pub fn open(self) -> io::Result<File> {
+        match self.fault() {
+            Some(fault) => Err(io::Error::other(fault)),
+            None => self.listing.folder.read(self.relative_path()),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Lists a folder, following links, and noting what could hang or mislead a run.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::listing::{Kind, Listing};
+use super::reason::Reason;
+use crate::error::{Context, Result, cause};
+use crate::fs as disk;
+
+pub struct Walk {
+    /// Resolved. Nothing in it is a case or an expected file.
+    pub output: PathBuf,
+    /// Resolved. It is listed on its own.
+    pub expected: Option<PathBuf>,
+    pub is_recursive: bool,
+}
+
+impl Walk {
+    pub fn list(&self, root: &Path) -> Result<Listing> {
+        let mut listing = Listing::new(root).or_cannot("read", root)?;
+        let prefix = root.join("");
+        let depth = if self.is_recursive { usize::MAX } else { 1 };
+        let mut entries =
+            WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth).into_iter();
+        while let Some(entry) = entries.next() {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    if let Some(reason) = self.reason_to_skip(&entry).filter(|_| self.is_recursive)
+                    {
+                        listing.push(entry.relative_path(), Kind::SkippedFolder(reason), None);
+                        entries.skip_current_dir();
+                    }
+                }
+                Ok(entry) => {
+                    let kind = if entry.path_is_symlink() { Kind::Link } else { Kind::File };
+                    // Asking for the relative path costs more than reading the entry did.
+                    let path = entry
+                        .path()
+                        .to_str()
+                        .zip(prefix.to_str())
+                        .and_then(|(path, root)| path.strip_prefix(root));
+                    let path = path.map_or_else(|| entry.relative_path(), Path::new);
+                    listing.push(path, kind, self.fault(&entry).map(str::to_owned));
+                }
+                Err(error) => {
+                    let path = error.path().unwrap_or(root);
+                    let kind = if path.is_dir() { Kind::BrokenFolder } else { Kind::Link };
+                    let fault = match error.io_error() {
+                        None => "it is a link back to a folder that holds it".to_owned(),
+                        Some(_) if path.is_symlink() && !path.exists() => {
+                            "it is a link that leads nowhere".to_owned()
+                        }
+                        Some(error) => cause(error),
+                    };
+                    listing.push(path.strip_prefix(root).unwrap_or(path), kind, Some(fault));
+                }
+            }
+        }
+        Ok(listing.indexed())
+    }
+
+    fn reason_to_skip(&self, folder: &DirEntry) -> Option<Reason> {
+        if folder.is_hidden() || folder.file_name() == "__MACOSX" {
+            return Some(Reason::Hidden);
+        }
+        match folder.path().canonicalize().ok()? {
+            path if path.starts_with(&self.output) => Some(Reason::OwnOutput),
+            path if Some(&path) == self.expected.as_ref() => Some(Reason::ExpectedFolder),
+            _ => None,
+        }
+    }
+
+    fn fault(&self, file: &DirEntry) -> Option<&'static str> {
+        if !file.file_type().is_file() {
+            Some("it is a pipe, a socket or a device, not a regular file")
+        } else if file.path_is_symlink() && disk::resolve(file.path()).starts_with(&self.output) {
+            Some("it is a link into this run's own output folder")
+        } else {
+            None
+        }
+    }
+}

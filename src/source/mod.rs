@@ -1,0 +1,3 @@
+//! Something on disk becomes cases.
+
+pub mod folder;
