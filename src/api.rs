@@ -5,9 +5,8 @@ use std::sync::atomic::AtomicBool;
 
 use crate::config::{self, ConfigChoice, Options};
 use crate::error::Error;
-use crate::outcome::Row;
-use crate::pipeline::{self, Observer};
-use crate::source::folder::Plan;
+use crate::report::Row;
+use crate::workflow::{self, Host, Observer, Plan};
 
 /// A run over a folder of cases, as `caserun run` does it, but printing nothing.
 ///
@@ -58,11 +57,11 @@ impl Batch {
     /// If the run cannot be done. A case that fails is a row, not an error.
     pub fn run(&self) -> Result<Report, Error> {
         let settings = config::load(&self.options)?;
-        let mut plan = Plan::build(&settings)?;
+        let plan = Plan::new(&settings)?;
         let mut rows = Vec::new();
         let stop = AtomicBool::new(false);
-        let conclusion =
-            pipeline::conduct(&settings, &mut plan, &self.supervisor, &stop, &mut rows)?;
+        let host = Host { supervisor: &self.supervisor, stop: &stop };
+        let conclusion = workflow::run(&settings, &plan, host, &mut rows)?;
         Ok(Report { rows, passed: conclusion.summary.passed() })
     }
 }

@@ -20,6 +20,7 @@
 //! ```
 
 mod api;
+mod build;
 mod builtin;
 mod check;
 mod cli;
@@ -27,18 +28,20 @@ mod config;
 mod error;
 mod exec;
 mod fs;
-mod outcome;
-mod pipeline;
+mod judge;
+mod model;
 mod report;
-mod run;
 mod source;
+mod store;
 mod text;
+mod workflow;
 
 pub use api::{Batch, Report};
 #[doc(hidden)]
 pub use cli::main;
 pub use error::Error;
-pub use outcome::{Row, Verdict};
+pub use model::Verdict;
+pub use report::Row;
 
 /// Property tests draw the same cases on every run.
 #[cfg(test)]

@@ -115,3 +115,43 @@ pub fn million(bench: &Bench) {
     show("tiny cases, new folder, one run", ("100,000", small), ("1,000,000", large));
     println!("  peak memory for 1,000,000: {memory:.1} MiB");
 }
+
+/// This build against the one that `CASERUN_EARLIER` names.
+pub fn against_earlier(bench: &Bench) {
+    let earlier =
+        std::env::var("CASERUN_EARLIER").expect("CASERUN_EARLIER names a caserun program");
+    let race = |work: &str, rounds, arguments: &dyn Fn(usize) -> String| {
+        let time = |program: &str, folder: &str, round| {
+            let arguments = arguments(round).replace("OUT", folder);
+            bench.settle();
+            bench.time(program, &arguments.split(' ').collect::<Vec<_>>())
+        };
+        let [then, now] = medians(
+            rounds,
+            [&|round| time(&earlier, "then", round), &|round| time(CASERUN, "now", round)],
+        );
+        show(work, ("earlier", then), ("now", now));
+    };
+    write_tiny_cases(bench, "tiny", 10_000);
+    race("tiny, new folder", 7, &|round| format!("tiny -o OUT{round}"));
+    race("tiny, outputs unchanged", 31, &|_| "tiny -o OUT0".to_owned());
+    bench.assert_all_accepted("now0", 10_000);
+
+    bench.compile("trivial.c");
+    bench.shell(
+        "mkdir cases; for i in $(seq 500); do echo $i >cases/$i.in; echo 1 >cases/$i.out; done",
+    );
+    race("spawn", 21, &|_| "cases -o OUT --cmd ./trivial".to_owned());
+    race("spawn, -j 2", 11, &|_| "cases -o OUT --cmd ./trivial -j 2".to_owned());
+    bench.caserun("gen money-copy markets --size max --count 60");
+    race("money", 21, &|_| "markets -o OUT-money".to_owned());
+
+    bench.shell("rm -r then[0-9] now[0-9]");
+    write_tiny_cases(bench, "many", 100_000);
+    let [then, now] = [&earlier, CASERUN].map(|program| {
+        let (_, memory) = bench.with_memory(program, "many -o many-outputs");
+        bench.shell("rm -r many-outputs");
+        memory
+    });
+    println!("  peak memory for 100,000 cases: earlier {then:.1} MiB, now {now:.1} MiB");
+}

@@ -62,9 +62,13 @@ impl Bench {
 
     /// The seconds and the peak MiB of a caserun run, which another caserun supervises.
     pub fn caserun_with_memory(&self, arguments: &str) -> (f64, f64) {
+        self.with_memory(CASERUN, arguments)
+    }
+
+    pub fn with_memory(&self, program: &str, arguments: &str) -> (f64, f64) {
         fs::create_dir_all(self.path("probe")).unwrap();
         fs::write(self.path("probe/1.in"), "").unwrap();
-        let command = format!("{} {arguments}", shell_words::quote(CASERUN));
+        let command = format!("{} {arguments}", shell_words::quote(program));
         let limits = ["--time-limit", "1h", "--memory-limit", "8GiB"];
         self.time(CASERUN, &[&["probe", "-o", "probed", "--cmd", &command][..], &limits].concat());
         let figure = |column| self.column("probed", column)[0].parse::<f64>().unwrap();

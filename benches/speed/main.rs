@@ -23,8 +23,8 @@ const PARTS: [Part; 8] = [
     ("jobs", batches::parallel),
     ("compare", batches::huge_output),
 ];
-/// Only by name: it writes about 5 GB of small files.
-const OPT_IN: [Part; 1] = [("million", batches::million)];
+/// Only by name: `million` writes about 5 GB of small files, and `earlier` needs another build.
+const OPT_IN: [Part; 2] = [("million", batches::million), ("earlier", batches::against_earlier)];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -35,7 +35,7 @@ fn main() {
     };
     assert!(
         parts.len() >= wanted.len(),
-        "the parts are {:?} and million",
+        "the parts are {:?}, million and earlier",
         PARTS.map(|(name, _)| name)
     );
     for (name, part) in parts {

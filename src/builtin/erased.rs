@@ -1,17 +1,17 @@
 //! A built-in problem with its types erased, so that all of them fit in one list.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::dice::Dice;
 use super::explanation::Explanation;
 use super::problem::{Family, Parsed, Problem};
-use crate::error::Error;
-use crate::text::{Mistake, Pointer, Scanner, show};
+use crate::model::BuiltinId;
+use crate::text::Scanner;
 
 /// What the judge says about a problem.
 #[derive(Debug)]
 pub struct Statement {
+    pub id: BuiltinId,
     pub name: &'static str,
     /// Its number on Baekjoon Online Judge.
     pub number: &'static str,
@@ -19,7 +19,7 @@ pub struct Statement {
     pub time_limit: Duration,
     pub memory_limit_mib: u64,
     /// The problem that takes all of this one's inputs and more.
-    pub subset_of: Option<&'static str>,
+    pub subset_of: Option<BuiltinId>,
 }
 
 /// How much a solver prints.
@@ -83,38 +83,4 @@ fn parse_and_solve<P: Problem>(scanner: &mut Scanner<'_>, detail: Detail) -> Par
     let mut explanation = Explanation::new(detail == Detail::Complete);
     P::explain(&input, &solution, &mut explanation);
     Ok(format!("{solution}\n{explanation}"))
-}
-
-/// Why an input is not one of a built-in problem.
-#[derive(Clone)]
-pub struct Invalid {
-    /// Whose rule it breaks, unless nothing tells which problem it was meant for.
-    pub problem: Option<&'static Builtin>,
-    pub pointer: Option<Box<Pointer>>,
-    pub rule: String,
-    pub help: Option<String>,
-}
-
-impl Invalid {
-    pub(super) fn new(problem: Option<&'static Builtin>, text: &[u8], mistake: Mistake) -> Self {
-        let pointer = Some(Box::new(Pointer::new(text, mistake.span)));
-        Self { problem, pointer, rule: mistake.rule, help: mistake.help }
-    }
-
-    /// All of it with the excerpt, for an input that is the content of `file`.
-    pub fn error_in(&self, file: &Path) -> Error {
-        let error = match &self.pointer {
-            Some(pointer) => Error::at(file, Pointer::clone(pointer), &self.rule),
-            None => Error::new(format!("{}: {}", show::path(file), self.rule)),
-        };
-        error.with_help(self.help.clone())
-    }
-
-    /// All of it on one line.
-    pub fn message(&self) -> String {
-        let place =
-            self.pointer.as_ref().map(|p| format!("line {}, column {}: ", p.line, p.column));
-        let help = self.help.as_ref().map(|help| format!("; {help}"));
-        format!("{}{}{}", place.unwrap_or_default(), self.rule, help.unwrap_or_default())
-    }
 }

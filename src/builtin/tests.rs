@@ -14,7 +14,7 @@ use crate::seeded;
 fn outcome(problem: &str, input: &str, relaxed: bool) -> String {
     match solve(find(problem), input.as_bytes(), relaxed, Detail::Answer) {
         Ok((_, answer)) => answer.trim_end().to_owned(),
-        Err(invalid) => invalid.message(),
+        Err(invalid) => crate::report::words::invalid_input(&invalid),
     }
 }
 
@@ -213,7 +213,7 @@ proptest! {
         for problem in BUILTINS.iter().map(Some).chain([None]) {
             match solve(problem, &input, relaxed, Detail::Abridged) {
                 Ok((_, output)) => prop_assert!(output.ends_with('\n')),
-                Err(invalid) => prop_assert!(!invalid.message().contains(char::is_control)),
+                Err(invalid) => prop_assert!(!crate::report::words::invalid_input(&invalid).contains(char::is_control)),
             }
         }
     }

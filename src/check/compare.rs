@@ -1,125 +1,66 @@
-//! The built-in checkers, and what they say about a wrong answer.
+//! The built-in checkers.
 
 use std::io;
 
-use super::excerpt::Excerpt;
-use super::number::Tolerance;
-use super::stream::{Content, Divergence, Pair, Reading, Stream};
-use super::tokens::TokenRules;
+use super::stream::{Divergence, Pair, Reading, Stream};
+use super::{excerpt, tokens};
+use crate::fs::Blob;
+use crate::model::{Comparison, Mismatch, TokenRules, Tolerance};
 use crate::text::is_space;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Comparison {
-    Tokens { tolerance: Option<f64> },
-    Lines,
-    Exact,
-    Kattis(TokenRules),
+/// `None` if the output is right.
+pub fn compare(
+    how: Comparison,
+    expected: Blob<'_>,
+    actual: Blob<'_>,
+) -> io::Result<Option<Mismatch>> {
+    if let (Blob::Bytes(expected), Blob::Bytes(actual)) = (expected, actual)
+        && expected == actual
+    {
+        return Ok(None);
+    }
+    let Some(at) = diverge(how, expected, actual)? else { return Ok(None) };
+    let sees_line_ends = match how {
+        Comparison::Exact => true,
+        Comparison::Kattis(rules) => rules.compares_spaces,
+        Comparison::Tokens { .. } | Comparison::Lines => false,
+    };
+    let expected = excerpt::Place::find(Stream::open(expected, reading(how))?, at.expected)?;
+    let actual = excerpt::Place::find(Stream::open(actual, reading(how))?, at.actual)?;
+    Ok(Some(Mismatch {
+        line: actual.line,
+        expected: expected.excerpt(sees_line_ends),
+        actual: actual.excerpt(sees_line_ends),
+    }))
 }
 
-/// The first difference that matters.
-pub struct Mismatch {
-    /// In the output.
-    pub line: u64,
-    /// Each side's text there, in quotes, or `end of output`.
-    pub expected: String,
-    pub actual: String,
-    /// The setting under which the output would pass, if there is one.
-    pub hint: Option<String>,
+fn reading(how: Comparison) -> Reading {
+    match how {
+        Comparison::Tokens { .. } | Comparison::Lines => Reading::Text,
+        Comparison::Exact | Comparison::Kattis(_) => Reading::Raw,
+    }
 }
 
-impl Comparison {
-    pub fn check(self, expected: Content<'_>, actual: Content<'_>) -> io::Result<Option<Mismatch>> {
-        if let (Content::Bytes(expected), Content::Bytes(actual)) = (expected, actual)
-            && expected == actual
-        {
-            return Ok(None);
+pub fn diverge(
+    how: Comparison,
+    expected: Blob<'_>,
+    actual: Blob<'_>,
+) -> io::Result<Option<Divergence>> {
+    let pair = &mut Pair {
+        expected: Stream::open(expected, reading(how))?,
+        actual: Stream::open(actual, reading(how))?,
+    };
+    match how {
+        Comparison::Tokens { tolerance } => {
+            let tolerance = tolerance.map(Tolerance::decimal).unwrap_or_default();
+            tokens::diverge(&TokenRules { tolerance, ..TokenRules::default() }, pair)
         }
-        let Some(at) = self.diverge(expected, actual)? else { return Ok(None) };
-        let excerpt =
-            |content, offset| Excerpt::read(Stream::open(content, self.reading())?, offset);
-        let wanted = excerpt(expected, at.expected)?;
-        let got = excerpt(actual, at.actual)?;
-        let sees_line_ends = match self {
-            Self::Exact => true,
-            Self::Kattis(rules) => rules.compares_spaces,
-            Self::Tokens { .. } | Self::Lines => false,
-        };
-        Ok(Some(Mismatch {
-            line: got.line,
-            expected: wanted.shown(sees_line_ends),
-            actual: got.shown(sees_line_ends),
-            hint: self.hint(expected, actual)?,
-        }))
-    }
-
-    fn reading(self) -> Reading {
-        match self {
-            Self::Tokens { .. } | Self::Lines => Reading::Text,
-            Self::Exact | Self::Kattis(_) => Reading::Raw,
+        Comparison::Kattis(rules) => tokens::diverge(&rules, pair),
+        Comparison::Lines => diverge_in_lines(pair),
+        Comparison::Exact => {
+            pair.skip_identical()?;
+            Ok((pair.peek()? != [None, None]).then(|| pair.position()))
         }
-    }
-
-    fn diverge(self, expected: Content<'_>, actual: Content<'_>) -> io::Result<Option<Divergence>> {
-        let pair = &mut Pair {
-            expected: Stream::open(expected, self.reading())?,
-            actual: Stream::open(actual, self.reading())?,
-        };
-        match self {
-            Self::Tokens { tolerance } => {
-                let tolerance = tolerance.map(Tolerance::decimal).unwrap_or_default();
-                TokenRules { tolerance, ..TokenRules::default() }.diverge(pair)
-            }
-            Self::Kattis(rules) => rules.diverge(pair),
-            Self::Lines => diverge_in_lines(pair),
-            Self::Exact => {
-                pair.skip_identical()?;
-                Ok((pair.peek()? != [None, None]).then(|| pair.position()))
-            }
-        }
-    }
-
-    fn hint(self, expected: Content<'_>, actual: Content<'_>) -> io::Result<Option<String>> {
-        for (lenient, hint) in self.leniencies() {
-            if lenient != self && lenient.diverge(expected, actual)?.is_none() {
-                return Ok(Some(hint));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Checkers that forgive one more thing than this one does, each with its advice.
-    fn leniencies(self) -> Vec<(Self, String)> {
-        let advice = |what: &str, way: &str| format!("only {what} differs: {way} would accept it");
-        let tolerances = ["1e-9", "1e-6", "1e-4", "1e-2"].map(|text| (text, text.parse().ok()));
-        if let Self::Kattis(rules) = self {
-            let spaces = Self::Kattis(TokenRules { compares_spaces: false, ..rules });
-            let case = Self::Kattis(TokenRules { ignores_case: true, ..rules });
-            let rounding = tolerances.map(|(text, value)| {
-                let tolerance = Tolerance { is_decimal: true, absolute: value, relative: value };
-                let way = format!("the checker argument `float_tolerance {text}`");
-                (Self::Kattis(TokenRules { tolerance, ..rules }), advice("float rounding", &way))
-            });
-            let plain = [
-                (spaces, advice("whitespace", "dropping `space_change_sensitive`")),
-                (case, advice("letter case", "dropping `case_sensitive`")),
-                (Self::Tokens { tolerance: None }, advice("the encoding", "--checker tokens")),
-            ];
-            return plain.into_iter().chain(rounding).collect();
-        }
-        let case = Self::Kattis(TokenRules { ignores_case: true, ..TokenRules::default() });
-        let checker = if matches!(self, Self::Tokens { .. }) { "" } else { "--checker tokens " };
-        let rounding = tolerances.map(|(text, tolerance)| {
-            let way = format!("{checker}--float-tolerance {text}");
-            (Self::Tokens { tolerance }, advice("float rounding", &way))
-        });
-        let plain = [
-            (
-                Self::Tokens { tolerance: None },
-                advice("whitespace or encoding", "--checker tokens"),
-            ),
-            (case, advice("letter case", "--checker kattis")),
-        ];
-        plain.into_iter().chain(rounding).collect()
     }
 }
 

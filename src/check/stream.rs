@@ -1,22 +1,16 @@
 //! A forward-only view of an output or an expected file, through a buffer of fixed size.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::fs::Blob;
 use crate::text::decode::CTRL_Z;
 
 /// Tiny in unit tests, so that short texts cross its edge at every place.
 const BUFFER_SIZE: u64 = if cfg!(test) { 5 } else { 128 << 10 };
 const NO_BREAK_SPACE: [u8; 2] = [0xC2, 0xA0];
-
-#[derive(Clone, Copy)]
-pub enum Content<'a> {
-    Bytes(&'a [u8]),
-    File(&'a File),
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
@@ -39,7 +33,7 @@ pub struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn open(content: Content<'a>, reading: Reading) -> io::Result<Self> {
+    pub fn open(content: Blob<'a>, reading: Reading) -> io::Result<Self> {
         let mut stream = Self {
             source: None,
             reading,
@@ -49,14 +43,11 @@ impl<'a> Stream<'a> {
             undecided: vec![],
         };
         let source: Box<dyn Read> = match content {
-            Content::Bytes(bytes) if reading == Reading::Raw || is_plain(bytes) => {
+            Blob::Bytes(bytes) if reading == Reading::Raw || is_plain(bytes) => {
                 return Ok(Self { buffer: bytes.into(), ..stream });
             }
-            Content::Bytes(bytes) => Box::new(bytes),
-            Content::File(mut file) => {
-                file.rewind()?;
-                Box::new(file)
-            }
+            Blob::Bytes(bytes) => Box::new(bytes),
+            file => Box::new(file.open()?),
         };
         stream.source = Some(match reading {
             Reading::Raw => source,

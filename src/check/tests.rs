@@ -2,7 +2,10 @@ use std::io::Write;
 
 use proptest::prelude::*;
 
-use super::{Comparison, Content, Mismatch, kattis_rules};
+use super::{compare, hint};
+use crate::config::kattis_rules;
+use crate::fs::Blob;
+use crate::model::{Comparison, Excerpt, Hint, Leniency, Mismatch};
 use crate::seeded;
 
 const TOKENS: Comparison = Comparison::Tokens { tolerance: None };
@@ -17,16 +20,20 @@ fn check(
     expected: impl AsRef<[u8]>,
     actual: impl AsRef<[u8]>,
 ) -> Option<Mismatch> {
-    how.check(Content::Bytes(expected.as_ref()), Content::Bytes(actual.as_ref())).unwrap()
+    compare(how, Blob::Bytes(expected.as_ref()), Blob::Bytes(actual.as_ref())).unwrap()
 }
 
 fn check_files(how: Comparison, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
     let [expected, actual] = [expected, actual].map(|bytes| {
-        let mut file = tempfile::tempfile().unwrap();
+        let mut file = tempfile::NamedTempFile::new().unwrap();
         file.write_all(bytes).unwrap();
         file
     });
-    how.check(Content::File(&expected), Content::File(&actual)).unwrap()
+    compare(how, Blob::File(expected.path()), Blob::File(actual.path())).unwrap()
+}
+
+fn side(excerpt: Option<Excerpt>) -> String {
+    excerpt.map_or("end of output".to_owned(), |excerpt| format!("\"{}\"", excerpt.text))
 }
 
 #[test]
@@ -95,7 +102,7 @@ fn bad_kattis_arguments_are_refused() {
 fn a_mismatch_shows_both_lines_with_what_is_invisible() {
     let shown = |how, expected: &str, actual: &str| {
         check(how, expected, actual)
-            .map(|m| format!("{} {} {}", m.line, m.expected, m.actual))
+            .map(|m| format!("{} {} {}", m.line, side(m.expected), side(m.actual)))
             .unwrap()
     };
     assert_eq!(shown(TOKENS, "1\n2 3\n", "1\r\n2 4 \r\n"), r#"2 "2 3" "2 4·""#);
@@ -109,13 +116,23 @@ fn a_mismatch_shows_both_lines_with_what_is_invisible() {
 
 #[test]
 fn a_near_miss_names_the_setting_that_would_accept_it() {
-    let hint =
-        |how, expected, actual| check(how, expected, actual).unwrap().hint.unwrap_or_default();
-    assert!(hint(Comparison::Exact, "1\n", "1").contains("--checker tokens"));
-    assert!(hint(TOKENS, "YES", "Yes").contains("letter case differs: --checker kattis"));
-    assert!(hint(TOKENS, "0.333333", "0.33333333").contains("--float-tolerance 1e-6"));
-    assert!(hint(kattis("case_sensitive"), "YES", "Yes").contains("`case_sensitive`"));
-    assert_eq!(hint(TOKENS, "1000000000", "1000000001"), "");
+    let forgiven = |how, expected: &str, actual: &str| match hint(
+        how,
+        Blob::Bytes(expected.as_bytes()),
+        Blob::Bytes(actual.as_bytes()),
+    )
+    .unwrap()
+    {
+        Some(Hint::Lenient { forgives, .. }) => Some(forgives),
+        _ => None,
+    };
+    assert_eq!(forgiven(Comparison::Exact, "1\n", "1"), Some(Leniency::Spacing));
+    assert_eq!(forgiven(TOKENS, "YES", "Yes"), Some(Leniency::LetterCase));
+    assert_eq!(forgiven(FLOATS, "NaN 0.5", "nan 0.5000001"), Some(Leniency::LetterCase));
+    assert_eq!(forgiven(TOKENS, "0.333333", "0.33333333"), Some(Leniency::Rounding(6)));
+    assert_eq!(forgiven(kattis("case_sensitive"), "YES", "Yes"), Some(Leniency::LetterCase));
+    assert_eq!(forgiven(kattis(""), "\u{FEFF}1", "1"), Some(Leniency::Encoding));
+    assert_eq!(forgiven(TOKENS, "1000000000", "1000000001"), None);
 }
 
 #[test]
@@ -154,7 +171,7 @@ proptest! {
     #[test]
     fn no_bytes_make_a_checker_panic(a in awkward_bytes(), b in awkward_bytes()) {
         for how in [TOKENS, FLOATS, Comparison::Lines, Comparison::Exact, kattis("float_tolerance 1")] {
-            let shown = check(how, &a, &b).map(|m| m.expected + &m.actual).unwrap_or_default();
+            let shown = check(how, &a, &b).map(|m| side(m.expected) + &side(m.actual)).unwrap_or_default();
             prop_assert!(!shown.contains(char::is_control));
         }
     }

@@ -2,73 +2,71 @@
 
 use std::io;
 
-use super::number::Tolerance;
+use super::number;
 use super::stream::{Divergence, Pair, Stream, common_prefix};
+use crate::model::TokenRules;
 use crate::text::is_space;
 
 /// A longer token is compared piece by piece, as text.
 const PIECE: usize = 16 << 10;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct TokenRules {
-    pub ignores_case: bool,
-    pub compares_spaces: bool,
-    pub tolerance: Tolerance,
+pub fn diverge(rules: &TokenRules, pair: &mut Pair<'_>) -> io::Result<Option<Divergence>> {
+    let mut pieces = [Vec::new(), Vec::new()];
+    loop {
+        skip_identical_tokens(pair)?;
+        if !spaces_match(rules, pair)? {
+            return Ok(Some(pair.position()));
+        }
+        if pair.peek()? == [None, None] {
+            return Ok(None);
+        }
+        let start = pair.position();
+        if !tokens_match(rules, pair, &mut pieces)? {
+            return Ok(Some(start));
+        }
+    }
 }
 
-impl TokenRules {
-    pub(super) fn diverge(&self, pair: &mut Pair<'_>) -> io::Result<Option<Divergence>> {
-        let mut pieces = [Vec::new(), Vec::new()];
-        loop {
-            skip_identical_tokens(pair)?;
-            if !self.spaces_match(pair)? {
-                return Ok(Some(pair.position()));
-            }
-            if pair.peek()? == [None, None] {
-                return Ok(None);
-            }
-            let start = pair.position();
-            if !self.tokens_match(pair, &mut pieces)? {
-                return Ok(Some(start));
-            }
+/// Moves both sides to their next token.
+fn spaces_match(rules: &TokenRules, pair: &mut Pair<'_>) -> io::Result<bool> {
+    if !rules.compares_spaces {
+        pair.expected.skip_while(is_space)?;
+        pair.actual.skip_while(is_space)?;
+        return Ok(true);
+    }
+    loop {
+        match pair.peek()?.map(|byte| byte.filter(|&byte| is_space(byte))) {
+            [None, None] => return Ok(true),
+            [expected, actual] if expected == actual => pair.advance(1),
+            _ => return Ok(false),
         }
     }
+}
 
-    /// Moves both sides to their next token.
-    fn spaces_match(&self, pair: &mut Pair<'_>) -> io::Result<bool> {
-        if !self.compares_spaces {
-            pair.expected.skip_while(is_space)?;
-            pair.actual.skip_while(is_space)?;
-            return Ok(true);
+fn tokens_match(
+    rules: &TokenRules,
+    pair: &mut Pair<'_>,
+    pieces: &mut [Vec<u8>; 2],
+) -> io::Result<bool> {
+    let [expected, actual] = pieces;
+    let mut is_first_piece = true;
+    loop {
+        read_piece(&mut pair.expected, expected)?;
+        read_piece(&mut pair.actual, actual)?;
+        let is_same = if rules.ignores_case {
+            expected.eq_ignore_ascii_case(actual)
+        } else {
+            expected == actual
+        };
+        if expected.len() < PIECE && actual.len() < PIECE {
+            return Ok(
+                is_same || (is_first_piece && number::is_close(&rules.tolerance, expected, actual))
+            );
         }
-        loop {
-            match pair.peek()?.map(|byte| byte.filter(|&byte| is_space(byte))) {
-                [None, None] => return Ok(true),
-                [expected, actual] if expected == actual => pair.advance(1),
-                _ => return Ok(false),
-            }
+        if !is_same {
+            return Ok(false);
         }
-    }
-
-    fn tokens_match(&self, pair: &mut Pair<'_>, pieces: &mut [Vec<u8>; 2]) -> io::Result<bool> {
-        let [expected, actual] = pieces;
-        let mut is_first_piece = true;
-        loop {
-            read_piece(&mut pair.expected, expected)?;
-            read_piece(&mut pair.actual, actual)?;
-            let is_same = if self.ignores_case {
-                expected.eq_ignore_ascii_case(actual)
-            } else {
-                expected == actual
-            };
-            if expected.len() < PIECE && actual.len() < PIECE {
-                return Ok(is_same || (is_first_piece && self.tolerance.accepts(expected, actual)));
-            }
-            if !is_same {
-                return Ok(false);
-            }
-            is_first_piece = false;
-        }
+        is_first_piece = false;
     }
 }
 

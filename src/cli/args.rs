@@ -1,13 +1,11 @@
 //! The flags that several commands share.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use crate::builtin::{self, Builtin};
-use crate::config::values::{self, CheckerKind, Shard};
-use crate::config::{ConfigChoice, Options, ProblemOptions};
+use crate::config::{ConfigChoice, Options, values};
 use crate::error::{Error, Result};
-use crate::exec::Program;
+use crate::model::{Program, Shard};
 use crate::text::near_miss;
 
 #[derive(clap::Args)]
@@ -37,6 +35,9 @@ pub struct CaseArgs {
     /// A folder of cases, or one case [default: inputs]
     dir: Option<PathBuf>,
 
+    #[arg(last = true, hide = true)]
+    after_dashes: Vec<PathBuf>,
+
     #[command(flatten)]
     config: ConfigArgs,
 
@@ -45,7 +46,7 @@ pub struct CaseArgs {
     problem: Option<String>,
 
     /// A program to judge; repeat it for several. Split like shell words, but run by no shell
-    #[arg(long = "cmd", value_name = "COMMAND", value_parser = Program::parse)]
+    #[arg(long = "cmd", value_name = "COMMAND", value_parser = values::program)]
     commands: Vec<Program>,
 
     /// The folder for the .out files and report.csv [default: outputs]
@@ -66,72 +67,24 @@ pub struct CaseArgs {
 }
 
 impl CaseArgs {
-    pub fn options(self) -> Options {
-        Options {
+    pub fn options(self) -> Result<Options> {
+        if !self.after_dashes.is_empty() && (self.dir.is_some() || self.after_dashes.len() > 1) {
+            let command =
+                shell_words::join(self.after_dashes.iter().map(|word| word.to_string_lossy()));
+            return Err(Error::new("a command does not go after `--`")
+                .with_help(format!("write --cmd {}", shell_words::quote(&command))));
+        }
+        Ok(Options {
             config: self.config.choice(),
-            input: self.dir,
+            input: self.dir.or(self.after_dashes.into_iter().next()),
             output: self.output,
             expected: self.expected,
             problem: self.problem,
-            commands: self.commands,
+            solvers: self.commands,
             filters: self.filters,
             shard: self.shard,
             ..Options::default()
-        }
-    }
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Judging")]
-pub struct JudgingArgs {
-    /// CPU time for each case, such as 2s [default: the statement's, or 10s]
-    #[arg(long, value_name = "TIME", value_parser = values::time_limit)]
-    time_limit: Option<Duration>,
-
-    /// Resident memory, such as 256MiB [default: the statement's, or 1GiB]
-    #[arg(long, value_name = "SIZE", value_parser = values::size)]
-    memory_limit: Option<u64>,
-
-    /// Size of the output [default: 64MiB]
-    #[arg(long, value_name = "SIZE", value_parser = values::size)]
-    output_limit: Option<u64>,
-
-    /// How outputs are compared [default: tokens]
-    #[arg(long, value_name = "NAME")]
-    checker: Option<CheckerKind>,
-
-    /// Let numbers differ by this much, absolutely or relatively
-    #[arg(long, value_name = "EPSILON", value_parser = values::tolerance)]
-    float_tolerance: Option<f64>,
-
-    /// A checker program, with --checker testlib or kattis
-    #[arg(long, value_name = "COMMAND", value_parser = Program::parse)]
-    checker_cmd: Option<Program>,
-
-    /// Arguments for the kattis checker or a checker program
-    #[arg(long, value_name = "WORDS", value_parser = values::words, allow_hyphen_values = true)]
-    checker_args: Option<Words>,
-
-    /// CPU time for a checker program [default: 30s]
-    #[arg(long, value_name = "TIME", value_parser = values::time_limit)]
-    checker_time_limit: Option<Duration>,
-}
-
-/// Under another name, so that clap takes it as one value.
-type Words = Vec<String>;
-
-impl JudgingArgs {
-    pub fn options(self) -> ProblemOptions {
-        ProblemOptions {
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
-            output_limit: self.output_limit,
-            checker: self.checker,
-            float_tolerance: self.float_tolerance,
-            checker_command: self.checker_cmd,
-            checker_args: self.checker_args,
-            checker_time_limit: self.checker_time_limit,
-        }
+        })
     }
 }
 

@@ -1,16 +1,16 @@
 //! `caserun diff`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Exit;
-use super::results::{label, paint};
+use super::results::paint;
 use super::terminal::Terminal;
 use crate::config::values;
-use crate::error::Result;
-use crate::outcome::{Row, Standing};
+use crate::error::{Error, Result};
+use crate::model::Standing;
 use crate::report::diff::{self, Change, Kind, Noise};
-use crate::report::read_and_merge;
+use crate::report::{Merged, Row, read_and_merge};
 use crate::text::{Table, show};
 
 /// Of each kind, unless `-v` is given.
@@ -51,10 +51,10 @@ fn ratio(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
-    let old = read_and_merge(&[&args.old])?;
-    let new = read_and_merge(&[&args.new])?;
+    let old = read(&args.old, args, terminal)?;
+    let new = read(&args.new, args, terminal)?;
     let noise = Noise { ratio: args.slower_ratio, floor: args.slower_floor };
-    let changes = diff::compare(&old, &new, &noise, args.require_expected);
+    let changes = diff::compare(&old.rows, &new.rows, &noise);
 
     let mut tally = Vec::new();
     for of_one_kind in changes.chunk_by(|a, b| a.kind == b.kind) {
@@ -82,12 +82,26 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let tally = if tally.is_empty() { "no changes".to_owned() } else { tally.join(", ") };
     terminal.line(format_args!(
         "Compared {} with {}: {tally}.",
-        show::counted(new.len(), "row"),
-        show::grouped(old.len())
+        show::counted(new.rows.len(), "row"),
+        show::grouped(old.rows.len())
     ));
     Ok(Exit::success_if(
         unmet.is_empty() && changes.iter().all(|change| change.kind != Kind::NewlyFailing),
     ))
+}
+
+fn read(path: &Path, args: &Args, terminal: &mut Terminal) -> Result<Merged> {
+    let mut report = read_and_merge(&[path])?;
+    if args.require_expected {
+        report.require_expected();
+    }
+    if report.rows.is_empty() {
+        return Err(Error::new(format!("there are no rows in {}", show::path(path))));
+    }
+    if let Some(gap) = &report.gap {
+        terminal.warn(&[format!("{}: {gap}", show::path(path))]);
+    }
+    Ok(report)
 }
 
 /// The heading, and the standing whose colour it takes.
@@ -116,5 +130,5 @@ fn describe(&Change { kind, old, new }: &Change<'_>) -> [String; 3] {
         (Kind::ChangedAnswer, Some(old), Some(new)) if old.answer == new.answer => "further on",
         _ => "",
     };
-    [new.or(old).map(label).unwrap_or_default(), aspects.join(" → "), remark.to_owned()]
+    [new.or(old).map(Row::label).unwrap_or_default(), aspects.join(" → "), remark.to_owned()]
 }

@@ -10,9 +10,10 @@ use super::{Exit, generate};
 use crate::builtin::{self, Detail};
 use crate::config::{self, DEFAULT_FILE, Options, Settings};
 use crate::error::{Error, Result};
-use crate::source::folder::{Located, Plan};
+use crate::fs::Blob;
+use crate::store;
 use crate::text::show;
-use crate::{fs as disk, run};
+use crate::workflow::{self, Plan};
 
 /// Where cases usually are, most likely first.
 const CASE_FOLDERS: [&str; 11] = [
@@ -53,8 +54,11 @@ pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
     generate::add(path, &starter(survey.as_ref()))?;
     terminal.line(match survey {
         Some(Survey { plan, settings }) => {
-            let cases = show::counted(plan.cases.len(), "case");
-            format!("Wrote {DEFAULT_FILE} for the {cases} in {}/.", show::path(&settings.input))
+            let cases = show::counted(plan.source.count(), "case");
+            format!(
+                "Wrote {DEFAULT_FILE} for the {cases} in {}/.",
+                show::path(&settings.inputs.path)
+            )
         }
         None => format!("Wrote {DEFAULT_FILE}. There are no cases yet: put them in inputs."),
     });
@@ -75,56 +79,53 @@ impl Survey {
                 [Some(input), Some(output), expected].map(|p| p.map(Into::into));
             let settings =
                 config::load(&Options { input, output, expected, ..Options::default() }).ok()?;
-            let plan = Plan::build(&settings).ok()?;
-            run::ensure_safe_to_start(&settings, &plan).ok()?;
+            let plan = Plan::new(&settings).ok()?;
+            workflow::ensure_safe_to_start(&settings, &plan).ok()?;
             Some(Self { settings, plan })
         };
         let plain = OUTPUT_FOLDERS.into_iter().find_map(|output| survey(output, None))?;
         // A folder of outputs that caserun did not write may well hold the expected ones.
-        let output = plain.settings.output.to_str()?;
-        let mirrors =
-            ["outputs", "answers", "expected"].into_iter().filter(|f| !disk::is_marked(f.as_ref()));
+        let output = plain.settings.outputs.folder.to_str()?;
+        let mirrors = ["outputs", "answers", "expected"]
+            .into_iter()
+            .filter(|f| !store::is_marked(f.as_ref()));
         let mirrored =
             mirrors.filter_map(|expected| survey(output, Some(expected))).max_by_key(Self::paired);
         Some(mirrored.filter(|mirrored| mirrored.paired() > plain.paired()).unwrap_or(plain))
     }
 
     fn paired(&self) -> usize {
-        self.plan.paired_count()
+        self.plan.all().filter(|case| case.answer.is_some()).count()
     }
 
     /// For each top folder, the built-in problems that its cases are. `None` is any other.
     fn builtins(&self) -> BTreeMap<&str, BTreeSet<Option<&'static str>>> {
-        let top_folder =
-            |case| self.plan.input(case).name().split_once('/').map_or("", |(top, _)| top);
         let mut found: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         let mut sampled: BTreeMap<_, usize> = BTreeMap::new();
-        for case in &self.plan.cases {
-            let count = sampled.entry(top_folder(case)).or_default();
+        for case in self.plan.all() {
+            let top_folder = case.name.split_once('/').map_or("", |(top, _)| top);
+            let count = sampled.entry(top_folder).or_default();
             *count += 1;
             if *count <= SAMPLE {
-                found
-                    .entry(top_folder(case))
-                    .or_default()
-                    .insert(valid_builtin(self.plan.input(case)));
+                found.entry(top_folder).or_default().insert(valid_builtin(case.input));
             }
         }
         found
     }
 }
 
-fn valid_builtin(file: Located<'_>) -> Option<&'static str> {
-    let mut input = Vec::new();
-    disk::read_regular(&file.open().ok()?, builtin::max_input_size(false), &mut input).ok()?;
-    builtin::solve(None, &input, false, Detail::Answer).ok().map(|(builtin, _)| builtin.name())
+fn valid_builtin(file: Blob<'_>) -> Option<&'static str> {
+    let mut buffer = Vec::new();
+    let input = file.load(builtin::max_input_size(false), &mut buffer).ok()?.bytes?;
+    builtin::solve(None, input, false, Detail::Answer).ok().map(|(builtin, _)| builtin.name())
 }
 
 fn starter(survey: Option<&Survey>) -> String {
     let quoted = |path: &Path| Value::from(show::path(path).into_owned());
     let settings = survey.map(|survey| &survey.settings);
-    let input = quoted(settings.map_or(Path::new("inputs"), |settings| &settings.input));
-    let output = quoted(settings.map_or(Path::new("outputs"), |settings| &settings.output));
-    let expected = match settings.and_then(|settings| settings.expected.as_deref()) {
+    let input = quoted(settings.map_or(Path::new("inputs"), |settings| &settings.inputs.path));
+    let output = quoted(settings.map_or(Path::new("outputs"), |settings| &settings.outputs.folder));
+    let expected = match settings.and_then(|settings| settings.inputs.expected.as_deref()) {
         Some(folder) => format!("expected_dir = {}", quoted(folder)),
         None => "# expected_dir = \"answers\"    # if the expected files are not beside the inputs"
             .to_owned(),
@@ -148,7 +149,7 @@ fn starter(survey: Option<&Survey>) -> String {
         builtins.iter().filter(|(folder, _)| !folder.is_empty() && !folder.contains('\\'))
     {
         if let [Some(problem)] = problems.iter().collect::<Vec<_>>()[..] {
-            text += &rule(&format!("{}/**", globset::escape(folder)), problem);
+            text += &rule(&format!("{}/**", config::escape_glob(folder)), problem);
         }
     }
     let is_custom = builtins.values().any(|problems| problems.iter().all(Option::is_none));

@@ -5,10 +5,13 @@ use console::style;
 use super::Exit;
 use super::args::CaseArgs;
 use super::terminal::Terminal;
-use crate::config::{self, Settings};
 use crate::error::Result;
-use crate::source::folder::{self as plan, Case, Plan};
+use crate::fs::Blob;
+use crate::model::{Case, ProblemName, Task};
+use crate::source::folder::recognise;
 use crate::text::{Table, natural, show};
+use crate::workflow::Plan;
+use crate::{builtin, config};
 
 /// Columns line up within this many lines, so that a huge plan need not be held as text.
 const LINES_AT_ONCE: usize = 10_000;
@@ -20,25 +23,30 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
-    let settings = config::load(&args.cases.options())?;
+    let settings = config::load(&args.cases.options()?)?;
     terminal.warn(&settings.warnings);
-    let plan = Plan::build(&settings)?;
-    for (index, cases) in plan.cases.chunks(LINES_AT_ONCE).enumerate() {
+    let plan = Plan::new(&settings)?;
+    terminal.warn(plan.source.warnings());
+
+    let mut cases = plan.selected().peekable();
+    let mut title_lines_to_skip = 0;
+    while cases.peek().is_some() {
         let mut table = Table::default();
         table.push(["case", "problem", "expected"].map(|title| style(title).bold()));
-        cases.iter().for_each(|case| table.push(describe(case, &plan, &settings)));
-        terminal.lines(table.lines().skip(usize::from(index > 0)));
+        cases
+            .by_ref()
+            .take(LINES_AT_ONCE)
+            .for_each(|case| table.push(describe(&case, plan.task(&case))));
+        terminal.lines(table.lines().skip(title_lines_to_skip));
+        title_lines_to_skip = 1;
     }
 
-    let ignored = plan.ignored().map(|(file, reason)| (file, reason.to_string()));
-    let left_out = plan
-        .left_out
-        .iter()
-        .map(|case| (plan.input(case), "outside --filter or --shard".to_owned()));
-    let mut others: Vec<_> = ignored
-        .chain(left_out)
-        .map(|(file, why)| [show::path(&file.path()).into_owned(), why])
-        .collect();
+    let ignored =
+        plan.source.ignored().into_iter().map(|(file, reason)| (file, reason.to_string()));
+    let left_out =
+        plan.left_out().map(|case| (case.input, "outside --filter or --shard".to_owned()));
+    let mut others: Vec<_> =
+        ignored.chain(left_out).map(|(file, why)| [path_of(file), why]).collect();
     others.sort_by(|a, b| natural::compare(&a[0], &b[0]));
     let mut table = Table::default();
     table.push(["ignored", "why"].map(|title| style(title).bold()));
@@ -47,27 +55,32 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         terminal.lines([String::new()].into_iter().chain(table.lines()));
     }
 
-    let [paired, others] = [plan.paired_count(), others.len()].map(show::grouped);
-    let cases = show::counted(plan.cases.len(), "case");
+    let cases = show::counted(plan.selected().count(), "case");
+    let paired = show::grouped(plan.selected().filter(|case| case.answer.is_some()).count());
+    let others = show::grouped(others.len());
     terminal.line(format_args!("\n{cases}, {paired} with an expected file; {others} ignored"));
     Ok(Exit::Success)
 }
 
-fn describe(case: &Case, plan: &Plan, settings: &Settings) -> [String; 3] {
-    let input = plan.input(case);
-    let problem = settings.problem(case.problem);
-    let problem_name = match input.fault() {
-        Some(fault) => format!("({fault})"),
-        None if !case.matches_a_rule => "(no rule matches)".to_owned(),
-        None if problem.is_auto() => plan::recognise(input).map_or("auto", |b| b.name()).to_owned(),
-        None => problem.name.clone(),
+fn path_of(file: Blob<'_>) -> String {
+    show::path(&file.path().unwrap_or_default()).into_owned()
+}
+
+fn describe(case: &Case<'_>, task: &Task) -> [String; 3] {
+    let problem = match (case.input, &task.problem) {
+        (Blob::Listed { fault: Some(fault), .. }, _) => format!("({fault})"),
+        (_, ProblemName::Unmatched) => "(no rule matches)".to_owned(),
+        (input, ProblemName::Auto) if let Some(id) = recognise(input) => {
+            builtin::get(id).name().to_owned()
+        }
+        (_, problem) => builtin::spell(problem).to_owned(),
     };
-    let expected = match plan.expected(case) {
-        Some(file) => show::path(&file.path()).into_owned(),
-        None if problem.builtin.is_some() && problem.runs_commands() => {
+    let expected = match case.answer {
+        Some(file) => path_of(file),
+        None if task.builtin().is_some() && task.has_solver_programs() => {
             "(the built-in's answer)".to_owned()
         }
         None => "(none)".to_owned(),
     };
-    [input.name().to_owned(), problem_name, expected]
+    [case.name.to_owned(), problem, expected]
 }

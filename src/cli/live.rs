@@ -1,45 +1,58 @@
 //! What a person sees while a run goes on: the progress bar, with failures scrolling above it.
 
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-
+use super::args::Verbosity;
+use super::progress::Progress;
 use super::results::{Results, paint};
 use super::terminal::Terminal;
-use crate::outcome::{Row, Standing};
-use crate::pipeline::Observer;
-use crate::run::Judged;
-
-const TEMPLATE: &str = "{bar:20.cyan/dim} {pos}/{len}  {prefix}  ETA {eta}  {wide_msg:.dim}";
-/// Keeps the ETA moving during a long case.
-const TICK: Duration = Duration::from_millis(100);
+use crate::model::{Cause, Standing};
+use crate::report::{Judged, Row, words};
+use crate::workflow::Observer;
 
 pub struct Live<'a> {
     terminal: &'a mut Terminal,
-    results: &'a mut Results,
-    /// It clears itself when dropped.
-    bar: Option<ProgressBar>,
-    require_expected: bool,
+    results: Results,
+    progress: Option<Progress>,
     passed: usize,
     failed: usize,
     unchecked: usize,
+    /// As long as no input has proved to be a built-in problem's, the parsers' complaints are held
+    /// back: about another problem's inputs they would only mislead.
+    held_back: Option<Vec<String>>,
 }
 
 impl<'a> Live<'a> {
-    pub fn new(
-        terminal: &'a mut Terminal,
-        results: &'a mut Results,
-        quiet: bool,
-        require_expected: bool,
-    ) -> Self {
-        let bar = (terminal.can_show_progress() && !quiet).then(|| {
-            let style =
-                ProgressStyle::with_template(TEMPLATE).unwrap_or(ProgressStyle::default_bar());
-            ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden())
-                .with_style(style.progress_chars("━╸─"))
-                .with_finish(ProgressFinish::AndClear)
-        });
-        Self { terminal, results, bar, require_expected, passed: 0, failed: 0, unchecked: 0 }
+    pub fn new(terminal: &'a mut Terminal, verbosity: Verbosity) -> Self {
+        Self {
+            progress: Progress::new(terminal).filter(|_| !verbosity.quiet),
+            terminal,
+            results: Results::new(verbosity),
+            passed: 0,
+            failed: 0,
+            unchecked: 0,
+            held_back: None,
+        }
+    }
+
+    /// For a run in which nothing names a problem or a solver.
+    pub fn doubting_the_problem(self) -> Self {
+        Self { held_back: Some(Vec::new()), ..self }
+    }
+
+    /// Clears the bar, and gives what the summary needs.
+    pub fn finish(mut self) -> Results {
+        match self.held_back.take() {
+            Some(_) if self.failed > 1 => self.results.forget_failures(),
+            held => self.print(held.unwrap_or_default()),
+        }
+        self.results
+    }
+
+    fn print(&mut self, lines: Vec<String>) {
+        match &self.progress {
+            _ if lines.is_empty() => {}
+            Some(progress) => progress.suspend(|| self.terminal.lines(lines)),
+            None => self.terminal.lines(lines),
+        }
     }
 
     fn tally(&self) -> String {
@@ -59,30 +72,28 @@ impl<'a> Live<'a> {
 }
 
 impl Observer for Live<'_> {
-    fn awaiting(&mut self, case: &str, index: usize, count: usize) {
-        let Some(bar) = &self.bar else { return };
-        bar.set_position(index as u64);
-        bar.set_prefix(self.tally());
-        bar.set_message(case.to_owned());
-        if index == 0 {
-            bar.set_length(count as u64);
-            bar.set_draw_target(ProgressDrawTarget::stderr());
-            bar.enable_steady_tick(TICK);
+    fn awaiting(&mut self, case: &str, done: usize, count: usize) {
+        if let Some(progress) = &self.progress {
+            progress.show(done, Some(count), self.tally(), case);
         }
     }
 
-    fn judged(&mut self, judged: &Judged) {
-        match judged.row.standing(self.require_expected) {
+    fn judged(&mut self, judged: &Judged<'_>, row: &Row) {
+        match row.standing() {
             Standing::Passed | Standing::Expected => self.passed += 1,
             Standing::Failed => self.failed += 1,
             Standing::Unchecked => self.unchecked += 1,
             Standing::Skipped => {}
         }
-        let lines = self.results.lines_for(&judged.row, &judged.details);
-        match &self.bar {
-            _ if lines.is_empty() => {}
-            Some(bar) => bar.suspend(|| self.terminal.lines(lines)),
-            None => self.terminal.lines(lines),
+        let lines = self.results.lines_for(row, || words::details(judged));
+        let is_misread = matches!(judged.outcome.cause(), Some(Cause::InvalidInput(invalid)) if invalid.pointer.is_some());
+        match self.held_back.as_mut().filter(|_| is_misread) {
+            Some(held) => held.extend(lines),
+            None => {
+                let held = self.held_back.take().unwrap_or_default();
+                self.print(held);
+                self.print(lines);
+            }
         }
     }
 

@@ -6,9 +6,11 @@ mod generate;
 mod init;
 mod list;
 mod live;
+mod progress;
 mod report;
 mod results;
 mod run;
+mod signals;
 mod solve;
 mod terminal;
 
@@ -118,6 +120,7 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == exec::SUPERVISE) {
         return exec::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
+    exec::signals::survive_file_size_limit();
     let cli = Cli::parse();
     let mut terminal = Terminal::new(cli.color);
     if cli.command.is_some() {

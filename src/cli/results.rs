@@ -1,41 +1,47 @@
 //! How rows and the summary look on a terminal, during a run or from a saved report.
 
+use std::collections::BTreeMap;
+
 use console::{StyledObject, style};
 
 use super::args::Verbosity;
 use super::terminal::Terminal;
-use crate::config::{ReportTarget, Solver};
-use crate::outcome::{Row, Standing, Verdict};
-use crate::report::Summary;
+use crate::config::ReportTarget;
+use crate::model::Standing;
+use crate::report::totals::{self, Totals};
+use crate::report::{Headline, Row, Summary};
 use crate::text::{Alignment, Table, show};
 
 /// Further failures are only counted, unless `-v` is given.
 const FAILURES_SHOWN: usize = 10;
+/// With more outputs that nothing checks, they are left to the `.out` files.
+const ANSWERS_SHOWN: usize = 10;
 
 pub struct Results {
     verbosity: Verbosity,
-    require_expected: bool,
     failures: usize,
     has_printed: bool,
+    /// The first few.
+    unchecked: Vec<Row>,
     /// For the matrix.
     rows: Vec<Row>,
 }
 
 impl Results {
-    pub fn new(verbosity: Verbosity, require_expected: bool) -> Self {
-        Self { verbosity, require_expected, failures: 0, has_printed: false, rows: Vec::new() }
+    pub fn new(verbosity: Verbosity) -> Self {
+        Self { verbosity, failures: 0, has_printed: false, unchecked: Vec::new(), rows: Vec::new() }
     }
 
-    /// The lines to print for a row, often none. `details` stand in for its message.
-    pub fn lines_for(&mut self, row: &Row, details: &[String]) -> Vec<String> {
-        let standing = row.standing(self.require_expected);
+    /// The lines to print for a row, often none. If there are `details`, they replace its message.
+    pub fn lines_for(&mut self, row: &Row, details: impl FnOnce() -> Vec<String>) -> Vec<String> {
+        let standing = row.standing();
         self.failures += usize::from(standing == Standing::Failed);
         let is_shown_failure = standing == Standing::Failed && self.failures <= FAILURES_SHOWN;
         if !self.verbosity.verbose && !is_shown_failure {
             return Vec::new();
         }
         self.has_printed = true;
-        let title = format!("{} {}", paint(format!("{:<7}", row.verdict), standing), label(row));
+        let title = format!("{} {}", paint(format!("{:<7}", row.verdict), standing), row.label());
         if standing != Standing::Failed {
             let remark = (standing == Standing::Expected).then(|| "as expected".to_owned());
             let facts: Vec<_> = row.time().map(show::duration).into_iter().chain(remark).collect();
@@ -43,14 +49,24 @@ impl Results {
                 format!("{title}  {}", style(facts.join(", ")).dim()).trim_end().to_owned(),
             ];
         }
-        let cause = if details.is_empty() { std::slice::from_ref(&row.message) } else { details };
+        let details = Some(details()).filter(|lines| !lines.is_empty());
+        let cause = details.unwrap_or_else(|| vec![row.message.clone()]);
         [title].into_iter().chain(cause.iter().map(|line| format!("        {line}"))).collect()
     }
 
-    /// Keeps what the matrix needs.
+    /// For failures whose lines were never printed after all.
+    pub fn forget_failures(&mut self) {
+        self.failures = 0;
+        self.has_printed = false;
+    }
+
+    /// Keeps what the summary will show of a row.
     pub fn remember(&mut self, row: &Row) {
-        if self.verbosity.verbose && row.solver != Solver::BUILTIN {
+        if self.verbosity.verbose && !row.is_builtin() {
             self.rows.push(row.clone());
+        }
+        if row.standing() == Standing::Unchecked && self.unchecked.len() <= ANSWERS_SHOWN {
+            self.unchecked.push(row.clone());
         }
     }
 
@@ -62,19 +78,17 @@ impl Results {
             blocks.push(vec![format!("… and {more} more: the report and -v have every failure")]);
         }
         if !self.verbosity.quiet {
-            blocks.extend(self.matrices(summary));
-            blocks.push(totals(summary));
+            blocks.push(self.answers());
+            blocks.extend(self.matrices());
+            blocks.push(table_lines(&totals::by_solver(summary)));
         }
         let unmet = summary.unmet_expectations();
-        let mut ending: Vec<_> =
-            unmet.map(|s| format!("{} {s}", paint("Unmet:", Standing::Failed))).collect();
+        let mut ending: Vec<_> = unmet
+            .map(|sentence| format!("{} {sentence}", paint("Unmet:", Standing::Failed)))
+            .collect();
+        ending.extend(summary.disagreements.sentence());
         if !self.verbosity.quiet || !summary.passed() {
-            let standing = if summary.passed() { Standing::Passed } else { Standing::Failed };
-            ending.push(format!(
-                "{} {}",
-                paint(format!("{}.", summary.result()), standing),
-                summary.headline()
-            ));
+            ending.push(format!("{} {}", headline(summary.headline()), summary.counts()));
             ending.extend_from_slice(notes);
         }
         blocks.push(ending);
@@ -84,60 +98,65 @@ impl Results {
         }
     }
 
+    /// Where only the user can tell whether a few outputs are right, they are shown.
+    fn answers(&self) -> Vec<String> {
+        if !(1..=ANSWERS_SHOWN).contains(&self.unchecked.len()) {
+            return Vec::new();
+        }
+        let mut table = Table::default();
+        table.push(["not checked", "first line of its output"].map(|title| style(title).bold()));
+        self.unchecked.iter().for_each(|row| table.push([&row.label(), &row.answer]));
+        table.lines().collect()
+    }
+
     /// For each problem with several solvers, a column for each and a line for each case.
-    fn matrices(&self, summary: &Summary) -> Vec<Vec<String>> {
-        let mut problems: Vec<_> = summary.groups.iter().map(|group| &group.problem).collect();
-        problems.sort();
-        problems.dedup();
-        let matrix = |problem: &String| {
-            let groups = summary.groups.iter().filter(|group| group.problem == *problem);
-            let solvers: Vec<_> = groups.map(|group| &group.solver).collect();
-            let mut table = Table::default();
-            table.push([problem].iter().chain(&solvers).map(|title| style(title).bold()));
-            let cases = self.rows.chunk_by(|a, b| a.case == b.case);
-            for rows in cases.filter(|rows| rows[0].problem == *problem) {
-                let cell = |solver: &&String| match rows.iter().find(|row| row.solver == **solver) {
-                    Some(row) => paint(row.verdict, summary.standing(row)).to_string(),
-                    None => "-".to_owned(),
-                };
-                table.push([rows[0].case.clone()].into_iter().chain(solvers.iter().map(cell)));
-            }
-            (solvers.len() > 1 && !self.rows.is_empty()).then(|| table.lines().collect())
-        };
-        problems.into_iter().filter_map(matrix).collect()
+    fn matrices(&self) -> Vec<Vec<String>> {
+        let mut by_problem = BTreeMap::<_, Vec<_>>::new();
+        self.rows.iter().for_each(|row| by_problem.entry(&row.problem).or_default().push(row));
+        by_problem.into_iter().filter_map(|(problem, rows)| matrix(problem, &rows)).collect()
     }
 }
 
-fn totals(summary: &Summary) -> Vec<String> {
-    let totals = summary.table();
-    if totals.height == 0 {
-        return Vec::new();
+fn matrix(problem: &str, rows: &[&Row]) -> Option<Vec<String>> {
+    let mut columns = BTreeMap::new();
+    let mut titles = vec![problem];
+    for row in rows {
+        columns.entry(&row.solver).or_insert_with(|| {
+            titles.push(&row.solver);
+            titles.len() - 1
+        });
     }
+    let mut table = Table::default();
+    table.push(titles.iter().map(|title| style(title).bold()));
+    for of_case in rows.chunk_by(|a, b| a.case == b.case) {
+        let mut cells = vec!["-".to_owned(); titles.len()];
+        cells[0].clone_from(&of_case[0].case);
+        for row in of_case {
+            cells[columns[&row.solver]] = paint(row.verdict, row.standing()).to_string();
+        }
+        table.push(cells);
+    }
+    (columns.len() > 1).then(|| table.lines().collect())
+}
+
+pub fn table_lines(totals: &Totals) -> Vec<String> {
     let columns = || totals.columns.iter();
-    let mut table = Table::aligned(
-        columns().map(|c| if c.is_numeric { Alignment::Right } else { Alignment::Left }),
-    );
-    table.push(columns().map(|column| style(&column.title).bold()));
-    for (index, group) in summary.groups.iter().enumerate() {
-        table.push(columns().map(|column| {
-            let cell = &column.cells[index];
-            match Verdict::from_code(&column.title).filter(|&verdict| group.count(verdict) > 0) {
-                Some(verdict) => {
-                    paint(cell, Standing::of(verdict, group.expect, summary.require_expected))
-                }
-                None => style(cell),
-            }
-        }));
+    let side = |is_numeric| if is_numeric { Alignment::Right } else { Alignment::Left };
+    let mut table = Table::aligned(columns().map(|column| side(column.is_numeric())));
+    if totals.height() > 0 {
+        table.push(columns().map(|column| style(&column.title).bold()));
+    }
+    for index in 0..totals.height() {
+        let cells = columns().map(|column| &column.cells[index]);
+        table.push(
+            cells.map(|cell| cell.standing.map_or(style(&cell.text), |s| paint(&cell.text, s))),
+        );
     }
     table.lines().collect()
 }
 
-/// `3.in [mine]`, or only the case for the built-in solver.
-pub fn label(row: &Row) -> String {
-    match row.solver.as_str() {
-        Solver::BUILTIN => row.case.clone(),
-        solver => format!("{} [{solver}]", row.case),
-    }
+fn headline(headline: Headline) -> StyledObject<String> {
+    paint(format!("{headline}."), headline.standing())
 }
 
 pub fn report_notes(reports: &[ReportTarget]) -> Vec<String> {

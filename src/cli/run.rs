@@ -1,29 +1,27 @@
 //! `caserun run`.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-
 use clap::CommandFactory;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::args::{CaseArgs, JudgingArgs, ReportingArgs, Verbosity};
+use super::args::{CaseArgs, ReportingArgs, Verbosity};
 use super::live::Live;
-use super::results::{Results, report_notes};
+use super::results::report_notes;
+use super::signals::Signals;
 use super::terminal::Terminal;
 use super::{Cli, Exit};
-use crate::config::{self, Options, Settings};
-use crate::error::{Error, Result, cause};
-use crate::outcome::Verdict;
-use crate::pipeline::{self, Conclusion};
-use crate::source::folder::{Plan, Reason};
+use crate::config::{self, Options, Reuse, Settings, TaskLayer};
+use crate::error::Result;
+use crate::model::{ProblemName, Verdict};
+use crate::report::Summary;
+use crate::source::Reason;
 use crate::text::{closest, show};
+use crate::workflow::{self, Conclusion, Place, Plan};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     cases: CaseArgs,
 
-    /// Only what failed, was skipped or is new since the last report, merged into that report
+    /// Only what is not known to pass as things are now, the last failures first
     #[arg(long)]
     failed: bool,
 
@@ -40,7 +38,7 @@ pub struct Args {
     jobs: Option<usize>,
 
     #[command(flatten)]
-    judging: JudgingArgs,
+    task: TaskLayer,
 
     #[command(flatten)]
     reporting: ReportingArgs,
@@ -51,99 +49,115 @@ pub struct Args {
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let settings = config::load(&Options {
-        judging: args.judging.options(),
+        task: args.task,
         reports: args.reporting.reports,
         require_expected: args.reporting.require_expected,
         csv_bom: args.reporting.csv_bom,
         jobs: args.jobs,
-        only_failed: args.failed,
+        reuse: if args.failed { Reuse::Passes } else { Reuse::Nothing },
         fail_fast: args.fail_fast,
         relaxed: args.relaxed,
-        ..args.cases.options()
+        ..args.cases.options()?
     })?;
     terminal.warn(&settings.warnings);
-    let mut plan =
-        Plan::build(&settings).map_err(|error| error.with_help(misplaced_command(&settings)))?;
-    // Until now there was nothing to tidy, so a signal could simply end the program.
-    let signals = Signals::catch()?;
-    terminal.stop_waiting_after(signals.received.clone());
-    let supervisor = std::env::current_exe().unwrap_or_else(|_| "caserun".into());
+    let plan =
+        Plan::new(&settings).map_err(|error| error.with_help(misplaced_command(&settings)))?;
+    terminal.warn(plan.source.warnings());
+    let signals = Signals::catch(terminal)?;
 
-    let mut results = Results::new(args.verbosity, settings.require_expected);
-    let mut live =
-        Live::new(terminal, &mut results, args.verbosity.quiet, settings.require_expected);
-    let conclusion = pipeline::conduct(&settings, &mut plan, &supervisor, &signals.stop, &mut live);
-    drop(live);
+    let mut live = Live::new(terminal, args.verbosity);
+    if names_nothing(&plan) && !args.verbosity.verbose {
+        live = live.doubting_the_problem();
+    }
+    let conclusion = workflow::run(&settings, &plan, signals.host(), &mut live);
+    let results = live.finish();
     let conclusion = conclusion?;
+    terminal.warn(&conclusion.warnings);
+    terminal.warn(&idle_checker(&plan, &conclusion.summary));
     results.conclude(&conclusion.summary, &notes(&settings, &plan, &conclusion), terminal);
-
-    Ok(match signals.received.load(Ordering::Relaxed) {
-        0 => Exit::success_if(conclusion.summary.passed() || plan.cases.is_empty()),
-        signal => Exit::Interrupted { signal: signal as u8 },
-    })
+    Ok(signals.interruption().unwrap_or(Exit::success_if(conclusion.summary.passed())))
 }
 
 /// `caserun lsit` and `caserun -v list` both read as a folder that is not there.
 fn misplaced_command(settings: &Settings) -> Option<String> {
-    let word = settings.input.to_str().filter(|_| !settings.input.exists())?;
+    let path = &settings.inputs.path;
+    let word = path.to_str().filter(|_| !path.exists())?;
     let cli = Cli::command();
-    let command = closest(word, cli.get_subcommands().map(clap::Command::get_name))?;
+    let commands = cli.get_subcommands().map(clap::Command::get_name);
+    let command =
+        closest(word, commands).filter(|command| strsim::damerau_levenshtein(word, command) < 2)?;
     Some(format!("for the command, write `caserun {command}`, before any flags"))
 }
 
-struct Signals {
-    stop: Arc<AtomicBool>,
-    received: Arc<AtomicUsize>,
+/// Whether every case is left to be recognised as a built-in problem's.
+fn names_nothing(plan: &Plan) -> bool {
+    plan.selected().all(|case| plan.task(&case).problem == ProblemName::Auto)
 }
 
-impl Signals {
-    fn catch() -> Result<Self> {
-        let signals = Self { stop: Arc::default(), received: Arc::default() };
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(signal, signals.received.clone(), signal as usize)
-                .and_then(|_| signal_hook::flag::register(signal, signals.stop.clone()))
-                .map_err(|error| Error::new(format!("cannot catch signals: {}", cause(&error))))?;
-        }
-        Ok(signals)
-    }
+fn idle_checker(plan: &Plan, summary: &Summary) -> Vec<String> {
+    let unchecked = summary.count(Verdict::Unchecked);
+    let has_checker = || {
+        plan.selected()
+            .any(|case| case.answer.is_none() && plan.task(&case).checker.program().is_some())
+    };
+    let warning = (unchecked > 0 && has_checker()).then(|| {
+        format!(
+            "the checker never ran on {} without an answer file; if it needs none, pass --no-answers",
+            show::counted(unchecked, "output")
+        )
+    });
+    warning.into_iter().collect()
 }
 
 /// Whatever the counts leave unsaid, and where the reports are.
 fn notes(settings: &Settings, plan: &Plan, conclusion: &Conclusion) -> Vec<String> {
+    let Conclusion { summary, work, .. } = conclusion;
     let mut notes = Vec::new();
-    if settings.only_failed {
+    if summary.cases > 0 && summary.count(Verdict::Invalid) == summary.rows() && names_nothing(plan)
+    {
+        let path = shell_words::quote(&show::path(&settings.inputs.path)).into_owned();
+        notes.push(
+            "No solver was named, and these are no built-in's inputs (-v says why).".to_owned(),
+        );
+        notes.push(format!("To judge a program of your own: caserun {path} --cmd ./a.out"));
+    }
+    if settings.selection.reuse != Reuse::Nothing {
+        let rechecked = match work.rows_rechecked {
+            0 => String::new(),
+            count => format!(" {} checked again;", show::counted(count, "kept output")),
+        };
         notes.push(format!(
-            "Ran {}; {} carried over from the last report and not run again.",
-            show::counted(plan.cases.len(), "case"),
-            show::counted(conclusion.carried, "row"),
+            "Ran {};{rechecked} {} carried over, since nothing that decides them has changed.",
+            show::counted(work.cases_run, "case"),
+            show::counted(work.rows_carried, "row"),
         ));
     }
-    if plan.cases.is_empty() && !conclusion.summary.passed() {
-        notes.push("No case was selected, so the exit code is 0 all the same.".to_owned());
-    }
-    if conclusion.dropped > 0 {
-        let rows = show::counted(conclusion.dropped, "row");
-        notes.push(format!("Dropped {rows} whose case or solver is not part of this run."));
-    }
-    if conclusion.summary.count(Verdict::Skipped) > 0 {
+    if summary.count(Verdict::Skipped) > 0 {
         notes.push("The run stopped early: --failed goes on from here.".to_owned());
     }
-    if !plan.left_out.is_empty() {
-        let cases = show::counted(plan.left_out.len(), "case");
-        let flag = if settings.shard.is_some() { "--shard" } else { "--filter" };
-        notes.push(format!("Left out {cases} outside the {flag}."));
+    for (place, flag) in [(Place::OutsideFilter, "--filter"), (Place::OtherShard, "--shard")] {
+        let count = Some(plan.count(place)).filter(|&count| count > 0);
+        notes.extend(
+            count.map(|count| {
+                format!("Left out {} outside the {flag}.", show::counted(count, "case"))
+            }),
+        );
     }
-    let mut ignored = plan.ignored_counts();
-    let unpaired = ignored
-        .remove(&Reason::NoInput)
-        .map(|count| format!("{} without an input", show::counted(count, "expected file")));
-    let others = Some(ignored.values().sum())
-        .filter(|&count| count > 0)
-        .map(|count| show::counted(count, "file"));
-    let ignored: Vec<_> = others.into_iter().chain(unpaired).collect();
-    if !ignored.is_empty() {
-        notes.push(format!("Ignored {}: `caserun list` says why.", ignored.join(" and ")));
-    }
-    notes.extend(report_notes(&settings.reports));
+    notes.extend(ignored_note(plan));
+    notes.extend(report_notes(&settings.outputs.reports));
     notes
+}
+
+fn ignored_note(plan: &Plan) -> Option<String> {
+    let ignored = plan.source.ignored();
+    let unpaired = ignored.iter().filter(|(_, reason)| *reason == Reason::NoInput).count();
+    let others = ignored.len() - unpaired;
+    let parts = [
+        (others > 0).then(|| show::counted(others, "file")),
+        (unpaired > 0)
+            .then(|| format!("{} without an input", show::counted(unpaired, "expected file"))),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    (!parts.is_empty())
+        .then(|| format!("Ignored {}: `caserun list` says why.", parts.join(" and ")))
 }

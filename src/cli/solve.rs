@@ -9,9 +9,11 @@ use console::style;
 use super::terminal::Terminal;
 use super::{Exit, args};
 use crate::builtin::{self, Detail};
-use crate::config::ProblemSetup;
-use crate::error::{Context, Result};
-use crate::fs as disk;
+use crate::config::values;
+use crate::error::{Context, Error, Result};
+use crate::fs;
+use crate::model::ProblemName;
+use crate::report::words;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,11 +37,16 @@ pub struct Args {
 }
 
 pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
-    let named =
-        (args.problem != ProblemSetup::AUTO).then(|| args::builtin(&args.problem)).transpose()?;
+    let named = match values::problem_name(&args.problem) {
+        ProblemName::Auto => None,
+        ProblemName::Named(word) if Path::new(&word).is_file() => {
+            let help = format!("write `caserun solve auto {}`", shell_words::quote(&word));
+            return Err(Error::new("the problem comes before the file").with_help(help));
+        }
+        _ => Some(args::builtin(&args.problem)?),
+    };
     // A Normal problem's size holds for test data, not for the solver that it shares.
-    let problem =
-        named.map(|named| named.statement.subset_of.and_then(builtin::find).unwrap_or(named));
+    let problem = named.map(|named| named.statement.subset_of.map(builtin::get).unwrap_or(named));
     let detail = match (args.explain, args.verbose) {
         (false, _) => Detail::Answer,
         (true, false) => Detail::Abridged,
@@ -51,7 +58,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let most = builtin::max_input_size(args.relaxed);
     let mut input = Vec::new();
     let fits = match file {
-        Some(path) => File::open(path).and_then(|file| disk::read_at_most(&file, most, &mut input)),
+        Some(path) => File::open(path).and_then(|file| fs::read_at_most(&file, most, &mut input)),
         None => io::stdin().take(most + 1).read_to_end(&mut input).map(|size| size as u64 <= most),
     };
     let solved = if fits.or_cannot("read", name)? {
@@ -63,7 +70,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         Ok((_, output)) => terminal.text(output.as_bytes()),
         Err(invalid) => {
             let label = style("INVALID").for_stderr().red().bold();
-            terminal.error_line(format_args!("{label} {}", invalid.error_in(name)));
+            terminal.error_line(format_args!("{label} {}", words::invalid_input_in(invalid, name)));
         }
     }
     Ok(Exit::success_if(solved.is_ok()))

@@ -27,8 +27,10 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(color: Color) -> Self {
+        let is_forced = is_set("CLICOLOR_FORCE") && !has("CLICOLOR_FORCE", "0");
         let decide = |is_terminal: bool| match color {
-            Color::Auto => is_terminal && takes_control_codes() && !is_set("NO_COLOR"),
+            Color::Auto if is_set("NO_COLOR") => false,
+            Color::Auto => is_forced || (is_terminal && takes_control_codes()),
             Color::Always | Color::Never => color == Color::Always,
         };
         console::set_colors_enabled(decide(io::stdout().is_terminal()));
@@ -80,7 +82,9 @@ impl Terminal {
     /// A reader that has seen enough, such as `head`, is no error. A full disk is.
     pub fn finish(&mut self) -> Result<()> {
         match self.failure.take() {
-            Some(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Some(error)
+                if error.kind() != ErrorKind::BrokenPipe && !self.stdout.is_interrupted() =>
+            {
                 Err(Error::io("write to", Path::new("standard output"), &error))
             }
             _ => Ok(()),
@@ -94,11 +98,17 @@ struct Stdout {
     signal: Arc<AtomicUsize>,
 }
 
+impl Stdout {
+    fn is_interrupted(&self) -> bool {
+        self.signal.load(Ordering::Relaxed) != 0
+    }
+}
+
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         const NEVER_BLOCKS: usize = 4096;
         while !stdout_has_room() {
-            if self.signal.load(Ordering::Relaxed) != 0 {
+            if self.is_interrupted() {
                 return Err(ErrorKind::BrokenPipe.into());
             }
         }
@@ -116,8 +126,11 @@ fn is_set(variable: &str) -> bool {
     env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
+fn has(variable: &str, value: &str) -> bool {
+    env::var_os(variable).is_some_and(|own| own == value)
+}
+
 fn takes_control_codes() -> bool {
-    let has = |variable, value: &str| env::var_os(variable).is_some_and(|own| own == value);
     let is_ci = is_set("CI") && !has("CI", "false") && !has("CI", "0");
     !is_ci && !has("TERM", "dumb")
 }

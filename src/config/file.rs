@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, SeqAccess, Visitor};
+use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeOwned, Deserializer, SeqAccess, Visitor};
 use toml::{Spanned, Value};
 
 #[derive(Default, Deserialize)]
@@ -47,31 +48,32 @@ pub struct ProblemTable {
     pub checker_time_limit: Option<Spanned<Value>>,
 }
 
-/// The keys that people also try at the top of the file.
-pub const PROBLEM_KEYS: [&str; 9] = [
-    "command",
-    "time_limit",
-    "memory_limit",
-    "output_limit",
-    "checker",
-    "float_tolerance",
-    "checker_command",
-    "checker_args",
-    "checker_time_limit",
-];
+/// The keys of a table, which serde lists when it meets one that it does not know.
+pub fn keys<Table: DeserializeOwned>() -> &'static [&'static str] {
+    #[derive(Debug)]
+    struct Known(&'static [&'static str]);
 
-/// The keys that end up inside the last table when they are added at the end of the file.
-pub const TOP_KEYS: [&str; 9] = [
-    "input_dir",
-    "output_dir",
-    "expected_dir",
-    "reports",
-    "jobs",
-    "ignore",
-    "relaxed",
-    "require_expected",
-    "csv_bom",
-];
+    impl fmt::Display for Known {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str(&self.0.join(", "))
+        }
+    }
+
+    impl std::error::Error for Known {}
+
+    impl serde::de::Error for Known {
+        fn custom<T>(_message: T) -> Self {
+            Self(&[])
+        }
+
+        fn unknown_field(_key: &str, known: &'static [&'static str]) -> Self {
+            Self(known)
+        }
+    }
+
+    let stranger = MapDeserializer::<_, Known>::new([("", "")].into_iter());
+    Table::deserialize(stranger).err().map_or(&[], |Known(keys)| keys)
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[problem.NAME.solver]] table")]

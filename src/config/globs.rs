@@ -1,58 +1,201 @@
-//! Globs over a case's path below the input folder.
+//! Globs over a case's path below the input folder. They match characters, not bytes, and take the
+//! composed and the decomposed form of a character as the same.
 
-use globset::{Glob, GlobBuilder, GlobSet};
+use regex::{Regex, RegexBuilder};
 
-/// `*` stays within a folder. Without a `/`, a glob matches the file name at any depth.
-pub fn compile(pattern: &str) -> Result<Glob, String> {
-    if pattern.is_empty() {
-        return Err("the glob is empty".to_owned());
+use crate::error::{Error, Result};
+use crate::text::decode::composed;
+
+#[derive(Clone, Debug)]
+pub struct Glob {
+    /// From the input folder, so that one without a `/` starts with `**/`.
+    pattern: String,
+    regex: String,
+}
+
+impl Glob {
+    /// `*` stays within a folder. Without a `/`, a glob matches the file name at any depth.
+    pub fn parse(written: &str) -> std::result::Result<Self, String> {
+        if written.is_empty() {
+            return Err("the glob is empty".to_owned());
+        }
+        let anchored = written.strip_prefix("./").or(written.strip_prefix('/')).unwrap_or(written);
+        let any_depth = if written.contains('/') { "" } else { "**/" };
+        let contents = if written.ends_with('/') { "**" } else { "" };
+        let pattern = format!("{any_depth}{}{contents}", composed(anchored));
+        let regex =
+            translate(&pattern).map_err(|fault| format!("bad glob \"{written}\": {fault}"))?;
+        Ok(Self { pattern, regex })
     }
-    let anchored = pattern.strip_prefix("./").or(pattern.strip_prefix('/')).unwrap_or(pattern);
-    let any_depth = if pattern.contains('/') { "" } else { "**/" };
-    let contents = if pattern.ends_with('/') { "**" } else { "" };
-    GlobBuilder::new(&format!("{any_depth}{anchored}{contents}"))
-        .literal_separator(true)
-        .build()
-        .map_err(|error| format!("bad glob \"{pattern}\": {}", error.kind()))
+
+    fn is_plain(&self) -> bool {
+        !self.pattern.trim_start_matches("**/").contains(['*', '?'])
+    }
+
+    fn followed_by(self, regex: &str) -> Self {
+        if self.is_plain() { Self { regex: self.regex.clone() + regex, ..self } } else { self }
+    }
+
+    /// A plain name such as `drafts` may be a folder's, and then stands for all that is in it.
+    pub fn or_folder(self) -> Self {
+        self.followed_by("(?:/.*)?")
+    }
+
+    /// A plain name such as `01` may also be a file's without its extension.
+    pub fn or_folder_or_stem(self) -> Self {
+        self.followed_by(r"(?:/.*|\.[^/]*)?")
+    }
+
+    pub fn matches_everything(&self) -> bool {
+        matches!(self.pattern.trim_start_matches("**/"), "*" | "**")
+            && self.pattern.starts_with("**")
+    }
+
+    /// Whether it ends like `*.dat` or `*.{dat,inp}`.
+    pub fn names_an_extension(&self) -> bool {
+        let file_name = self.pattern.rsplit('/').next().unwrap_or_default();
+        file_name.rsplit_once('.').is_some_and(|(_, extension)| !extension.contains(['*', '?']))
+    }
 }
 
-/// A plain name such as `drafts` may be a folder's, and then stands for all that is in it.
-pub fn with_folder_contents(mut globs: Vec<Glob>) -> Vec<Glob> {
-    let plain = globs
-        .iter()
-        .map(Glob::glob)
-        .filter(|glob| !glob.trim_start_matches("**/").contains(['*', '?']));
-    let contents: Vec<_> = plain.filter_map(|name| compile(&format!("{name}/**")).ok()).collect();
-    globs.extend(contents);
-    globs
+/// A glob that matches only `name`.
+pub fn escape(name: &str) -> String {
+    let bracketed = |c: char| if "?*[]{}".contains(c) { format!("[{c}]") } else { c.into() };
+    name.chars().map(bracketed).collect()
 }
 
-/// Whether it ends like `*.dat` or `*.{dat,inp}`.
-pub fn names_an_extension(glob: &Glob) -> bool {
-    let file_name = glob.glob().rsplit('/').next().unwrap_or_default();
-    file_name.rsplit_once('.').is_some_and(|(_, extension)| !extension.contains(['*', '?']))
+fn translate(pattern: &str) -> std::result::Result<String, &'static str> {
+    let mut regex = String::new();
+    let mut open_braces = 0;
+    let mut rest = pattern;
+    while let Some(character) = rest.chars().next() {
+        let starts_a_name =
+            pattern[..pattern.len() - rest.len()].chars().last().is_none_or(|c| "/{,".contains(c));
+        rest = &rest[character.len_utf8()..];
+        let mut take = |text: &str| rest.strip_prefix(text).map(|after| rest = after).is_some();
+        match character {
+            '*' if starts_a_name && take("*/") => regex += "(?:.*/)?",
+            '*' if starts_a_name && take("*") => {
+                regex +=
+                    if rest.is_empty() || rest.starts_with([',', '}']) { ".*" } else { "[^/]*" };
+            }
+            '*' => regex += "[^/]*",
+            '?' => regex += "[^/]",
+            '[' => regex += &class(&mut rest)?,
+            '{' => {
+                open_braces += 1;
+                regex += "(?:";
+            }
+            ',' if open_braces > 0 => regex.push('|'),
+            '}' if open_braces == 0 => return Err("a } has no {"),
+            '}' => {
+                open_braces -= 1;
+                regex.push(')');
+            }
+            '\\' => {
+                let escaped = rest.chars().next().ok_or("it ends in a backslash")?;
+                rest = &rest[escaped.len_utf8()..];
+                regex += &literal(escaped);
+            }
+            _ => regex += &literal(character),
+        }
+    }
+    if open_braces == 0 { Ok(regex) } else { Err("a { is never closed") }
 }
 
-#[derive(Debug, Default)]
-pub struct Globs(GlobSet);
+/// Reads what follows a `[`, up to and with its `]`.
+fn class(rest: &mut &str) -> std::result::Result<String, &'static str> {
+    let negated = rest.strip_prefix(['!', '^']);
+    let body = negated.unwrap_or(rest);
+    // A `]` that comes first is a member.
+    let (end, _) =
+        body.char_indices().skip(1).find(|&(_, c)| c == ']').ok_or("a [ is never closed")?;
+    *rest = &body[end + 1..];
+    let members: Vec<_> = body[..end].chars().collect();
+    let mut members = members.as_slice();
+    let mut regex = String::from(if negated.is_some() { "[^/" } else { "[" });
+    loop {
+        members = match members {
+            [first, '-', last, ..] if first > last => return Err("a range runs backwards"),
+            [first, '-', last, others @ ..] => {
+                regex += &format!("{}-{}", literal(*first), literal(*last));
+                others
+            }
+            [member, others @ ..] => {
+                regex += &literal(*member);
+                others
+            }
+            [] => return Ok(regex + "]"),
+        };
+    }
+}
+
+fn literal(character: char) -> String {
+    regex::escape(character.encode_utf8(&mut [0; 4]))
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Globs(Option<Regex>);
 
 impl Globs {
-    pub fn new<'a>(globs: impl IntoIterator<Item = &'a Glob>) -> Result<Self, String> {
-        GlobSet::new(globs).map(Self).map_err(|error| format!("bad glob: {}", error.kind()))
+    pub fn new(globs: &[Glob]) -> Result<Self> {
+        let alternatives: Vec<_> = globs.iter().map(|glob| glob.regex.as_str()).collect();
+        let regex = (!globs.is_empty()).then(|| {
+            RegexBuilder::new(&format!("^(?:{})$", alternatives.join("|")))
+                .size_limit(1 << 28)
+                .build()
+        });
+        regex
+            .transpose()
+            .map(Self)
+            .map_err(|_| Error::new("the globs are too many or too deeply nested"))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
     }
 
     /// `*.in` also matches `A.IN`.
     pub fn matches(&self, path: &str) -> bool {
+        let Some(regex) = &self.0 else { return false };
+        let path = composed(path);
         let in_lower_case = |(stem, extension): (&str, &str)| {
             extension.bytes().any(|byte| byte.is_ascii_uppercase())
                 && !extension.contains('/')
-                && self.0.is_match(format!("{stem}.{}", extension.to_ascii_lowercase()))
+                && regex.is_match(&format!("{stem}.{}", extension.to_ascii_lowercase()))
         };
-        !self.is_empty()
-            && (self.0.is_match(path) || path.rsplit_once('.').is_some_and(in_lower_case))
+        regex.is_match(&path) || path.rsplit_once('.').is_some_and(in_lower_case)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glob_matches_characters_within_a_folder() {
+        let decomposed = "\u{1100}\u{1161}.in";
+        for (glob, matching, other) in [
+            ("*.in", "a/b/1.IN", "1.inp"),
+            ("a/*", "a/1.in", "a/b/1.in"),
+            ("a/**", "a/b/1.in", "ab/1.in"),
+            ("a/**/1.in", "a/1.in", "a/b1.in"),
+            ("a/", "a/b/1.in", "b/a/1.in"),
+            ("a**", "x/ab", "ab/c"),
+            ("?.in", "가.in", "가나.in"),
+            ("?.in", decomposed, "ab.in"),
+            ("가*", decomposed, "각.in"),
+            (decomposed, "가.in", "나.in"),
+            ("[가나]*", "나.in", "다.in"),
+            ("[!a-c]", "d", "b"),
+            ("[]-]", "]", "a"),
+            ("[*].in", "*.in", "1.in"),
+            ("{a,b{1,2}}.in", "b2.in", "b.in"),
+            ("a+(1).in", "a+(1).in", "aa1.in"),
+        ] {
+            let globs = Globs::new(&[Glob::parse(glob).unwrap()]).unwrap();
+            assert!(globs.matches(matching) && !globs.matches(other), "{glob}");
+        }
+        assert!(["[a", "{a", "a}", "[z-a]"].iter().all(|glob| Glob::parse(glob).is_err()));
     }
 }

@@ -1,18 +1,28 @@
-//! From the TOML file and the flags to validated [`Settings`], before any work is done.
+//! From the flags and the TOML file to validated [`Settings`], before any work is done.
+//!
+//! Each source of settings is a typed layer. A flag beats the config, which beats the default, and
+//! the layers are merged once, here.
 
-mod catalogue;
 mod checker;
+mod document;
 mod file;
 mod globs;
+mod kattis_arguments;
+mod layer;
 mod options;
 mod resolve;
+mod rules;
 mod settings;
 mod solver_names;
-mod source;
+mod tasks;
 #[cfg(test)]
 mod tests;
 pub mod values;
 
-pub use options::{ConfigChoice, Options, ProblemOptions};
+pub use globs::escape as escape_glob;
+#[cfg(test)]
+pub use kattis_arguments::parse as kattis_rules;
+pub use layer::TaskLayer;
+pub use options::{ConfigChoice, Options};
 pub use resolve::{DEFAULT_FILE, load, load_report_options};
-pub use settings::{Format, ProblemId, ProblemSetup, ReportTarget, Settings, Solver};
+pub use settings::{Format, Inputs, ReportTarget, Reuse, Selection, Settings};

@@ -2,19 +2,20 @@
 
 use std::fs::File;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::thread;
 
-use globset::Glob;
-
-use super::catalogue::Catalogue;
+use super::checker;
+use super::document::Document;
 use super::file::{self, ConfigFile};
-use super::globs::{self, Globs};
+use super::globs::{Glob, Globs};
 use super::options::{ConfigChoice, Options};
-use super::settings::{Format, ProblemSetup, ReportTarget, Rule, Settings};
-use super::source::Source;
+use super::rules::Rules;
+use super::settings::{Format, Inputs, Outputs, ReportTarget, Selection, Settings};
+use super::tasks::Problems;
 use crate::error::{Context, Error, Result};
-use crate::fs as disk;
+use crate::fs::{self, Blob};
+use crate::model::PassPolicy;
 use crate::text::show;
 
 pub const DEFAULT_FILE: &str = "config.toml";
@@ -35,100 +36,104 @@ pub fn load_report_options(choice: &ConfigChoice) -> Result<ReportOptions> {
     Ok(ReportOptions { require_expected, csv_bom })
 }
 
-fn read(choice: &ConfigChoice) -> Result<Source> {
+fn read(choice: &ConfigChoice) -> Result<Document> {
     let path = match choice {
         ConfigChoice::File(path) => path,
         ConfigChoice::Default if Path::new(DEFAULT_FILE).symlink_metadata().is_ok() => {
             Path::new(DEFAULT_FILE)
         }
-        ConfigChoice::Default | ConfigChoice::None => return Ok(Source::default()),
+        ConfigChoice::Default | ConfigChoice::None => return Ok(Document::default()),
     };
     let mut bytes = Vec::new();
-    let fits =
-        File::open(path).and_then(|file| disk::read_at_most(&file, LARGEST_FILE, &mut bytes));
+    let fits = File::open(path).and_then(|file| fs::read_at_most(&file, LARGEST_FILE, &mut bytes));
     if !fits.or_cannot("read the config", path)? {
         return Err(Error::new(format!("{} is too large to be a config", show::path(path))));
     }
-    Source::new(path, &bytes)
+    if fs::is_program(Blob::Bytes(&bytes)) {
+        let path = show::path(path);
+        return Err(Error::new(format!("{path} is a program, and -c names a config"))
+            .with_help(format!("to judge it, write --cmd {}", shell_words::quote(&path))));
+    }
+    Document::new(path, &bytes)
 }
 
 /// All of the config is checked, even what a flag overrides: a mistake should not lie in wait.
-pub(super) fn resolve(source: &Source, flags: &Options) -> Result<Settings> {
-    let file = source.parse()?;
-    let path = |flag: &Option<PathBuf>, key: &Option<_>| -> Result<Option<PathBuf>> {
-        let configured = key.as_ref().map(|text| source.path(text)).transpose()?;
-        Ok(flag.clone().or(configured))
-    };
-    let output = path(&flags.output, &file.output_dir)?.unwrap_or(source.folder().join("outputs"));
+pub(super) fn resolve(document: &Document, flags: &Options) -> Result<Settings> {
+    let file = document.parse()?;
+    let flags = &Options { relaxed: flags.relaxed || file.relaxed, ..flags.clone() };
+    let mut problems = Problems::read(document, &file, flags)?;
+    let rules = Rules::read(document, &file, flags.problem.as_deref(), &mut problems)?;
+    let mut warnings = problems.unreachable_commands();
+    let tasks =
+        problems.into_tasks(&rules.iter().map(|rule| rule.problem.clone()).collect::<Vec<_>>())?;
+    warnings.extend(rules.unreachable());
+    warnings.extend(tasks.iter().find_map(|(_, task)| checker::warning(&task.checker)));
 
-    let mut catalogue = Catalogue::read(source, &file, flags)?;
-    let (rules, named_extensions) = rules(source, &file, flags, &mut catalogue)?;
-    let warnings = catalogue.unreachable_commands();
-    let problems = catalogue.finish(&rules.iter().map(|rule| rule.problem).collect::<Vec<_>>())?;
-    let ignore = file.ignore.as_ref().map(|patterns| source.globs(patterns)).transpose()?;
-    let filter: std::result::Result<Vec<_>, _> =
-        flags.filters.iter().map(|p| globs::compile(p)).collect();
-
+    let configured_output = document.optional_path(&file.output_dir)?;
+    let folder =
+        flags.output.clone().or(configured_output).unwrap_or(document.folder().join("outputs"));
     Ok(Settings {
-        input: path(&flags.input, &file.input_dir)?.unwrap_or(source.folder().join("inputs")),
-        expected: path(&flags.expected, &file.expected_dir)?,
-        reports: reports(source, &file, flags, &output)?,
-        output,
-        jobs: jobs(source, &file, flags)?,
-        ignore: glob_set(&globs::with_folder_contents(ignore.unwrap_or_default()))?,
-        filter: glob_set(&filter.map_err(Error::new)?)?,
-        named_extensions,
+        inputs: inputs(document, &file, flags, rules)?,
+        tasks,
+        selection: selection(flags)?,
+        policy: PassPolicy { require_expected: flags.require_expected || file.require_expected },
+        outputs: Outputs {
+            reports: reports(document, &file, flags, &folder)?,
+            folder,
+            csv_bom: flags.csv_bom || file.csv_bom,
+        },
+        jobs: jobs(document, &file, flags)?,
         warnings,
-        rules,
-        problems,
-        shard: flags.shard,
-        only_failed: flags.only_failed,
-        fail_fast: flags.fail_fast,
-        relaxed: flags.relaxed || file.relaxed,
-        require_expected: flags.require_expected || file.require_expected,
-        csv_bom: flags.csv_bom || file.csv_bom,
     })
 }
 
-fn glob_set(globs: &[Glob]) -> Result<Globs> {
-    Globs::new(globs).map_err(Error::new)
+fn inputs(document: &Document, file: &ConfigFile, flags: &Options, rules: Rules) -> Result<Inputs> {
+    let configured =
+        document.optional_path(&file.input_dir)?.unwrap_or(document.folder().join("inputs"));
+    let path = flags.input.clone().unwrap_or(configured.clone());
+    let folder = if path.is_file() { fs::folder_of(&path) } else { &path };
+    let below = fs::relative_to(&configured, folder).filter(|_| document.exists());
+    let are_the_configs = path.is_dir()
+        && below.as_ref().map_or(file.input_dir.is_none(), |below| below.as_os_str().is_empty());
+    let below_configured = below.filter(|below| !below.as_os_str().is_empty());
+
+    let mirror = document.optional_path(&file.expected_dir)?;
+    let part =
+        mirror.as_ref().zip(below_configured.as_ref()).map(|(mirror, below)| mirror.join(below));
+    let ignore = file.ignore.as_ref().map(|patterns| document.globs(patterns)).transpose()?;
+    let ignore: Vec<_> = ignore.into_iter().flatten().map(Glob::or_folder).collect();
+    Ok(Inputs {
+        expected_is_part: flags.expected.is_none() && part.is_some(),
+        expected: flags.expected.clone().or(part).or(mirror),
+        ignore: Globs::new(&ignore)?,
+        path,
+        below_configured,
+        rules,
+        are_the_configs,
+    })
 }
 
-/// The rules in force, and the config's globs that name an extension. Those still say which files
-/// are cases when `--problem` replaces the rules.
-fn rules(
-    source: &Source,
-    file: &ConfigFile,
-    flags: &Options,
-    catalogue: &mut Catalogue<'_>,
-) -> Result<(Vec<Rule>, Globs)> {
-    let mut rules = Vec::new();
-    let mut extensions = Vec::new();
-    for rule in &file.rule {
-        let globs = source.globs(&rule.globs)?;
-        let name = source.value(&rule.problem, |name| Ok(name.to_owned()))?;
-        let problem =
-            catalogue.id(&name).map_err(|words| source.error(rule.problem.span(), words))?;
-        rules.push(Rule { globs: Some(glob_set(&globs)?), problem });
-        extensions.extend(globs.into_iter().filter(globs::names_an_extension));
-    }
-    if let Some(name) = flags.problem.as_deref().or(rules.is_empty().then_some(ProblemSetup::AUTO))
-    {
-        rules = vec![Rule { globs: None, problem: catalogue.id(name).map_err(Error::new)? }];
-    }
-    Ok((rules, glob_set(&extensions)?))
+fn selection(flags: &Options) -> Result<Selection> {
+    let filters = flags.filters.iter().map(|word| Glob::parse(word).map(Glob::or_folder_or_stem));
+    let filters = filters.collect::<std::result::Result<Vec<_>, _>>().map_err(Error::new)?;
+    Ok(Selection {
+        filter: Globs::new(&filters)?,
+        shard: flags.shard,
+        reuse: flags.reuse,
+        fail_fast: flags.fail_fast,
+    })
 }
 
 fn reports(
-    source: &Source,
+    document: &Document,
     file: &ConfigFile,
     flags: &Options,
     output: &Path,
 ) -> Result<Vec<ReportTarget>> {
     let mut reports = Vec::new();
     for name in file.reports.iter().flat_map(file::items) {
-        let target = ReportTarget::named(&source.path(&name)?);
-        reports.push(target.map_err(|rule| source.error(name.span(), rule))?);
+        let target = ReportTarget::named(&document.path(&name)?);
+        reports.push(target.map_err(|rule| document.error(name.span(), rule))?);
     }
     if !flags.reports.is_empty() {
         let named = flags.reports.iter().map(|path| ReportTarget::named(path).map_err(Error::new));
@@ -146,11 +151,11 @@ fn reports(
     Ok(reports)
 }
 
-fn jobs(source: &Source, file: &ConfigFile, flags: &Options) -> Result<usize> {
+fn jobs(document: &Document, file: &ConfigFile, flags: &Options) -> Result<usize> {
     let parse = |text: &str| {
         text.parse().map_err(|_| "jobs must be a whole number; 0 means every core".to_owned())
     };
-    let configured = file.jobs.as_ref().map(|jobs| source.value(jobs, parse)).transpose()?;
+    let configured = file.jobs.as_ref().map(|jobs| document.value(jobs, parse)).transpose()?;
     Ok(match flags.jobs.or(configured).unwrap_or(1) {
         0 => thread::available_parallelism().map_or(1, NonZero::get),
         jobs => jobs,

@@ -1,122 +1,62 @@
 //! Everything that a run needs to know, validated.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::globs::Globs;
-use super::values::Shard;
-use crate::builtin::{BUILTINS, Builtin};
-use crate::check::Checker;
-use crate::exec::{Limits, Program};
-use crate::outcome::Expect;
+use super::rules::Rules;
+use crate::model::{PassPolicy, Shard, Tasks};
 use crate::text::show;
 
 pub struct Settings {
-    /// A folder, or a single file.
-    pub input: PathBuf,
-    pub output: PathBuf,
-    pub expected: Option<PathBuf>,
-    /// The first is a CSV, the one that `--failed` reads.
-    pub reports: Vec<ReportTarget>,
+    pub inputs: Inputs,
+    pub tasks: Tasks,
+    pub selection: Selection,
+    pub policy: PassPolicy,
+    pub outputs: Outputs,
     pub jobs: usize,
-    pub ignore: Globs,
-    pub filter: Globs,
-    /// The rules' globs that name an extension, and so make such files cases.
-    pub named_extensions: Globs,
-    pub(super) rules: Vec<Rule>,
-    /// The built-ins first, in their own order.
-    pub(super) problems: Vec<ProblemSetup>,
-    pub shard: Option<Shard>,
-    pub only_failed: bool,
-    pub fail_fast: bool,
-    pub relaxed: bool,
-    pub require_expected: bool,
-    pub csv_bom: bool,
     /// What is allowed, but unlikely to be meant.
     pub warnings: Vec<String>,
 }
 
-pub(super) struct Rule {
-    /// `None` matches every case.
-    pub globs: Option<Globs>,
-    pub problem: ProblemId,
+/// Where the cases are, and which problem each is.
+pub struct Inputs {
+    /// A folder, or a single file.
+    pub path: PathBuf,
+    /// If `path` lies in the config's own input folder: the folder of its cases below that one.
+    /// Rules and expected files go by the whole path, however little of it a run covers.
+    pub below_configured: Option<PathBuf>,
+    /// A tree of expected files that mirrors the folder of `path`.
+    pub expected: Option<PathBuf>,
+    /// The tree need not exist, since it is only the part of a larger one that matches `path`.
+    pub expected_is_part: bool,
+    pub ignore: Globs,
+    pub rules: Rules,
+    /// The rules were written for these very cases, so one that matches none is a mistake.
+    pub are_the_configs: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ProblemId(pub(super) u32);
-
-impl Settings {
-    pub fn problem(&self, id: ProblemId) -> &ProblemSetup {
-        &self.problems[id.0 as usize]
-    }
-
-    /// What the first matching rule says.
-    pub fn problem_for(&self, case: &str) -> Option<ProblemId> {
-        let matches = |rule: &&Rule| rule.globs.as_ref().is_none_or(|globs| globs.matches(case));
-        self.rules.iter().find(matches).map(|rule| rule.problem)
-    }
-
-    /// It comes right after the built-ins.
-    pub fn auto(&self) -> ProblemId {
-        ProblemId(BUILTINS.len() as u32)
-    }
-
-    pub fn id_of(&self, builtin: &Builtin) -> ProblemId {
-        ProblemId(BUILTINS.iter().take_while(|other| other.name() != builtin.name()).count() as u32)
-    }
-
-    pub fn limits_a_builtins_time(&self) -> bool {
-        self.problems[..BUILTINS.len()].iter().any(|problem| problem.builtin_time_limit.is_some())
-    }
-
-    /// Whether a case's solvers depend on which built-in problem it turns out to be.
-    pub fn gives_a_builtin_commands(&self) -> bool {
-        self.problems[..BUILTINS.len()].iter().any(ProblemSetup::runs_commands)
-    }
+/// Which of the cases are judged.
+pub struct Selection {
+    pub filter: Globs,
+    pub shard: Option<Shard>,
+    pub reuse: Reuse,
+    pub fail_fast: bool,
 }
 
-pub struct ProblemSetup {
-    pub name: String,
-    /// Validates the input, and knows the answer.
-    pub builtin: Option<&'static Builtin>,
-    /// Never empty.
-    pub solvers: Vec<Solver>,
-    /// For commands, with the defaults filled in.
-    pub limits: Limits,
-    /// Only a limit that the user set holds for a built-in solver.
-    pub builtin_time_limit: Option<Duration>,
-    pub checker: Checker,
+/// Which results of earlier runs are taken over, as long as nothing that decided them has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reuse {
+    #[default]
+    Nothing,
+    /// `--failed`.
+    Passes,
 }
 
-impl ProblemSetup {
-    pub const AUTO: &str = "auto";
-    /// What `auto` means when the solver is a command.
-    pub const CUSTOM: &str = "custom";
-
-    pub fn is_auto(&self) -> bool {
-        self.name == Self::AUTO
-    }
-
-    pub fn runs_commands(&self) -> bool {
-        self.solvers.iter().any(|solver| solver.program.is_some())
-    }
-}
-
-#[derive(Clone)]
-pub struct Solver {
-    /// Safe as a folder name.
-    pub name: String,
-    /// `None` for the built-in solver.
-    pub program: Option<Program>,
-    pub expect: Expect,
-}
-
-impl Solver {
-    pub const BUILTIN: &str = "builtin";
-
-    pub(super) fn builtin() -> Self {
-        Self { name: Self::BUILTIN.to_owned(), program: None, expect: Expect::default() }
-    }
+pub struct Outputs {
+    pub folder: PathBuf,
+    /// The first is a CSV.
+    pub reports: Vec<ReportTarget>,
+    pub csv_bom: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

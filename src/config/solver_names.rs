@@ -2,10 +2,36 @@
 
 use std::path::Path;
 
-use super::settings::{ReportTarget, Solver};
-use crate::exec::Program;
+use super::settings::ReportTarget;
+use crate::build::script_of;
+use crate::model::{Method, Program, Solver, Verdicts};
 
 const LONGEST: usize = 40;
+
+/// A solver that may have no name yet.
+pub struct Unnamed {
+    pub name: Option<String>,
+    pub program: Program,
+    pub expect: Verdicts,
+}
+
+impl From<Program> for Unnamed {
+    fn from(program: Program) -> Self {
+        Self { name: None, program, expect: Verdicts::default() }
+    }
+}
+
+pub fn name_all(solvers: Vec<Unnamed>) -> Vec<Solver> {
+    let taken: Vec<_> = solvers.iter().filter_map(|solver| solver.name.as_deref()).collect();
+    let nameless = solvers.iter().filter(|solver| solver.name.is_none()).map(|s| &s.program);
+    let mut names = choose(&nameless.collect::<Vec<_>>(), &taken).into_iter();
+    let named = solvers.into_iter().map(|Unnamed { name, program, expect }| Solver {
+        name: name.or_else(|| names.next()).unwrap_or_default(),
+        method: Method::Program(program),
+        expect,
+    });
+    named.collect()
+}
 
 /// Whether `name` is safe as a folder name and in a report.
 pub fn is_valid(name: &str) -> bool {
@@ -14,13 +40,13 @@ pub fn is_valid(name: &str) -> bool {
         && name == name.trim()
         && !name.starts_with('.')
         && !name.contains(|c: char| c.is_control() || c == '/' || c == '\\')
-        && ![Solver::BUILTIN, ReportTarget::DEFAULT_NAME]
+        && ![Solver::BUILTIN_NAME, ReportTarget::DEFAULT_NAME]
             .iter()
             .any(|kept| name.eq_ignore_ascii_case(kept))
 }
 
 /// A name for each program: the shortest that tells it from the others and is not `taken`.
-pub fn choose(programs: &[&Program], taken: &[&str]) -> Vec<String> {
+fn choose(programs: &[&Program], taken: &[&str]) -> Vec<String> {
     let options: Vec<_> = programs.iter().map(|program| candidates(program)).collect();
     let mut used: Vec<_> = taken.iter().map(|name| name.to_lowercase()).collect();
     let name_of = |own: &[String; 4]| {
@@ -44,7 +70,7 @@ fn candidates(program: &Program) -> [String; 4] {
     let words: Vec<_> = program.words().collect();
     let text =
         |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().into_owned();
-    let main = Path::new(program.script().unwrap_or(words[0]));
+    let main = Path::new(script_of(program).unwrap_or(words[0]));
     let stem = text(main.file_stem());
     let file_name = text(main.file_name());
     let folder = text(main.parent().and_then(Path::file_name));
@@ -64,7 +90,8 @@ mod tests {
     use super::*;
 
     fn names(commands: &[&str]) -> Vec<String> {
-        let programs: Vec<_> = commands.iter().map(|line| Program::parse(line).unwrap()).collect();
+        let programs: Vec<_> =
+            commands.iter().map(|line| crate::config::values::program(line).unwrap()).collect();
         choose(&programs.iter().collect::<Vec<_>>(), &["taken"])
     }
 

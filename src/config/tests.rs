@@ -3,13 +3,13 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
+use super::document::Document;
 use super::resolve::resolve;
-use super::source::Source;
 use super::values::{self, CheckerKind};
-use super::{Options, ProblemOptions, ProblemSetup, Settings};
-use crate::check::{Checker, Comparison};
+use super::{Options, Settings, TaskLayer};
+use crate::builtin::spell;
 use crate::error::Result;
-use crate::exec::Program;
+use crate::model::{CheckerSpec, Comparison, Task};
 use crate::seeded;
 
 const EXAMPLE: &str = r#"
@@ -30,11 +30,13 @@ checker_command = ["./check"]
 "#;
 
 fn read(text: impl AsRef<[u8]>, flags: &Options) -> Result<Settings> {
-    resolve(&Source::new(Path::new("sub/config.toml"), text.as_ref())?, flags)
+    resolve(&Document::new(Path::new("sub/config.toml"), text.as_ref())?, flags)
 }
 
-fn problem_of<'a>(settings: &'a Settings, case: &str) -> &'a ProblemSetup {
-    settings.problem(settings.problem_for(case).unwrap())
+fn problem_of<'a>(settings: &'a Settings, case: &str) -> &'a Task {
+    let rules = &settings.inputs.rules;
+    let rule = rules.iter().nth(rules.first_match(case).unwrap()).unwrap();
+    &settings.tasks[settings.tasks.find(&rule.problem).unwrap()]
 }
 
 #[test]
@@ -43,11 +45,11 @@ fn the_first_matching_rule_picks_the_problem() {
     for (case, problem) in
         [("sum/1.in", "sum"), ("ranks/a/1.DAT", "sum"), ("ranks/a/1.in", "tier-rank")]
     {
-        assert_eq!(problem_of(&settings, case).name, problem);
+        assert_eq!(spell(&problem_of(&settings, case).problem), problem);
     }
-    assert!(settings.problem_for("sum/deeper/1.in").is_none());
+    assert!(settings.inputs.rules.first_match("sum/deeper/1.in").is_none());
     assert_eq!(
-        (&*settings.input, &*settings.output),
+        (&*settings.inputs.path, &*settings.outputs.folder),
         ("sub/data".as_ref(), "sub/outputs".as_ref())
     );
     let limits = problem_of(&settings, "sum/1.in").limits;
@@ -57,25 +59,25 @@ fn the_first_matching_rule_picks_the_problem() {
 
 #[test]
 fn flags_beat_the_config() {
-    let judging = ProblemOptions {
+    let judging = TaskLayer {
         time_limit: Some(Duration::from_secs(7)),
         checker: Some(CheckerKind::Exact),
-        ..ProblemOptions::default()
+        ..TaskLayer::default()
     };
     let flags = Options {
         input: Some("here".into()),
         jobs: Some(1),
         problem: Some("sum".into()),
-        commands: vec![Program::parse("./mine").unwrap()],
-        judging,
+        solvers: vec![values::program("./mine").unwrap()],
+        task: judging,
         ..Options::default()
     };
     let settings = read(EXAMPLE, &flags).unwrap();
     let problem = problem_of(&settings, "ranks/1.in");
-    assert_eq!((&*settings.input, settings.jobs), ("here".as_ref(), 1));
-    assert_eq!((&*problem.name, &*problem.solvers[0].name), ("sum", "mine"));
+    assert_eq!((&*settings.inputs.path, settings.jobs), ("here".as_ref(), 1));
+    assert_eq!((spell(&problem.problem), &*problem.solvers[0].name), ("sum", "mine"));
     assert_eq!((problem.limits.time.as_secs(), problem.limits.memory), (7, 64 << 20));
-    assert!(matches!(problem.checker, Checker::Comparison(Comparison::Exact)));
+    assert!(matches!(problem.checker, CheckerSpec::Comparison(Comparison::Exact)));
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn any_spelling_of_the_file_reads_the_same() {
     ];
     for bytes in spellings.map(String::into_bytes).into_iter().chain([utf16]) {
         let settings = read(bytes, &Options::default()).unwrap();
-        assert_eq!((settings.jobs, &*problem_of(&settings, "x.dat").name), (3, "sum"));
+        assert_eq!((settings.jobs, spell(&problem_of(&settings, "x.dat").problem)), (3, "sum"));
     }
 }
 

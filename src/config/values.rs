@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use xxhash_rust::xxh3::xxh3_64;
-
+use crate::builtin;
+use crate::model::{ProblemName, Program, Shard};
 use crate::text::near_miss;
 
 type Parsed<T> = Result<T, String>;
@@ -60,9 +60,39 @@ pub fn words(text: &str) -> Parsed<Vec<String>> {
     shell_words::split(text).map_err(|error| error.to_string())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// Splits `line` into words as a shell would, but nothing more.
+pub fn program(line: &str) -> Parsed<Program> {
+    let words = words(line)?;
+    let is_operator = |word: &&str| {
+        (matches!(*word, "|" | "&&" | "||" | ";")
+            || word.trim_start_matches('2').starts_with(['<', '>']))
+            && words.iter().any(|split| split == word)
+    };
+    match line.split_whitespace().find(is_operator) {
+        Some(operator) => Err(format!("no shell runs a command, so `{operator}` needs sh -c '…'")),
+        None => program_of_words(words),
+    }
+}
+
+pub fn program_of_words(mut words: Vec<String>) -> Parsed<Program> {
+    if words.first().is_none_or(String::is_empty) {
+        return Err("the command is empty".to_owned());
+    }
+    Ok(Program { name: words.remove(0), arguments: words, folder: None })
+}
+
+/// A built-in problem may also be named by its number.
+pub fn problem_name(text: &str) -> ProblemName {
+    let special = [ProblemName::Auto, ProblemName::Custom];
+    (builtin::find(text).map(|builtin| ProblemName::Builtin(builtin.statement.id)))
+        .or_else(|| special.into_iter().find(|problem| builtin::spell(problem) == text))
+        .unwrap_or_else(|| ProblemName::Named(text.to_owned()))
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum CheckerKind {
     /// Split on whitespace
+    #[default]
     Tokens,
     /// Line by line, ignoring trailing whitespace
     Lines,
@@ -81,25 +111,8 @@ pub fn checker_kind(text: &str) -> Parsed<CheckerKind> {
     })
 }
 
-/// Part `number` of `count`, from 1.
-#[derive(Clone, Copy, Debug)]
-pub struct Shard {
-    number: u64,
-    count: u64,
-}
-
-impl Shard {
-    /// Goes by the name alone, so adding a case moves no other.
-    pub fn holds(self, case: &str) -> bool {
-        xxh3_64(case.as_bytes()) % self.count == self.number - 1
-    }
-}
-
 pub fn shard(text: &str) -> Parsed<Shard> {
-    match text.split_once('/').map(|(number, count)| (number.parse(), count.parse())) {
-        Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
-            Ok(Shard { number, count })
-        }
-        _ => Err("write K/N with K from 1 to N, as in 2/8".to_owned()),
-    }
+    text.split_once('/')
+        .and_then(|(number, count)| Shard::new(number.parse().ok()?, count.parse().ok()?))
+        .ok_or_else(|| "write K/N with K from 1 to N, as in 2/8".to_owned())
 }

@@ -1,24 +1,52 @@
-//! Runs one command under limits, and measures it. The only home of `unsafe`.
+//! Runs programs under limits, and measures them.
 //!
-//! Commands are started by a *supervisor*: a small, long-lived copy of the caserun program. A
-//! child's peak memory includes that of the process that started it, so the starter must stay
-//! small; and when caserun itself is killed, someone must be left to end the command.
+//! [`Executor`] is the one seam: judging knows nothing else about processes. `limit` decides when a
+//! program must stop, on every system, and only `os` knows which system this is.
 
-mod job;
-#[cfg(all(target_os = "linux", not(portable)))]
-mod linux;
-mod program;
-mod stderr;
-#[cfg(not(all(target_os = "linux", not(portable))))]
-mod unsupported;
+mod limit;
+mod os;
+mod processes;
 
-pub use job::{Exceeded, Exit, Failure, Finish, Job, Limits};
-#[cfg(all(target_os = "linux", not(portable)))]
-use linux as system;
-pub use program::Program;
-pub use system::{Supervisor, serve, stdout_has_room, thread_cpu_time};
-#[cfg(not(all(target_os = "linux", not(portable))))]
-use unsupported as system;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Write};
+
+pub use os::{ensure_executable, serve, signals, stdout_has_room, thread_cpu_time};
+pub use processes::Processes;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Finish, Limits};
 
 /// The argument that makes the caserun program act as a supervisor of this very version.
 pub const SUPERVISE: &str = concat!("--supervise-", env!("CARGO_PKG_VERSION"));
+
+pub trait Executor {
+    /// Runs `job` to its end, after which none of its processes remain. Without an `input`, its
+    /// standard input is empty.
+    fn run(
+        &mut self,
+        job: &Job,
+        input: Option<File>,
+        output: &mut dyn Write,
+    ) -> Result<Finish, Failure>;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub program: OsString,
+    pub arguments: Vec<OsString>,
+    /// The working directory, if not caserun's own.
+    pub folder: Option<OsString>,
+    pub limits: Limits,
+}
+
+/// Why there is no [`Finish`].
+#[derive(Debug)]
+pub enum Failure {
+    CannotStart(String),
+    CannotKeepOutput(io::Error),
+    /// The supervisor died. The next job gets a new one.
+    SupervisorLost,
+    /// The run was interrupted.
+    Stopped,
+}

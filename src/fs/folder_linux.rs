@@ -31,6 +31,15 @@ impl Folder {
         Ok(Self(folder))
     }
 
+    /// Like `read`, from the working directory.
+    pub fn read_path(path: &Path) -> io::Result<File> {
+        Ok(fs::open(path, READ, Mode::empty())?.into())
+    }
+
+    pub fn create_unnamed() -> io::Result<File> {
+        Ok(fs::memfd_create("input", fs::MemfdFlags::CLOEXEC)?.into())
+    }
+
     pub fn read(&self, path: &Path) -> io::Result<File> {
         Ok(fs::openat(&self.0, path, READ, Mode::empty())?.into())
     }

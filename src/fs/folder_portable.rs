@@ -20,8 +20,19 @@ impl Folder {
         if is_folder { Ok(Self(path)) } else { Err(ErrorKind::NotADirectory.into()) }
     }
 
+    /// Like `read`, from the working directory.
+    pub fn read_path(path: &Path) -> io::Result<File> {
+        // Opening a pipe would wait for a writer.
+        let is_file = path.metadata()?.is_file();
+        if is_file { File::open(path) } else { Err(io::Error::other(super::NOT_REGULAR)) }
+    }
+
+    pub fn create_unnamed() -> io::Result<File> {
+        tempfile::tempfile()
+    }
+
     pub fn read(&self, path: &Path) -> io::Result<File> {
-        File::open(self.0.join(path))
+        Self::read_path(&self.0.join(path))
     }
 
     pub fn read_unless_link(&self, name: &OsStr) -> io::Result<File> {

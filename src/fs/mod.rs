@@ -1,23 +1,51 @@
 //! Reading and replacing files without hanging on one, or leaving one half written.
 
+mod blob;
+mod digest;
 #[cfg_attr(all(target_os = "linux", not(portable)), path = "folder_linux.rs")]
 #[cfg_attr(not(all(target_os = "linux", not(portable))), path = "folder_portable.rs")]
 mod folder;
 mod pending;
+mod stamp;
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, Read, Seek};
-use std::path::{Component, Path, PathBuf, is_separator};
+use std::io::{self, Read, Seek, Write};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, is_separator};
 
+pub use blob::{Blob, Loaded, NOT_REGULAR, Root};
+pub use digest::{Digest, hex};
 pub use folder::Folder;
 pub use pending::PendingFile;
+pub use stamp::Stamp;
 
-/// The hidden file by which caserun marks an output folder as its own. It is also the lock.
-pub const MARKER: &str = ".caserun";
+use crate::text::show;
 
-pub fn is_marked(folder: &Path) -> bool {
-    folder.join(MARKER).symlink_metadata().is_ok_and(|marker| marker.is_file())
+/// A file that holds `bytes`, is open at its start, and vanishes when it is closed.
+fn unnamed_file(bytes: &[u8]) -> io::Result<File> {
+    let mut file = Folder::create_unnamed()?;
+    file.write_all(bytes)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+/// The first `most` bytes of a regular file.
+pub fn read_start(file: Blob<'_>, most: u64) -> io::Result<Vec<u8>> {
+    if let Blob::Bytes(bytes) = file {
+        return Ok(bytes[..bytes.len().min(most as usize)].to_vec());
+    }
+    let mut start = Vec::new();
+    file.open()?.take(most).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// Whether a file starts as a compiled program or as a script does.
+pub fn is_program(file: Blob<'_>) -> bool {
+    const STARTS: [&[u8]; 6] =
+        [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"#!/bin/", b"#!/usr/", b"#! /"];
+    let start = read_start(file, 8).unwrap_or_default();
+    STARTS.iter().any(|magic| start.starts_with(magic))
+        || (start.starts_with(b"MZ") && start.contains(&0))
 }
 
 /// Reads all of `file` into `buffer` and returns true, unless it is longer than `most`.
@@ -65,6 +93,48 @@ pub fn resolve(path: &Path) -> PathBuf {
         }
     }
     resolved
+}
+
+/// The path from `root` down to `path`, if `path` lies in it as written or with links resolved.
+pub fn relative_to(root: &Path, path: &Path) -> Option<PathBuf> {
+    let below = |root: PathBuf, path: PathBuf| Some(path.strip_prefix(root).ok()?.to_owned());
+    let written = below(std::path::absolute(root).ok()?, std::path::absolute(path).ok()?);
+    let climbs = |below: &PathBuf| below.components().any(|part| part == Component::ParentDir);
+    written.filter(|below| !climbs(below)).or_else(|| below(resolve(root), resolve(path)))
+}
+
+/// Writes the content of `from` to the file `to`, without taking over its mode.
+pub fn copy(from: Blob<'_>, to: &Path) -> io::Result<()> {
+    match from {
+        Blob::Bytes(bytes) => std::fs::write(to, bytes),
+        file => io::copy(&mut file.open()?, &mut File::create(to)?).map(drop),
+    }
+}
+
+/// Removes a folder of caserun's own, even if a program has locked parts of it.
+pub fn remove_tree(folder: &Path) -> io::Result<()> {
+    std::fs::remove_dir_all(folder).or_else(|_| {
+        #[cfg(unix)]
+        unlock_tree(folder);
+        std::fs::remove_dir_all(folder)
+    })
+}
+
+#[cfg(unix)]
+fn unlock_tree(root: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+    let mut folders = vec![root.to_owned()];
+    while let Some(folder) = folders.pop() {
+        if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+            let _ = std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o700));
+            folders.extend(folder.read_dir().into_iter().flatten().flatten().map(|e| e.path()));
+        }
+    }
+}
+
+/// A relative path as a case's name has it: printable, and with `/` on every system.
+pub fn with_slashes(relative: &Path) -> String {
+    show::distinct_path(relative).replace(MAIN_SEPARATOR, "/")
 }
 
 /// The folder and the name of a file below some root. The folder can be empty.

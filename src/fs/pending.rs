@@ -1,7 +1,7 @@
 //! A file that is written aside, and replaces its target only once it is whole.
 
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File, Metadata, Permissions, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,11 @@ impl PendingFile {
         if target.is_dir() {
             return Err(ErrorKind::IsADirectory.into());
         }
+        let old = target.symlink_metadata().ok().filter(Metadata::is_file);
+        let permissions = old.map(|old| old.permissions());
+        if permissions.as_ref().is_some_and(Permissions::readonly) {
+            return Err(io::Error::other("it is marked read-only"));
+        }
         fs::create_dir_all(super::folder_of(target))?;
         let mut name = OsString::from(".");
         name.push(target.file_name().unwrap_or_default());
@@ -34,6 +39,10 @@ impl PendingFile {
         }
         let _ = fs::remove_file(&aside);
         let file = File::create_new(&aside)?;
+        if let Some(permissions) = permissions {
+            // Some file systems have no modes, and then there is none to lose.
+            let _ = file.set_permissions(permissions);
+        }
         // Where locks do not work, only the protection from a simultaneous run is lost.
         let _ = file.try_lock();
         Ok(Self { file, aside: TempPath::try_from_path(aside)?, target: target.to_owned() })
@@ -42,6 +51,11 @@ impl PendingFile {
     /// Makes the new content last, and puts it in place.
     pub fn replace(self) -> io::Result<()> {
         self.file.sync_all()?;
+        self.replace_without_sync()
+    }
+
+    /// For what can be made again after a power cut.
+    pub fn replace_without_sync(self) -> io::Result<()> {
         Ok(self.aside.persist(&self.target)?)
     }
 

@@ -1,13 +1,14 @@
 //! Reads a CSV report, as caserun wrote it or as a spreadsheet saved it again.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use csv::{ByteRecord, ReaderBuilder, StringRecord};
 
 use super::csv_write::COLUMNS;
-use super::spreadsheet;
+use super::{Coverage, Row, Scope, spreadsheet};
 use crate::error::{Error, Result};
-use crate::outcome::{Expect, Row, Verdict};
+use crate::model::{PassPolicy, Shard, Verdict};
 use crate::text::{Mistake, decode, near_miss, show};
 
 const REQUIRED: [&str; 4] = ["case", "problem", "solver", "verdict"];
@@ -134,11 +135,47 @@ impl Header {
         ))
     }
 
+    fn position(&self, column: &str) -> Option<usize> {
+        COLUMNS.iter().position(|&name| name == column).and_then(|index| self.positions[index])
+    }
+
+    fn fault(&self, record: &StringRecord, column: &str, rule: &str) -> String {
+        format!("{column} {} {rule}", show::quoted(self.cell(record, column).as_bytes()))
+    }
+
+    fn yes_or_no(&self, record: &StringRecord, column: &str) -> std::result::Result<bool, String> {
+        match normal(self.cell(record, column)).as_str() {
+            "yes" => Ok(true),
+            "no" | "" => Ok(false),
+            _ => Err(self.fault(record, column, "is neither `yes` nor empty")),
+        }
+    }
+
+    fn scope(&self, record: &StringRecord) -> std::result::Result<Option<Scope>, String> {
+        let cell = |column| normal(self.cell(record, column));
+        let coverage = match cell("coverage").as_str() {
+            "" => return Ok(None),
+            "all" => Coverage::All,
+            "part" => Coverage::Part,
+            _ => return Err(self.fault(record, "coverage", "is neither `all` nor `part`")),
+        };
+        let rows = Some(self.cell(record, "run_rows").trim()).filter(|cell| !cell.is_empty());
+        let rows = rows
+            .map_or(Ok(0), spreadsheet::whole_number)
+            .map_err(|rule| self.fault(record, "run_rows", rule))?;
+        let shard = Some(cell("shard")).filter(|cell| !cell.is_empty()).map(|text| {
+            text.split_once("_of_")
+                .and_then(|(number, count)| Shard::new(number.parse().ok()?, count.parse().ok()?))
+                .ok_or_else(|| self.fault(record, "shard", "is not like `2 of 4`"))
+        });
+        let shard = shard.transpose()?.map(|shard| (shard, cell("run_id")));
+        Ok(Some(Scope { coverage, rows: rows as usize, shard }))
+    }
+
     /// Empty if the file has no such column, or the row ends before it.
     fn cell<'r>(&self, record: &'r StringRecord, column: &str) -> &'r str {
-        let position =
-            COLUMNS.iter().position(|&name| name == column).and_then(|i| self.positions[i]);
-        let cell = position.and_then(|position| record.get(position)).unwrap_or_default();
+        let cell =
+            self.position(column).and_then(|position| record.get(position)).unwrap_or_default();
         cell.strip_prefix(' ').filter(|_| self.is_spaced).unwrap_or(cell)
     }
 
@@ -159,14 +196,19 @@ impl Header {
         }) {
             return Err("a quote is never closed, so the rows below run into this one".to_owned());
         }
+        let is_first_format = self.position("coverage").is_none();
         let text = |column| {
-            show::printable(spreadsheet::unguard(self.cell(record, column)).as_bytes()).into_owned()
+            let cell = self.cell(record, column);
+            let text = if is_first_format {
+                spreadsheet::unguard_start(cell).into()
+            } else {
+                spreadsheet::unguard(cell)
+            };
+            show::printable(text.as_bytes()).into_owned()
         };
         let figure =
             |column| Some(self.cell(record, column).trim()).filter(|cell| !cell.is_empty());
-        let fault = |column, rule| {
-            format!("{column} {} {rule}", show::quoted(self.cell(record, column).as_bytes()))
-        };
+        let fault = |column, rule| self.fault(record, column, rule);
         let time = |column| {
             let time = figure(column).map(|cell| spreadsheet::milliseconds(cell, decimal_mark));
             time.transpose().map_err(|rule| fault(column, rule))
@@ -176,7 +218,7 @@ impl Header {
                 "the `{column}` cell is empty; if this line is a note or a total, delete it"
             ));
         }
-        let mut expect = self.cell(record, "expect").split_whitespace();
+        let expect = self.cell(record, "expect").split_whitespace();
         let memory = figure("memory_kib").map(spreadsheet::whole_number).transpose();
         Ok(Row {
             case: text("case"),
@@ -190,8 +232,9 @@ impl Header {
             answer: text("answer"),
             message: text("message"),
             time_limit: time("time_limit_ms")?,
-            expect: expect
-                .try_fold(Expect::default(), |all, code| verdict(code).map(|v| all.with(v)))?,
+            expect: expect.map(verdict).collect::<std::result::Result<_, _>>()?,
+            policy: PassPolicy { require_expected: self.yes_or_no(record, "require_expected")? },
+            scope: self.scope(record)?.map(Arc::new),
             output_hash: text("output_hash").trim().to_owned(),
         })
     }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::spreadsheet::guard;
-use crate::outcome::Row;
+use super::{Coverage, Row, Scope};
 
-pub const COLUMNS: [&str; 13] = [
+pub const COLUMNS: [&str; 18] = [
     "case",
     "problem",
     "solver",
@@ -20,6 +20,11 @@ pub const COLUMNS: [&str; 13] = [
     "time_limit_ms",
     "expect",
     "output_hash",
+    "require_expected",
+    "coverage",
+    "run_rows",
+    "shard",
+    "run_id",
 ];
 
 pub struct CsvWriter<W: Write> {
@@ -46,7 +51,7 @@ impl<W: Write> CsvWriter<W> {
         self.push_text(&row.case);
         self.push_text(&row.problem);
         self.push_text(&row.solver);
-        self.push_text(row.verdict.code());
+        self.push_word(row.verdict.code());
         self.push_milliseconds(row.wall);
         self.push_milliseconds(row.cpu);
         self.push_text(&row.memory_kib.map(|kib| kib.to_string()).unwrap_or_default());
@@ -56,7 +61,29 @@ impl<W: Write> CsvWriter<W> {
         self.push_milliseconds(row.time_limit);
         self.push_text(&row.expect.joined(" "));
         self.push_text(&row.output_hash);
+        self.push_word(if row.policy.require_expected { "yes" } else { "" });
+        self.push_scope(row.scope.as_deref());
         Ok(self.writer.write_byte_record(&self.record)?)
+    }
+
+    fn push_scope(&mut self, scope: Option<&Scope>) {
+        self.push_word(scope.map_or("", |scope| match scope.coverage {
+            Coverage::All => "all",
+            Coverage::Part => "part",
+        }));
+        let mut digits = itoa::Buffer::new();
+        self.push_word(scope.map_or("", |scope| digits.format(scope.rows)));
+        let shard = scope.and_then(|scope| scope.shard.as_ref());
+        // A spreadsheet would turn `2/4` into a date.
+        self.push_word(
+            &shard.map(|(s, _)| format!("{} of {}", s.number, s.count)).unwrap_or_default(),
+        );
+        self.push_text(shard.map_or("", |(_, id)| id));
+    }
+
+    /// For text of caserun's own, which needs no guard.
+    fn push_word(&mut self, word: &str) {
+        self.record.push_field(word.as_bytes());
     }
 
     fn push_text(&mut self, text: &str) {

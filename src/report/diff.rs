@@ -1,10 +1,10 @@
 //! What changed between two runs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::summary::Summary;
-use crate::outcome::{Row, Standing};
+use super::{Merged, Row, Summary};
+use crate::model::Standing;
 
 /// A case is slower only if its time grew by both of these.
 pub struct Noise {
@@ -32,12 +32,7 @@ pub struct Change<'a> {
 }
 
 /// The changes by kind and then case. One case can have several.
-pub fn compare<'a>(
-    old: &'a [Row],
-    new: &'a [Row],
-    noise: &Noise,
-    require_expected: bool,
-) -> Vec<Change<'a>> {
+pub fn compare<'a>(old: &'a [Row], new: &'a [Row], noise: &Noise) -> Vec<Change<'a>> {
     // A run of `./old` and a run of `./new` are meant to be compared, whatever they are called.
     let has_one_solver = |rows: &[Row]| rows.windows(2).all(|pair| pair[0].case != pair[1].case);
     let by_case_alone = has_one_solver(old) && has_one_solver(new);
@@ -48,7 +43,7 @@ pub fn compare<'a>(
     let mut changes = Vec::new();
     for row in new {
         let before = unmatched.remove(&key(row));
-        let kinds = kinds(before, row, noise, require_expected).into_iter().flatten();
+        let kinds = kinds(before, row, noise).into_iter().flatten();
         changes.extend(kinds.map(|kind| Change { kind, old: before, new: Some(row) }));
     }
     let removed = old.iter().filter(|row| unmatched.contains_key(&key(row)));
@@ -58,23 +53,25 @@ pub fn compare<'a>(
 }
 
 /// A sentence on each `expect` that the new rows leave unmet, and the old ones did not.
-pub fn newly_unmet(old: &[Row], new: &[Row]) -> Vec<String> {
-    let [old, mut new] = [old, new].map(|rows| {
-        let mut summary = Summary::new(false, true);
-        rows.iter().for_each(|row| summary.add(row));
-        summary.unmet_expectations().collect::<Vec<_>>()
-    });
-    new.retain(|sentence| !old.contains(sentence));
-    new
+pub fn newly_unmet(old: &Merged, new: &Merged) -> Vec<String> {
+    let [old, new] = [old, new].map(|report| Summary::of(&report.rows, report.extent()));
+    let unmet_before: HashSet<_> = old
+        .tallies
+        .iter()
+        .filter(|tally| old.is_unmet(tally))
+        .map(|t| (&t.problem, &t.solver))
+        .collect();
+    let others = new.tallies.iter().filter(|t| !unmet_before.contains(&(&t.problem, &t.solver)));
+    others.filter_map(|tally| new.unmet(tally)).collect()
 }
 
-fn kinds(old: Option<&Row>, new: &Row, noise: &Noise, require_expected: bool) -> [Option<Kind>; 2] {
-    let standing = new.standing(require_expected);
+fn kinds(old: Option<&Row>, new: &Row, noise: &Noise) -> [Option<Kind>; 2] {
+    let standing = new.standing();
     let Some(old) = old else {
         return [(standing == Standing::Failed).then_some(Kind::NewlyFailing), Some(Kind::Added)];
     };
     let has_hashes = !old.output_hash.is_empty() && !new.output_hash.is_empty();
-    let outcome = match (old.standing(require_expected), standing) {
+    let outcome = match (old.standing(), standing) {
         (Standing::Skipped, Standing::Skipped) => None,
         (_, Standing::Skipped) => Some(Kind::NotRun),
         (before, Standing::Failed) if before != Standing::Failed => Some(Kind::NewlyFailing),

@@ -6,11 +6,10 @@ use std::path::PathBuf;
 
 use super::csv_write::CsvWriter;
 use super::summary::Summary;
-use super::{html, json, junit, markdown};
+use super::{Row, html, json, junit, markdown};
 use crate::config::{Format, ReportTarget};
 use crate::error::{Context, Result};
-use crate::fs::{self as disk, PendingFile};
-use crate::outcome::Row;
+use crate::fs::{self, PendingFile};
 
 const ACTION: &str = "write the report";
 
@@ -29,7 +28,7 @@ impl ReportFiles {
         let mut files = Self::default();
         let mut seen = HashSet::new();
         for ReportTarget { path, format, .. } in targets {
-            if !seen.insert(disk::resolve(path)) {
+            if !seen.insert(fs::resolve(path)) {
                 continue;
             }
             let file = PendingFile::create(path).or_cannot(ACTION, path)?;

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::summary::{Group, Summary};
-use crate::outcome::{Expect, Row, Verdict};
+use super::Row;
+use super::summary::{Summary, Tally};
+use crate::model::{Verdict, Verdicts};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -22,15 +23,16 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct Totals<'a> {
     passed: bool,
+    result: String,
     cases: usize,
     rows: usize,
     failed: usize,
     verdicts: BTreeMap<&'static str, usize>,
-    groups: Vec<GroupTotals<'a>>,
+    groups: Vec<SolverTotals<'a>>,
 }
 
 #[derive(Serialize)]
-struct GroupTotals<'a> {
+struct SolverTotals<'a> {
     problem: &'a str,
     solver: &'a str,
     verdicts: BTreeMap<&'static str, usize>,
@@ -62,11 +64,12 @@ struct JsonRow<'a> {
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
     let totals = Totals {
         passed: summary.passed(),
+        result: summary.headline().to_string(),
         cases: summary.cases,
         rows: summary.rows(),
         failed: summary.failed(),
-        verdicts: tally(|verdict| summary.count(verdict)),
-        groups: summary.groups.iter().map(|group| group_totals(summary, group)).collect(),
+        verdicts: by_verdict(|verdict| summary.count(verdict)),
+        groups: summary.tallies.iter().map(|tally| solver_totals(summary, tally)).collect(),
     };
     serde_json::to_writer_pretty(
         &mut *file,
@@ -75,17 +78,17 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
     writeln!(file)
 }
 
-fn group_totals<'a>(summary: &Summary, group: &'a Group) -> GroupTotals<'a> {
-    GroupTotals {
-        problem: &group.problem,
-        solver: &group.solver,
-        verdicts: tally(|verdict| group.count(verdict)),
-        total_ms: group.total_time.map(milliseconds),
-        slowest_ms: group.slowest.as_ref().map(|&(time, _)| milliseconds(time)),
-        slowest_case: group.slowest.as_ref().map(|(_, case)| case.as_str()),
-        peak_memory_kib: group.peak_memory_kib,
-        expect: codes(group.expect),
-        expect_unmet: summary.is_unmet(group),
+fn solver_totals<'a>(summary: &Summary, tally: &'a Tally) -> SolverTotals<'a> {
+    SolverTotals {
+        problem: &tally.problem,
+        solver: &tally.solver,
+        verdicts: by_verdict(|verdict| tally.count(verdict)),
+        total_ms: tally.total_time.map(milliseconds),
+        slowest_ms: tally.slowest.as_ref().map(|&(time, _)| milliseconds(time)),
+        slowest_case: tally.slowest.as_ref().map(|(_, case)| case.as_str()),
+        peak_memory_kib: tally.peak_memory_kib,
+        expect: codes(tally.expect),
+        expect_unmet: summary.is_unmet(tally),
     }
 }
 
@@ -107,12 +110,12 @@ fn each_row<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Erro
     }))
 }
 
-fn tally(count: impl Fn(Verdict) -> usize) -> BTreeMap<&'static str, usize> {
+fn by_verdict(count: impl Fn(Verdict) -> usize) -> BTreeMap<&'static str, usize> {
     Verdict::ALL.into_iter().map(|verdict| (verdict.code(), count(verdict))).collect()
 }
 
-fn codes(expect: Expect) -> Vec<&'static str> {
-    expect.verdicts().map(Verdict::code).collect()
+fn codes(expect: Verdicts) -> Vec<&'static str> {
+    expect.iter().map(Verdict::code).collect()
 }
 
 pub fn milliseconds(time: Duration) -> f64 {

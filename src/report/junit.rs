@@ -8,8 +8,8 @@ use std::time::Duration;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::summary::Summary;
-use crate::outcome::{Row, Standing, Verdict};
+use super::{Row, Summary};
+use crate::model::{Standing, Verdict};
 
 struct Test<'a> {
     name: &'a str,
@@ -23,11 +23,11 @@ const ERROR: &str = "error";
 const SKIPPED: &str = "skipped";
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
-    let unmet: Vec<_> = summary.groups.iter().map(|group| summary.unmet(group)).collect();
-    let mut suites: Vec<Vec<Test<'_>>> = summary.groups.iter().map(|_| Vec::new()).collect();
+    let unmet: Vec<_> = summary.tallies.iter().map(|tally| summary.unmet(tally)).collect();
+    let mut suites: Vec<Vec<Test<'_>>> = summary.tallies.iter().map(|_| Vec::new()).collect();
     for row in rows {
-        if let Some(group) = summary.group_of(row) {
-            suites[group].push(test(row, summary.standing(row)));
+        if let Some(tally) = summary.position_of(row) {
+            suites[tally].push(test(row, row.standing()));
         }
     }
     for (suite, unmet) in suites.iter_mut().zip(&unmet) {
@@ -39,19 +39,28 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
         }));
     }
 
+    let mut names: Vec<_> =
+        summary.tallies.iter().map(|tally| suite_name(&tally.problem, &tally.solver)).collect();
+    // Jenkins fails a build whose report holds no test, as that of an empty shard would.
+    if suites.is_empty() {
+        let remark = Some((SKIPPED, "SKIPPED", "this part of the run has no case"));
+        suites.push(vec![Test { name: "no cases", time: Duration::ZERO, remark }]);
+        names.push(suite_name("caserun", "shard"));
+    }
+
     let mut xml = Writer::new_with_indent(file, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     // The common schema has no `skipped` on the root.
     let [totals @ .., _] = totals("caserun", suites.iter().flatten());
     xml.create_element("testsuites").with_attributes(borrowed(&totals)).write_inner_content(
-        |xml| {
-            let mut named = summary.groups.iter().zip(&suites);
-            named.try_for_each(|(group, tests)| {
-                write_suite(xml, &format!("{}.{}", group.problem, group.solver), tests)
-            })
-        },
+        |xml| names.iter().zip(&suites).try_for_each(|(name, tests)| write_suite(xml, name, tests)),
     )?;
     writeln!(xml.into_inner())
+}
+
+/// Jenkins reads what follows the last dot as the class, and the rest as its package.
+fn suite_name(problem: &str, solver: &str) -> String {
+    format!("{problem}.{}", solver.replace('.', "_"))
 }
 
 fn test(row: &Row, standing: Standing) -> Test<'_> {

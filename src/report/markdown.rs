@@ -2,54 +2,62 @@
 
 use std::io::{self, Write};
 
-use super::summary::Summary;
-use crate::outcome::{Row, Standing};
+use super::totals::{self, Content, Totals};
+use super::{Row, Summary};
+use crate::model::Standing;
 use crate::text::show;
 
 /// With these, a report stays under GitHub's 65,536 characters for a comment.
 const MOST_FAILURES: usize = 30;
-const MOST_GROUPS: usize = 100;
+const MOST_LINES: usize = 100;
 const LONGEST_CELL: usize = 160;
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
-    writeln!(file, "## caserun: {}\n\n{}", summary.result(), summary.headline())?;
-    for sentence in summary.unmet_expectations().take(MOST_GROUPS) {
-        writeln!(file, "\n**Unmet:** {}", escape(&sentence))?;
+    writeln!(file, "## caserun: {}\n\n{}", summary.headline(), summary.counts())?;
+    for sentence in summary.unmet_expectations().take(MOST_LINES) {
+        writeln!(file, "\n**Unmet:** {}", code(&sentence))?;
     }
-
-    let table = summary.table();
-    if table.height > 0 {
-        let columns = || table.columns.iter();
-        writeln!(file)?;
-        write_row(file, columns().map(|column| column.title.as_str()))?;
-        let rules: String =
-            columns().map(|c| if c.is_numeric { " --: |" } else { " --- |" }).collect();
-        writeln!(file, "|{rules}")?;
-        for index in 0..table.height.min(MOST_GROUPS) {
-            write_row(file, columns().map(|column| column.cells[index].as_str()))?;
-        }
-        write_remainder(file, table.height, MOST_GROUPS)?;
+    if let Some(sentence) = summary.disagreements.sentence() {
+        writeln!(file, "\n{}", code(&sentence))?;
     }
+    write_totals(file, &totals::by_solver(summary))?;
 
     if summary.failed() > 0 {
-        writeln!(
-            file,
-            "\n### Failures\n\n| verdict | case | solver | message |\n| --- | --- | --- | --- |"
-        )?;
-        for row in
-            rows.iter().filter(|row| summary.standing(row) == Standing::Failed).take(MOST_FAILURES)
+        writeln!(file, "\n### Failures\n\n| verdict | case | solver | message |")?;
+        writeln!(file, "| --- | --- | --- | --- |")?;
+        for row in rows.iter().filter(|row| row.standing() == Standing::Failed).take(MOST_FAILURES)
         {
-            write_row(file, [row.verdict.code(), &row.case, &row.solver, &row.message])?;
+            let texts = [&row.case, &row.solver, &row.message].map(|text| code_cell(text));
+            write_row(file, [row.verdict.to_string()].into_iter().chain(texts))?;
         }
         write_remainder(file, summary.failed(), MOST_FAILURES)?;
     }
     Ok(())
 }
 
-fn write_row<'a>(file: &mut dyn Write, cells: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
-    let cells: Vec<_> =
-        cells.into_iter().map(|cell| escape(&show::shortened(cell, LONGEST_CELL))).collect();
-    writeln!(file, "| {} |", cells.join(" | "))
+fn write_totals(file: &mut dyn Write, table: &Totals) -> io::Result<()> {
+    if table.height() == 0 {
+        return Ok(());
+    }
+    let columns = || table.columns.iter();
+    writeln!(file)?;
+    write_row(file, columns().map(|column| column.title.clone()))?;
+    write_row(
+        file,
+        columns().map(|column| if column.is_numeric() { "--:" } else { "---" }.into()),
+    )?;
+    for index in 0..table.height().min(MOST_LINES) {
+        let cells = columns().map(|column| match column.content {
+            Content::Names => code_cell(&column.cells[index].text),
+            Content::Words | Content::Figures => column.cells[index].text.clone(),
+        });
+        write_row(file, cells)?;
+    }
+    write_remainder(file, table.height(), MOST_LINES)
+}
+
+fn write_row(file: &mut dyn Write, cells: impl Iterator<Item = String>) -> io::Result<()> {
+    writeln!(file, "| {} |", cells.collect::<Vec<_>>().join(" | "))
 }
 
 fn write_remainder(file: &mut dyn Write, count: usize, shown: usize) -> io::Result<()> {
@@ -59,18 +67,19 @@ fn write_remainder(file: &mut dyn Write, count: usize, shown: usize) -> io::Resu
     }
 }
 
-fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        match character {
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '&' => escaped += "&amp;",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '@' => {
-                escaped.extend(['\\', character])
-            }
-            _ => escaped.push(character),
-        }
+/// In a table, a `|` ends the cell even inside a code span.
+fn code_cell(text: &str) -> String {
+    code(&show::shortened(text, LONGEST_CELL)).replace('|', r"\|")
+}
+
+/// Only in a code span does an address stay no link, `@name` no mention, and two spaces two.
+fn code(text: &str) -> String {
+    if text.is_empty() {
+        return String::new();
     }
-    escaped
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let needs_padding = text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']);
+    let padding = if needs_padding { " " } else { "" };
+    format!("{fence}{padding}{text}{padding}{fence}")
 }

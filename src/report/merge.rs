@@ -1,42 +1,107 @@
 //! Joins CSV reports into the rows that one run would have given.
 
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
-use super::csv_read;
+use super::{Extent, Row, csv_read};
 use crate::error::{Context, Error, Result};
-use crate::outcome::{Row, Verdict};
+use crate::model::Verdict;
 use crate::text::{natural, show};
+
+pub struct Merged {
+    pub rows: Vec<Row>,
+    /// Why the rows are not those of one whole run, if the reports can tell.
+    pub gap: Option<String>,
+}
+
+/// A row, with the file and the line that it is from.
+struct Found<'a> {
+    row: Row,
+    path: &'a Path,
+    line: u64,
+}
+
+impl Merged {
+    pub fn extent(&self) -> Extent {
+        if self.gap.is_some() { Extent::SomeRows } else { Extent::AllRows }
+    }
+
+    /// Makes a case that has nothing to compare against fail, whatever its run said.
+    pub fn require_expected(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.policy.require_expected = true);
+    }
+}
 
 /// A row that is repeated counts once, and `SKIPPED` gives way to a result. Any other two rows for
 /// one case and solver are a conflict.
-pub fn read_and_merge(paths: &[impl AsRef<Path>]) -> Result<Vec<Row>> {
+pub fn read_and_merge(paths: &[impl AsRef<Path>]) -> Result<Merged> {
     let mut found = Vec::new();
     for path in paths.iter().map(AsRef::as_ref) {
         let rows = csv_read::parse(path, &fs::read(path).or_cannot("read the report", path)?)?;
-        found.extend(rows.into_iter().map(|(row, line)| (row, (path, line))));
+        found.extend(rows.into_iter().map(|(row, line)| Found { row, path, line }));
     }
+    let foreign = foreign_shard(&found);
     // The sort is stable, which keeps the solvers of a case in their order.
-    found.sort_by(|(a, _), (b, _)| natural::compare(&a.case, &b.case));
+    found.sort_by(|a, b| natural::compare(&a.row.case, &b.row.case));
 
-    let mut merged: Vec<(Row, (&Path, u64))> = Vec::with_capacity(found.len());
-    for (row, origin) in found {
-        let mut same_case = merged.iter_mut().rev().take_while(|(other, _)| other.case == row.case);
-        match same_case.find(|(other, _)| other.solver == row.solver) {
-            None => merged.push((row, origin)),
-            Some((kept, _)) if *kept == row || row.verdict == Verdict::Skipped => {}
-            Some(kept) if kept.0.verdict == Verdict::Skipped => *kept = (row, origin),
-            Some((_, first)) => {
-                let [first, second] =
-                    [*first, origin].map(|(path, line)| format!("{}:{line}", show::path(path)));
-                let Row { case, solver, .. } = row;
-                let message =
-                    format!("{first} and {second} conflict: both have {case} with {solver}");
-                return Err(Error::new(message).with_help(
-                    "merge the parts of one run; `caserun diff` compares two runs".to_owned(),
-                ));
-            }
+    let mut merged: Vec<Found<'_>> = Vec::with_capacity(found.len());
+    let mut solvers_of_case = HashMap::new();
+    for new in found {
+        if merged.last().is_some_and(|last| last.row.case != new.row.case) {
+            solvers_of_case = HashMap::new();
+        }
+        let position = *solvers_of_case.entry(new.row.solver.clone()).or_insert(merged.len());
+        match merged.get_mut(position) {
+            None => merged.push(new),
+            Some(kept) if kept.row == new.row || new.row.verdict == Verdict::Skipped => {}
+            Some(kept) if kept.row.verdict == Verdict::Skipped => *kept = new,
+            Some(kept) => return Err(conflict(kept, &new)),
         }
     }
-    Ok(merged.into_iter().map(|(row, _)| row).collect())
+    let rows: Vec<_> = merged.into_iter().map(|found| found.row).collect();
+    Ok(Merged { gap: foreign.or_else(|| missing_rows(&rows)), rows })
+}
+
+fn conflict(first: &Found<'_>, second: &Found<'_>) -> Error {
+    let Row { case, solver, .. } = &first.row;
+    let [first, second] =
+        [first, second].map(|found| format!("{}:{}", show::path(found.path), found.line));
+    Error::new(format!("{first} and {second} conflict: both have {case} with {solver}"))
+        .with_help("merge the parts of one run; `caserun diff` compares two runs".to_owned())
+}
+
+fn foreign_shard(found: &[Found<'_>]) -> Option<String> {
+    let run_of = |found: &Found<'_>| {
+        let (shard, id) = found.row.scope.as_ref()?.shard.clone()?;
+        Some((shard.count, id, found.row.policy))
+    };
+    let (first, run) = found.iter().find_map(|found| Some((found, run_of(found)?)))?;
+    let stranger = found.iter().find(|found| run_of(found).as_ref() != Some(&run))?;
+    let [first, stranger] = [first, stranger].map(|found| show::path(found.path));
+    Some(format!(
+        "{stranger} is from another run than {first}: their programs, cases, settings or numbers \
+         of shards differ"
+    ))
+}
+
+fn missing_rows(rows: &[Row]) -> Option<String> {
+    let scopes = || rows.iter().filter_map(|row| row.scope.as_deref());
+    let promised =
+        scopes().map(|scope| scope.rows).max().filter(|&promised| promised > rows.len())?;
+    let counts =
+        format!("the run has {}, and only {} are here", show::counted(promised, "row"), rows.len());
+    let shards = || scopes().filter_map(|scope| Some(scope.shard.as_ref()?.0));
+    let Some(count) = shards().next().map(|shard| shard.count) else { return Some(counts) };
+    let present: BTreeSet<_> = shards().map(|shard| shard.number).collect();
+    let absent = (1..=count).filter(|number| !present.contains(number));
+    let mut names: Vec<_> = absent.take(11).map(|number| format!("{number}/{count}")).collect();
+    if let Some(eleventh) = names.get_mut(10) {
+        "…".clone_into(eleventh);
+    }
+    Some(match names.as_slice() {
+        [] => counts,
+        [name] => format!("shard {name} is missing: {counts}"),
+        _ => format!("the shards {} are missing or empty: {counts}", names.join(", ")),
+    })
 }

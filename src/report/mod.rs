@@ -1,4 +1,4 @@
-//! From rows to summaries, report files and comparisons, and from CSV files back to rows.
+//! Outcomes become rows and words, and rows become summaries, report files and comparisons.
 
 mod csv_read;
 mod csv_write;
@@ -9,11 +9,15 @@ mod json;
 mod junit;
 mod markdown;
 mod merge;
+mod row;
 mod spreadsheet;
 mod summary;
 #[cfg(test)]
 mod tests;
+pub mod totals;
+pub mod words;
 
 pub use files::ReportFiles;
-pub use merge::read_and_merge;
-pub use summary::Summary;
+pub use merge::{Merged, read_and_merge};
+pub use row::{Coverage, Judged, Row, Scope};
+pub use summary::{Extent, Headline, Summary};

@@ -3,12 +3,22 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-/// Puts `'` before text that a spreadsheet would run as a formula.
+/// Puts `'` before text that a spreadsheet would run as a formula. In many countries a spreadsheet
+/// splits a line at `;` whatever the quotes say, so what follows one is guarded too.
 pub fn guard(text: &str) -> Cow<'_, str> {
-    if needs_guard(text) { format!("'{text}").into() } else { text.into() }
+    if !text.contains(';') && !needs_guard(text) {
+        return text.into();
+    }
+    let guarded = |part: &str| if needs_guard(part) { format!("'{part}") } else { part.to_owned() };
+    text.split(';').map(guarded).collect::<Vec<_>>().join(";").into()
 }
 
-pub fn unguard(cell: &str) -> &str {
+pub fn unguard(cell: &str) -> String {
+    cell.split(';').map(unguard_start).collect::<Vec<_>>().join(";")
+}
+
+/// The first format guarded only the start of a cell.
+pub fn unguard_start(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
 }
 
@@ -17,9 +27,10 @@ fn needs_guard(text: &str) -> bool {
     if text.bytes().next().is_none_or(|first| first.is_ascii_alphanumeric()) {
         return false;
     }
-    let bare = text.trim_start_matches('\'').trim_start();
+    let bare = text.trim_start_matches(|c: char| matches!(c, '\'' | '"') || c.is_whitespace());
     let is_plain_number = || bare.parse::<f64>().is_ok_and(f64::is_finite);
-    bare.starts_with(['=', '@']) || (bare.starts_with(['+', '-']) && !is_plain_number())
+    bare.starts_with(['=', '@', '＝', '＠', '＋', '－'])
+        || (bare.starts_with(['+', '-']) && !is_plain_number())
 }
 
 /// Reads milliseconds in any locale's spelling. `decimal_mark` is what the file shows it to be.

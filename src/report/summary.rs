@@ -1,27 +1,46 @@
 //! Counts and totals, gathered row by row so that the rows need not be kept.
 
+use std::collections::HashMap;
+use std::fmt;
 use std::time::Duration;
 
-use crate::outcome::{Expect, Row, Standing, Verdict};
+use super::{Coverage, Row};
+use crate::model::{PassPolicy, Standing, Verdict, Verdicts};
 use crate::text::show;
+
+/// How many cases without an answer are named, of those on which the solvers disagree.
+const DISAGREEMENTS_NAMED: usize = 20;
+
+/// Whether a summary is given every row of its run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    AllRows,
+    /// As with one shard.
+    SomeRows,
+}
 
 pub struct Summary {
     /// In order of first appearance.
-    pub groups: Vec<Group>,
+    pub tallies: Vec<Tally>,
     pub cases: usize,
-    pub require_expected: bool,
-    /// Whether the rows cover every case, so that an `expect` can be found unmet.
-    pub is_complete: bool,
+    pub disagreements: Disagreements,
+    extent: Extent,
+    /// By problem, and then by solver.
+    positions: HashMap<String, HashMap<String, usize>>,
     last_case: String,
-    last_group: usize,
+    last_position: usize,
 }
 
 /// What one solver did on one problem.
 #[derive(Default)]
-pub struct Group {
+pub struct Tally {
     pub problem: String,
     pub solver: String,
-    pub expect: Expect,
+    pub is_builtin: bool,
+    pub expect: Verdicts,
+    pub policy: PassPolicy,
+    /// Its run took every case, and not only some that the user picked.
+    had_every_case: bool,
     counts: [usize; Verdict::ALL.len()],
     pub failed: usize,
     /// `None` if nothing was timed.
@@ -30,7 +49,62 @@ pub struct Group {
     pub peak_memory_kib: Option<u64>,
 }
 
-impl Group {
+/// The cases without an answer on which two solvers gave different outputs.
+#[derive(Default)]
+pub struct Disagreements {
+    pub count: usize,
+    pub first_cases: Vec<String>,
+    /// The hash of an output of the current case, until another differs from it.
+    agreed: Agreed,
+}
+
+#[derive(Default)]
+enum Agreed {
+    #[default]
+    NothingYet,
+    On(String),
+    No,
+}
+
+/// What a run has established.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Headline {
+    Passed,
+    /// Nothing failed, but some cases had nothing to compare against.
+    PartlyChecked,
+    NotChecked,
+    NoCases,
+    /// The only fault is that the run was cut short.
+    Incomplete,
+    Failed,
+}
+
+impl Headline {
+    /// Whose colour it takes.
+    pub fn standing(self) -> Standing {
+        match self {
+            Self::Passed => Standing::Passed,
+            Self::PartlyChecked | Self::NotChecked => Standing::Unchecked,
+            Self::NoCases | Self::Incomplete => Standing::Skipped,
+            Self::Failed => Standing::Failed,
+        }
+    }
+}
+
+impl fmt::Display for Headline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Passed => "Passed",
+            Self::PartlyChecked => "Partly checked",
+            Self::NotChecked => "Solved, not checked",
+            Self::NoCases => "Nothing to run",
+            Self::Incomplete => "Incomplete",
+            Self::Failed => "Failed",
+        })
+    }
+}
+
+impl Tally {
     pub fn count(&self, verdict: Verdict) -> usize {
         self.counts[verdict as usize]
     }
@@ -39,69 +113,110 @@ impl Group {
         self.counts.iter().sum()
     }
 
-    pub fn holds(&self, row: &Row) -> bool {
-        self.problem == row.problem && self.solver == row.solver
+    fn add(&mut self, row: &Row) {
+        self.counts[row.verdict as usize] += 1;
+        self.failed += usize::from(row.standing() == Standing::Failed);
+        self.had_every_case |=
+            row.scope.as_ref().is_none_or(|scope| scope.coverage == Coverage::All);
+        self.peak_memory_kib = self.peak_memory_kib.max(row.memory_kib);
+        if let Some(time) = row.time() {
+            self.total_time = Some(time.saturating_add(self.total_time.unwrap_or_default()));
+            if self.slowest.as_ref().is_none_or(|(slowest, _)| time > *slowest) {
+                self.slowest = Some((time, row.case.clone()));
+            }
+        }
+    }
+}
+
+impl Disagreements {
+    fn add(&mut self, row: &Row) {
+        match &self.agreed {
+            _ if row.verdict != Verdict::Unchecked || row.is_builtin() => {}
+            Agreed::NothingYet => self.agreed = Agreed::On(row.output_hash.clone()),
+            Agreed::On(hash) if *hash != row.output_hash => {
+                self.agreed = Agreed::No;
+                self.count += 1;
+                self.first_cases
+                    .extend((self.count <= DISAGREEMENTS_NAMED).then(|| row.case.clone()));
+            }
+            Agreed::On(_) | Agreed::No => {}
+        }
+    }
+
+    pub fn sentence(&self) -> Option<String> {
+        let more = if self.count > self.first_cases.len() { ", …" } else { "" };
+        (self.count > 0).then(|| {
+            let cases = show::counted(self.count, "case");
+            format!(
+                "The solvers disagree on {cases} without an answer: {}{more}",
+                self.first_cases.join(", ")
+            )
+        })
     }
 }
 
 impl Summary {
-    pub fn new(require_expected: bool, is_complete: bool) -> Self {
-        let last_case = String::new();
+    pub fn new(extent: Extent) -> Self {
         Self {
-            groups: Vec::new(),
+            tallies: Vec::new(),
             cases: 0,
-            require_expected,
-            is_complete,
-            last_case,
-            last_group: 0,
+            disagreements: Disagreements::default(),
+            extent,
+            positions: HashMap::new(),
+            last_case: String::new(),
+            last_position: 0,
         }
     }
 
-    /// Rows must come in case order.
+    pub fn of(rows: &[Row], extent: Extent) -> Self {
+        let mut summary = Self::new(extent);
+        rows.iter().for_each(|row| summary.add(row));
+        summary
+    }
+
+    /// The rows of a case must come together.
     pub fn add(&mut self, row: &Row) {
         if self.cases == 0 || self.last_case != row.case {
             self.cases += 1;
             self.last_case.clone_from(&row.case);
+            self.disagreements.agreed = Agreed::NothingYet;
         }
-        self.last_group = self.group_of(row).unwrap_or_else(|| {
-            let problem = row.problem.clone();
-            let solver = row.solver.clone();
-            self.groups.push(Group { problem, solver, expect: row.expect, ..Group::default() });
-            self.groups.len() - 1
+        self.disagreements.add(row);
+        self.last_position = self.position_of(row).unwrap_or_else(|| {
+            let solvers = self.positions.entry(row.problem.clone()).or_default();
+            solvers.insert(row.solver.clone(), self.tallies.len());
+            self.tallies.push(Tally {
+                problem: row.problem.clone(),
+                solver: row.solver.clone(),
+                is_builtin: row.is_builtin(),
+                expect: row.expect,
+                policy: row.policy,
+                ..Tally::default()
+            });
+            self.tallies.len() - 1
         });
-        let group = &mut self.groups[self.last_group];
-        group.counts[row.verdict as usize] += 1;
-        group.failed += usize::from(row.standing(self.require_expected) == Standing::Failed);
-        group.peak_memory_kib = group.peak_memory_kib.max(row.memory_kib);
-        if let Some(time) = row.time() {
-            group.total_time = Some(time.saturating_add(group.total_time.unwrap_or_default()));
-            if group.slowest.as_ref().is_none_or(|(slowest, _)| time > *slowest) {
-                group.slowest = Some((time, row.case.clone()));
-            }
+        self.tallies[self.last_position].add(row);
+    }
+
+    /// Where a row's tally is. It is usually the last row's, which is quicker to check than to look up.
+    pub fn position_of(&self, row: &Row) -> Option<usize> {
+        let last = self.tallies.get(self.last_position)?;
+        if last.problem == row.problem && last.solver == row.solver {
+            return Some(self.last_position);
         }
-    }
-
-    /// The index of a row's group. It is usually the last row's or the next, so those come first.
-    pub fn group_of(&self, row: &Row) -> Option<usize> {
-        (self.last_group..self.groups.len())
-            .chain(0..self.last_group)
-            .find(|&i| self.groups[i].holds(row))
-    }
-
-    pub fn standing(&self, row: &Row) -> Standing {
-        row.standing(self.require_expected)
+        self.positions.get(&row.problem)?.get(&row.solver).copied()
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
-        self.groups.iter().map(|group| group.count(verdict)).sum()
+        self.tallies.iter().map(|tally| tally.count(verdict)).sum()
     }
 
     pub fn rows(&self) -> usize {
-        self.groups.iter().map(Group::rows).sum()
+        self.tallies.iter().map(Tally::rows).sum()
     }
 
     pub fn failed(&self) -> usize {
-        self.groups.iter().map(|group| group.failed).sum()
+        self.tallies.iter().map(|tally| tally.failed).sum()
     }
 
     /// The verdicts that occur.
@@ -109,18 +224,23 @@ impl Summary {
         Verdict::ALL.into_iter().filter(|&verdict| self.count(verdict) > 0).collect()
     }
 
+    /// Whether a tally has a row for every case that there is.
+    pub fn is_whole(&self, tally: &Tally) -> bool {
+        self.extent == Extent::AllRows && tally.had_every_case
+    }
+
     /// Whether a solver never got any verdict that it was meant to.
-    pub fn is_unmet(&self, group: &Group) -> bool {
-        self.is_complete
-            && !group.expect.is_empty()
-            && group.count(Verdict::Skipped) == 0
-            && group.expect.verdicts().all(|verdict| group.count(verdict) == 0)
+    pub fn is_unmet(&self, tally: &Tally) -> bool {
+        self.is_whole(tally)
+            && !tally.expect.is_empty()
+            && tally.count(Verdict::Skipped) == 0
+            && tally.expect.iter().all(|verdict| tally.count(verdict) == 0)
     }
 
     /// A sentence on a solver's unmet expectation, if it has one.
-    pub fn unmet(&self, group: &Group) -> Option<String> {
-        self.is_unmet(group).then(|| {
-            let Group { solver, problem, expect, .. } = group;
+    pub fn unmet(&self, tally: &Tally) -> Option<String> {
+        self.is_unmet(tally).then(|| {
+            let Tally { solver, problem, expect, .. } = tally;
             format!(
                 "{solver} should get {} on some {problem} case, but never does",
                 expect.joined(" or ")
@@ -129,24 +249,29 @@ impl Summary {
     }
 
     pub fn unmet_expectations(&self) -> impl Iterator<Item = String> {
-        self.groups.iter().filter_map(|group| self.unmet(group))
+        self.tallies.iter().filter_map(|tally| self.unmet(tally))
     }
 
-    pub fn passed(&self) -> bool {
-        self.failed() + self.count(Verdict::Skipped) + self.unmet_expectations().count() == 0
-    }
-
-    /// `Passed`, `Failed`, or `Incomplete` if the only fault is that the run was cut short.
-    pub fn result(&self) -> &'static str {
-        match self.failed() + self.unmet_expectations().count() {
-            0 if self.passed() => "Passed",
-            0 => "Incomplete",
-            _ => "Failed",
+    pub fn headline(&self) -> Headline {
+        match self.count(Verdict::Unchecked) {
+            _ if self.failed() > 0 || self.tallies.iter().any(|tally| self.is_unmet(tally)) => {
+                Headline::Failed
+            }
+            _ if self.count(Verdict::Skipped) > 0 => Headline::Incomplete,
+            _ if self.cases == 0 => Headline::NoCases,
+            0 => Headline::Passed,
+            unchecked if unchecked == self.rows() => Headline::NotChecked,
+            _ => Headline::PartlyChecked,
         }
     }
 
+    /// Whether the exit code is 0.
+    pub fn passed(&self) -> bool {
+        !matches!(self.headline(), Headline::Failed | Headline::Incomplete)
+    }
+
     /// `30 cases`, or `30 cases, 90 results` with several solvers.
-    pub fn extent(&self) -> String {
+    pub fn size(&self) -> String {
         let cases = show::counted(self.cases, "case");
         if self.rows() == self.cases {
             cases
@@ -155,69 +280,28 @@ impl Summary {
         }
     }
 
+    /// How many rows have a failing verdict that their solver is meant to get.
+    pub fn expected(&self, verdict: Verdict) -> usize {
+        let expecting = self.tallies.iter().filter(|tally| {
+            Standing::of(verdict, tally.expect, tally.policy) == Standing::Expected
+        });
+        expecting.map(|tally| tally.count(verdict)).sum()
+    }
+
     /// `30 cases: 28 AC, 2 WA`.
-    pub fn headline(&self) -> String {
-        let tally = |verdict: Verdict| {
-            let expecting = self.groups.iter().filter(|group| group.expect.contains(verdict));
+    pub fn counts(&self) -> String {
+        let phrase = |verdict: Verdict| {
             let count = show::grouped(self.count(verdict));
-            match expecting.map(|group| group.count(verdict)).sum() {
-                expected @ 1.. if verdict != Verdict::Accepted => {
-                    format!("{count} {verdict} ({} expected)", show::grouped(expected))
-                }
-                _ => format!("{count} {verdict}"),
+            match self.expected(verdict) {
+                0 => format!("{count} {verdict}"),
+                expected => format!("{count} {verdict} ({} expected)", show::grouped(expected)),
             }
         };
-        let counts: Vec<_> = self.verdicts().into_iter().map(tally).collect();
+        let counts: Vec<_> = self.verdicts().into_iter().map(phrase).collect();
         if counts.is_empty() {
-            self.extent()
+            self.size()
         } else {
-            format!("{}: {}", self.extent(), counts.join(", "))
+            format!("{}: {}", self.size(), counts.join(", "))
         }
     }
-
-    /// The table by problem and solver that every format shows.
-    pub fn table(&self) -> SummaryTable {
-        let groups = || self.groups.iter();
-        let mut columns = Vec::new();
-        let mut add = |title: &str, is_numeric, cell: &dyn Fn(&Group) -> Option<String>| {
-            let cells: Vec<_> = groups().map(cell).collect();
-            if cells.iter().any(Option::is_some) {
-                let cells = cells.into_iter().map(|cell| cell.unwrap_or("-".to_owned())).collect();
-                columns.push(Column { title: title.to_owned(), is_numeric, cells });
-            }
-        };
-        let has_commands = groups().any(|group| group.solver != crate::config::Solver::BUILTIN);
-        add("problem", false, &|group| Some(group.problem.clone()));
-        add("solver", false, &|group| has_commands.then(|| group.solver.clone()));
-        add("cases", true, &|group| Some(show::grouped(group.rows())));
-        for verdict in Verdict::ALL {
-            add(verdict.code(), true, &|group| {
-                Some(group.count(verdict)).filter(|&n| n > 0).map(show::grouped)
-            });
-        }
-        add("expect", false, &|group| {
-            Some(group.expect.joined(" ")).filter(|codes| !codes.is_empty())
-        });
-        add("memory", true, &|group| {
-            group.peak_memory_kib.map(|kib| show::size(kib.saturating_mul(1024)))
-        });
-        add("total", true, &|group| group.total_time.map(show::duration));
-        add("slowest", true, &|group| {
-            group.slowest.as_ref().map(|&(time, _)| show::duration(time))
-        });
-        add("slowest case", false, &|group| group.slowest.as_ref().map(|(_, case)| case.clone()));
-        SummaryTable { columns, height: self.groups.len() }
-    }
-}
-
-/// Only the columns that have something to say.
-pub struct SummaryTable {
-    pub columns: Vec<Column>,
-    pub height: usize,
-}
-
-pub struct Column {
-    pub title: String,
-    pub is_numeric: bool,
-    pub cells: Vec<String>,
 }

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 
 use super::csv_write::CsvWriter;
 use super::diff::{self, Kind, Noise};
-use super::{Summary, csv_read, html, junit, markdown};
-use crate::outcome::{Expect, Row, Verdict};
+use super::{Extent, Row, Summary, csv_read, html, junit, markdown};
+use crate::model::{Verdict, Verdicts};
 use crate::seeded;
 use crate::text::show;
 
@@ -15,6 +15,11 @@ const VERSION_1: &str = "\
 case,problem,solver,verdict,wall_ms,cpu_ms,memory_kib,exit,answer,message,time_limit_ms,expect,output_hash
 '=가.in,sum,slow,TLE,1234.500,1.250,20480,SIGKILL,-5,\"over, by far\",1000.000,WA TLE,c0123456789abcde
 ";
+
+fn row(case: &str, problem: &str, solver: &str, verdict: Verdict) -> Row {
+    let blank = read("case,problem,solver,verdict\na,b,c,AC").unwrap().remove(0);
+    Row { case: case.into(), problem: problem.into(), solver: solver.into(), verdict, ..blank }
+}
 
 fn version_1_row() -> Row {
     Row {
@@ -25,9 +30,9 @@ fn version_1_row() -> Row {
         answer: "-5".into(),
         message: "over, by far".into(),
         time_limit: Some(Duration::from_secs(1)),
-        expect: Expect::default().with(Verdict::TimeLimit).with(Verdict::WrongAnswer),
+        expect: Verdicts::default().with(Verdict::TimeLimit).with(Verdict::WrongAnswer),
         output_hash: "c0123456789abcde".into(),
-        ..Row::new("=가.in", "sum", "slow", Verdict::TimeLimit)
+        ..row("=가.in", "sum", "slow", Verdict::TimeLimit)
     }
 }
 
@@ -46,8 +51,7 @@ fn render(
     write: fn(&mut dyn std::io::Write, &Summary, &[Row]) -> std::io::Result<()>,
     rows: &[Row],
 ) -> String {
-    let mut summary = Summary::new(false, true);
-    rows.iter().for_each(|row| summary.add(row));
+    let summary = Summary::of(rows, Extent::AllRows);
     let mut text = Vec::new();
     write(&mut text, &summary, rows).unwrap();
     String::from_utf8(text).unwrap()
@@ -122,7 +126,7 @@ fn diff_sorts_each_change_into_its_kind() {
         "a,p,y,WA,1,i\nb,p,y,AC,1,i\nc,p,y,AC,9,i\nd,p,y,AC,31,h\nf,p,y,SKIPPED\ng,p,y,UNCHECKED,1,h\nh,p,y,AC,1,h",
     );
     let changes =
-        diff::compare(&old, &new, &Noise { ratio: 1.5, floor: Duration::from_millis(10) }, false);
+        diff::compare(&old, &new, &Noise { ratio: 1.5, floor: Duration::from_millis(10) });
     let found: Vec<_> =
         changes.iter().map(|c| (c.kind, c.new.or(c.old).unwrap().case.as_str())).collect();
     let expected = [
@@ -142,10 +146,10 @@ fn diff_sorts_each_change_into_its_kind() {
 fn markdown_stays_short_and_inert() {
     let failure = |number| Row {
         message: "<b>|*x*".repeat(99),
-        ..Row::new(&format!("{number}.in"), "p", "s", Verdict::WrongAnswer)
+        ..row(&format!("{number}.in"), "p", "s", Verdict::WrongAnswer)
     };
     let text = render(markdown::write, &(0..5000).map(failure).collect::<Vec<_>>());
-    assert!(text.contains(r"| WA | 0.in | s | &lt;b&gt;\|\*x\*") && text.contains("4,970 more"));
+    assert!(text.contains(r"| WA | `0.in` | `s` | `<b>\|*x*") && text.contains("4,970 more"));
     assert!(text.len() < 65_536);
 }
 
@@ -155,17 +159,17 @@ proptest! {
     #[test]
     fn any_text_survives_every_format(bytes in awkward_text()) {
         let text = show::printable(&bytes).into_owned();
-        let row = Row {
+        let row: Row = Row {
             answer: text.clone(),
             message: text.clone(),
-            ..Row::new(&format!("{text}.in"), "p", "s", Verdict::WrongAnswer)
+            ..row(&format!("{text}.in"), "p", "s", Verdict::WrongAnswer)
         };
         let rows = std::slice::from_ref(&row);
         let csv = to_csv(&row);
         prop_assert_eq!(read(&csv).unwrap(), rows);
         for record in csv::Reader::from_reader(csv.as_bytes()).records() {
-            for cell in &record.unwrap() {
-                prop_assert!(!cell.starts_with(['=', '+', '-', '@']) || cell.trim().parse::<f64>().is_ok());
+            for cell in record.unwrap().iter().flat_map(|cell| cell.split(';')) {
+                prop_assert!(!cell.starts_with(['=', '+', '-', '@', '＝']) || cell.trim().parse::<f64>().is_ok());
             }
         }
 
@@ -187,7 +191,7 @@ proptest! {
 }
 
 fn awkward_text() -> impl Strategy<Value = Vec<u8>> {
-    let telling = "(</script>|]]>|[-=+@'\",;.&<1 \t\r\n\0\u{1B}\u{FFFF}가]){0,6}"
+    let telling = "(</script>|]]>|[-=+@'\",;.&<1 \t\r\n\0\u{1B}\u{FFFF}가＝]){0,6}"
         .prop_map(String::into_bytes);
     prop_oneof![3 => telling, 1 => prop::collection::vec(any::<u8>(), 0..8)]
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_normalization::UnicodeNormalization;
 
 /// DOS ends a text file with this byte.
 pub const CTRL_Z: u8 = 0x1A;
@@ -52,6 +53,11 @@ pub fn plain_form(character: char) -> Option<char> {
         _ if !character.is_ascii() && character.is_whitespace() => Some(' '),
         _ => Some(character),
     }
+}
+
+/// The same text in NFC. macOS stores Hangul and accents decomposed, and keyboards type them composed.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { Cow::Owned(text.nfc().collect()) }
 }
 
 /// UTF-8 as text with LF for every line end, or else where the first byte that is not UTF-8 lies.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use console::measure_text_width;
+use serde::{Deserialize, Serialize};
 
 use super::show;
 
@@ -31,7 +32,7 @@ impl Mistake {
 }
 
 /// A place in a text, as a person counts it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pointer {
     pub line: usize,
     pub column: usize,

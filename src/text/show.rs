@@ -54,6 +54,22 @@ pub fn path(path: &Path) -> Cow<'_, str> {
     printable(path.as_os_str().as_encoded_bytes())
 }
 
+/// Like [`path`], but no two paths get the same name: a backslash that could be taken for the start
+/// of a spelled-out character is spelled out itself.
+pub fn distinct_path(path: &Path) -> Cow<'_, str> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if std::path::is_separator('\\') || !bytes.contains(&b'\\') {
+        return printable(bytes);
+    }
+    let mut parts = bytes.split(|&byte| byte == b'\\');
+    let mut name = printable(parts.next().unwrap_or_default()).into_owned();
+    for part in parts {
+        let is_ambiguous = part.first().is_some_and(|next| b"tnrxu".contains(next));
+        name.extend([if is_ambiguous { r"\x5C" } else { r"\" }, &printable(part)]);
+    }
+    Cow::Owned(name)
+}
+
 /// The first `most` characters.
 pub fn cut(text: &str, most: usize) -> &str {
     if text.len() <= most {
@@ -65,6 +81,19 @@ pub fn cut(text: &str, most: usize) -> &str {
 /// At most `most` characters, ending in `…` if some were left out.
 pub fn shortened(text: &str, most: usize) -> String {
     if cut(text, most) == text { text.to_owned() } else { format!("{}…", cut(text, most - 1)) }
+}
+
+/// Any text on one line, with single spaces. If it is long, its middle is left out.
+pub fn one_line(text: &[u8], most: usize) -> String {
+    let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let line = words.map(printable).collect::<Vec<_>>().join(" ");
+    match line.chars().count().checked_sub(most) {
+        None | Some(0) => line,
+        Some(surplus) => {
+            let end: String = line.chars().skip(most / 2 + surplus).collect();
+            format!("{} … {end}", cut(&line, most / 2))
+        }
+    }
 }
 
 /// A piece of the user's text, short enough for a message.

@@ -44,8 +44,34 @@ fn a_testlib_checker_is_called_and_understood() {
         &[0, 1, 2, 3, 4, 7, 8, 9],
     );
     let verdicts: Vec<_> = rows.iter().map(|row| row.split(' ').next().unwrap()).collect();
-    assert_eq!(verdicts, ["AC", "WA", "WA", "ERROR", "WA", "WA", "WA", "ERROR"]);
+    assert_eq!(verdicts, ["AC", "WA", "WA", "ERROR", "WA", "ERROR", "WA", "ERROR"]);
     assert_eq!(rows[1], "WA the checker rejects it: mine key -x");
+}
+
+/// Does with a fourth argument what testlib does, after reading a limit from it.
+const REPORTING_CHECKER: &str = r#"
+if [ -f "$4" ]; then most=$(cat "$4"); else most=$4; fi
+if [ "$(cat "$2")" -le "$most" ]; then outcome=accepted code=0; else outcome=wrong-answer code=1; fi
+if [ "$5" = -appes ]; then echo "<result outcome = \"$outcome\">at most $most</result>"; else echo "at most $most"; fi >"$4"
+echo 'See file to check exit message' >&2
+exit $code"#;
+
+#[test]
+fn a_checkers_fourth_argument_is_read_but_never_overwritten() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("1", "4", "")
+        .case("2", "6", "")
+        .write("most.txt", "5")
+        .script("check", REPORTING_CHECKER);
+    for argument in ["most.txt", "./most.txt", "5"] {
+        sandbox.run(&format!(
+            "--cmd cat --checker testlib --checker-cmd ./check --checker-args {argument}"
+        ));
+        let rejected = "WA the checker rejects it: wrong answer at most 5";
+        assert_eq!(sandbox.columns("verdict message"), ["AC ", rejected]);
+        assert!(sandbox.read("most.txt") == "5" && !sandbox.has("5"));
+    }
 }
 
 #[test]

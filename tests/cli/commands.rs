@@ -48,6 +48,15 @@ fn a_program_that_cannot_start_is_one_error() {
 }
 
 #[test]
+fn a_class_path_or_a_script_on_path_is_no_missing_script() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "a", "a").write("bin/tool.sh", "cat").script("bin/java", "cat");
+    for command in ["java --class-path a.jar:b.jar Main", "java -cp lib/* Main", "bash tool.sh"] {
+        sandbox.shell(&format!("PATH=$PWD/bin:$PATH caserun --cmd '{command}'")).exits(0);
+    }
+}
+
+#[test]
 fn each_habit_gets_its_verdict_with_or_without_a_wrapper() {
     let sandbox =
         habits(&["ok", "wrong", "allocate 200", "hold 200", "flood", "exit 3", "flood-stderr 100"]);
@@ -177,7 +186,10 @@ fn expect_turns_a_bad_solver_into_a_check_of_the_data() {
     sandbox.run("-p custom --failed").exits(1).says("2 rows carried over");
     sandbox.run("-p custom --filter 1.in").exits(0);
     sandbox.case("3", "ab", "ab").run("-p custom --fail-fast").exits(0).says("1 WA (1 expected)");
-    sandbox.run("-p custom --filter 1.in --report weak.csv").exits(0);
+    sandbox.run("-p custom --filter 1.in --report part.csv").exits(0);
+    sandbox.run("report part.csv").exits(0);
+    sandbox.run("diff outputs/report.csv part.csv").exits(0);
+    sandbox.shell("rm inputs/3.*; caserun -p custom --report weak.csv").exits(1);
     sandbox.run("diff outputs/report.csv weak.csv").exits(1).says("Newly unmet");
     sandbox.case("4", "c", "c").run("-p custom").exits(1).says("RE      4.in [lazy]");
 }

@@ -5,7 +5,17 @@ use std::os::unix::ffi::OsStrExt;
 
 use crate::sandbox::{ANSWER, INPUT, Sandbox};
 
-const PAIRS: [(&str, &str); 21] = [
+const PAIRS: [(&str, &str); 31] = [
+    ("in1.txt", "ans1.txt"),
+    ("in2.txt", "out2.txt"),
+    ("in3", "out3"),
+    ("4.inp", "4.out"),
+    ("5-in.txt", "5-expected_output.txt"),
+    ("Test.Input.6", "Test.Output.6"),
+    ("sampleinput7.dat", "sampleoutput7.dat"),
+    ("예제 입력 8.txt", "예제 출력 8.txt"),
+    ("set_in/9.txt", "set_answers/9.ans"),
+    ("A.in1", "A.ans1"),
     ("a.in", "a.ans"),
     ("b.in", "b.out"),
     ("c.txt", "c.sol"),
@@ -46,11 +56,11 @@ fn every_family_pairs_up_in_one_tree_at_any_depth() {
             format!("inputs/{folder}{answer}"),
         );
     }
-    sandbox.run("").exits(0).says("42 cases: 42 AC\nReport");
+    sandbox.run("").exits(0).says("62 cases: 62 AC\nReport");
     for output in ["E.out", "c.out", "in/h.out", "01.out", "x/y/t.in.1a.out"] {
         assert!(sandbox.has(format!("outputs/{output}")), "{output}");
     }
-    sandbox.run("-o second --expected outputs").exits(0).says("42 cases: 42 AC");
+    sandbox.run("-o second --expected outputs").exits(0).says("62 cases: 62 AC");
 }
 
 #[test]
@@ -64,9 +74,69 @@ fn every_family_pairs_with_a_mirror_tree() {
     sandbox
         .run("--expected answers")
         .exits(0)
-        .says("22 cases: 22 AC")
+        .says("32 cases: 32 AC")
         .says("1 expected file without");
     sandbox.run("--expected nowhere").refuses("cannot read nowhere");
+}
+
+#[test]
+fn an_answer_outranks_a_saved_output() {
+    for [input, answer, saved] in [
+        ["A.in1", "A.ans1", "A.out1"],
+        ["in1.txt", "ans1.txt", "out1.txt"],
+        ["input1.txt", "answer1.txt", "output1.txt"],
+        ["in/1.txt", "ans/1.txt", "out/1.txt"],
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(format!("t/{input}"), INPUT).write(format!("t/{answer}"), ANSWER);
+        sandbox.write(format!("t/{saved}"), "stale");
+        for path in ["t".to_owned(), format!("t/{input}")] {
+            sandbox.run(&path).exits(0).says("Passed. 1 case");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_looks_like_an_answer_is_never_run_without_a_word() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.write("inputs/out9.txt", ANSWER).write("inputs/ans/9.txt", ANSWER);
+    sandbox.write("inputs/time-out.txt", INPUT);
+    let ran = sandbox.run("").exits(0).says("2 cases").says("2 expected files without an input");
+    ran.warns("time-out.txt is named like an answer");
+}
+
+#[test]
+fn what_lies_around_a_tasks_tests_is_no_case() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("t/in/1.txt", INPUT)
+        .write("t/out/1.txt", ANSWER)
+        .write("t/b/input/input0.txt", INPUT);
+    for stray in ["list.txt", "b/gen/GEN", "data/invalid_input/1.in", "1.files/words.txt"] {
+        sandbox.write(format!("t/{stray}"), "junk");
+    }
+    sandbox.run("t").exits(0).says("2 cases").says("Ignored 4 files");
+}
+
+#[test]
+fn a_case_has_one_problem_and_answer_by_whatever_path_it_is_named() {
+    let sandbox = Sandbox::new();
+    let config = "input_dir = 'inputs'\nexpected_dir = 'keys'\n[[rule]]\nmatch = 'sum/**'\nproblem = 'sum'\n\
+                  [problem.sum]\ncommand = 'cat'";
+    sandbox.write("config.toml", config).write("inputs/sum/1.in", "1").write("keys/sum/1.ans", "2");
+    sandbox.write("keys/1.ans", "1").write("inputs/sum/new/1.in", "1").link("alias", "inputs/sum");
+    for path in ["inputs/sum/1.in", "inputs/sum", "./inputs/../inputs/sum/", "alias"] {
+        sandbox.run(path).exits(1);
+        assert_eq!(sandbox.columns("case problem verdict")[0], "1.in sum WA");
+    }
+    sandbox.run("inputs/sum/new").exits(0).says("1 UNCHECKED");
+}
+
+#[test]
+fn a_tab_and_its_spelling_are_two_names() {
+    let sandbox = Sandbox::new();
+    sandbox.case("a\tb", "1", "1").case(r"a\tb", "2", "2").run("--cmd cat").exits(0);
+    sandbox.run("report outputs/report.csv").exits(0).says("2 cases: 2 AC");
 }
 
 #[test]
@@ -151,6 +221,8 @@ fn a_filter_or_a_single_file_narrows_the_run() {
     let sandbox = Sandbox::with_cases(12);
     sandbox.run("--filter '1?.in' --filter 2.in").exits(0).says("Left out 8 cases");
     assert_eq!(sandbox.columns("case"), ["2.in", "10.in", "11.in", "12.in"]);
+    sandbox.case("big/1", INPUT, ANSWER).run("--filter big --filter 12").exits(0);
+    assert_eq!(sandbox.columns("case"), ["12.in", "big/1.in"]);
     sandbox.run("inputs/7.in").exits(0);
     assert_eq!(sandbox.columns("case verdict"), ["7.in AC"]);
     sandbox.run("inputs/7.ans").refuses("an expected file, not a case");

@@ -5,7 +5,10 @@
 
 mod checkers;
 mod commands;
+mod imports;
+mod journal;
 mod layouts;
+mod load;
 mod main_job;
 mod manual;
 mod reports;

@@ -19,7 +19,7 @@ fn cases_run_in_natural_order_into_a_mirrored_tree() {
         .case("a/1", INPUT, ANSWER);
     sandbox.run("").exits(0);
     let header = "case,problem,solver,verdict,wall_ms,cpu_ms,memory_kib,exit,answer,message,\
-                  time_limit_ms,expect,output_hash\n";
+                  time_limit_ms,expect,output_hash,";
     assert!(sandbox.read("outputs/report.csv").starts_with(header));
     assert_eq!(
         sandbox.columns("case problem solver verdict answer memory_kib"),
@@ -64,6 +64,62 @@ fn a_case_with_nothing_to_compare_is_never_accepted() {
 }
 
 #[test]
+fn the_headline_says_what_was_established() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inputs/1.in", INPUT).run("").exits(0).says("Solved, not checked. 1 case");
+    sandbox.run("").says("1.in         4 10\n");
+    sandbox
+        .case("2", INPUT, ANSWER)
+        .run("--report r.md --report r.html")
+        .exits(0)
+        .says("Partly checked.");
+    assert!(["r.md", "r.html"].iter().all(|file| !sandbox.read(file).contains("Passed")));
+    sandbox.run("--filter 2").exits(0).says("Passed.");
+}
+
+#[test]
+fn solvers_that_disagree_without_an_answer_are_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("inputs/1.in", "a\n").write("inputs/2.in", "b\n");
+    let sentence = "disagree on 1 case without an answer: 2.in\n";
+    sandbox.run("--cmd cat --cmd 'echo a'").exits(0).says(sentence);
+    sandbox.run("report outputs/report.csv").exits(0).says(sentence);
+}
+
+#[test]
+fn a_setting_that_cannot_do_what_it_seems_to_gets_a_warning() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.run("--float-tolerance 1e6").exits(0).warns("a usual one is 1e-6");
+    sandbox
+        .run("--checker kattis --checker-args 'float_absolute_tolerance 1'")
+        .warns("tolerance of 1");
+    sandbox.run("--output-limit 1B").exits(1).says("1 OLE");
+    let rule = |glob| format!("[[rule]]\nmatch = '{glob}'\nproblem = 'auto'\n");
+    sandbox.write("config.toml", rule("*") + &rule("a/**"));
+    sandbox.run("").warns("config.toml:5: the rule for a/** can never match");
+    sandbox.write("config.toml", rule("inputs/*") + &rule("*"));
+    sandbox.run("").warns("config.toml:2: the rule for inputs/* is the first to match no case");
+    sandbox.write("inputs/2.in", INPUT);
+    sandbox
+        .run("--checker testlib --checker-cmd true")
+        .exits(0)
+        .warns("the checker never ran on 1");
+}
+
+#[test]
+fn a_slip_is_answered_with_what_was_meant() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "2 3\n9 9\n", "").case("2", "1 1\n7 7\n", "").script("sol", "cat");
+    let ran = sandbox.run("").exits(1).says("No solver was named").says("caserun inputs --cmd");
+    assert!(!ran.stdout.contains("kind of trade"), "{}", ran.stdout);
+    sandbox.run("-v").says("kind of trade");
+    sandbox.run("inputs -c ./sol").refuses("write --cmd ./sol");
+    sandbox.run("inputs -- ./sol -x").refuses("write --cmd './sol -x'");
+    sandbox.run("input").refuses("did you mean `inputs`?");
+    sandbox.run("solve inputs/1.in").refuses("caserun solve auto inputs/1.in");
+}
+
+#[test]
 fn thousands_of_failures_fit_on_a_screen() {
     let sandbox = Sandbox::new();
     (0..2000).for_each(|number| _ = sandbox.case(&number.to_string(), INPUT, "no"));
@@ -85,6 +141,7 @@ fn a_pipe_gets_control_codes_only_on_request() {
     let ran = sandbox.run("-v");
     assert!(!ran.stdout.contains('\x1B') && ran.stderr.is_empty());
     sandbox.run("--color always").says("\x1B[32m");
+    sandbox.shell("CLICOLOR_FORCE=1 caserun").says("\x1B[32m");
 }
 
 #[test]

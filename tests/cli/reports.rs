@@ -64,8 +64,59 @@ fn shards_merge_into_the_report_of_one_run() {
     let columns = "case solver verdict message output_hash";
     assert_eq!(sandbox.columns_of("all.csv", columns), sandbox.columns(columns));
 
-    sandbox.run("--shard 1/1000000").exits(0).says("0 cases");
+    sandbox.run("report all.csv").exits(1).says("60 results");
+
+    sandbox.run("--shard 1/1000000 --report empty.xml").exits(0).says("0 cases");
+    assert!(sandbox.read("empty.xml").contains("<testcase"));
+    sandbox.run("report outputs/report.csv").refuses("there are no rows");
     sandbox.run("--shard 4/3").refuses("K from 1 to N");
+}
+
+#[test]
+fn a_missing_or_foreign_shard_is_refused() {
+    let sandbox = Sandbox::with_cases(12);
+    let shard = |number| {
+        sandbox.run(&format!("--cmd 'sh sol.sh' --shard {number}/3 -o s{number}")).exits(0)
+    };
+    let merge = "report s1/report.csv s2/report.csv s3/report.csv";
+    sandbox.write("sol.sh", "echo 4 10");
+    (1..=3).for_each(|number| _ = shard(number));
+    sandbox.run(merge).exits(0).says("Passed. 12 cases");
+    sandbox.run("report s1/report.csv s3/report.csv").refuses("shard 2/3 is missing");
+    sandbox.run("report s1/report.csv s3/report.csv --partial").exits(0).warns("2/3");
+
+    for (file, content) in [("sol.sh", "echo 4  10"), ("inputs/1.in", "edited")] {
+        (1..=3).for_each(|number| _ = shard(number));
+        sandbox.write(file, content);
+        shard(3);
+        sandbox.run(merge).refuses("s3/report.csv is from another run than s1/report.csv");
+    }
+}
+
+#[test]
+fn a_report_ends_as_its_run_did() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.write("inputs/2.in", INPUT).run("--report lax.csv").exits(0);
+    sandbox.run("--require-expected --report strict.csv").exits(1);
+    sandbox.run("report lax.csv").exits(0);
+    sandbox.run("report strict.csv").exits(1);
+    sandbox.run("diff lax.csv strict.csv").exits(1);
+    sandbox
+        .shell("head -n 2 strict.csv >cut.csv; caserun report cut.csv")
+        .refuses("has 2 rows, and only 1");
+}
+
+#[test]
+fn text_stays_text_in_markdown_and_a_name_stays_whole_in_junit() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("@name", "http://a.example/b_c_d  `x`", "no")
+        .script("sol", "cat")
+        .write("sol.sh", "cat");
+    sandbox.run("--cmd ./sol --cmd 'sh sol.sh' --report r.md --report r.xml").exits(1);
+    let line = "| WA | `@name.in` | `sol` | ``line 1: expected \"no\", got \"http://a.example/b_c_d  `x`\"`` |";
+    assert!(sandbox.read("r.md").contains(line), "{}", sandbox.read("r.md"));
+    assert!(sandbox.read("r.xml").contains("classname=\"custom.sol_sh\""));
 }
 
 #[test]
@@ -87,22 +138,17 @@ fn failed_runs_only_what_is_unsettled_and_merges() {
     let sandbox = mixed_results();
     sandbox.run("").exits(1);
     let first_row = sandbox.columns("case verdict wall_ms")[0].clone();
-    // If case 1 ran again, it would now fail.
-    sandbox.write("inputs/1.ans", "no").case("2<&\x01가", INPUT, ANSWER).case("10", INPUT, ANSWER);
-    sandbox.run("--failed --filter '10*'").exits(1).says("Ran 1 case; 4 rows carried over");
+    sandbox.case("2<&\x01가", INPUT, ANSWER).case("10", INPUT, ANSWER);
+    sandbox.run("--failed --filter '10*'").exits(1).says("Ran 1 case; 3 rows carried over");
     sandbox
         .shell("rm inputs/3.in; caserun --failed")
         .exits(0)
-        .says("Ran 1 case; 3 rows")
-        .says("Dropped 1 row");
+        .says("Ran 0 cases; 1 kept output checked again; 3 rows");
     assert_eq!(sandbox.columns("verdict"), ["AC", "AC", "UNCHECKED", "AC"]);
     assert_eq!(sandbox.columns("case verdict wall_ms")[0], first_row);
-    sandbox
-        .run("--failed")
-        .exits(0)
-        .says("Ran 0 cases; 4 rows carried over from the last report and not run again");
+    sandbox.run("--failed").exits(0).says("Ran 0 cases; 4 rows carried over");
     sandbox.run("--failed --require-expected").exits(1).says("Ran 1 case");
-    sandbox.run("--failed --time-limit 1m").exits(0).says("Ran 0 cases");
+
     sandbox.run("--failed --time-limit 1ns").exits(1).says("4 TLE");
     sandbox.run("--failed inputs/1.in").refuses("--filter");
 }

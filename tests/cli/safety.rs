@@ -23,7 +23,14 @@ fn three_cases_with_a_hang() -> Sandbox {
 
 #[test]
 fn a_folder_with_someone_elses_files_is_refused_untouched() {
-    for file in ["outputs/1.out", "outputs/deep/other.OUT", "outputs/1.ans", "outputs/report.csv"] {
+    for file in [
+        "outputs/1.out",
+        "outputs/deep/other.OUT",
+        "outputs/1.ans",
+        "outputs/1.txt",
+        "outputs/answer1.txt",
+        "outputs/report.csv",
+    ] {
         let sandbox = Sandbox::with_cases(1);
         let before = sandbox.write(file, "mine").files("");
         sandbox.run("").refuses("caserun did not write").warns("-o results");
@@ -44,7 +51,11 @@ fn a_harmless_folder_is_taken_and_its_files_stay() {
     let sandbox = Sandbox::with_cases(1);
     sandbox.write("outputs/notes.md", "mine").run("").exits(0);
     let names: Vec<_> = sandbox.files("outputs").into_keys().collect();
-    assert_eq!(names, [".caserun", "1.out", "notes.md", "report.csv"].map(std::path::Path::new));
+    assert_eq!(
+        names,
+        [".caserun", ".caserun-journal", "1.out", "notes.md", "report.csv"]
+            .map(std::path::Path::new)
+    );
 }
 
 #[test]
@@ -64,6 +75,53 @@ fn a_run_never_checks_against_its_own_outputs() {
     sandbox.write("inputs/1.in", INPUT).run("").exits(0);
     sandbox.run("--expected outputs").refuses("is the expected folder");
     sandbox.link("inputs/1.ans", "../outputs/1.out").run("").exits(1).says("own output folder");
+}
+
+#[test]
+fn an_input_that_links_into_the_output_folder_is_refused_first() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.run("").exits(0);
+    for link in ["inputs/1.in", "inputs/2.ans"] {
+        sandbox.case("2", INPUT, ANSWER).shell(&format!("rm {link}")).exits(0);
+        sandbox.link(link, "../outputs/1.out").run("--cmd false").refuses("is a link into");
+        assert_eq!(sandbox.read("outputs/1.out"), ANSWER);
+        sandbox.shell(&format!("rm {link}; cp inputs/2.in inputs/1.in")).exits(0);
+    }
+}
+
+#[test]
+fn a_report_keeps_its_mode_and_a_read_only_one_is_refused() {
+    let sandbox = Sandbox::with_cases(1);
+    sandbox.shell("touch q.csv; chmod 600 q.csv; caserun --report q.csv").exits(0);
+    assert_eq!(fs::metadata(sandbox.path("q.csv")).unwrap().mode() & 0o777, 0o600);
+    sandbox.shell("echo mine >q.csv; chmod 400 q.csv; caserun --report q.csv").refuses("read-only");
+    assert_eq!(sandbox.read("q.csv"), "mine\n");
+}
+
+#[test]
+fn no_solver_outlives_its_supervisor() {
+    for signal in ["KILL", "TERM"] {
+        let sandbox = three_cases_with_a_hang();
+        sandbox.script("outer", "echo $PPID >supervisor.pid; exec ./solver");
+        let run = sandbox.start("--cmd ./outer");
+        let solver = sandbox.pid_in("solver.pid");
+        sandbox.shell(&format!("kill -{signal} {}", sandbox.pid_in("supervisor.pid"))).exits(0);
+        Ran::wait_for(run).exits(1);
+        eventually(|| !is_alive(solver));
+        assert_eq!(sandbox.columns("verdict"), ["AC", "ERROR", "AC"]);
+    }
+}
+
+#[test]
+fn an_input_that_becomes_a_pipe_is_one_error_row() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "", "").case("2", "", "").case("3", "", "");
+    sandbox.script(
+        "solver",
+        "[ -p inputs/2.in ] || { rm inputs/2.in inputs/3.ans; mkfifo inputs/2.in inputs/3.ans; }",
+    );
+    sandbox.run("--cmd ./solver").exits(1).says("not a regular file");
+    assert_eq!(sandbox.columns("verdict"), ["AC", "ERROR", "ERROR"]);
 }
 
 #[test]
@@ -133,12 +191,12 @@ fn a_killed_run_leaves_whole_files_no_process_and_no_lock() {
     assert!(sandbox.files("outputs").len() > 5);
 
     sandbox.run("--cmd cat").exits(1);
-    assert_eq!(fs::read_dir(sandbox.path("outputs")).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(sandbox.path("outputs")).unwrap().count(), 6);
 }
 
 #[test]
 fn an_interrupt_skips_the_rest_and_failed_resumes() {
-    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+    for (signal, code) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
         let sandbox = three_cases_with_a_hang();
         let run = sandbox.start("--cmd ./solver");
         let solver = sandbox.pid_in("solver.pid");
@@ -176,7 +234,7 @@ fn running_out_of_room_is_an_error_and_never_a_wrong_answer() {
     let before = sandbox.files("outputs");
     for size in [100_000, 3_000_000] {
         sandbox.write("inputs/1.in", "x".repeat(size));
-        let ran = sandbox.shell("trap '' XFSZ; ulimit -f 8; caserun --cmd cat");
+        let ran = sandbox.shell("ulimit -f 8; caserun --cmd cat");
         ran.refuses("cannot write outputs/1.out: File too large");
         assert_eq!(sandbox.files("outputs"), before);
     }

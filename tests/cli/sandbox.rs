@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use std::thread::sleep;
 use std::time::Duration;
 
+use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
 pub const CASERUN: &str = env!("CARGO_BIN_EXE_caserun");
@@ -224,6 +225,17 @@ pub fn eventually(condition: impl Fn() -> bool) {
     assert!(happened, "it never happened");
 }
 
+/// Property tests draw the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..Config::default()
+    }
+}
+
 pub fn is_alive(pid: u32) -> bool {
-    Path::new(&format!("/proc/{pid}")).exists()
+    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
 }

@@ -35,7 +35,7 @@ fn a_config_and_an_output_folder_give_the_rows_and_outputs_that_they_gave() {
     let sandbox = version_1();
     let rows = sandbox.columns_of("results/report.csv", STEADY_COLUMNS);
     let outputs = sandbox.outputs("results");
-    sandbox.run("").exits(1).says("4 AC, 2 WA (1 expected)");
+    sandbox.run("--failed").exits(1).says("Ran 4 cases").says("4 AC, 2 WA (1 expected)");
     assert_eq!(sandbox.columns_of("results/report.csv", STEADY_COLUMNS), rows);
     assert_eq!(sandbox.outputs("results"), outputs);
 }
@@ -49,6 +49,13 @@ fn a_csv_is_read_whole_and_gives_the_json_that_it_gave() {
     for (old, new) in old.lines().zip(new.lines()) {
         assert!(new.starts_with(old), "{new}\n{old}");
     }
-    let json = |name| serde_json::from_str(&sandbox.read(name)).unwrap();
+    let json = |name| {
+        let mut report: Value = serde_json::from_str(&sandbox.read(name)).unwrap();
+        // These went by elapsed time, and now go by the time that the limit judges.
+        for group in report["summary"]["groups"].as_array_mut().unwrap() {
+            ["total_ms", "slowest_ms", "slowest_case"].iter().for_each(|key| _ = group[key].take());
+        }
+        report
+    };
     assert_holds_all_of(&json("new.json"), &json("results/report.json"));
 }

@@ -5,7 +5,7 @@
 use std::hint::black_box;
 use std::io::{self, Write};
 use std::process::{self, Command};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 fn main() {
@@ -20,6 +20,11 @@ fn main() {
         "spin" => loop {
             black_box(0);
         },
+        "work" => work(amount),
+        "work-in-threads" => {
+            (0..8).for_each(|_| thread::spawn(move || work(amount)).join().unwrap())
+        }
+        "children" => (0..5).for_each(|_| _ = myself(&format!("work {amount}")).status()),
         "sleep" => thread::sleep(Duration::MAX),
         "allocate" => drop(black_box(vec![1_u8; amount << 20])),
         "hold" => {
@@ -35,6 +40,23 @@ fn main() {
         _ => panic!("no such habit: {habit}"),
     }
     println!("ok");
+}
+
+/// Keeps this thread busy for about this many milliseconds of processor time, however many other
+/// programs want the core: a long gap between two looks at the clock is not counted.
+fn work(milliseconds: usize) {
+    let mut left = Duration::from_millis(milliseconds as u64);
+    while !left.is_zero() {
+        let start = Instant::now();
+        (0..10_000).for_each(|step| _ = black_box(step));
+        left = left.saturating_sub(start.elapsed().min(Duration::from_micros(500)));
+    }
+}
+
+fn myself(habit: &str) -> Command {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.arg(habit);
+    command
 }
 
 /// Takes at least a kilobyte of stack for each level.
@@ -53,9 +75,9 @@ fn flood(mut stream: impl Write, mebibytes: usize) {
 /// Leaves a child in a process group of its own, holding standard output, and notes its id.
 #[expect(clippy::zombie_processes)]
 fn escape() {
-    let mut command = Command::new(env::current_exe().unwrap());
+    let mut command = myself("sleep");
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let child = command.arg("sleep").spawn().unwrap();
+    let child = command.spawn().unwrap();
     std::fs::write("escaped.pid", format!("{}\n", child.id())).unwrap();
 }

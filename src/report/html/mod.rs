@@ -6,15 +6,17 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::json::milliseconds;
-use super::summary::{Summary, SummaryTable};
-use crate::outcome::{Row, Standing, Verdict};
+use super::totals::{self, Totals};
+use super::{Row, Summary};
+use crate::model::{Standing, Verdict};
 use crate::text::show;
 
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
     summary: &'a Summary,
-    table: SummaryTable,
+    tone: &'static str,
+    table: Totals,
     tiles: Vec<Tile>,
     style: &'static str,
     script: &'static str,
@@ -31,7 +33,7 @@ struct Tile {
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
     let tile = |verdict: Verdict| {
         let worst =
-            rows.iter().filter(|row| row.verdict == verdict).map(|row| summary.standing(row)).min();
+            rows.iter().filter(|row| row.verdict == verdict).map(|row| row.standing()).min();
         Tile {
             code: verdict.code(),
             meaning: meaning(verdict),
@@ -41,7 +43,8 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
     };
     let page = Page {
         summary,
-        table: summary.table(),
+        tone: tone(summary.headline().standing()),
+        table: totals::by_solver(summary),
         tiles: summary.verdicts().into_iter().map(tile).collect(),
         style: include_str!("page.css"),
         script: include_str!("page.js"),
@@ -53,13 +56,13 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
 /// Rows are arrays, in the order that `page.js` unpacks them.
 fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
     let groups: Vec<_> =
-        summary.groups.iter().map(|group| (&group.problem, &group.solver)).collect();
+        summary.tallies.iter().map(|group| (&group.problem, &group.solver)).collect();
     let pack = |row: &Row| {
         let [wall, cpu, limit] =
             [row.wall, row.cpu, row.time_limit].map(|time| time.map(milliseconds));
-        let group = summary.group_of(row);
+        let group = summary.position_of(row);
         let verdict = row.verdict.code();
-        let tone = tone(summary.standing(row));
+        let tone = tone(row.standing());
         let Row { case, memory_kib, exit, answer, message, .. } = row;
         serde_json::to_string(&(
             case, group, verdict, tone, wall, cpu, limit, memory_kib, exit, answer, message,

@@ -20,7 +20,7 @@ const hasCommands = data.groups.some(([, solver]) => solver !== "builtin");
 /** @param {Packed} packed @param {number} order */
 function unpack([name, group, verdict, tone, wall, cpu, limit, memory, exit, answer, message], order) {
   const [problem, solver] = data.groups[group];
-  const [time, rank] = [wall ?? cpu, TONES.indexOf(tone)];
+  const [time, rank] = [cpu ?? wall, TONES.indexOf(tone)];
   return { order, name, group, problem, solver, verdict, tone, rank, time, cpu, limit, memory, exit, answer, message };
 }
 
@@ -165,7 +165,7 @@ function drawChart(timed) {
     chart.append(svg("text", { class: "limit", x: left + limited * step + 4, y: y(limit) - 5 }, `limit ${duration(limit)}`));
   }
   find("#chart-caption").textContent = [
-    "Elapsed time in case order, on a logarithmic scale.",
+    "Time in case order, on a logarithmic scale.",
     perBar > 1 ? `Each bar is the slowest of ${grouped(perBar)}.` : "",
     bars.some(({ failed }) => failed) ? "× marks a failure." : "",
     limited >= 0 ? "The dashed line is the limit on CPU time." : "",

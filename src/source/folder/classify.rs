@@ -1,16 +1,25 @@
 //! Sorts the files of a listing into cases, their expected files, and the rest.
 
-use std::io::Read;
 use std::path::Path;
 
-use super::layout::{self, AnswerName};
+use rustc_hash::FxHashSet;
+
+use super::layout;
 use super::listing::{FileId, Kind, Listing, Located};
-use super::reason::Reason;
+use super::pairing::{Claim, Pairing};
 use super::roots::Roots;
-use crate::config::Settings;
+use super::words::{self, Name};
+use crate::config::Inputs;
 use crate::error::{Error, Result};
-use crate::fs as disk;
+use crate::source::Reason;
+use crate::store::MARKER;
 use crate::text::show;
+
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub input: FileId,
+    pub answer: Option<Answer>,
+}
 
 #[derive(Clone, Copy)]
 pub enum Answer {
@@ -18,222 +27,207 @@ pub enum Answer {
     InMirror(FileId),
 }
 
+/// What a file is, unless it turns out to be another's answer.
+#[derive(Clone, Copy)]
+enum Finding {
+    Input(Option<Answer>),
+    NoCase(Reason),
+}
+
 #[derive(Default)]
 pub struct Sorted {
-    pub pairs: Vec<(FileId, Option<Answer>)>,
+    pub pairs: Vec<Pair>,
     pub ignored: Vec<(FileId, Reason)>,
     pub unpaired_in_mirror: Vec<FileId>,
 }
 
 pub fn sort_out(
-    settings: &Settings,
+    settings: &Inputs,
     roots: &Roots,
     inputs: &Listing,
     mirror: Option<&Listing>,
 ) -> Result<Sorted> {
-    let mut pairing = Pairing {
-        beside: Answers::new(inputs),
-        mirror: mirror.map(Answers::new),
-        uses_only_mirror: roots.is_mirror_named,
-    };
-    if let Some(file) = &roots.single_file {
-        return single_case(inputs, Path::new(file), &mut pairing);
-    }
-
-    let markers = inputs.ids().map(|id| inputs.name(id));
-    let other_outputs: Vec<_> = markers
-        .filter_map(|name| name.strip_suffix(disk::MARKER))
-        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-        .collect();
-    let excluded = |id| match (inputs.kind(id), inputs.name(id)) {
-        (Kind::SkippedFolder(reason), _) => Some(reason),
-        (_, name) if layout::is_hidden(name) => Some(Reason::Hidden),
-        (_, name) if other_outputs.iter().any(|f| name.starts_with(f)) => Some(Reason::OtherOutput),
-        _ => None,
-    };
-
     // Pairing comes first, because being an input's answer is what keeps `output0.txt` from
     // being a case. Ignored inputs pair too, so that their answers do not look lost.
-    let mut findings = Vec::with_capacity(inputs.ids().len());
-    for id in inputs.ids() {
-        findings.push(match excluded(id) {
-            Some(reason) => Err(reason),
-            None if inputs.kind(id) == Kind::BrokenFolder => Ok(None),
-            None if layout::is_plainly_answer(inputs.name(id)) => Err(Reason::NoInput),
-            None => as_input(inputs.get(id), settings, &mut pairing),
-        });
+    let mut pairing = Pairing::new(inputs, mirror, roots.is_mirror_named);
+    let mut findings = pair_by_layout(settings, inputs, &mut pairing);
+    pair_by_words(inputs, &mut findings, &mut pairing);
+    if let Some(file) = &roots.single_file {
+        return single_case(inputs, Path::new(file), &findings, &mut pairing);
     }
 
-    let is_left_over = |(claim, finding): (&Claim, &_)| {
-        *claim == Claim::None && matches!(finding, &Err(Reason::NoInput))
-    };
-    if mirror.is_some() || pairing.beside.claims.iter().zip(&findings).any(is_left_over) {
-        inputs
-            .ids()
-            .filter(|id| findings[id.index()].is_ok())
-            .for_each(|id| pairing.note_spares(inputs.name(id)));
-    }
-
-    let mut sorted = Sorted::default();
+    let surroundings = Surroundings::of(inputs, &findings);
+    let mut sorted =
+        Sorted { unpaired_in_mirror: pairing.unpaired_in_mirror(), ..Sorted::default() };
     for (id, finding) in inputs.ids().zip(findings) {
-        match (pairing.beside.claims[id.index()], finding) {
-            (Claim::Used, _) => {}
-            (Claim::Spare, _) => sorted.ignored.push((id, Reason::SpareAnswer)),
-            _ if settings.ignore.matches(inputs.name(id)) => {
-                sorted.ignored.push((id, Reason::IgnoreSetting));
+        let name = inputs.name(id);
+        let reason = match (pairing.claim_on(id), finding) {
+            (Claim::Used, _) => continue,
+            (Claim::Spare, _) => Reason::SpareAnswer,
+            _ if settings.ignore.matches(name) => Reason::IgnoreSetting,
+            (_, Finding::NoCase(Reason::NoInput)) if inputs.get(id).is_program() => Reason::Program,
+            (_, Finding::NoCase(reason)) => reason,
+            (_, Finding::Input(None)) if let Some(reason) = surroundings.rule_out(name) => reason,
+            (_, Finding::Input(answer)) => {
+                sorted.pairs.push(Pair { input: id, answer });
+                continue;
             }
-            (_, Err(Reason::NoInput)) if is_program(inputs.get(id)) => {
-                sorted.ignored.push((id, Reason::Program));
-            }
-            (_, Err(reason)) => sorted.ignored.push((id, reason)),
-            (_, Ok(answer)) => sorted.pairs.push((id, answer)),
-        }
-    }
-    if let Some(Answers { listing, claims, .. }) = &pairing.mirror {
-        let is_lost = |&id: &FileId| {
-            let name = listing.name(id);
-            let is_text = layout::extension(name).eq_ignore_ascii_case("txt");
-            claims[id.index()] == Claim::None
-                && (layout::is_answer_name(name) || is_text)
-                && !(layout::is_hidden(name) || layout::is_project_file(name))
         };
-        sorted.unpaired_in_mirror = listing.ids().filter(is_lost).collect();
+        sorted.ignored.push((id, reason));
     }
     Ok(sorted)
 }
 
-/// The answer of a file taken as an input, or why it cannot be one.
-fn as_input(
-    file: Located<'_>,
-    settings: &Settings,
-    pairing: &mut Pairing<'_>,
-) -> std::result::Result<Option<Answer>, Reason> {
+fn pair_by_layout(settings: &Inputs, inputs: &Listing, pairing: &mut Pairing<'_>) -> Vec<Finding> {
+    let other_outputs: Vec<_> =
+        (inputs.ids().filter_map(|id| inputs.name(id).strip_suffix(MARKER)))
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+            .collect();
+    let find = |id| match (inputs.kind(id), inputs.name(id)) {
+        (Kind::SkippedFolder(reason), _) => Finding::NoCase(reason),
+        (_, name) if layout::is_hidden(name) => Finding::NoCase(Reason::Hidden),
+        (_, name) if other_outputs.iter().any(|folder| name.starts_with(folder)) => {
+            Finding::NoCase(Reason::OtherOutput)
+        }
+        (Kind::BrokenFolder, _) => Finding::Input(None),
+        (_, name) if layout::is_plainly_answer(name) => Finding::NoCase(Reason::NoInput),
+        _ => as_input(inputs.get(id), settings, pairing),
+    };
+    let findings: Vec<_> = inputs.ids().map(find).collect();
+
+    // Spare answers are rare, and looking for them would be most of the cost of pairing.
+    let is_left_over = |id: FileId| {
+        pairing.claim_on(id) == Claim::None
+            && matches!(findings[id.index()], Finding::NoCase(Reason::NoInput))
+    };
+    if pairing.has_mirror() || inputs.ids().any(is_left_over) {
+        let cases = inputs.ids().filter(|id| matches!(findings[id.index()], Finding::Input(_)));
+        cases.for_each(|id| pairing.note_spares(inputs.name(id)));
+    }
+    findings
+}
+
+fn as_input(file: Located<'_>, settings: &Inputs, pairing: &mut Pairing<'_>) -> Finding {
     let name = file.name();
     let fits_a_layout = layout::is_input_name(name);
     if !fits_a_layout && layout::is_answer_name(name) {
-        return Err(Reason::NoInput);
+        return Finding::NoCase(Reason::NoInput);
     }
-    if !fits_a_layout && !settings.named_extensions.matches(name) {
-        return Err(layout::reason_by_extension(name));
+    if !fits_a_layout && !settings.rules.named_extensions.matches(name) {
+        return Finding::NoCase(layout::reason_by_extension(name));
     }
-    if is_program(file) {
-        return Err(Reason::Program);
+    if file.is_program() {
+        return Finding::NoCase(Reason::Program);
     }
+    let answer = if fits_a_layout { pairing.by_layout(name) } else { pairing.by_any_name(name) };
     // `license.in` with its `license.ans` is a case after all.
-    match pairing.find(name, !fits_a_layout) {
-        None if layout::is_answer_name(name) => Err(Reason::NoInput),
-        None if layout::is_project_file(name) => Err(Reason::Companion),
-        answer => Ok(answer),
+    match answer {
+        None if layout::is_answer_name(name) => Finding::NoCase(Reason::NoInput),
+        None if layout::is_project_file(name) => Finding::NoCase(Reason::Companion),
+        answer => Finding::Input(answer),
+    }
+}
+
+/// Pairs what the layouts have left over.
+fn pair_by_words(inputs: &Listing, findings: &mut [Finding], pairing: &mut Pairing<'_>) {
+    let is_loose = |id: FileId| {
+        matches!(
+            findings[id.index()],
+            Finding::Input(None) | Finding::NoCase(Reason::NoInput | Reason::UnknownExtension)
+        )
+    };
+    let loose = pairing.loose_answers(is_loose);
+    // An input that has no answer yet has the first claim: `ans1.txt` is for `in1.txt`, and not for
+    // an `input1.txt` that has its `output1.txt`.
+    let is_answered = |id: &FileId| matches!(findings[id.index()], Finding::Input(Some(_)));
+    let (answered, unanswered): (Vec<_>, Vec<_>) = inputs.ids().partition(is_answered);
+    for id in unanswered.into_iter().chain(answered) {
+        let finding = &mut findings[id.index()];
+        let (chosen, is_unknown) = match *finding {
+            Finding::Input(_) if loose.is_empty() => continue,
+            Finding::Input(chosen) => (chosen, false),
+            Finding::NoCase(Reason::UnknownExtension) => (None, true),
+            Finding::NoCase(_) => continue,
+        };
+        let name = Name::of(inputs.name(id));
+        let answer = pairing.by_words(&name, chosen, &loose);
+        if !is_unknown || answer.is_some() || name.has_input_extension() {
+            *finding = Finding::Input(answer);
+        }
+    }
+}
+
+/// Where the cases of a tree are, which tells a stray note or script from an input without an answer.
+struct Surroundings<'a> {
+    /// The folders that hold a folder of cases called `in` or the like, each with its final `/`.
+    task_folders: FxHashSet<&'a str>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// What lies beside the tests in a task's folder, in the layouts that have an input folder.
+    const TOOL_FOLDERS: [&'static str; 10] = [
+        "gen",
+        "sol",
+        "att",
+        "check",
+        "cor",
+        "statement",
+        "testo",
+        "files",
+        "scripts",
+        "solutions",
+    ];
+
+    fn of(inputs: &'a Listing, findings: &[Finding]) -> Self {
+        let cases = inputs.ids().filter(|id| matches!(findings[id.index()], Finding::Input(_)));
+        let folders = cases.filter_map(|id| layout::split(inputs.name(id)).0.strip_suffix('/'));
+        let holding = folders.map(layout::split).filter(|(_, name)| words::is_input_word(name));
+        Self { task_folders: holding.map(|(above, _)| above).collect() }
+    }
+
+    /// Why a file that has no answer is no case after all.
+    fn rule_out(&self, path: &str) -> Option<Reason> {
+        if path.ends_with(".in") {
+            return None;
+        }
+        if words::is_plainly_answer(path) {
+            return Some(Reason::NoInput);
+        }
+        let (folder, file) = layout::split(path);
+        let (above, folder_name) = layout::split(folder.trim_end_matches('/'));
+        let is_tool =
+            Self::TOOL_FOLDERS.contains(&folder_name) && self.task_folders.contains(above);
+        let is_note = self.task_folders.contains(folder)
+            && !file.contains(|c: char| c.is_ascii_digit())
+            && !Name::of(file).says_input();
+        (is_tool || is_note).then_some(Reason::BesideCases)
     }
 }
 
 /// A file that the user names is a case whatever it is called, unless it is plainly something else.
-fn single_case(inputs: &Listing, file: &Path, pairing: &mut Pairing<'_>) -> Result<Sorted> {
-    let name = show::path(file);
+fn single_case(
+    inputs: &Listing,
+    file: &Path,
+    findings: &[Finding],
+    pairing: &mut Pairing<'_>,
+) -> Result<Sorted> {
+    let name = show::distinct_path(file);
     let found = inputs.named_like(&name).max_by_key(|&id| inputs.name(id) == name);
-    let refuse = |what: &str| Err(Error::new(format!("{name} is {what}, not a case")));
-    let Some(id) = found else { return refuse("gone") };
-    let answer = pairing.find(inputs.name(id), !layout::is_answer_name(&name));
-    if is_program(inputs.get(id)) {
-        refuse("a program").map_err(|error| error.with_help("a solver goes after --cmd".to_owned()))
-    } else if layout::reason_by_extension(&name) == Reason::Archive {
-        refuse("an archive").map_err(|error| error.with_help("unpack it first".to_owned()))
-    } else if layout::is_answer_name(&name) && !layout::is_input_name(&name) {
-        refuse("an expected file")
-    } else {
-        Ok(Sorted { pairs: vec![(id, answer)], ..Sorted::default() })
+    let refuse = |what: &str| Error::new(format!("{name} is {what}, not a case"));
+    let id = found.ok_or_else(|| refuse("gone"))?;
+    if inputs.get(id).is_program() {
+        return Err(refuse("a program").with_help("a solver goes after --cmd".to_owned()));
     }
-}
-
-struct Pairing<'a> {
-    beside: Answers<'a>,
-    mirror: Option<Answers<'a>>,
-    uses_only_mirror: bool,
-}
-
-impl Pairing<'_> {
-    /// Finds the expected files of `input` that lost to a better one. They are rare, and looking
-    /// for them is most of the cost of pairing.
-    fn note_spares(&mut self, input: &str) {
-        for answers in [&mut self.beside].into_iter().chain(&mut self.mirror) {
-            for name in layout::answer_names(input) {
-                answers.claim([name].into_iter(), Claim::Spare);
-            }
-        }
+    if layout::reason_by_extension(&name) == Reason::Archive {
+        return Err(refuse("an archive").with_help("unpack it first".to_owned()));
     }
-
-    /// `is_unusual` is for an input that fits no family.
-    fn find(&mut self, input: &str, is_unusual: bool) -> Option<Answer> {
-        let claim = if self.uses_only_mirror { Claim::Spare } else { Claim::Used };
-        let mut beside = self.beside.claim(layout::answer_names(input), claim);
-        if is_unusual && beside.is_none() {
-            beside = self.beside.claim(layout::fallback_answer_names(input, false), claim);
-        }
-        if let Some(id) = beside.filter(|_| !self.uses_only_mirror) {
-            return Some(Answer::Beside(id));
-        }
-        // A README in both trees is no pair.
-        let takes_any_name = !layout::is_project_file(input);
-        let mirror = self.mirror.as_mut()?;
-        (mirror.claim(layout::answer_names(input), Claim::Used))
-            .or_else(|| {
-                mirror.claim(layout::fallback_answer_names(input, takes_any_name), Claim::Used)
-            })
-            .map(Answer::InMirror)
+    if layout::is_answer_name(&name) && !layout::is_input_name(&name) {
+        return Err(refuse("an expected file"));
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
-    None,
-    /// It would do as an input's answer, but another file is preferred.
-    Spare,
-    Used,
-}
-
-struct Answers<'a> {
-    listing: &'a Listing,
-    claims: Vec<Claim>,
-    name: String,
-}
-
-impl<'a> Answers<'a> {
-    fn new(listing: &'a Listing) -> Self {
-        Self { listing, claims: vec![Claim::None; listing.ids().len()], name: String::new() }
-    }
-
-    /// The first of `names` that exists, which gets `claim`.
-    fn claim<'n>(
-        &mut self,
-        mut names: impl Iterator<Item = AnswerName<'n>>,
-        claim: Claim,
-    ) -> Option<FileId> {
-        let listing = self.listing;
-        let id = names.find_map(|name| {
-            name.write_to(&mut self.name);
-            let is_spelling =
-                |&id: &FileId| listing.name(id) == self.name || name.is(listing.name(id));
-            let found = listing
-                .named_like(&self.name)
-                .filter(is_spelling)
-                .max_by_key(|&id| listing.name(id));
-            found.filter(|&id| !is_program(listing.get(id)))
-        })?;
-        self.claims[id.index()] = claim.max(self.claims[id.index()]);
-        Some(id)
-    }
-}
-
-/// Goes by content, since unpacked archives have no reliable execute bit.
-fn is_program(file: Located<'_>) -> bool {
-    const ELF_AND_MACH_O: [&[u8]; 3] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"];
-    if !layout::could_be_program(file.name()) {
-        return false;
-    }
-    let mut start = [0; 8];
-    let length = file.open().and_then(|mut file| file.read(&mut start)).unwrap_or(0);
-    let start = &start[..length];
-    ELF_AND_MACH_O.iter().any(|magic| start.starts_with(magic))
-        || (start.starts_with(b"MZ") && start.contains(&0))
-        || [b"#!/bin/".as_slice(), b"#!/usr/", b"#! /"].iter().any(|line| start.starts_with(line))
+    let answer = match findings[id.index()] {
+        Finding::Input(Some(answer)) => Some(answer),
+        _ if layout::is_answer_name(&name) => pairing.by_layout(inputs.name(id)),
+        _ => pairing.by_any_name(inputs.name(id)),
+    };
+    Ok(Sorted { pairs: vec![Pair { input: id, answer }], ..Sorted::default() })
 }

@@ -1,9 +1,8 @@
 //! How contests name their inputs and expected files, and what else lies among them.
 
-use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::reason::Reason;
+use crate::source::Reason;
 
 /// Each family's inputs, and its expected files in order of preference.
 ///
@@ -19,14 +18,14 @@ const FAMILIES: [(&[&str], &[&str]); 10] = [
     (&["input*.txt"], &["output*.txt"]),
     (&["input/*.txt", "input/*.in"], &["output/*.txt", "output/*.out", "output/*.ans"]),
     // Downloads that had `.txt` added
-    (&["*.in.txt"], &["*.out.txt", "*.ans.txt"]),
+    (&["*.in.txt"], &["*.ans.txt", "*.out.txt"]),
     // Code Jam
     (&["*_input.txt"], &["*_output.txt"]),
     // Polygon, and any other file without an extension
     (&["*"], &["*.a", "*.ans", "*.out", "*.sol", "*.expected"]),
     // COCI
-    (&["*.in.#"], &["*.out.#"]),
-    (&["*.in#"], &["*.ou#", "*.out#"]),
+    (&["*.in.#"], &["*.ans.#", "*.out.#"]),
+    (&["*.in#"], &["*.ans#", "*.ou#", "*.out#"]),
 ];
 const PLAIN_ANSWERS: &[&str] = &["*.ans", "*.out", "*.sol", "*.expected"];
 /// In a tree of nothing but expected files, these can be answers too.
@@ -117,7 +116,7 @@ impl Shape {
 }
 
 /// The folders, with their final `/`, and the file name.
-fn split(path: &str) -> (&str, &str) {
+pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1))
 }
 
@@ -153,16 +152,35 @@ pub fn answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
     })
 }
 
-/// Names to fall back on for any case: `x.dat.out`, `x.ans`, and in a mirror tree even `x.txt`.
-pub fn fallback_answer_names(input: &str, in_mirror: bool) -> impl Iterator<Item = AnswerName<'_>> {
-    let (above, file) = split(input);
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let named = move |stem, patterns: &'static [&'static str]| {
-        let parts = Parts { above, stem, ..Parts::default() };
-        patterns.iter().map(move |pattern| AnswerName { shape: Shape::parse(pattern), parts })
-    };
-    let mirrored = named(stem, if in_mirror { MIRROR_ANSWERS } else { &[] });
-    named(file, PLAIN_ANSWERS).chain(named(stem, PLAIN_ANSWERS)).chain(mirrored)
+/// Names to fall back on for any case: `x.dat.out` and `x.ans`.
+pub fn fallback_answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
+    named_after(input, PLAIN_ANSWERS).chain(named_after(stem(input), PLAIN_ANSWERS))
+}
+
+pub fn mirror_answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
+    named_after(stem(input), MIRROR_ANSWERS)
+}
+
+fn named_after<'a>(
+    path: &'a str,
+    patterns: &'static [&str],
+) -> impl Iterator<Item = AnswerName<'a>> {
+    let (above, stem) = split(path);
+    let parts = Parts { above, stem, ..Parts::default() };
+    patterns.iter().map(move |pattern| AnswerName { shape: Shape::parse(pattern), parts })
+}
+
+/// Whether a file of this name would be taken for an answer in a tree of expected files.
+pub fn could_answer_in_mirror(path: &str) -> bool {
+    let is_plain = matches!(extension(path).to_ascii_lowercase().as_str(), "" | "txt");
+    (is_plain || is_answer_name(path)) && !is_hidden(path) && !is_project_file(path)
+}
+
+/// The folders of a Kattis package whose files are not to be solved.
+pub fn is_not_for_solving(folder: &str) -> bool {
+    let names = "invalid_input invalid_inputs invalid_output invalid_outputs invalid_answer \
+        invalid_answers valid_output valid_outputs";
+    is_listed(names, folder) || extension(folder) == "files"
 }
 
 pub fn is_input_name(path: &str) -> bool {
@@ -190,20 +208,6 @@ pub fn answer_folder_for(input_folder: &str) -> Option<&'static str> {
         family.inputs[0].folder.is_some_and(|f| f.eq_ignore_ascii_case(input_folder))
     };
     PARSED.iter().find(is_for)?.answers[0].folder
-}
-
-/// `.in` or `.txt` becomes `.out`, and any other name gets `.out` added.
-pub fn output_name(input: &Path) -> PathBuf {
-    let is_replaced =
-        |name: &str| ["in", "txt"].iter().any(|end| extension(name).eq_ignore_ascii_case(end));
-    match input.to_str() {
-        // Much quicker than taking a `Path` apart, and done several times for each case.
-        Some(name) if is_replaced(name) => {
-            [&name[..name.len() - extension(name).len()], "out"].concat().into()
-        }
-        None if is_replaced(&input.to_string_lossy()) => input.with_extension("out"),
-        _ => input.with_added_extension("out"),
-    }
 }
 
 pub fn is_hidden(path: &str) -> bool {
@@ -234,6 +238,11 @@ pub fn extension(path: &str) -> &str {
         Some(dot) if path.as_bytes()[dot] == b'.' => &path[dot + 1..],
         _ => "",
     }
+}
+
+/// The path without its extension.
+pub fn stem(path: &str) -> &str {
+    path.strip_suffix(extension(path)).and_then(|rest| rest.strip_suffix('.')).unwrap_or(path)
 }
 
 fn is_listed(list: &str, word: &str) -> bool {

@@ -1,7 +1,7 @@
 //! The files under one folder, stored compactly enough for millions of them.
 
 use std::borrow::Cow;
-use std::fs::File;
+
 use std::hash::Hasher;
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -9,8 +9,9 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::reason::Reason;
-use crate::fs::Folder;
+use super::layout;
+use crate::fs::{self, Blob, Root};
+use crate::source::Reason;
 use crate::text::show;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,14 +27,20 @@ impl FileId {
 pub enum Kind {
     File,
     Link,
+    LinkIntoOutput,
     /// A folder that could not be walked, and so may hide cases.
     BrokenFolder,
     SkippedFolder(Reason),
 }
 
+impl Kind {
+    pub fn is_file(self) -> bool {
+        matches!(self, Self::File | Self::Link | Self::LinkIntoOutput)
+    }
+}
+
 pub struct Listing {
-    root: PathBuf,
-    folder: Folder,
+    root: Root,
     /// Every printable name, end to end.
     names: String,
     ends: Vec<usize>,
@@ -47,8 +54,7 @@ pub struct Listing {
 impl Listing {
     pub fn new(root: &Path) -> io::Result<Self> {
         Ok(Self {
-            root: root.to_owned(),
-            folder: Folder::open(root)?,
+            root: Root::open(root)?,
             names: String::new(),
             ends: vec![0],
             kinds: Vec::new(),
@@ -61,7 +67,7 @@ impl Listing {
     /// `fault` says why the file cannot be read, if the walk already knows.
     pub fn push(&mut self, relative_path: &Path, kind: Kind, fault: Option<String>) {
         let id = FileId(self.kinds.len() as u32);
-        let name = show::path(relative_path);
+        let name = show::distinct_path(relative_path);
         if let Cow::Owned(_) = name {
             self.odd_paths.insert(id, relative_path.to_owned());
         }
@@ -78,7 +84,7 @@ impl Listing {
     pub fn indexed(mut self) -> Self {
         let mut table = HashTable::with_capacity(self.kinds.len());
         let hash = |&id: &FileId| folded_hash(self.name(id));
-        for id in self.ids().filter(|&id| matches!(self.kind(id), Kind::File | Kind::Link)) {
+        for id in self.ids().filter(|&id| self.kind(id).is_file()) {
             table.insert_unique(hash(&id), id, hash);
         }
         self.by_folded_name = table;
@@ -98,7 +104,7 @@ impl Listing {
     }
 
     pub fn root(&self) -> &Path {
-        &self.root
+        self.root.path()
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
@@ -148,10 +154,8 @@ impl<'a> Located<'a> {
         self.listing.name(self.id)
     }
 
-    /// The name up to its last `/`.
-    pub fn folder(self) -> &'a str {
-        let name = self.name();
-        &name[..name.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
+    pub fn kind(self) -> Kind {
+        self.listing.kind(self.id)
     }
 
     pub fn relative_path(self) -> &'a Path {
@@ -160,26 +164,20 @@ impl<'a> Located<'a> {
 
     /// The path as the user would write it.
     pub fn path(self) -> PathBuf {
-        match self.listing.root.as_path() {
-            root if root == Path::new(".") => self.relative_path().to_owned(),
-            root => root.join(self.relative_path()),
+        self.blob().path().unwrap_or_default()
+    }
+
+    pub fn blob(self) -> Blob<'a> {
+        Blob::Listed {
+            root: &self.listing.root,
+            relative: self.relative_path(),
+            is_link: self.kind() != Kind::File,
+            fault: self.listing.faults.get(&self.id).map(String::as_str),
         }
     }
 
-    pub fn is_link(self) -> bool {
-        self.listing.kind(self.id) == Kind::Link
-    }
-
-    /// Why it cannot be read, as far as the walk could tell.
-    pub fn fault(self) -> Option<&'a str> {
-        self.listing.faults.get(&self.id).map(String::as_str)
-    }
-
-    /// Never blocks, and only ever opens a regular file.
-    pub fn open(self) -> io::Result<File> {
-        match self.fault() {
-            Some(fault) => Err(io::Error::other(fault)),
-            None => self.listing.folder.read(self.relative_path()),
-        }
+    /// Goes by content, since unpacked archives have no reliable execute bit.
+    pub fn is_program(self) -> bool {
+        layout::could_be_program(self.name()) && fs::is_program(self.blob())
     }
 }

@@ -1,211 +1,200 @@
-//! Finds the cases: walks the folders, pairs inputs with expected files, sorts, applies the rules.
-//!
-//! Planning writes nothing.
+//! A folder of cases: walk it, pair inputs with expected files, sort them, and apply the rules.
 
 mod classify;
 mod layout;
 mod listing;
 mod nothing_found;
-mod reason;
+mod pairing;
 mod roots;
 mod walk;
+mod words;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use layout::looks_like_test_data;
-pub use listing::Located;
-pub use reason::Reason;
-use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_64;
+pub use layout::{could_answer_in_mirror, looks_like_test_data, stem};
+pub use words::is_plainly_answer as is_named_as_answer;
 
-use self::classify::Answer;
-use self::listing::{FileId, Listing};
+use self::classify::{Answer, Pair};
+use self::listing::{FileId, Kind, Listing, Located};
 use self::roots::Roots;
-use crate::builtin::{self, Builtin};
-use crate::config::{ProblemId, Settings, Solver};
+use super::{Reason, Source};
+use crate::builtin;
+use crate::config::{Inputs, Settings};
 use crate::error::{Error, Result};
-use crate::text::natural;
-use crate::{fs as disk, text::show};
+use crate::fs::{self, Blob};
+use crate::model::{BuiltinId, Case, ProblemName, TaskId, Tasks};
+use crate::store::output_name;
+use crate::text::{natural, show};
 
-/// Small, since there can be millions: its names live in the [`Plan`].
-#[derive(Clone, Copy)]
-pub struct Case {
-    input: FileId,
-    answer: Option<Answer>,
-    pub problem: ProblemId,
-    pub matches_a_rule: bool,
-}
-
-pub struct Plan {
+pub struct CaseFolder {
+    tasks: Tasks,
     inputs: Listing,
     /// A separate tree of expected files.
     mirror: Option<Listing>,
-    /// The cases to run, in natural order.
-    pub cases: Vec<Case>,
-    /// Cases outside `--filter` or `--shard`.
-    pub left_out: Vec<Case>,
+    /// In natural order. Small, since there can be millions: their names live in the listings.
+    cases: Vec<(Pair, TaskId)>,
     ignored: Vec<(FileId, Reason)>,
     unpaired_in_mirror: Vec<FileId>,
-    /// Cases and solvers whose results are already known.
-    done: FxHashSet<(FileId, usize)>,
     is_single_file: bool,
+    warnings: Vec<String>,
 }
 
-impl Plan {
-    pub fn build(settings: &Settings) -> Result<Self> {
+impl CaseFolder {
+    pub fn open(settings: &Settings) -> Result<Self> {
         let roots = Roots::find(settings)?;
-        let (mut inputs, mirror) = roots.list(settings)?;
-        let mut sorted = classify::sort_out(settings, &roots, &inputs, mirror.as_ref())?;
-        sorted.pairs.sort_unstable_by(|a, b| natural::compare(inputs.name(a.0), inputs.name(b.0)));
-        for (input, answer) in &mut sorted.pairs {
-            *input = inputs.restated(*input);
-            if let Some(Answer::Beside(id)) = answer {
+        let (mut inputs, mirror) = roots.list(&settings.outputs.folder)?;
+        let mut sorted = classify::sort_out(&settings.inputs, &roots, &inputs, mirror.as_ref())?;
+        sorted
+            .pairs
+            .sort_unstable_by(|a, b| natural::compare(inputs.name(a.input), inputs.name(b.input)));
+        for pair in &mut sorted.pairs {
+            pair.input = inputs.restated(pair.input);
+            if let Some(Answer::Beside(id)) = &mut pair.answer {
                 *id = inputs.restated(*id);
             }
         }
-
-        let cases = sorted.pairs.into_iter().map(|(input, answer)| {
-            let rule = settings.problem_for(inputs.name(input));
-            let mut problem = rule.unwrap_or_else(|| settings.auto());
-            if rule.is_some()
-                && settings.gives_a_builtin_commands()
-                && settings.problem(problem).is_auto()
-            {
-                problem =
-                    recognise(inputs.get(input)).map_or(problem, |found| settings.id_of(found));
-            }
-            Case { input, answer, problem, matches_a_rule: rule.is_some() }
-        });
-        let mut plan = Self {
-            cases: cases.collect(),
-            left_out: Vec::new(),
+        let mut folder = Self {
+            tasks: settings.tasks.clone(),
+            cases: Vec::new(),
             ignored: sorted.ignored,
             unpaired_in_mirror: sorted.unpaired_in_mirror,
-            done: FxHashSet::default(),
             is_single_file: roots.single_file.is_some(),
+            warnings: Vec::new(),
             inputs,
             mirror,
         };
-        plan.leave_out(|name| !settings.filter.is_empty() && !settings.filter.matches(name));
-        if plan.cases.is_empty() {
-            return Err(nothing_found::explain(&plan, settings));
+        if sorted.pairs.is_empty() {
+            return Err(nothing_found::explain(&folder, &settings.inputs.path));
         }
-        plan.ensure_distinct_outputs(settings)?;
-        plan.leave_out(|name| settings.shard.is_some_and(|shard| !shard.holds(name)));
-        Ok(plan)
+        folder.warn_of_inputs_named_as_answers(&sorted.pairs);
+        folder.assign_tasks(sorted.pairs, &settings.inputs);
+        folder.ensure_no_link_is_overwritten(&settings.outputs.folder)?;
+        Ok(folder)
     }
 
-    fn leave_out(&mut self, is_out: impl Fn(&str) -> bool) {
-        self.left_out
-            .extend(self.cases.extract_if(.., |case| is_out(self.inputs.name(case.input))));
-    }
+    fn assign_tasks(&mut self, pairs: Vec<Pair>, inputs: &Inputs) {
+        let Self { tasks, inputs: listing, .. } = self;
+        let rules = &inputs.rules;
+        let task_of_rule: Vec<_> = rules.iter().map(|rule| tasks.find(&rule.problem)).collect();
+        let unmatched = tasks.find(&ProblemName::Unmatched);
+        let prefix = inputs.below_configured.as_deref().map(fs::with_slashes);
+        // Otherwise a case's solvers are the same whichever it is, and it is recognised when it runs.
+        let recognises_now =
+            tasks.iter().any(|(_, t)| t.builtin().is_some() && t.has_solver_programs());
 
-    fn ensure_distinct_outputs(&self, settings: &Settings) -> Result<()> {
-        let outputs = || {
-            self.cases.iter().flat_map(|case| {
-                self.solvers(case, settings)
-                    .map(move |(index, _)| (case, self.output(case, index, settings)))
-            })
+        let mut has_case = vec![false; task_of_rule.len()];
+        let assign = |pair: Pair| {
+            let name = listing.name(pair.input);
+            let in_full =
+                prefix.as_ref().and_then(|prefix| rules.first_match(&format!("{prefix}/{name}")));
+            let rule =
+                in_full.or_else(|| rules.first_match(name)).inspect(|&rule| has_case[rule] = true);
+            let task = rule.map_or(unmatched, |rule| task_of_rule[rule])?;
+            let recognised =
+                (recognises_now && tasks[task].problem == ProblemName::Auto).then(|| {
+                    tasks.find(&ProblemName::Builtin(recognise(listing.get(pair.input).blob())?))
+                });
+            Some((pair, recognised.flatten().unwrap_or(task)))
         };
-        // Hashes only, so that a million paths need not be kept.
-        let mut seen = FxHashSet::with_capacity_and_hasher(self.cases.len(), <_>::default());
-        for (case, output) in outputs() {
-            if !seen.insert(xxh3_64(output.as_os_str().as_encoded_bytes()))
-                && let Some((first, _)) = outputs().find(|(_, other)| *other == output)
-                && first.input != case.input
-            {
-                let first = self.input(first).name();
-                let second = self.input(case).name();
-                let output = show::path(&output);
-                return Err(Error::new(format!("{first} and {second} would both write {output}"))
-                    .with_help(
-                        "rename one, or leave it out with `ignore` or --filter".to_owned(),
-                    ));
+        self.cases = pairs.into_iter().filter_map(assign).collect();
+        if inputs.are_the_configs {
+            self.warnings.extend(rules.idle(|rule| has_case[rule]));
+        }
+    }
+
+    fn warn_of_inputs_named_as_answers(&mut self, pairs: &[Pair]) {
+        let unanswered = pairs.iter().filter(|pair| pair.answer.is_none());
+        let mut doubtful = unanswered
+            .map(|pair| self.inputs.name(pair.input))
+            .filter(|name| words::may_be_answer(name));
+        if let Some(first) = doubtful.next() {
+            let others = match doubtful.count() {
+                0 => String::new(),
+                count => format!(", as {}", show::counted(count, "other file")),
+            };
+            self.warnings.push(format!(
+                "{first} is named like an answer{others}, but has no input, so it runs as a case"
+            ));
+        }
+    }
+
+    /// An answer that links to its own case's output is one unreadable file, and that case writes
+    /// nothing. What any other link into the output folder leads to could be replaced.
+    fn ensure_no_link_is_overwritten(&self, output: &Path) -> Result<()> {
+        let leads_in = |file: &Located<'_>| file.kind() == Kind::LinkIntoOutput;
+        for (pair, _) in &self.cases {
+            let input = self.inputs.get(pair.input);
+            let is_own = |answer: &Located<'_>| {
+                fs::resolve(&answer.path())
+                    == fs::resolve(&output.join(output_name(input.relative_path())))
+            };
+            let answer = self.answer(pair).filter(|answer| leads_in(answer) && !is_own(answer));
+            if let Some(link) = Some(input).filter(leads_in).or(answer) {
+                let link = show::path(&link.path()).into_owned();
+                return Err(Error::new(format!(
+                    "{link} is a link into this run's own output folder"
+                ))
+                .with_help("copy the file, or pass another folder to -o".to_owned()));
             }
         }
         Ok(())
     }
 
-    pub fn input_root(&self) -> &Path {
-        self.inputs.root()
-    }
-
-    pub fn expected_root(&self) -> Option<&Path> {
-        self.mirror.as_ref().map(Listing::root)
-    }
-
-    pub fn input(&self, case: &Case) -> Located<'_> {
-        self.inputs.get(case.input)
-    }
-
-    pub fn expected(&self, case: &Case) -> Option<Located<'_>> {
-        match case.answer? {
+    fn answer(&self, pair: &Pair) -> Option<Located<'_>> {
+        match pair.answer? {
             Answer::Beside(id) => Some(self.inputs.get(id)),
             Answer::InMirror(id) => self.mirror.as_ref().map(|mirror| mirror.get(id)),
         }
     }
 
-    /// How many cases have an expected file.
-    pub fn paired_count(&self) -> usize {
-        self.cases.iter().filter(|case| self.expected(case).is_some()).count()
-    }
-
-    /// Where a solver's output goes, below the output folder.
-    pub fn output(&self, case: &Case, solver: usize, settings: &Settings) -> PathBuf {
-        let name = layout::output_name(self.input(case).relative_path());
-        match settings.problem(case.problem).solvers.as_slice() {
-            [_] => name,
-            several => Path::new(&several[solver].name).join(name),
-        }
-    }
-
-    /// The solvers that are yet to run on a case, with their indices.
-    pub fn solvers<'a>(
-        &'a self,
-        case: &Case,
-        settings: &'a Settings,
-    ) -> impl Iterator<Item = (usize, &'a Solver)> + use<'a> {
-        let input = case.input;
-        let solvers = &settings.problem(case.problem).solvers;
-        solvers.iter().enumerate().filter(move |&(index, _)| !self.done.contains(&(input, index)))
-    }
-
-    /// Drops work whose results are known.
-    pub fn mark_done(&mut self, done: impl Iterator<Item = (Case, usize)>, settings: &Settings) {
-        self.done.extend(done.map(|(case, solver)| (case.input, solver)));
-        let mut cases = std::mem::take(&mut self.cases);
-        cases.retain(|case| self.solvers(case, settings).next().is_some());
-        self.cases = cases;
-    }
-
-    /// Whether the run covers all of a folder's cases.
-    pub fn is_complete(&self) -> bool {
-        self.left_out.is_empty() && !self.is_single_file
-    }
-
-    /// The files that are neither a case nor paired with one.
-    pub fn ignored(&self) -> impl Iterator<Item = (Located<'_>, Reason)> {
+    fn ignored_files(&self) -> impl Iterator<Item = (Located<'_>, Reason)> {
         let beside = self.ignored.iter().map(|&(id, reason)| (self.inputs.get(id), reason));
         let mirrored = self.mirror.iter().flat_map(|mirror| {
             self.unpaired_in_mirror.iter().map(|&id| (mirror.get(id), Reason::NoInput))
         });
         beside.chain(mirrored)
     }
+}
 
-    pub fn ignored_counts(&self) -> BTreeMap<Reason, usize> {
-        let mut counts = BTreeMap::new();
-        for (_, reason) in self.ignored() {
-            *counts.entry(reason).or_default() += 1;
+impl Source for CaseFolder {
+    fn tasks(&self) -> &Tasks {
+        &self.tasks
+    }
+
+    fn count(&self) -> usize {
+        self.cases.len()
+    }
+
+    fn case(&self, index: usize) -> Case<'_> {
+        let (pair, task) = &self.cases[index];
+        let input = self.inputs.get(pair.input);
+        Case {
+            name: input.name(),
+            path: input.relative_path(),
+            task: *task,
+            input: input.blob(),
+            answer: self.answer(pair).map(Located::blob),
         }
-        counts
+    }
+
+    fn roots(&self) -> Vec<&Path> {
+        [&self.inputs].into_iter().chain(&self.mirror).map(Listing::root).collect()
+    }
+
+    fn is_whole(&self) -> bool {
+        !self.is_single_file
+    }
+
+    fn ignored(&self) -> Vec<(Blob<'_>, Reason)> {
+        self.ignored_files().map(|(file, reason)| (file.blob(), reason)).collect()
+    }
+
+    fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }
 
-/// The built-in problem whose format a file has.
-pub fn recognise(file: Located<'_>) -> Option<&'static Builtin> {
-    let mut input = Vec::new();
-    // The start of a file that is too large to solve still tells what it is.
-    disk::read_regular(&file.open().ok()?, 1 << 20, &mut input).ok()?;
-    builtin::recognise(&input)
+/// The built-in problem whose format a file has. The start of a file is enough to tell.
+pub fn recognise(file: Blob<'_>) -> Option<BuiltinId> {
+    builtin::recognise(&fs::read_start(file, 1 << 20).ok()?).map(|builtin| builtin.statement.id)
 }

@@ -1,27 +1,24 @@
-//! The error for a plan without cases: where it looked, what it saw, and what to try.
+//! The error for a folder without cases: where it looked, what it saw, and what to try.
 
-use super::{Plan, Reason, layout};
-use crate::config::Settings;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{CaseFolder, Reason, layout};
 use crate::error::Error;
-use crate::fs::MARKER;
+use crate::store::MARKER;
 use crate::text::show;
 
-pub fn explain(plan: &Plan, settings: &Settings) -> Error {
-    let folder = show::path(&settings.input);
-    if let Some(case) = plan.left_out.first() {
-        let cases = show::counted(plan.left_out.len(), "case");
-        let example = plan.input(case).name();
-        return Error::new(format!("no cases in {folder} match --filter, out of {cases}"))
-            .with_help(format!("it is matched against paths such as {example}"));
-    }
-    let counts = plan.ignored_counts();
+pub fn explain(found: &CaseFolder, path: &Path) -> Error {
+    let folder = show::path(path);
+    let mut counts = BTreeMap::<_, usize>::new();
+    found.ignored_files().for_each(|(_, reason)| *counts.entry(reason).or_default() += 1);
     let seen: Vec<_> = counts.iter().map(|(reason, count)| format!("{reason}: {count}")).collect();
     let message = match seen.as_slice() {
         [] => format!("no cases in {folder}: it holds no files"),
         _ => format!("no cases in {folder}, only ignored files ({})", seen.join("; ")),
     };
     let first =
-        |wanted| plan.ignored().find(|&(_, reason)| reason == wanted).map(|(f, _)| f.name());
+        |wanted| found.ignored_files().find(|&(_, reason)| reason == wanted).map(|(f, _)| f.name());
     let help = if let Some(archive) = first(Reason::Archive) {
         format!("{archive} is an archive: unpack it first")
     } else if first(Reason::OtherOutput).is_some() {

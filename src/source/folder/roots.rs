@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use super::layout;
 use super::listing::Listing;
 use super::walk::Walk;
-use crate::config::Settings;
+use super::{layout, words};
+use crate::config::{Reuse, Settings};
 use crate::error::{Context, Error, Result};
-use crate::fs as disk;
-use crate::text::show;
+use crate::text::{closest, show};
+use crate::{fs, store};
 
 pub struct Roots {
     pub input: PathBuf,
@@ -22,37 +22,38 @@ pub struct Roots {
 
 impl Roots {
     pub fn find(settings: &Settings) -> Result<Self> {
-        let given = &settings.input;
-        let is_folder = given
-            .metadata()
-            .or_cannot("look for cases in", given)
-            .map_err(|error| {
-                error.with_help("name the folder of cases, as in `caserun tests/`".to_owned())
-            })?
-            .is_dir();
-        if !is_folder && settings.only_failed {
+        let given = &settings.inputs.path;
+        let output = &settings.outputs.folder;
+        let metadata = given.metadata().or_cannot("look for cases in", given);
+        let is_folder = metadata.map_err(|error| error.with_help(way_to_name(given)))?.is_dir();
+        if !is_folder && settings.selection.reuse == Reuse::Passes {
             return Err(Error::new("--failed merges into the report of a folder, not of one file")
                 .with_help("name the folder, and pick the file with --filter".to_owned()));
         }
-        let input = if is_folder { given } else { disk::folder_of(given) };
-        let named = settings.expected.clone().filter(|expected| !is_same(expected, input));
+        let input = if is_folder { given } else { fs::folder_of(given) };
+        let named = settings.inputs.expected.clone().filter(|expected| !is_same(expected, input));
         let roots = Self {
             input: input.to_owned(),
             single_file: given.file_name().filter(|_| !is_folder).map(OsString::from),
             is_mirror_named: named.is_some(),
-            mirror: named.or_else(|| sibling_with_answers(input, &settings.output)),
+            mirror: match named {
+                Some(part) if settings.inputs.expected_is_part && !part.is_dir() => {
+                    sibling_with_answers(&part, output)
+                }
+                named => named.or_else(|| sibling_with_answers(input, output)),
+            },
         };
-        keep_apart(&settings.output, &roots.input, "input")?;
+        keep_apart(output, &roots.input, "input")?;
         if let Some(mirror) = &roots.mirror {
-            keep_apart(&settings.output, mirror, "expected")?;
+            keep_apart(output, mirror, "expected")?;
         }
         Ok(roots)
     }
 
-    pub fn list(&self, settings: &Settings) -> Result<(Listing, Option<Listing>)> {
+    pub fn list(&self, output: &Path) -> Result<(Listing, Option<Listing>)> {
         let walk = Walk {
-            output: disk::resolve(&settings.output),
-            expected: self.mirror.as_deref().map(disk::resolve),
+            output: fs::resolve(output),
+            expected: self.mirror.as_deref().map(fs::resolve),
             is_recursive: self.single_file.is_none(),
         };
         Ok((
@@ -62,14 +63,25 @@ impl Roots {
     }
 }
 
+/// The help for a path that is not there.
+fn way_to_name(missing: &Path) -> String {
+    let entries = fs::folder_of(missing).read_dir().into_iter().flatten().flatten();
+    let names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let typed = missing.file_name().unwrap_or_default().to_string_lossy();
+    match closest(&typed, names.iter().map(String::as_str)) {
+        Some(name) => format!("did you mean `{}`?", show::path(&missing.with_file_name(name))),
+        None => "name the folder of cases, as in `caserun tests/`".to_owned(),
+    }
+}
+
 fn is_same(left: &Path, right: &Path) -> bool {
     // Opening anything but a folder could block.
     left.is_dir() && right.is_dir() && same_file::is_same_file(left, right).unwrap_or(false)
 }
 
 fn keep_apart(output: &Path, folder: &Path, role: &str) -> Result<()> {
-    let resolved = disk::resolve(output);
-    let Some(depth) = disk::resolve(folder).ancestors().position(|above| is_same(above, &resolved))
+    let resolved = fs::resolve(output);
+    let Some(depth) = fs::resolve(folder).ancestors().position(|above| is_same(above, &resolved))
     else {
         return Ok(());
     };
@@ -80,23 +92,31 @@ fn keep_apart(output: &Path, folder: &Path, role: &str) -> Result<()> {
         .with_help("pass another folder for the outputs, as in `-o results`".to_owned()))
 }
 
-/// `tests/out/a` for `tests/in/a`, unless it is there only to take this run's outputs.
+/// `tests/out/a` for `tests/in/a`, or `answers` for `inputs`.
 fn sibling_with_answers(input: &Path, output: &Path) -> Option<PathBuf> {
     let beside = |input: &Path| {
         input.ancestors().find_map(|above| {
-            let name = layout::answer_folder_for(above.file_name()?.to_str()?)?;
+            let name = above.file_name()?.to_str()?;
             let below = input.strip_prefix(above).ok()?;
-            let spellings =
-                [name.to_owned(), name.to_uppercase()].map(|name| above.with_file_name(name));
-            spellings
-                .into_iter()
-                .map(|folder| folder.join(below).components().collect())
-                .find(|folder: &PathBuf| folder.is_dir())
+            words::answer_folder_names(name).into_iter().find_map(|other| {
+                let top = above.with_file_name(&other);
+                let is_a_layouts =
+                    layout::answer_folder_for(name).is_some_and(|f| f.eq_ignore_ascii_case(&other));
+                let sibling: PathBuf = top.join(below).components().collect();
+                let holds_answers = if is_a_layouts {
+                    !is_only_for_outputs(&sibling, output)
+                } else {
+                    !store::is_marked(&top) && !is_same(&top, output)
+                };
+                (sibling.is_dir() && holds_answers).then_some(sibling)
+            })
         })
     };
     let climbs = input.components().any(|part| part == Component::ParentDir);
-    let sibling = beside(input).filter(|_| !climbs).or_else(|| beside(&disk::resolve(input)))?;
-    let holds_others_files =
-        !disk::is_marked(&sibling) && sibling.read_dir().ok()?.next().is_some();
-    (holds_others_files || !is_same(&sibling, output)).then_some(sibling)
+    beside(input).filter(|_| !climbs).or_else(|| beside(&fs::resolve(input)))
+}
+
+fn is_only_for_outputs(folder: &Path, output: &Path) -> bool {
+    let is_empty = folder.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    is_same(folder, output) && (store::is_marked(folder) || is_empty)
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::layout;
 use super::listing::{Kind, Listing};
-use super::reason::Reason;
 use crate::error::{Context, Result, cause};
-use crate::fs as disk;
+use crate::fs;
+use crate::source::Reason;
 
 pub struct Walk {
     /// Resolved. Nothing in it is a case or an expected file.
@@ -34,7 +35,7 @@ impl Walk {
                     }
                 }
                 Ok(entry) => {
-                    let kind = if entry.path_is_symlink() { Kind::Link } else { Kind::File };
+                    let kind = self.kind(&entry);
                     // Asking for the relative path costs more than reading the entry did.
                     let path = entry
                         .path()
@@ -42,7 +43,7 @@ impl Walk {
                         .zip(prefix.to_str())
                         .and_then(|(path, root)| path.strip_prefix(root));
                     let path = path.map_or_else(|| entry.relative_path(), Path::new);
-                    listing.push(path, kind, self.fault(&entry).map(str::to_owned));
+                    listing.push(path, kind, fault(&entry, kind).map(str::to_owned));
                 }
                 Err(error) => {
                     let path = error.path().unwrap_or(root);
@@ -65,6 +66,9 @@ impl Walk {
         if folder.is_hidden() || folder.file_name() == "__MACOSX" {
             return Some(Reason::Hidden);
         }
+        if folder.file_name().to_str().is_some_and(layout::is_not_for_solving) {
+            return Some(Reason::NotForSolving);
+        }
         match folder.path().canonicalize().ok()? {
             path if path.starts_with(&self.output) => Some(Reason::OwnOutput),
             path if Some(&path) == self.expected.as_ref() => Some(Reason::ExpectedFolder),
@@ -72,13 +76,20 @@ impl Walk {
         }
     }
 
-    fn fault(&self, file: &DirEntry) -> Option<&'static str> {
-        if !file.file_type().is_file() {
-            Some("it is a pipe, a socket or a device, not a regular file")
-        } else if file.path_is_symlink() && disk::resolve(file.path()).starts_with(&self.output) {
-            Some("it is a link into this run's own output folder")
+    fn kind(&self, file: &DirEntry) -> Kind {
+        if !file.path_is_symlink() {
+            Kind::File
+        } else if fs::resolve(file.path()).starts_with(&self.output) {
+            Kind::LinkIntoOutput
         } else {
-            None
+            Kind::Link
         }
     }
+}
+
+fn fault(file: &DirEntry, kind: Kind) -> Option<&'static str> {
+    if !file.file_type().is_file() {
+        return Some(fs::NOT_REGULAR);
+    }
+    (kind == Kind::LinkIntoOutput).then_some("it is a link into this run's own output folder")
 }

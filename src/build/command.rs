@@ -1,0 +1,130 @@
+//! A command that needs no building: finding its program, and the files that it names.
+
+use std::env;
+use std::path::{Path, PathBuf, is_separator};
+
+use walkdir::WalkDir;
+
+use super::fingerprint::Fingerprint;
+use super::language;
+use super::runnable::{NOT_A_PROGRAM, Runnable, cannot_start};
+use crate::error::{Error, Result};
+use crate::exec::ensure_executable;
+use crate::fs::Digest;
+use crate::model::Program;
+
+/// Flags of interpreters after which the next word is not the script.
+const FLAGS_WITH_A_VALUE: &str = "-cp -classpath --class-path -p --module-path --add-modules \
+    --add-opens -X -W -r --require --import -I -o";
+/// Flags after which there is no script.
+const FLAGS_WITH_CODE: &str = "-c -e -m -ec -lc --eval --module";
+
+pub fn locate(program: &Program, later_arguments: &[String]) -> Result<Runnable> {
+    let executable = executable(program)?;
+    let mut files = vec![executable.clone()];
+    files.extend(script_file(program)?);
+    files.extend(named_files(program, later_arguments));
+    // Where a file lies is no part of it, so that the same program on another machine is the same.
+    let words = program.words().map(|word| match Path::new(word).file_name() {
+        Some(name) if Path::new(word).is_absolute() => name.as_encoded_bytes(),
+        _ => word.as_bytes(),
+    });
+    let fingerprint = Fingerprint::take(words.map(Digest::of).collect(), files);
+    // Programs such as BusyBox go by the name that they were called by.
+    let start =
+        if program.name.contains(is_separator) { executable } else { (&program.name).into() };
+    Ok(Runnable::command(program, start, fingerprint))
+}
+
+fn executable(program: &Program) -> Result<PathBuf> {
+    let name = &program.name;
+    let local = program.path_of(name);
+    if name.contains(is_separator) {
+        ensure_executable(&local).map_err(|cause| cannot_start(name, &local, &cause))?;
+        // A relative path would be read from the program's own working directory.
+        return Ok(std::path::absolute(&local).unwrap_or(local));
+    }
+    find_on_path(name).ok_or_else(|| {
+        let runs = ensure_executable(&local).is_ok();
+        let help = if runs { format!("write ./{name}") } else { NOT_A_PROGRAM.to_owned() };
+        Error::new(format!("cannot start `{name}`: there is no such program on PATH"))
+            .with_help(local.is_file().then_some(help))
+    })
+}
+
+pub(super) fn find_on_path(name: &str) -> Option<PathBuf> {
+    on_path(name).find(|path| ensure_executable(path).is_ok())
+}
+
+fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
+    let folders = env::var_os("PATH").unwrap_or_else(|| "/bin:/usr/bin".into());
+    env::split_paths(&folders).map(|folder| folder.join(name)).collect::<Vec<_>>().into_iter()
+}
+
+/// `python` for `/usr/bin/python3.11`.
+pub(super) fn family(program: &Program) -> &str {
+    let file_name = program.name.rsplit(is_separator).next().unwrap_or_default();
+    file_name.trim_end_matches(".exe").trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+}
+
+/// The script or class, if the program is an interpreter that is plainly given one.
+pub fn script_of(program: &Program) -> Option<&str> {
+    let mut arguments = program.arguments.iter().map(String::as_str);
+    let is_among = |flags: &str, word| flags.split_whitespace().any(|flag| flag == word);
+    if !language::is_interpreter(family(program)) {
+        return None;
+    }
+    loop {
+        match arguments.next()? {
+            flag if is_among(FLAGS_WITH_CODE, flag) => return None,
+            flag if is_among(FLAGS_WITH_A_VALUE, flag) && arguments.len() > 1 => {
+                _ = arguments.next()
+            }
+            flag if flag.starts_with('-') || flag == "run" => {}
+            script => return Some(script).filter(|script| !script.contains(char::is_whitespace)),
+        }
+    }
+}
+
+/// A missing script would otherwise be a crash on every case. Only a sure miss is refused.
+fn script_file(program: &Program) -> Result<Option<PathBuf>> {
+    let is_file_name = |script: &&str| {
+        let extension = script.rsplit_once('.').map_or("", |(_, extension)| extension);
+        !script.contains([':', ';', '*'])
+            && (language::is_source_extension(extension) || ["jar", "ts"].contains(&extension))
+    };
+    let Some(script) = script_of(program).filter(is_file_name) else { return Ok(None) };
+    // A shell looks on PATH too.
+    let is_searched = family(program).ends_with("sh");
+    let mut places =
+        [program.path_of(script)].into_iter().chain(on_path(script).filter(|_| is_searched));
+    match places.find(|path| path.exists()) {
+        Some(path) => Ok(Some(path)),
+        None => Err(Error::new(format!("cannot start `{}`: there is no {script}", program.name))),
+    }
+}
+
+/// Every file that an argument names, also inside `--key=FILE`, a class path or `sh -c '…'`.
+pub(super) fn named_files(program: &Program, later_arguments: &[String]) -> Vec<PathBuf> {
+    let is_break = |c: char| c.is_whitespace() || "=:;,|&<()'\"`@".contains(c);
+    let pieces = program.arguments.iter().chain(later_arguments).flat_map(|word| {
+        let quoted = shell_words::split(word).unwrap_or_default();
+        let bare = word.split(is_break).map(str::to_owned);
+        [word.clone()].into_iter().chain(quoted).chain(bare).filter(|piece| !piece.is_empty())
+    });
+    let is_java = ["java", "kotlin"].contains(&family(program));
+    let mut files = Vec::new();
+    for path in pieces.chain(is_java.then(|| ".".to_owned())).map(|piece| program.path_of(&piece)) {
+        if is_java && path.is_dir() {
+            let entries = WalkDir::new(&path).max_depth(4).sort_by_file_name().into_iter();
+            let paths = entries.flatten().map(walkdir::DirEntry::into_path);
+            files.extend(paths.filter(|path| path.extension().is_some_and(|end| end == "class")));
+        }
+        // `python3 -m sol` names sol.py.
+        let module = (family(program) == "python").then(|| path.with_added_extension("py"));
+        let is_lasting =
+            |path: &PathBuf| !["/proc", "/sys", "/dev"].iter().any(|s| path.starts_with(s));
+        files.extend([path].into_iter().chain(module).filter(|p| p.is_file() && is_lasting(p)));
+    }
+    files
+}

@@ -1,0 +1,122 @@
+//! caserun's end of a supervisor: starts one when it is first needed, and hands it jobs.
+
+use std::fs::File;
+use std::io::{self, BufReader, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::serve::PROCESS_NAME;
+use super::wire::{self, Frame, Reply, Request};
+use super::{ready, tree};
+use crate::error::cause;
+use crate::exec::{Failure, Job, SUPERVISE};
+use crate::model::{Finish, Stderr};
+use crate::text::show;
+
+/// Runs one program at a time.
+pub struct Launcher {
+    supervisor: PathBuf,
+    link: Option<Link>,
+}
+
+impl Launcher {
+    /// `supervisor` is the caserun program.
+    pub fn new(supervisor: &Path) -> Self {
+        Self { supervisor: supervisor.to_owned(), link: None }
+    }
+
+    pub fn start(&mut self, job: &Job, input: Option<File>) -> Result<(), Failure> {
+        let link = match self.link.take() {
+            Some(link) => link,
+            None => self.connect()?,
+        };
+        let link = self.link.insert(link);
+        let streams: Vec<_> = input.iter().map(AsFd::as_fd).collect();
+        wire::send_request(&link.requests, &Request::Run(job.clone()), &streams)
+            .map_err(|_| Failure::SupervisorLost)
+    }
+
+    /// Passes on some output, or waits for at most `patience`. `None` if the program still runs.
+    pub fn poll(
+        &mut self,
+        output: &mut dyn Write,
+        patience: Duration,
+    ) -> Result<Option<Finish>, Failure> {
+        let link = self.link.as_mut().ok_or(Failure::SupervisorLost)?;
+        let replies = link.replies.as_mut().ok_or(Failure::SupervisorLost)?;
+        if replies.buffer().is_empty()
+            && !ready([Some(replies.get_ref().as_fd())], patience).is_ok_and(|[is_ready]| is_ready)
+        {
+            return Ok(None);
+        }
+        match wire::read_frame(replies, &mut link.buffer).map_err(|_| Failure::SupervisorLost)? {
+            Frame::Stdout(bytes) => output.write_all(bytes).map_err(Failure::CannotKeepOutput)?,
+            Frame::Stderr(bytes) => link.stderr.push(bytes),
+            Frame::Reply(Reply::Finished { finish, stderr_omitted }) => {
+                let stderr = Stderr { omitted: stderr_omitted, ..std::mem::take(&mut link.stderr) };
+                return Ok(Some(Finish { stderr, ..finish }));
+            }
+            Frame::Reply(Reply::CannotStart(cause)) => return Err(Failure::CannotStart(cause)),
+            Frame::Reply(Reply::Ready) => return Err(Failure::SupervisorLost),
+        }
+        Ok(None)
+    }
+
+    /// Kills whatever runs, and forgets it.
+    pub fn abandon(&mut self) {
+        self.link = None;
+    }
+
+    fn connect(&self) -> Result<Link, Failure> {
+        let refuse = |cause: &str| {
+            let supervisor = show::path(&self.supervisor);
+            Failure::CannotStart(format!("its supervisor, {supervisor}, does not run: {cause}"))
+        };
+        let mut link = Link::start(&self.supervisor).map_err(|error| refuse(&cause(&error)))?;
+        match link.replies.as_mut().map(|replies| wire::read_frame(replies, &mut link.buffer)) {
+            Some(Ok(Frame::Reply(Reply::Ready))) => Ok(link),
+            _ => Err(refuse(concat!("it must be caserun ", env!("CARGO_PKG_VERSION")))),
+        }
+    }
+}
+
+struct Link {
+    supervisor: Child,
+    requests: UnixStream,
+    replies: Option<BufReader<ChildStdout>>,
+    buffer: Vec<u8>,
+    stderr: Stderr,
+}
+
+impl Link {
+    fn start(executable: &Path) -> io::Result<Self> {
+        let (requests, far_end) = UnixStream::pair()?;
+        // A name of its own keeps it out of the way of `pkill caserun`.
+        let mut supervisor = Command::new(executable)
+            .arg0(PROCESS_NAME.to_string_lossy().as_ref())
+            .arg(SUPERVISE)
+            .stdin(OwnedFd::from(far_end))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let replies = supervisor.stdout.take().map(BufReader::new);
+        Ok(Self { supervisor, requests, replies, buffer: Vec::new(), stderr: Stderr::default() })
+    }
+}
+
+impl Drop for Link {
+    /// Closing the link tells the supervisor to kill what it runs and exit, just as our death does.
+    fn drop(&mut self) {
+        self.replies = None;
+        let _ = self.requests.shutdown(std::net::Shutdown::Both);
+        if !self.supervisor.wait().is_ok_and(|status| status.code().is_some()) {
+            tree::kill_orphans_of(Pid::from_child(&self.supervisor));
+        }
+    }
+}

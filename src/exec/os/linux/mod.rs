@@ -1,0 +1,58 @@
+//! On Linux, programs are started by a *supervisor*: a small, long-lived copy of caserun.
+//!
+//! A child's peak memory includes that of the process that started it, so the starter must stay
+//! small; and when caserun itself is killed, someone must be left to end the program. `launcher` is
+//! caserun's end of a supervisor, and `serve` is the other.
+
+mod footprint;
+mod launcher;
+mod rlimits;
+mod serve;
+pub mod signals;
+mod tree;
+mod usage;
+mod wire;
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::Path;
+use std::time::Duration;
+
+pub use launcher::Launcher;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::io::{Errno, retry_on_intr};
+use rustix::time::{ClockId, clock_gettime};
+pub use serve::serve;
+
+use crate::error::cause;
+
+/// Which of `descriptors` can be read or have closed, after at most `patience`.
+fn ready<const N: usize>(
+    descriptors: [Option<BorrowedFd<'_>>; N],
+    patience: Duration,
+) -> io::Result<[bool; N]> {
+    let mut watched: Vec<_> =
+        descriptors.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    retry_on_intr(|| poll(&mut watched, patience.try_into().ok().as_ref()))?;
+    let mut results = watched.iter().map(|fd| !fd.revents().is_empty());
+    Ok(descriptors.map(|descriptor| descriptor.is_some() && results.next() == Some(true)))
+}
+
+/// Whether a write of up to 4 KiB would not block, after waiting a moment for that.
+pub fn stdout_has_room() -> bool {
+    let moment = Timespec { tv_sec: 0, tv_nsec: 100_000_000 };
+    let stdout = io::stdout();
+    let mut watched = [PollFd::from_borrowed_fd(stdout.as_fd(), PollFlags::OUT)];
+    !matches!(poll(&mut watched, Some(&moment)), Ok(0) | Err(Errno::INTR))
+}
+
+pub fn thread_cpu_time() -> Option<Duration> {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().ok()
+}
+
+pub fn ensure_executable(path: &Path) -> Result<(), String> {
+    if path.is_dir() {
+        return Err("it is a folder".to_owned());
+    }
+    rustix::fs::access(path, rustix::fs::Access::EXEC_OK).map_err(|error| cause(&error.into()))
+}

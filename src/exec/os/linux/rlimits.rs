@@ -1,0 +1,33 @@
+//! The kernel's own limits. The supervisor sets them on itself and programs inherit them, since
+//! setting them on a child that has started is a race.
+
+use std::io;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::usage;
+use crate::model::{InheritedLimit, Limits};
+
+const SMALLEST_STACK: u64 = 8 << 20;
+/// Every thread maps a stack as large as the limit. Under `ulimit -v`, this many must fit.
+const THREADS: u64 = 32;
+
+pub fn forbid_core_dumps() -> io::Result<()> {
+    set_soft_limit(Resource::Core, 0)
+}
+
+/// Makes the stack as large as the memory limit, and tells what stands in the way of that.
+pub fn size_stack_for(limits: &Limits) -> io::Result<Option<InheritedLimit>> {
+    let wanted = limits.memory.min(usage::physical_memory() / 2).max(SMALLEST_STACK);
+    let address_space = getrlimit(Resource::As).current;
+    let share = address_space.map_or(wanted, |space| (space / THREADS).max(SMALLEST_STACK));
+    set_soft_limit(Resource::Stack, wanted.min(share))?;
+    let smaller_stack = getrlimit(Resource::Stack).maximum.filter(|&most| most < wanted);
+    Ok(smaller_stack.map(InheritedLimit::Stack).or(address_space.map(InheritedLimit::AddressSpace)))
+}
+
+fn set_soft_limit(resource: Resource, limit: u64) -> io::Result<()> {
+    let maximum = getrlimit(resource).maximum;
+    let current = Some(limit.min(maximum.unwrap_or(u64::MAX)));
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
+}

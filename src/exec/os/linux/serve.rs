@@ -1,0 +1,196 @@
+//! The supervisor's main loop: run each job that arrives, and report how it ended.
+
+use std::ffi::CStr;
+use std::fs::File;
+use std::io::{self, ErrorKind, PipeReader, Read, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use rustix::process::{getpid, set_child_subreaper, setsid};
+
+use super::tree::Tree;
+use super::wire::{self, Frame, Reply, Request};
+use super::{footprint, ready, rlimits, signals};
+use crate::error::cause;
+use crate::exec::Job;
+use crate::exec::limit::{self, SAMPLE_INTERVAL, Sample, State, Watched};
+use crate::model::{Finish, Stderr};
+
+pub const PROCESS_NAME: &CStr = c"case-supervisor";
+
+const CHUNK: usize = 64 << 10;
+
+/// Serves jobs from standard input until it closes.
+pub fn serve() -> io::Result<()> {
+    // A session of its own keeps Ctrl-C away, and marks what it leaves behind if it is killed.
+    setsid()?;
+    rustix::thread::set_name(PROCESS_NAME)?;
+    // Orphans now come to this process, so no descendant escapes being measured and killed.
+    set_child_subreaper(Some(getpid()))?;
+    signals::keep_ended_children();
+    rlimits::forbid_core_dumps()?;
+
+    let mut server = Server {
+        requests: io::stdin().as_fd().try_clone_to_owned()?.into(),
+        replies: io::stdout().as_fd().try_clone_to_owned()?.into(),
+        frames: Vec::new(),
+        chunk: vec![0; CHUNK],
+        is_told_to_end: Arc::default(),
+    };
+    for signal in signals::ending() {
+        signal_hook::flag::register(signal, server.is_told_to_end.clone())?;
+    }
+    server.reply(Reply::Ready)?;
+    footprint::shrink();
+    while let Ok((Request::Run(job), streams)) = wire::receive_request(&server.requests) {
+        let start = Instant::now();
+        let reply = server.run(&job, streams)?;
+        server.reply(reply)?;
+        // Sampling pages in much more code than starting a program does.
+        if start.elapsed() >= SAMPLE_INTERVAL {
+            footprint::shrink();
+        }
+    }
+    Ok(())
+}
+
+struct Server {
+    requests: UnixStream,
+    replies: File,
+    /// What is yet to be sent. A short output travels with its reply, in one write.
+    frames: Vec<u8>,
+    chunk: Vec<u8>,
+    is_told_to_end: Arc<AtomicBool>,
+}
+
+impl Server {
+    fn reply(&mut self, reply: Reply) -> io::Result<()> {
+        Frame::Reply(reply).push_to(&mut self.frames)?;
+        self.flush()
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.replies.write_all(&self.frames)?;
+        self.frames.clear();
+        Ok(())
+    }
+
+    /// An error means that the supervisor must end. Dropping the tree then kills the program.
+    fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> io::Result<Reply> {
+        let inherited_limit = rlimits::size_stack_for(&job.limits)?;
+        let (stdout, stdout_end) = io::pipe()?;
+        let (stderr, stderr_end) = io::pipe()?;
+        let mut command = Command::new(&job.program);
+        command.args(&job.arguments).process_group(0).stdout(stdout_end).stderr(stderr_end);
+        command.stdin(streams.into_iter().next().map_or_else(Stdio::null, Stdio::from));
+        if let Some(folder) = &job.folder {
+            command.current_dir(folder);
+        }
+        let start = Instant::now();
+        let mut running = match Tree::spawn(command) {
+            Ok(tree) => Running {
+                server: self,
+                tree,
+                stdout: Some(stdout),
+                stderr: Some(stderr),
+                output_size: 0,
+                output_limit: job.limits.output,
+                kept_stderr: Stderr::default(),
+            },
+            Err(error) => return Ok(Reply::CannotStart(cause(&error))),
+        };
+
+        let killed_for = limit::watch(&mut running, &job.limits)?;
+        let wall = start.elapsed();
+        let exit = running.tree.end();
+        while running.pump(Duration::ZERO)?.moved_data {}
+
+        let Running { tree, output_size, kept_stderr, .. } = running;
+        let used = tree.total();
+        Frame::Stderr(&kept_stderr.head).push_to(&mut self.frames)?;
+        Frame::Stderr(&kept_stderr.tail).push_to(&mut self.frames)?;
+        let finish = Finish {
+            exit,
+            exceeded: killed_for.or_else(|| limit::exceeded(&job.limits, used, output_size)),
+            wall,
+            cpu: used.cpu,
+            memory: used.peak_memory,
+            inherited_limit,
+            stderr: Stderr::default(),
+        };
+        Ok(Reply::Finished { finish, stderr_omitted: kept_stderr.omitted })
+    }
+}
+
+/// A program and its two outputs. A pipe is `None` once it has ended.
+struct Running<'a> {
+    server: &'a mut Server,
+    tree: Tree,
+    stdout: Option<PipeReader>,
+    stderr: Option<PipeReader>,
+    output_size: u64,
+    output_limit: u64,
+    kept_stderr: Stderr,
+}
+
+struct Pumped {
+    state: State,
+    moved_data: bool,
+}
+
+impl Running<'_> {
+    /// Waits up to `patience` for anything to happen, and moves a chunk from each ready stream.
+    fn pump(&mut self, patience: Duration) -> io::Result<Pumped> {
+        let server = &mut *self.server;
+        let [stdout, stderr] = [&self.stdout, &self.stderr].map(|s| s.as_ref().map(AsFd::as_fd));
+        let [is_abandoned, has_exited, has_stdout, has_stderr] = ready(
+            [Some(server.requests.as_fd()), self.tree.exit_signal(), stdout, stderr],
+            patience,
+        )?;
+        if is_abandoned || server.is_told_to_end.load(Ordering::Relaxed) {
+            return Err(ErrorKind::BrokenPipe.into());
+        }
+        if has_stdout {
+            let bytes = read_chunk(&mut self.stdout, &mut server.chunk)?;
+            let room = self.output_limit.saturating_sub(self.output_size);
+            self.output_size += bytes.len() as u64;
+            let kept = &bytes[..room.min(bytes.len() as u64) as usize];
+            Frame::Stdout(kept).push_to(&mut server.frames)?;
+            if server.frames.len() >= CHUNK {
+                server.flush()?;
+            }
+        }
+        if has_stderr {
+            self.kept_stderr.push(read_chunk(&mut self.stderr, &mut server.chunk)?);
+        }
+        let state = if has_exited { State::Ended } else { State::Running };
+        Ok(Pumped { state, moved_data: has_stdout || has_stderr })
+    }
+}
+
+impl Watched for Running<'_> {
+    fn wait(&mut self, patience: Duration) -> io::Result<State> {
+        Ok(self.pump(patience)?.state)
+    }
+
+    fn output_size(&self) -> u64 {
+        self.output_size
+    }
+
+    fn sample(&mut self) -> Option<Sample> {
+        self.tree.sample()
+    }
+}
+
+fn read_chunk<'a>(stream: &mut Option<PipeReader>, chunk: &'a mut [u8]) -> io::Result<&'a [u8]> {
+    let length = stream.as_mut().map_or(Ok(0), |pipe| pipe.read(chunk))?;
+    if length == 0 {
+        *stream = None;
+    }
+    Ok(&chunk[..length])
+}

@@ -1,0 +1,53 @@
+//! One timed go of a built-in solver, which may do anything but end the run.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use super::Step;
+use crate::builtin::{self, Detail};
+use crate::exec::thread_cpu_time;
+use crate::fs::Loaded;
+use crate::model::{Cause, Role, Task, Usage};
+use crate::text::show;
+
+pub struct Solved {
+    pub output: String,
+    pub usage: Usage,
+}
+
+pub fn solve(task: &Task, input: Loaded<'_>) -> Step<Solved> {
+    let bytes = input.bytes.ok_or_else(|| Cause::InvalidInput(builtin::too_large(task.relaxed)))?;
+    let problem = task.builtin().map(builtin::get);
+    let start = Instant::now();
+    // Reading the processor clock twice takes longer than a small case does.
+    let cpu_start = task.builtin_time_limit.and_then(|_| thread_cpu_time());
+    let result = without_panic(|| builtin::solve(problem, bytes, task.relaxed, Detail::Answer));
+    let cpu = cpu_start.and_then(|start| thread_cpu_time()?.checked_sub(start));
+    let usage = Usage { wall: start.elapsed(), cpu, memory: None, exit: None };
+
+    let role = if task.has_solver_programs() { Role::Reference } else { Role::Solver };
+    let (_, output) = result
+        .map_err(|message| Cause::Panicked { role, message })?
+        .map_err(Cause::InvalidInput)?;
+    Ok(Solved { output, usage })
+}
+
+/// The error is a panic's message.
+fn without_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        show::printable(text.unwrap_or("").as_bytes()).into_owned()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_message() {
+        let result = without_panic(|| panic!("out of\nluck"));
+        assert_eq!(result, Err::<(), _>(r"out of\nluck".to_owned()));
+    }
+}

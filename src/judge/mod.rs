@@ -1,0 +1,132 @@
+//! One solver on one case gives one outcome.
+//!
+//! Judging is a chain of steps, each of which returns a value:
+//!
+//! 1. [`open`] reads a case's files.
+//! 2. [`Judge::examine`] validates the input, and settles what the answer is.
+//! 3. [`Judge::judge`] runs a solver, and has [`Judge::check`] rule on its output.
+//!
+//! The first two happen once for a case, however many solvers it has.
+
+mod builtin;
+mod check;
+mod examine;
+mod open;
+mod report_file;
+mod solve;
+mod stderr;
+#[cfg(test)]
+mod tests;
+
+use std::fs::File;
+use std::io::{self, Write};
+
+pub use examine::Exam;
+pub use open::{Buffers, Opened, open};
+
+use crate::build::{Programs, Runnable};
+use crate::error::{Error, cause};
+use crate::exec::{Executor, Failure, Job};
+use crate::fs::Blob;
+use crate::model::{Cause, Finish, Outcome};
+use crate::store::{Output, Scratch};
+use crate::text::show;
+
+/// One worker's means of judging.
+pub struct Judge<'a> {
+    executor: Box<dyn Executor + 'a>,
+    programs: &'a Programs,
+    scratch: &'a Scratch,
+}
+
+pub struct Judgement {
+    pub outcome: Outcome,
+    /// What the solver wrote, unless it failed without writing anything.
+    pub output: Option<Output>,
+}
+
+impl From<Outcome> for Judgement {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, output: None }
+    }
+}
+
+/// Why a step has no value for the next.
+pub enum Stop {
+    /// The case has failed, and the run goes on.
+    Failed(Box<Cause>),
+    Halted(Halt),
+}
+
+/// Why there is no judgement.
+#[derive(Debug)]
+pub enum Halt {
+    /// The run was interrupted.
+    Cancelled,
+    CannotKeepOutput(io::Error),
+    /// The run cannot go on.
+    Error(Error),
+}
+
+type Step<T> = Result<T, Stop>;
+
+impl From<Cause> for Stop {
+    fn from(cause: Cause) -> Self {
+        Self::Failed(Box::new(cause))
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Halted(Halt::Error(error))
+    }
+}
+
+impl Stop {
+    /// The outcome of a case that has failed.
+    pub fn into_outcome(self) -> Result<Outcome, Halt> {
+        match self {
+            Self::Failed(cause) => Ok(Outcome::new(*cause)),
+            Self::Halted(halt) => Err(halt),
+        }
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(executor: impl Executor + 'a, programs: &'a Programs, scratch: &'a Scratch) -> Self {
+        Self { executor: Box::new(executor), programs, scratch }
+    }
+
+    fn execute(
+        &mut self,
+        program: &Runnable,
+        job: &Job,
+        input: Option<File>,
+        output: &mut dyn Write,
+    ) -> Step<Finish> {
+        self.executor.run(job, input, output).map_err(|failure| stop_for(failure, program))
+    }
+
+    /// For the result of writing in the scratch folder.
+    fn prepared<T>(&self, result: io::Result<T>) -> Step<T> {
+        Ok(result.map_err(|error| Error::io("write in", self.scratch.path(), &error))?)
+    }
+}
+
+fn stop_for(failure: Failure, program: &Runnable) -> Stop {
+    match failure {
+        Failure::Stopped => Stop::Halted(Halt::Cancelled),
+        Failure::CannotKeepOutput(error) => Stop::Halted(Halt::CannotKeepOutput(error)),
+        Failure::CannotStart(cause) => program.cannot_start(&cause).into(),
+        Failure::SupervisorLost => Cause::SupervisorLost.into(),
+    }
+}
+
+fn unreadable(blob: Blob<'_>, error: &io::Error) -> Stop {
+    let path = show::path(&blob.path().unwrap_or_default()).into_owned();
+    Cause::Unreadable { path, reason: cause(error) }.into()
+}
+
+fn open_file(blob: Blob<'_>) -> Step<File> {
+    blob.open().map_err(|error| unreadable(blob, &error))
+}

@@ -1,0 +1,140 @@
+//! Why a case did not pass, and what might help. `report` puts both into words.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{BuiltinId, Comparison, Exceeded, Exit, InheritedLimit, Limits, Verdict};
+use crate::text::Pointer;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Cause {
+    NoRule,
+    NameTooLong,
+    Unreadable {
+        path: String,
+        reason: String,
+    },
+    InvalidInput(InvalidInput),
+    /// A built-in solver panicked, in its part as `Role::Solver` or as `Role::Reference`.
+    Panicked {
+        role: Role,
+        message: String,
+    },
+    OverLimit {
+        exceeded: Exceeded,
+        limits: Limits,
+    },
+    Crashed(Exit),
+    SupervisorLost,
+    Mismatch(Mismatch),
+    /// A helper says that the solver is wrong, with these words.
+    Rejected {
+        role: Role,
+        message: String,
+    },
+    /// A helper itself failed, which says nothing about the solver.
+    HelperFailed {
+        role: Role,
+        fault: Fault,
+        message: String,
+    },
+}
+
+impl Cause {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Mismatch(_) | Self::Rejected { .. } => Verdict::WrongAnswer,
+            Self::OverLimit { exceeded, .. } => match exceeded {
+                Exceeded::CpuTime | Exceeded::IdleTime => Verdict::TimeLimit,
+                Exceeded::Memory => Verdict::MemoryLimit,
+                Exceeded::Output => Verdict::OutputLimit,
+            },
+            Self::Crashed(_) | Self::Panicked { role: Role::Solver, .. } => Verdict::RuntimeError,
+            Self::InvalidInput(_) => Verdict::Invalid,
+            Self::NoRule
+            | Self::NameTooLong
+            | Self::Unreadable { .. }
+            | Self::Panicked { .. }
+            | Self::SupervisorLost
+            | Self::HelperFailed { .. } => Verdict::Error,
+        }
+    }
+}
+
+/// The part that a program plays in judging a case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Solver,
+    Reference,
+    Checker,
+}
+
+/// How a helper failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fault {
+    OverTime(Duration),
+    OverSpace,
+    /// It ended in a way that its protocol gives no meaning, or calls the jury's fault.
+    Exit(Exit),
+    /// Its interpreter reported an uncaught error.
+    Crashed,
+    /// It was called as a testlib checker, and answered as one for CMS does.
+    SpeaksCms,
+    /// It gave points or asked for another pass, and the task has neither.
+    Unsupported,
+}
+
+/// Why an input is not one of a built-in problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InvalidInput {
+    /// Whose rule it breaks, unless nothing tells which problem it was meant for.
+    pub problem: Option<BuiltinId>,
+    pub pointer: Option<Box<Pointer>>,
+    pub rule: String,
+    pub help: Option<String>,
+}
+
+/// The first difference that matters between an answer and an output.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Mismatch {
+    /// In the output.
+    pub line: u64,
+    /// `None` where that side has ended.
+    pub expected: Option<Excerpt>,
+    pub actual: Option<Excerpt>,
+}
+
+/// The part of a line around some place, printable.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub text: String,
+    /// How many columns of the text come before the place.
+    pub column: usize,
+}
+
+/// A likely way out. A hint can be a guess, so it never decides a verdict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Hint {
+    /// A checker that forgives one more thing would accept the output.
+    Lenient {
+        forgives: Leniency,
+        instead_of: Comparison,
+    },
+    /// The answer is there, after some other text.
+    PromptBeforeAnswer,
+    NothingPrinted,
+    ByteOrderMarkInInput,
+    Inherited(InheritedLimit),
+    /// What the table of languages says about the way in which a runtime failed.
+    Runtime(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Leniency {
+    Spacing,
+    Encoding,
+    LetterCase,
+    /// A tolerance of ten to the power of minus this.
+    Rounding(u8),
+}

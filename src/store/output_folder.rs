@@ -1,0 +1,133 @@
+//! The one folder in which caserun replaces and removes files: marked as its own, and locked.
+
+use std::ffi::OsStr;
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use super::journal;
+use crate::error::{Context, Error, Result, cause};
+use crate::fs::{Folder, PendingFile, remove_tree};
+use crate::text::show;
+
+/// The hidden file by which caserun marks an output folder as its own. It is also the lock.
+pub const MARKER: &str = ".caserun";
+const MARKER_TEXT: &str = "caserun may replace the .out files and the report in this folder.\n";
+/// Where files are written before they are whole. It exists only during a run, or after a killed one.
+const SCRATCH: &str = PendingFile::SUFFIX;
+/// What a run keeps at the top of the folder, apart from outputs and reports.
+pub const RESERVED_NAMES: &[&str] = &[MARKER, SCRATCH, journal::FILE_NAME];
+
+pub fn is_marked(folder: &Path) -> bool {
+    folder.join(MARKER).symlink_metadata().is_ok_and(|marker| marker.is_file())
+}
+
+/// `.in` or `.txt` becomes `.out`, and any other name gets `.out` added.
+pub fn output_name(input: &Path) -> PathBuf {
+    let is_replaced = |end: &str| ["in", "txt"].iter().any(|known| end.eq_ignore_ascii_case(known));
+    // Text comes apart much quicker than a `Path`, and this is done several times for each case.
+    match input.to_str().map(|name| name.rsplit_once('.')) {
+        Some(Some((stem, extension))) if is_replaced(extension) => [stem, ".out"].concat().into(),
+        None if input.extension().and_then(OsStr::to_str).is_some_and(is_replaced) => {
+            input.with_extension("out")
+        }
+        _ => input.with_added_extension("out"),
+    }
+}
+
+pub struct OutputFolder {
+    path: PathBuf,
+    /// Why a second run could not be kept out, on a file system without locks.
+    pub lock_failure: Option<String>,
+    pub(super) root: Folder,
+    pub(super) scratch: Folder,
+    /// It has no earlier outputs.
+    pub(super) is_fresh: bool,
+    /// Closing it releases the lock, so even a killed run leaves none behind.
+    _marker: File,
+}
+
+impl OutputFolder {
+    /// Takes the folder. The caller has made sure that nothing in it is at risk.
+    pub fn claim(path: &Path) -> Result<Self> {
+        fs::create_dir_all(path).or_cannot("create the output folder", path)?;
+        let root = Folder::open(path).or_cannot("open the output folder", path)?;
+        let name = OsStr::new(MARKER);
+        let (marker, is_fresh) = match root.create_new(name) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                // Network file systems lock only what is open for writing.
+                (File::options().write(true).open(path.join(name)), false)
+            }
+            created => {
+                (created.and_then(|mut f| f.write_all(MARKER_TEXT.as_bytes()).map(|()| f)), true)
+            }
+        };
+        let marker = marker.or_cannot("write in the output folder", path)?;
+        let lock_failure = match marker.try_lock() {
+            Ok(()) => None,
+            Err(TryLockError::WouldBlock) => {
+                let message =
+                    format!("another run is using the output folder {}", show::path(path));
+                return Err(Error::new(message)
+                    .with_help("wait for it, or pass another folder to -o".to_owned()));
+            }
+            Err(TryLockError::Error(error)) => Some(cause(&error)),
+        };
+        clear_leftovers(path)?;
+        let scratch =
+            root.subfolder(SCRATCH.as_ref()).or_cannot("write in the output folder", path)?;
+        Ok(Self { path: path.to_owned(), lock_failure, root, scratch, is_fresh, _marker: marker })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Makes a folder for outputs, so that one that cannot be made stops the run before the work.
+    pub fn prepare(&self, relative: &Path) -> Result<()> {
+        self.subfolder(relative).map(drop)
+    }
+
+    /// Opens a folder below this one, never through a link. `None` stands for this folder itself.
+    pub(super) fn subfolder(&self, relative: &Path) -> Result<Option<Folder>> {
+        let mut folder = None;
+        let mut path = self.path.clone();
+        for name in relative {
+            path.push(name);
+            let opened = folder.as_ref().unwrap_or(&self.root).subfolder(name);
+            if opened.is_err() && path.is_symlink() {
+                let message =
+                    format!("{} is a link, which caserun never writes through", show::path(&path));
+                return Err(Error::new(message)
+                    .with_help("remove the link, or pass another folder to -o".to_owned()));
+            }
+            folder = Some(opened.or_cannot("write in", &path)?);
+        }
+        Ok(folder)
+    }
+
+    pub fn scratch_path(&self) -> PathBuf {
+        self.path.join(SCRATCH)
+    }
+}
+
+impl Drop for OutputFolder {
+    fn drop(&mut self) {
+        let _ = remove_tree(&self.scratch_path());
+    }
+}
+
+fn clear_leftovers(folder: &Path) -> Result<()> {
+    let scratch = folder.join(SCRATCH);
+    if scratch.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    for entry in fs::read_dir(folder).or_cannot("read", folder)?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with('.') && name.ends_with(SCRATCH) {
+            let path = entry.path();
+            fs::remove_file(&path).or_else(|_| remove_tree(&path)).or_cannot("remove", &path)?;
+        }
+    }
+    Ok(())
+}

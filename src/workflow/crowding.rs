@@ -1,0 +1,90 @@
+//! Keeps verdicts from depending on what else is being judged at the moment.
+//!
+//! Programs that share a working folder can trip over each other's files, and a busy core makes
+//! processor time longer. So a failure that may be due to company is judged again, alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+
+use crate::judge::{Halt, Judgement};
+use crate::model::{Cause, Exceeded, Outcome, Solver, Verdict};
+
+/// After a solver has been too slow this often even alone, its further time-outs are believed.
+const CONFIRMED_TIME_OUTS: usize = 2;
+
+pub struct Crowding {
+    jobs: usize,
+    /// Held for reading to run in company, and for writing to run alone.
+    floor: RwLock<()>,
+    record: Mutex<Record>,
+}
+
+/// By solver name.
+#[derive(Default)]
+struct Record {
+    confirmed_time_outs: BTreeMap<String, usize>,
+    /// These have been seen to disturb each other, and now always run alone.
+    loners: BTreeSet<String>,
+}
+
+impl Crowding {
+    pub fn new(jobs: usize) -> Self {
+        Self { jobs, floor: RwLock::default(), record: Mutex::default() }
+    }
+
+    pub fn judge(
+        &self,
+        solver: &Solver,
+        mut judge: impl FnMut() -> Result<Judgement, Halt>,
+    ) -> Result<Judgement, Halt> {
+        if self.jobs == 1 || solver.program().is_none() {
+            return judge();
+        }
+        let mut in_company = None;
+        if !self.record().loners.contains(&solver.name) {
+            let _company = self.floor.read().unwrap_or_else(PoisonError::into_inner);
+            let judgement = judge()?;
+            if !self.is_doubtful(solver, &judgement.outcome) {
+                return Ok(judgement);
+            }
+            in_company = Some(judgement.outcome);
+        }
+        let _solitude = self.floor.write().unwrap_or_else(PoisonError::into_inner);
+        let alone = judge()?;
+        if let Some(in_company) = in_company {
+            self.learn(solver, &in_company, &alone.outcome);
+        }
+        Ok(alone)
+    }
+
+    /// The solvers that gave other results in company.
+    pub fn loners(&self) -> Vec<String> {
+        self.record().loners.iter().cloned().collect()
+    }
+
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_doubtful(&self, solver: &Solver, outcome: &Outcome) -> bool {
+        if is_time_out(outcome) {
+            self.record().confirmed_time_outs.get(&solver.name) < Some(&CONFIRMED_TIME_OUTS)
+        } else {
+            outcome.cause().is_some()
+        }
+    }
+
+    fn learn(&self, solver: &Solver, in_company: &Outcome, alone: &Outcome) {
+        let mut record = self.record();
+        if is_time_out(in_company) {
+            let confirmed = record.confirmed_time_outs.entry(solver.name.clone()).or_default();
+            *confirmed = if is_time_out(alone) { *confirmed + 1 } else { 0 };
+        } else if alone.verdict() != in_company.verdict() && alone.verdict() != Verdict::TimeLimit {
+            record.loners.insert(solver.name.clone());
+        }
+    }
+}
+
+fn is_time_out(outcome: &Outcome) -> bool {
+    matches!(outcome.cause(), Some(Cause::OverLimit { exceeded: Exceeded::CpuTime, .. }))
+}

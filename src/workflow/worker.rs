@@ -1,0 +1,253 @@
+//! One worker's handling of one case: take over what still holds, judge the rest, and keep it all.
+
+use std::path::Path;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use super::plan::Place;
+use super::run::Run;
+use crate::error::Result;
+use crate::exec::Processes;
+use crate::fs::{self, Stamp};
+use crate::judge::{self, Buffers, Exam, Halt, Judge, Judgement, Opened, Stop};
+use crate::model::{Case, Cause, Outcome, Ruling, Solver, TaskId};
+use crate::store::{Entry, JournalWriter, Keys, Output, Publisher, Scratch, Slot};
+
+/// Built-in solvers take microseconds, so their results are written a few at a time.
+const UNWRITTEN_BYTES: usize = 32 << 10;
+const UNWRITTEN_TIME: Duration = Duration::from_millis(5);
+
+/// What became of a case.
+pub struct CaseResult {
+    /// Under `auto`, that of the problem that the input turned out to be.
+    pub task: TaskId,
+    /// One for each solver.
+    pub results: Vec<SolverResult>,
+}
+
+pub enum SolverResult {
+    Judged(Outcome),
+    /// An earlier run's output, held to an answer or a checker that has changed since.
+    Rechecked(Outcome),
+    /// An earlier run's result, which still holds.
+    Carried(Outcome),
+    /// The case is not selected, and has no result that still holds.
+    Absent,
+}
+
+pub struct Worker<'a> {
+    buffers: Buffers,
+    desk: Desk<'a>,
+}
+
+/// All of a worker but the buffers, which the open case borrows.
+struct Desk<'a> {
+    run: &'a Run<'a>,
+    scratch: &'a Scratch,
+    judge: Judge<'a>,
+    publisher: Publisher<'a>,
+    journal: JournalWriter<'a>,
+    last_flush: Instant,
+}
+
+/// The case at hand.
+struct Current<'a> {
+    is_selected: bool,
+    opened: std::result::Result<Opened<'a>, Outcome>,
+    /// Made for the first solver that has to be judged.
+    exam: Option<std::result::Result<Exam<'a>, Outcome>>,
+}
+
+/// What is left of an earlier result.
+enum Recalled {
+    Outcome(Outcome),
+    /// The solver would do the same again, but its output must be checked again.
+    Output(Outcome, Output),
+    Nothing,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(run: &'a Run<'a>, number: usize) -> Self {
+        let scratch = &run.scratch[number];
+        let executor = Processes::new(run.host.supervisor, run.host.stop);
+        let desk = Desk {
+            run,
+            scratch,
+            judge: Judge::new(executor, run.programs, scratch),
+            publisher: Publisher::new(run.output, number),
+            journal: run.journal.writer(),
+            last_flush: Instant::now(),
+        };
+        Self { buffers: Buffers::default(), desk }
+    }
+
+    /// An error ends the run. Whatever concerns only this case is in its outcomes.
+    pub fn work_on(&mut self, index: usize) -> Result<CaseResult> {
+        let Self { buffers, desk } = self;
+        let Run { plan, keys, history, .. } = desk.run;
+        let case = plan.source.case(index);
+        if desk.is_stopped() && history.is_none() {
+            let results = plan.outputs(case).map(|_| not_reached()).collect();
+            return Ok(CaseResult { task: case.task, results });
+        }
+        let runs_programs = plan.task(&case).programs().next().is_some();
+        let stamps = runs_programs.then(|| stamps_of(&case));
+        let opened = match judge::open(plan.source.tasks(), &case, buffers) {
+            Ok(opened) => Ok(opened),
+            Err(stop) => Err(desk.outcome_of(stop, case.path)?),
+        };
+        let task = opened.as_ref().map_or(case.task, |opened| opened.task_id);
+        let case_keys = opened.as_ref().ok().and_then(|opened| keys.of(opened));
+        let is_selected = plan.place(index) == Place::Selected;
+        let mut current = Current { is_selected, opened, exam: None };
+
+        let mut results = Vec::with_capacity(1);
+        for (position, (solver, target)) in plan.outputs(case).enumerate() {
+            let keys = case_keys.map(|keys| keys.with_solver(position));
+            let result = desk.result_for(&mut current, solver, &target, keys)?;
+            if let SolverResult::Judged(outcome) | SolverResult::Rechecked(outcome) = &result
+                && !matches!(outcome.ruling, Ruling::NotReached)
+            {
+                let is_steady = |stamps: &_| {
+                    *stamps == stamps_of(&case) && desk.programs_are_steady(&case, solver)
+                };
+                let keys = keys.filter(|_| stamps.as_ref().is_none_or(is_steady));
+                desk.journal.push(Slot::of(&target), keys, outcome);
+                desk.flush_journal(runs_programs)?;
+            }
+            results.push(result);
+        }
+        Ok(CaseResult { task, results })
+    }
+}
+
+impl Desk<'_> {
+    fn is_stopped(&self) -> bool {
+        self.run.host.stop.load(Ordering::Relaxed)
+    }
+
+    fn result_for(
+        &mut self,
+        current: &mut Current<'_>,
+        solver: &Solver,
+        target: &Path,
+        keys: Option<Keys>,
+    ) -> Result<SolverResult> {
+        let earlier = match self.recall(current, solver, target, keys) {
+            Recalled::Outcome(outcome) => return Ok(SolverResult::Carried(outcome)),
+            _ if !current.is_selected => return Ok(SolverResult::Absent),
+            _ if self.is_stopped() => return Ok(not_reached()),
+            _ if fs::has_overlong_name(target) => {
+                return Ok(SolverResult::Judged(Outcome::new(Cause::NameTooLong)));
+            }
+            Recalled::Output(outcome, output) => Some((outcome, output)),
+            Recalled::Nothing => None,
+        };
+        let exam = match self.exam(current, target)? {
+            Ok(exam) => exam,
+            Err(outcome) => return self.keep(Judgement::from(outcome.clone()), target),
+        };
+        match earlier {
+            Some((earlier, output)) => match self.judge.check(exam, solver, &output) {
+                Ok(checked) => Ok(SolverResult::Rechecked(earlier.ruled_anew(checked))),
+                Err(halt) => self.outcome_of(Stop::Halted(halt), target).map(SolverResult::Judged),
+            },
+            None => match self.run.crowding.judge(solver, || self.judge.judge(exam, solver)) {
+                Ok(judgement) => self.keep(judgement, target),
+                Err(halt) => self.outcome_of(Stop::Halted(halt), target).map(SolverResult::Judged),
+            },
+        }
+    }
+
+    fn recall(
+        &self,
+        current: &Current<'_>,
+        solver: &Solver,
+        target: &Path,
+        keys: Option<Keys>,
+    ) -> Recalled {
+        let entry = self.run.history.as_ref().and_then(|history| history.entry(Slot::of(target)));
+        let (Some(now), Some(Entry { keys: Some(then), outcome })) = (keys, entry) else {
+            return Recalled::Nothing;
+        };
+        // A full run would leave the `.out` file, so a result does not count without it.
+        let output = outcome.output.as_ref().map(|summary| {
+            self.publisher
+                .published(target, self.scratch)
+                .filter(|output| output.summary() == *summary)
+        });
+        match output {
+            _ if then.run != now.run => Recalled::Nothing,
+            Some(None) => Recalled::Nothing,
+            Some(Some(output)) if then.check != now.check && outcome.is_about_the_output() => {
+                Recalled::Output(outcome, output)
+            }
+            _ if then.check != now.check => Recalled::Nothing,
+            _ if !current.is_selected || self.run.trusts(solver, &outcome) => {
+                Recalled::Outcome(outcome)
+            }
+            _ => Recalled::Nothing,
+        }
+    }
+
+    fn exam<'c, 'a>(
+        &mut self,
+        current: &'c mut Current<'a>,
+        target: &Path,
+    ) -> Result<&'c std::result::Result<Exam<'a>, Outcome>> {
+        let exam = match (current.exam.take(), &current.opened) {
+            (Some(exam), _) => exam,
+            (None, Err(outcome)) => Err(outcome.clone()),
+            (None, Ok(opened)) => match self.judge.examine(*opened) {
+                Ok(exam) => Ok(exam),
+                Err(stop) => Err(self.outcome_of(stop, target)?),
+            },
+        };
+        Ok(current.exam.insert(exam))
+    }
+
+    /// Puts the output in its place, or removes the one that an earlier run left.
+    fn keep(&mut self, judgement: Judgement, target: &Path) -> Result<SolverResult> {
+        let Judgement { outcome, output } = judgement;
+        match (output, &outcome.ruling) {
+            (Some(output), _) => self.publisher.publish(target, output)?,
+            (None, Ruling::NotReached) => {}
+            (None, Ruling::Failed(cause)) if matches!(**cause, Cause::Unreadable { .. }) => {}
+            (None, _) => self.publisher.withdraw(target)?,
+        }
+        Ok(SolverResult::Judged(outcome))
+    }
+
+    fn outcome_of(&self, stop: Stop, target: &Path) -> Result<Outcome> {
+        stop.into_outcome().or_else(|halt| match halt {
+            Halt::Cancelled => Ok(Outcome::new(Ruling::NotReached)),
+            Halt::CannotKeepOutput(error) => Err(self.publisher.cannot_write(target, &error)),
+            Halt::Error(error) => Err(error),
+        })
+    }
+
+    fn programs_are_steady(&self, case: &Case<'_>, solver: &Solver) -> bool {
+        let mut programs = solver.program().into_iter().chain(self.run.plan.task(case).helpers());
+        programs.all(|program| self.run.programs.get(program).fingerprint.changed_file().is_none())
+    }
+
+    fn flush_journal(&mut self, at_once: bool) -> Result<()> {
+        if at_once
+            || self.journal.unwritten() > UNWRITTEN_BYTES
+            || self.last_flush.elapsed() > UNWRITTEN_TIME
+        {
+            self.last_flush = Instant::now();
+            self.journal.flush()?;
+        }
+        Ok(())
+    }
+}
+
+fn not_reached() -> SolverResult {
+    SolverResult::Judged(Outcome::new(Ruling::NotReached))
+}
+
+/// A program opens a case's files anew, and may find what is no longer the content that was digested.
+fn stamps_of(case: &Case<'_>) -> [Option<Stamp>; 2] {
+    [Some(case.input), case.answer].map(|file| file?.path().as_deref().and_then(Stamp::of))
+}
