@@ -151,8 +151,10 @@ fn pair_by_words(inputs: &Listing, findings: &mut [Finding], pairing: &mut Pairi
         };
         let name = Name::of(inputs.name(id));
         let answer = pairing.by_words(&name, chosen, &loose);
-        if !is_unknown || answer.is_some() || name.has_input_extension() {
+        if !is_unknown || answer.is_some() {
             *finding = Finding::Input(answer);
+        } else if name.has_input_extension() {
+            *finding = Finding::Input(pairing.by_any_name(inputs.name(id)));
         }
     }
 }
