@@ -21,10 +21,10 @@ pub struct Batch {
 impl Batch {
     /// A run over the cases in `input`, a folder or one file, that writes to the folder `output`.
     pub fn new(input: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
-        let input = Some(input.into());
+        let paths = vec![input.into()];
         let output = Some(output.into());
         Self {
-            options: Options { input, output, ..Options::default() },
+            options: Options { paths, output, ..Options::default() },
             supervisor: "caserun".into(),
         }
     }
@@ -57,10 +57,10 @@ impl Batch {
     /// If the run cannot be done. A case that fails is a row, not an error.
     pub fn run(&self) -> Result<Report, Error> {
         let settings = config::load(&self.options)?;
-        let plan = Plan::new(&settings)?;
         let mut rows = Vec::new();
         let stop = AtomicBool::new(false);
         let host = Host { supervisor: &self.supervisor, stop: &stop };
+        let plan = Plan::new(&settings, host, &mut rows)?;
         let conclusion = workflow::run(&settings, &plan, host, &mut rows)?;
         Ok(Report { rows, passed: conclusion.summary.passed() })
     }

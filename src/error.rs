@@ -38,6 +38,11 @@ impl Error {
         Self { message, excerpt: excerpt.into(), help: None }
     }
 
+    /// They must be printable.
+    pub(crate) fn with_lines(self, excerpt: Vec<String>) -> Self {
+        Self { excerpt, ..self }
+    }
+
     pub(crate) fn with_help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into().or(self.help), ..self }
     }

@@ -1,16 +1,17 @@
 //! A command that needs no building: finding its program, and the files that it names.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
 
 use walkdir::WalkDir;
 
 use super::fingerprint::Fingerprint;
-use super::language;
 use super::runnable::{NOT_A_PROGRAM, Runnable, cannot_start};
+use super::{Secrets, language};
 use crate::error::{Error, Result};
 use crate::exec::ensure_executable;
-use crate::fs::Digest;
+use crate::fs::{self, Blob, Digest};
 use crate::model::Program;
 
 /// Flags of interpreters after which the next word is not the script.
@@ -19,7 +20,13 @@ const FLAGS_WITH_A_VALUE: &str = "-cp -classpath --class-path -p --module-path -
 /// Flags after which there is no script.
 const FLAGS_WITH_CODE: &str = "-c -e -m -ec -lc --eval --module";
 
-pub fn locate(program: &Program, later_arguments: &[String]) -> Result<Runnable> {
+/// Catches, before any case runs, most reasons why it would not start. `later_arguments` are those
+/// that it is given apart from its command, and `secrets` are for a program that is confined.
+pub fn locate(
+    program: &Program,
+    later_arguments: &[String],
+    secrets: Option<&Secrets>,
+) -> Result<Runnable> {
     let executable = executable(program)?;
     let mut files = vec![executable.clone()];
     files.extend(script_file(program)?);
@@ -30,10 +37,56 @@ pub fn locate(program: &Program, later_arguments: &[String]) -> Result<Runnable>
         _ => word.as_bytes(),
     });
     let fingerprint = Fingerprint::take(words.map(Digest::of).collect(), files);
+    let tools: Vec<_> =
+        [executable.clone()].into_iter().chain(interpreter_of(&executable)).collect();
+    let confinement = secrets.map(|secrets| secrets.confinement(&tools, fingerprint.files()));
     // Programs such as BusyBox go by the name that they were called by.
     let start =
         if program.name.contains(is_separator) { executable } else { (&program.name).into() };
-    Ok(Runnable::command(program, start, fingerprint))
+    Ok(Runnable::command(program, start, fingerprint, confinement))
+}
+
+/// The program that a script's `#!` line names, also by way of `env`.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let start = fs::read_start(Blob::File(script), 256).ok()?;
+    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?).lines().next()?.to_owned();
+    let mut words = line.split_whitespace();
+    words.find(|word| !word.ends_with("/env") && !word.starts_with('-')).and_then(find_on_path)
+}
+
+/// `word` as it must read in another working directory.
+pub(super) fn with_absolute_paths(program: &Program, word: &str, known: &Fingerprint) -> OsString {
+    let absolute = |piece: &str| {
+        let path = program.path_of(piece);
+        let is_folder =
+            || (family(program) == "java" || piece.contains(is_separator)) && path.is_dir();
+        let is_path = !piece.is_empty() && (known.covers(&path) || is_folder());
+        std::path::absolute(&path).ok().filter(|_| is_path).map(OsString::from)
+    };
+    // As in `--key=FILE`, or in a class path.
+    let in_pieces = || {
+        let mut whole = OsString::new();
+        for piece in word.split_inclusive(['=', ':']) {
+            let bare = piece.trim_end_matches(['=', ':']);
+            whole.push(absolute(bare).unwrap_or(bare.into()));
+            whole.push(&piece[bare.len()..]);
+        }
+        whole
+    };
+    absolute(word).unwrap_or_else(in_pieces)
+}
+
+/// The variable by which an interpreter finds what it would have found in the working directory.
+pub(super) fn search_path(program: &Program) -> Option<(String, OsString)> {
+    let name = match family(program) {
+        "java" => "CLASSPATH",
+        "python" | "pypy" => "PYTHONPATH",
+        _ => return None,
+    };
+    let folder = std::path::absolute(program.path_of(".")).ok()?;
+    let others = env::var_os(name).map(|paths| env::split_paths(&paths).collect::<Vec<_>>());
+    let paths = env::join_paths([folder].into_iter().chain(others.unwrap_or_default())).ok()?;
+    Some((name.to_owned(), paths))
 }
 
 fn executable(program: &Program) -> Result<PathBuf> {
@@ -52,8 +105,14 @@ fn executable(program: &Program) -> Result<PathBuf> {
     })
 }
 
+pub fn is_installed(name: &str) -> bool {
+    find_on_path(name).is_some()
+}
+
 pub(super) fn find_on_path(name: &str) -> Option<PathBuf> {
-    on_path(name).find(|path| ensure_executable(path).is_ok())
+    let given = name.contains(is_separator).then(|| PathBuf::from(name));
+    let found = given.into_iter().chain(on_path(name)).find(|path| ensure_executable(path).is_ok());
+    std::path::absolute(found?).ok()
 }
 
 fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
@@ -91,7 +150,7 @@ fn script_file(program: &Program) -> Result<Option<PathBuf>> {
     let is_file_name = |script: &&str| {
         let extension = script.rsplit_once('.').map_or("", |(_, extension)| extension);
         !script.contains([':', ';', '*'])
-            && (language::is_source_extension(extension) || ["jar", "ts"].contains(&extension))
+            && (language::is_script_extension(extension) || ["jar", "ts"].contains(&extension))
     };
     let Some(script) = script_of(program).filter(is_file_name) else { return Ok(None) };
     // A shell looks on PATH too.

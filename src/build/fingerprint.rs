@@ -1,17 +1,20 @@
 //! What a program consists of, so that a result is never credited to another version of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use crate::fs::{Blob, Digest, Stamp};
 
 /// A larger file, which is nearly always an installed runtime, goes by its size and time.
 const LARGEST_READ: u64 = 32 << 20;
+/// A larger file is read only once, since a whole class may share one interpreter.
+const LARGEST_READ_AGAIN: u64 = 256 << 10;
 
+#[derive(Clone, Default)]
 pub struct Fingerprint {
     digest: Digest,
-    files: Vec<Part>,
+    files: Vec<Arc<Part>>,
 }
 
 struct Part {
@@ -28,19 +31,32 @@ impl Fingerprint {
         paths.retain(|path| seen.insert(path.clone()));
         let part = |path: PathBuf| {
             let stamp = Stamp::of(&path);
-            Part { content: content(&path, stamp), stamp: Mutex::new(stamp), path }
+            Arc::new(Part { content: content(&path, stamp), stamp: Mutex::new(stamp), path })
         };
         let files: Vec<_> = paths.into_iter().map(part).collect();
         let contents = files.iter().map(|part| part.content.unwrap_or_default());
         Self { digest: [settings].into_iter().chain(contents).collect(), files }
     }
 
+    /// The same files, known by another digest.
+    pub(super) fn known_as(self, digest: Digest) -> Self {
+        Self { digest, ..self }
+    }
+
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { digest: self.digest.then(other.digest), files: [self.files, other.files].concat() }
+    }
+
     pub fn digest(&self) -> Digest {
         self.digest
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|part| part.path.as_path())
+    }
+
     pub fn covers(&self, file: &Path) -> bool {
-        self.files.iter().any(|part| part.path == file)
+        self.files().any(|own| own == file)
     }
 
     /// A file that is no longer what it was when the fingerprint was taken.
@@ -62,7 +78,17 @@ impl Part {
 
 /// A file that is too large, or that may be run but not read, goes by its metadata.
 fn content(path: &Path, stamp: Option<Stamp>) -> Option<Digest> {
-    let Stamp { size, modified, .. } = stamp?;
+    static LARGE: LazyLock<Mutex<HashMap<PathBuf, (Stamp, Digest)>>> =
+        LazyLock::new(Mutex::default);
+    let large = || LARGE.lock().unwrap_or_else(PoisonError::into_inner);
+    let stamp @ Stamp { size, modified, .. } = stamp?;
+    if let Some(&(_, digest)) = large().get(path).filter(|(then, _)| *then == stamp) {
+        return Some(digest);
+    }
     let read = (size <= LARGEST_READ).then(|| Blob::File(path).open().and_then(Digest::of_stream));
-    Some(read.and_then(Result::ok).unwrap_or_else(|| Digest::of_value(&(size, modified))))
+    let digest = read.and_then(Result::ok).unwrap_or_else(|| Digest::of_value(&(size, modified)));
+    if size > LARGEST_READ_AGAIN {
+        large().insert(path.to_owned(), (stamp, digest));
+    }
+    Some(digest)
 }

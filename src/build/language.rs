@@ -1,32 +1,149 @@
 //! The table of languages.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use memchr::memmem;
 use serde::Deserialize;
 
+use super::template::Template;
+use crate::text::near_miss;
+
 /// One entry of `languages.toml`, which explains the fields.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
-    pub extensions: Vec<String>,
+    pub(super) extensions: Vec<String>,
+    pub(super) compile: Template,
+    pub(super) run: Template,
+    pub(super) flags: Template,
+    pub(super) links_all: bool,
+    pub(super) includes: Vec<String>,
+    pub(super) system_flags: BTreeMap<String, Template>,
+    pub(super) sanitize: Template,
+    pub(super) header: Option<String>,
+    pub(super) starts_at_class: bool,
+    pub(super) version: Template,
+    pub(super) toolchain: Vec<String>,
+    pub(super) out_of_memory: Option<String>,
     interpreters: Vec<String>,
     crash_starts: Vec<String>,
     crash_words: Vec<String>,
     advice: Vec<(String, String)>,
 }
 
-pub(super) static STANDARD: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
+impl Language {
+    fn can_run(&self) -> bool {
+        !self.compile.is_empty() || !self.run.is_empty()
+    }
+}
+
+static STANDARD: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
     toml::from_str(include_str!("languages.toml")).expect("the table of languages is well formed")
 });
+
+/// What a config says about a language.
+#[derive(Default)]
+pub struct Adjustment {
+    pub extensions: Option<Vec<String>>,
+    pub compile: Option<Template>,
+    pub run: Option<Template>,
+    pub flags: Option<Template>,
+}
+
+/// The standard table, under the config's changes.
+#[derive(Clone, Default)]
+pub struct Languages {
+    adjusted: BTreeMap<String, Language>,
+}
+
+impl Languages {
+    /// The pseudo-language of a folder with its own `build` and `run`.
+    pub const SCRIPTS: &str = "scripts";
+
+    /// The error says what the language lacks.
+    pub fn adjust(&mut self, name: &str, adjustment: Adjustment) -> Result<(), &'static str> {
+        let Adjustment { extensions, compile, run, flags } = adjustment;
+        let mut language = STANDARD.get(name).cloned().unwrap_or_default();
+        if compile.is_some() {
+            // These were for another compiler.
+            language.version = Template::default();
+        }
+        if compile.is_none() && run.is_some() && language.run.mentions("source") {
+            // The standard interpreter may not know the syntax of the user's.
+            language.compile = Template::default();
+        }
+        let bare = |extension: String| extension.trim_start_matches('.').to_owned();
+        language.extensions =
+            extensions.map_or(language.extensions, |list| list.into_iter().map(bare).collect());
+        language.compile = compile.unwrap_or(language.compile);
+        language.run = run.unwrap_or(language.run);
+        language.flags = flags.unwrap_or(language.flags);
+        if !STANDARD.contains_key(name) {
+            language.includes.clone_from(&language.extensions);
+            if language.extensions.is_empty() {
+                return Err("a new language needs `extensions`");
+            }
+        }
+        if !language.can_run() {
+            return Err("a new language needs `compile` or `run`");
+        }
+        self.adjusted.insert(name.to_owned(), language);
+        Ok(())
+    }
+
+    /// The help for a table that may have been meant for a standard language.
+    pub fn name_like(name: &str) -> String {
+        let names =
+            STANDARD.iter().filter(|(_, entry)| entry.can_run() && !entry.extensions.is_empty());
+        format!(
+            "for a standard language, {}",
+            near_miss(name, names.map(|(name, _)| name.as_str()))
+        )
+    }
+
+    /// Whether the config has left it alone.
+    pub fn is_standard(&self, name: &str) -> bool {
+        !self.adjusted.contains_key(name)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Language> {
+        self.adjusted.get(name).or_else(|| STANDARD.get(name)).filter(|entry| entry.can_run())
+    }
+
+    /// The name of a file's language, by its extension. The config's languages come first.
+    pub fn of_file(&self, file: &Path) -> Option<&str> {
+        let extension = file.extension()?.to_str()?;
+        let with = |extension: &str| {
+            let standard = STANDARD.iter().filter(|(name, _)| !self.adjusted.contains_key(*name));
+            let mut all = self.adjusted.iter().chain(standard).filter(|(_, entry)| entry.can_run());
+            all.find(|(_, language)| language.extensions.iter().any(|known| known == extension))
+        };
+        with(extension).or_else(|| with(&extension.to_lowercase())).map(|(name, _)| name.as_str())
+    }
+
+    /// Whether all the sources of a folder are compiled together.
+    pub fn links_all(&self, language: &str) -> bool {
+        self.get(language).is_some_and(|entry| entry.links_all)
+    }
+
+    /// Whether a source in `language` may pull `file` in.
+    pub fn can_include(&self, language: &str, file: &Path) -> bool {
+        let extension = file.extension().unwrap_or_default();
+        self.get(language)
+            .is_some_and(|entry| entry.includes.iter().any(|known| extension == &**known))
+    }
+}
 
 pub(super) fn is_interpreter(name: &str) -> bool {
     STANDARD.values().any(|language| language.interpreters.iter().any(|known| known == name))
 }
 
-pub(super) fn is_source_extension(extension: &str) -> bool {
-    STANDARD.values().any(|language| language.extensions.iter().any(|known| known == extension))
+/// Whether it is the extension of a script, as an interpreter is given one.
+pub(super) fn is_script_extension(extension: &str) -> bool {
+    let mut interpreted = STANDARD.values().filter(|language| !language.interpreters.is_empty());
+    interpreted.any(|language| language.extensions.iter().any(|known| known == extension))
 }
 
 /// What to do about the failure that a runtime has reported on `stderr`.
@@ -51,6 +168,6 @@ pub fn is_crash_report(stderr: &[u8], judged: &[u8]) -> bool {
     stderr.lines().any(|line| STANDARD.values().any(|language| is_sign(line, language)))
 }
 
-fn holds(text: &[u8], part: &str) -> bool {
+pub(super) fn holds(text: &[u8], part: &str) -> bool {
     memmem::find(text, part.as_bytes()).is_some()
 }

@@ -1,52 +1,81 @@
 //! A program as the user named it becomes something that can be started.
+//!
+//! A command is only looked up. A source goes through the table of languages and the cache.
 
+mod access;
 mod command;
+mod compile;
+mod complaints;
+mod dependencies;
 mod fingerprint;
+mod header;
+mod java;
 mod language;
 mod runnable;
+mod sources;
+mod template;
 
 use std::collections::HashMap;
 
-pub use command::script_of;
-pub use language::is_crash_report;
+pub use access::Secrets;
+pub use command::{is_installed, locate, script_of};
+pub use compile::Recipe;
+pub use fingerprint::Fingerprint;
+pub use header::{Header, PRECOMPILE, precompile};
+pub use language::{Adjustment, Languages, is_crash_report};
 pub use runnable::Runnable;
+pub use sources::{files_in, is_source, main_language, parts_of};
+pub use template::Template;
 
-use crate::error::Result;
-use crate::model::{CheckerSpec, Program, Task};
+use crate::model::{Cause, Program};
+use crate::store::Cache;
 
-/// The programs of a run, ready to start.
-#[derive(Default)]
-pub struct Programs(HashMap<Program, Runnable>);
+/// What building needs.
+#[derive(Clone, Copy)]
+pub struct Workshop<'a> {
+    pub languages: &'a Languages,
+    pub cache: &'a Cache,
+}
 
-impl Programs {
-    /// Catches, before any case runs, most reasons why a program would not start.
-    pub fn prepare<'a>(tasks: impl IntoIterator<Item = &'a Task>) -> Result<Self> {
-        let tasks: Vec<_> = tasks.into_iter().collect();
-        let mut ready = HashMap::new();
-        for program in tasks.iter().flat_map(|task| task.programs()) {
-            if !ready.contains_key(program) {
-                let runnable = command::locate(program, &later_arguments(&tasks, program))?;
-                ready.insert(program.clone(), runnable);
-            }
+/// Why a source cannot even be tried here, such as a compiler that is not installed.
+pub fn obstacle(program: &Program, workshop: Workshop<'_>) -> Option<String> {
+    is_source(program, workshop.languages)
+        .then(|| Recipe::new(program, &[], workshop, None).err())?
+}
+
+pub enum Built {
+    Ready(Box<Runnable>),
+    Failed { cause: Cause, fingerprint: Fingerprint },
+}
+
+impl Built {
+    pub fn fingerprint(&self) -> &Fingerprint {
+        match self {
+            Self::Ready(runnable) => &runnable.fingerprint,
+            Self::Failed { fingerprint, .. } => fingerprint,
         }
-        Ok(Self(ready))
-    }
-
-    /// `program` must be one that was prepared.
-    pub fn get(&self, program: &Program) -> &Runnable {
-        &self.0[program]
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Runnable> {
-        self.0.values()
     }
 }
 
-/// The arguments that a checker is given apart from its command. They may name files too.
-fn later_arguments(tasks: &[&Task], program: &Program) -> Vec<String> {
-    let arguments = tasks.iter().filter_map(|task| match &task.checker {
-        CheckerSpec::Program(checker) if checker.program == *program => Some(&checker.arguments),
-        _ => None,
-    });
-    arguments.flatten().cloned().collect()
+/// The programs of a run.
+#[derive(Default)]
+pub struct Programs(HashMap<Program, Built>);
+
+impl Programs {
+    pub fn insert(&mut self, program: &Program, built: Built) {
+        self.0.insert(program.clone(), built);
+    }
+
+    /// `None` if the run was interrupted before it was built.
+    pub fn get(&self, program: &Program) -> Option<&Built> {
+        self.0.get(program)
+    }
+
+    pub fn fingerprint(&self, program: &Program) -> Option<&Fingerprint> {
+        self.get(program).map(Built::fingerprint)
+    }
+
+    pub fn fingerprints(&self) -> impl Iterator<Item = &Fingerprint> {
+        self.0.values().map(Built::fingerprint)
+    }
 }

@@ -4,19 +4,43 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::fingerprint::Fingerprint;
+use super::template::Template;
 use super::{command, language};
 use crate::error::Error;
-use crate::exec::Job;
-use crate::model::{Exceeded, Finish, Hint, Limits, Program};
+use crate::exec::{Confinement, Job};
+use crate::model::{Exceeded, Exit, Finish, Hint, Limits, Program};
 
 pub(super) const NOT_A_PROGRAM: &str = "compile it, or name its interpreter as in \
     `python3 sol.py`; to run by itself, a script needs chmod +x and a #! line with a Unix line end";
 
+/// What a runtime needs of the memory limit for itself.
+const RUNTIME_MIB: u64 = 64;
+/// Java takes no larger stack.
+const LARGEST_STACK_KIB: u64 = 1 << 20;
+/// A leak is no failure, and a finding should say where it happened.
+const SANITIZER_OPTIONS: [(&str, &str); 2] =
+    [("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"), ("UBSAN_OPTIONS", "print_stacktrace=1")];
+
 pub struct Runnable {
     /// As the user named it.
     program: Program,
-    executable: PathBuf,
+    start: Start,
     pub fingerprint: Fingerprint,
+    /// What it may read when it is confined.
+    confinement: Option<Confinement>,
+}
+
+enum Start {
+    Command { executable: PathBuf },
+    Source(SourceStart),
+}
+
+pub(super) struct SourceStart {
+    pub command: Template,
+    /// For every placeholder that does not depend on the limits.
+    pub values: Vec<(&'static str, Vec<OsString>)>,
+    pub out_of_memory: Option<String>,
+    pub could_sanitize: bool,
 }
 
 impl Runnable {
@@ -24,26 +48,101 @@ impl Runnable {
         program: &Program,
         executable: PathBuf,
         fingerprint: Fingerprint,
+        confinement: Option<Confinement>,
     ) -> Self {
-        Self { program: program.clone(), executable, fingerprint }
+        Self {
+            program: program.clone(),
+            start: Start::Command { executable },
+            fingerprint,
+            confinement,
+        }
     }
 
-    pub fn job(&self, more_arguments: impl IntoIterator<Item = OsString>, limits: Limits) -> Job {
-        let arguments = self.program.arguments.iter().map(OsString::from);
+    pub(super) fn source(
+        program: &Program,
+        start: SourceStart,
+        fingerprint: Fingerprint,
+        confinement: Option<Confinement>,
+    ) -> Self {
+        Self { program: program.clone(), start: Start::Source(start), fingerprint, confinement }
+    }
+
+    /// A source never runs among the user's files.
+    pub fn is_source(&self) -> bool {
+        matches!(self.start, Start::Source(_))
+    }
+
+    /// Runs in `private` if that is given, and otherwise where the user named it.
+    pub fn job(
+        &self,
+        more_arguments: Vec<OsString>,
+        limits: Limits,
+        private: Option<&Path>,
+    ) -> Job {
+        let mut words = match &self.start {
+            Start::Command { executable } => vec![executable.into()],
+            Start::Source(start) => start.words(&limits),
+        };
+        let arguments = self.program.arguments.iter().map(OsString::from).chain(more_arguments);
+        words.extend(arguments.map(|word| match word.to_str().filter(|_| private.is_some()) {
+            Some(text) => command::with_absolute_paths(&self.program, text, &self.fingerprint),
+            None => word,
+        }));
+        let mut environment = Vec::new();
+        if let Some(private) = private {
+            environment.push(("TMPDIR".to_owned(), private.into()));
+            environment.extend(command::search_path(&self.program).filter(|_| !self.is_source()));
+        }
+        let unset = SANITIZER_OPTIONS
+            .into_iter()
+            .filter(|(name, _)| self.program.build.sanitize && std::env::var_os(name).is_none());
+        environment.extend(unset.map(|(name, value)| (name.to_owned(), value.into())));
         Job {
-            program: self.executable.clone().into(),
-            arguments: arguments.chain(more_arguments).collect(),
-            folder: self.program.folder.clone().map(PathBuf::into_os_string),
+            program: words.remove(0),
+            arguments: words,
+            folder: private.or(self.program.folder.as_deref()).map(OsString::from),
+            environment,
             limits,
+            largest_file: None,
+            confinement: None,
+        }
+    }
+
+    /// Lets it read what it needs, and write only in `folder`.
+    pub fn confinement(&self, folder: &Path) -> Confinement {
+        Confinement {
+            writable: vec![folder.into()],
+            ..self.confinement.clone().unwrap_or_default()
         }
     }
 
     pub fn cannot_start(&self, cause: &str) -> Error {
-        cannot_start(&self.program.name, &self.executable, cause)
+        match &self.start {
+            Start::Command { executable } => cannot_start(&self.program.name, executable, cause),
+            Start::Source(_) => {
+                Error::new(format!("cannot start `{}`: {cause}", self.program.name))
+            }
+        }
     }
 
-    /// What to do about a runtime that does not go by the limits on memory and stack.
+    /// Whether it has filled the heap that it was given for the memory limit.
+    pub fn is_out_of_memory(&self, finish: &Finish) -> bool {
+        let Start::Source(SourceStart { out_of_memory: Some(sign), command, .. }) = &self.start
+        else {
+            return false;
+        };
+        !finish.is_success()
+            && command.mentions("heap")
+            && language::holds(&finish.stderr.to_bytes(), sign)
+    }
+
+    /// How to learn more about a crash, or to make a runtime go by the limits on memory and stack.
     pub fn advice(&self, finish: &Finish, limits: &Limits) -> Option<Hint> {
+        if let Start::Source(start) = &self.start {
+            let is_mute = finish.exceeded.is_none() && matches!(finish.exit, Exit::Signal(_));
+            let advice = || Hint::Runtime("--sanitize shows where it happened".to_owned());
+            return (is_mute && start.could_sanitize).then(advice);
+        }
         let sizes_own_heap = command::family(&self.program) == "java"
             && !self.program.words().any(|word| word.starts_with("-Xmx"));
         if sizes_own_heap && finish.exceeded == Some(Exceeded::Memory) {
@@ -52,6 +151,18 @@ impl Runnable {
             return Some(Hint::Runtime(advice));
         }
         language::advice(&finish.stderr.to_bytes()).map(|advice| Hint::Runtime(advice.to_owned()))
+    }
+}
+
+impl SourceStart {
+    fn words(&self, limits: &Limits) -> Vec<OsString> {
+        let limit_mib = limits.memory >> 20;
+        let heap_mib = limit_mib.saturating_sub(RUNTIME_MIB).max(limit_mib / 2).max(8);
+        // Below the real stack, so that the runtime notices an overflow before the system does.
+        let stack_kib = ((limits.memory >> 10) / 8 * 7).clamp(1 << 10, LARGEST_STACK_KIB);
+        let sizes = [("heap", heap_mib), ("stack", stack_kib)];
+        let sizes = sizes.map(|(name, size)| (name, vec![size.to_string().into()]));
+        self.command.fill(&[self.values.as_slice(), &sizes].concat())
     }
 }
 

@@ -62,6 +62,14 @@ impl Recipe {
     }
 }
 
+/// One input for a stress test. Most are tiny, and the others grow with `size`.
+pub fn draw(builtin: &'static Builtin, seed: u64, size: usize) -> String {
+    let family = &builtin.families[(seed / 2) as usize % builtin.families.len()];
+    let shape = (size >= Family::MIN_SIZE && seed.is_multiple_of(2))
+        .then_some((family, size.min(builtin.full_size)));
+    Recipe { builtin, seed, stream: 0, shape }.input()
+}
+
 pub fn default_count(builtin: &Builtin, size: Size) -> usize {
     match size {
         Size::Small | Size::Mixed => 300,

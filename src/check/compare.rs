@@ -5,7 +5,7 @@ use std::io;
 use super::stream::{Divergence, Pair, Reading, Stream};
 use super::{excerpt, tokens};
 use crate::fs::Blob;
-use crate::model::{Comparison, Mismatch, TokenRules, Tolerance};
+use crate::model::{Comparison, Mismatch, Spacing, TokenRules, Tolerance};
 use crate::text::is_space;
 
 /// `None` if the output is right.
@@ -22,8 +22,8 @@ pub fn compare(
     let Some(at) = diverge(how, expected, actual)? else { return Ok(None) };
     let sees_line_ends = match how {
         Comparison::Exact => true,
-        Comparison::Kattis(rules) => rules.compares_spaces,
-        Comparison::Tokens { .. } | Comparison::Lines => false,
+        Comparison::Kattis(rules) => rules.spacing == Spacing::Same,
+        Comparison::Tokens { .. } | Comparison::Lines | Comparison::Cms => false,
     };
     let expected = excerpt::Place::find(Stream::open(expected, reading(how))?, at.expected)?;
     let actual = excerpt::Place::find(Stream::open(actual, reading(how))?, at.actual)?;
@@ -37,7 +37,7 @@ pub fn compare(
 fn reading(how: Comparison) -> Reading {
     match how {
         Comparison::Tokens { .. } | Comparison::Lines => Reading::Text,
-        Comparison::Exact | Comparison::Kattis(_) => Reading::Raw,
+        Comparison::Exact | Comparison::Kattis(_) | Comparison::Cms => Reading::Raw,
     }
 }
 
@@ -56,6 +56,10 @@ pub fn diverge(
             tokens::diverge(&TokenRules { tolerance, ..TokenRules::default() }, pair)
         }
         Comparison::Kattis(rules) => tokens::diverge(&rules, pair),
+        Comparison::Cms => tokens::diverge(
+            &TokenRules { spacing: Spacing::SameLines, ..TokenRules::default() },
+            pair,
+        ),
         Comparison::Lines => diverge_in_lines(pair),
         Comparison::Exact => {
             pair.skip_identical()?;

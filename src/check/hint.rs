@@ -4,7 +4,7 @@ use std::io;
 
 use super::compare::diverge;
 use crate::fs::Blob;
-use crate::model::{Comparison, Hint, Leniency, TokenRules, Tolerance};
+use crate::model::{Comparison, Hint, Leniency, Spacing, TokenRules, Tolerance};
 
 /// From the strictest tolerance that is worth suggesting to the loosest.
 const DIGITS: [u8; 4] = [9, 6, 4, 2];
@@ -33,7 +33,7 @@ fn relaxed(how: Comparison, forgives: Leniency) -> Comparison {
     let tolerance = if let Comparison::Tokens { tolerance } = how { tolerance } else { None };
     match (how, forgives) {
         (Comparison::Kattis(rules), Leniency::Spacing) => {
-            Comparison::Kattis(TokenRules { compares_spaces: false, ..rules })
+            Comparison::Kattis(TokenRules { spacing: Spacing::Any, ..rules })
         }
         (Comparison::Kattis(rules), Leniency::LetterCase) => {
             Comparison::Kattis(TokenRules { ignores_case: true, ..rules })
@@ -47,7 +47,7 @@ fn relaxed(how: Comparison, forgives: Leniency) -> Comparison {
         (_, Leniency::Encoding) => how,
         (_, Leniency::LetterCase) => Comparison::Kattis(TokenRules {
             ignores_case: true,
-            compares_spaces: false,
+            spacing: Spacing::Any,
             tolerance: tolerance.map(Tolerance::decimal).unwrap_or_default(),
         }),
         (_, Leniency::Rounding(digits)) => Comparison::Tokens { tolerance: Some(power(digits)) },

@@ -4,7 +4,7 @@ use std::io;
 
 use super::number;
 use super::stream::{Divergence, Pair, Stream, common_prefix};
-use crate::model::TokenRules;
+use crate::model::{Spacing, TokenRules};
 use crate::text::is_space;
 
 /// A longer token is compared piece by piece, as text.
@@ -14,8 +14,8 @@ pub fn diverge(rules: &TokenRules, pair: &mut Pair<'_>) -> io::Result<Option<Div
     let mut pieces = [Vec::new(), Vec::new()];
     loop {
         skip_identical_tokens(pair)?;
-        if !spaces_match(rules, pair)? {
-            return Ok(Some(pair.position()));
+        if let Some(parting) = diverge_in_spaces(rules.spacing, pair)? {
+            return Ok(Some(parting));
         }
         if pair.peek()? == [None, None] {
             return Ok(None);
@@ -28,19 +28,24 @@ pub fn diverge(rules: &TokenRules, pair: &mut Pair<'_>) -> io::Result<Option<Div
 }
 
 /// Moves both sides to their next token.
-fn spaces_match(rules: &TokenRules, pair: &mut Pair<'_>) -> io::Result<bool> {
-    if !rules.compares_spaces {
-        pair.expected.skip_while(is_space)?;
-        pair.actual.skip_while(is_space)?;
-        return Ok(true);
-    }
-    loop {
-        match pair.peek()?.map(|byte| byte.filter(|&byte| is_space(byte))) {
-            [None, None] => return Ok(true),
-            [expected, actual] if expected == actual => pair.advance(1),
-            _ => return Ok(false),
+fn diverge_in_spaces(spacing: Spacing, pair: &mut Pair<'_>) -> io::Result<Option<Divergence>> {
+    if spacing == Spacing::Same {
+        loop {
+            match pair.peek()?.map(|byte| byte.filter(|&byte| is_space(byte))) {
+                [None, None] => return Ok(None),
+                [expected, actual] if expected == actual => pair.advance(1),
+                _ => return Ok(Some(pair.position())),
+            }
         }
     }
+    let start = pair.position();
+    let mut line_ends = [0, 0];
+    for (side, count) in [&mut pair.expected, &mut pair.actual].into_iter().zip(&mut line_ends) {
+        let note = |bytes: &[u8]| *count += bytes.iter().filter(|&&byte| byte == b'\n').count();
+        side.take_while(is_space, usize::MAX, note)?;
+    }
+    let differs = spacing == Spacing::SameLines && line_ends[0] != line_ends[1];
+    Ok((differs && pair.peek()? != [None, None]).then_some(start))
 }
 
 fn tokens_match(

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::builtin::{self, Builtin};
-use crate::config::{ConfigChoice, Options, values};
+use crate::config::{ConfigChoice, Options, TaskLayer, values};
 use crate::error::{Error, Result};
 use crate::model::{Program, Shard};
 use crate::text::near_miss;
@@ -15,7 +15,7 @@ pub struct ConfigArgs {
     config: Option<PathBuf>,
 
     /// Read no config
-    #[arg(long, conflicts_with = "config")]
+    #[arg(long, conflicts_with = "config", hide_short_help = true)]
     no_config: bool,
 }
 
@@ -32,59 +32,121 @@ impl ConfigArgs {
 /// Which cases, solved by what.
 #[derive(clap::Args)]
 pub struct CaseArgs {
-    /// A folder of cases, or one case [default: inputs]
-    dir: Option<PathBuf>,
+    /// Cases: a folder, a zip, a package or one file [default: inputs]. A source file is a solution
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
 
     #[arg(last = true, hide = true)]
     after_dashes: Vec<PathBuf>,
 
-    #[command(flatten)]
-    config: ConfigArgs,
+    /// A program to judge; repeat it for several. Split like shell words, but run by no shell
+    #[arg(long = "cmd", value_name = "PROGRAM", value_parser = values::program)]
+    commands: Vec<Program>,
 
+    /// A source file, or a folder of them, to build and judge; repeatable
+    #[arg(long = "source", value_name = "FILE", value_parser = values::source, hide_short_help = true)]
+    sources: Vec<Program>,
+
+    #[command(flatten)]
+    tests: TestArgs,
+
+    #[command(flatten)]
+    part: PartArgs,
+}
+
+impl CaseArgs {
+    pub fn options(self) -> Result<Options> {
+        if !self.after_dashes.is_empty() && (!self.paths.is_empty() || self.after_dashes.len() > 1)
+        {
+            let command =
+                shell_words::join(self.after_dashes.iter().map(|word| word.to_string_lossy()));
+            return Err(Error::new("a command does not go after `--`")
+                .with_help(format!("write --cmd {}", shell_words::quote(&command))));
+        }
+        Ok(self.tests.add_to(Options {
+            paths: [self.paths, self.after_dashes].concat(),
+            solvers: [self.commands, self.sources].concat(),
+            ..self.part.options()
+        }))
+    }
+}
+
+/// How a folder of tests is to be read.
+#[derive(clap::Args)]
+pub struct TestArgs {
     /// The problem of every case, instead of the config's rules
     #[arg(short, long, value_name = "NAME")]
     problem: Option<String>,
 
-    /// A program to judge; repeat it for several. Split like shell words, but run by no shell
-    #[arg(long = "cmd", value_name = "COMMAND", value_parser = values::program)]
-    commands: Vec<Program>,
+    /// A tree of expected files that mirrors the inputs
+    #[arg(long, value_name = "DIR", hide_short_help = true)]
+    expected: Option<PathBuf>,
+
+    /// Take a problem package as a plain folder, without its limits and its checker
+    #[arg(long, hide_short_help = true)]
+    no_package: bool,
+}
+
+impl TestArgs {
+    pub fn add_to(self, options: Options) -> Options {
+        Options {
+            problem: self.problem,
+            expected: self.expected,
+            no_package: self.no_package,
+            ..options
+        }
+    }
+}
+
+/// Which part of the work is done, and where its results go.
+#[derive(clap::Args)]
+pub struct PartArgs {
+    #[command(flatten)]
+    config: ConfigArgs,
 
     /// The folder for the .out files and report.csv [default: outputs]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-
-    /// A tree of expected files that mirrors the inputs
-    #[arg(long, value_name = "DIR")]
-    expected: Option<PathBuf>,
 
     /// Only the cases whose path matches; repeatable
     #[arg(long = "filter", value_name = "GLOB")]
     filters: Vec<String>,
 
     /// Only part K of N stable, disjoint parts of the cases
-    #[arg(long, value_name = "K/N", value_parser = values::shard)]
+    #[arg(long, value_name = "K/N", value_parser = values::shard, hide_short_help = true)]
     shard: Option<Shard>,
 }
 
-impl CaseArgs {
-    pub fn options(self) -> Result<Options> {
-        if !self.after_dashes.is_empty() && (self.dir.is_some() || self.after_dashes.len() > 1) {
-            let command =
-                shell_words::join(self.after_dashes.iter().map(|word| word.to_string_lossy()));
-            return Err(Error::new("a command does not go after `--`")
-                .with_help(format!("write --cmd {}", shell_words::quote(&command))));
-        }
-        Ok(Options {
+impl PartArgs {
+    pub fn options(self) -> Options {
+        Options {
             config: self.config.choice(),
-            input: self.dir.or(self.after_dashes.into_iter().next()),
             output: self.output,
-            expected: self.expected,
-            problem: self.problem,
-            solvers: self.commands,
             filters: self.filters,
             shard: self.shard,
             ..Options::default()
-        })
+        }
+    }
+}
+
+/// How programs are built, run and judged.
+#[derive(clap::Args)]
+pub struct JudgingArgs {
+    /// How many cases to run at once; 0 means every core [default: 1 in a run, for the truest timings; otherwise 0]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<usize>,
+
+    /// Build and run everything afresh
+    #[arg(long, hide_short_help = true)]
+    no_cache: bool,
+
+    #[command(flatten)]
+    pub task: TaskLayer,
+}
+
+impl JudgingArgs {
+    pub fn add_to(self, options: Options) -> Options {
+        Options { jobs: self.jobs, no_cache: self.no_cache, task: self.task, ..options }
     }
 }
 
@@ -96,16 +158,27 @@ pub struct ReportingArgs {
     pub reports: Vec<PathBuf>,
 
     /// Fail a case that has nothing to compare against
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub require_expected: bool,
 
     /// Start a CSV with the byte-order mark that Excel needs to show Hangul
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub csv_bom: bool,
 }
 
+impl ReportingArgs {
+    pub fn add_to(self, options: Options) -> Options {
+        Options {
+            reports: self.reports,
+            require_expected: self.require_expected,
+            csv_bom: self.csv_bom,
+            ..options
+        }
+    }
+}
+
 #[derive(Clone, Copy, clap::Args)]
-#[command(next_help_heading = "Display")]
+#[command(next_help_heading = "Reporting")]
 pub struct Verbosity {
     /// Print only failures
     #[arg(short, long, conflicts_with = "verbose")]

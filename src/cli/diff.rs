@@ -10,6 +10,7 @@ use crate::config::values;
 use crate::error::{Error, Result};
 use crate::model::Standing;
 use crate::report::diff::{self, Change, Kind, Noise};
+use crate::report::totals::mark;
 use crate::report::{Merged, Row, read_and_merge};
 use crate::text::{Table, show};
 
@@ -73,6 +74,15 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         terminal.line(paint(format!("{title} ({count})"), standing));
         terminal.lines(table.lines().map(|line| format!("  {line}")).chain([String::new()]));
     }
+    let totals = diff::changed_totals(&old, &new);
+    if !totals.is_empty() {
+        tally.push(show::counted(totals.len(), "changed total"));
+        terminal.line(paint(format!("Changed total ({})", totals.len()), Standing::Unchecked));
+        let line = |(name, then, now): &(String, _, _)| {
+            format!("  {name}  {} → {}", mark(*then), mark(*now))
+        };
+        terminal.lines(totals.iter().map(line).chain([String::new()]));
+    }
     let unmet = diff::newly_unmet(&old, &new);
     if !unmet.is_empty() {
         tally.push(format!("{} newly unmet", unmet.len()));
@@ -110,6 +120,7 @@ fn title(kind: Kind) -> (&'static str, Standing) {
         Kind::NewlyFailing => ("Newly failing", Standing::Failed),
         Kind::Fixed => ("Fixed", Standing::Passed),
         Kind::ChangedVerdict => ("Changed verdict", Standing::Unchecked),
+        Kind::ChangedScore => ("Changed score", Standing::Unchecked),
         Kind::ChangedAnswer => ("Changed answer", Standing::Unchecked),
         Kind::Slower => ("Slower", Standing::Unchecked),
         Kind::Added => ("Added", Standing::Expected),
@@ -121,6 +132,9 @@ fn title(kind: Kind) -> (&'static str, Standing) {
 fn describe(&Change { kind, old, new }: &Change<'_>) -> [String; 3] {
     let aspect = |row: &Row| match kind {
         Kind::Slower => row.time().map(show::duration).unwrap_or_default(),
+        Kind::ChangedScore => {
+            row.mark.map(|mark| mark.score.rounded().to_string()).unwrap_or_default()
+        }
         Kind::ChangedAnswer => format!("\"{}\"", row.answer),
         _ => row.verdict.to_string(),
     };

@@ -67,7 +67,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
 }
 
 /// Writes a new file, whole or not at all.
-pub fn add(path: &Path, text: &str) -> Result<()> {
-    let write = |mut file: PendingFile| file.write_all(text.as_bytes()).and_then(|()| file.add());
+pub fn add(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
+    let write = |mut file: PendingFile| file.write_all(text.as_ref()).and_then(|()| file.add());
     PendingFile::create(path).and_then(write).or_cannot("write", path)
 }

@@ -51,7 +51,7 @@ pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
         return Err(Error::new(format!("{DEFAULT_FILE} already exists, and is left as it is")));
     }
     let survey = CASE_FOLDERS.into_iter().chain(["."]).find_map(Survey::of);
-    generate::add(path, &starter(survey.as_ref()))?;
+    generate::add(path, starter(survey.as_ref()))?;
     terminal.line(match survey {
         Some(Survey { plan, settings }) => {
             let cases = show::counted(plan.source.count(), "case");
@@ -75,11 +75,13 @@ struct Survey {
 impl Survey {
     fn of(input: &str) -> Option<Self> {
         let survey = |output: &str, expected: Option<&str>| {
-            let [input, output, expected] =
-                [Some(input), Some(output), expected].map(|p| p.map(Into::into));
-            let settings =
-                config::load(&Options { input, output, expected, ..Options::default() }).ok()?;
-            let plan = Plan::new(&settings).ok()?;
+            let [output, expected] = [Some(output), expected].map(|path| path.map(Into::into));
+            let options =
+                Options { paths: vec![input.into()], output, expected, ..Options::default() };
+            let settings = config::load(&options)
+                .ok()
+                .filter(|found| found.inputs.path == Path::new(input))?;
+            let plan = Plan::without_running(&settings).ok()?;
             workflow::ensure_safe_to_start(&settings, &plan).ok()?;
             Some(Self { settings, plan })
         };

@@ -2,13 +2,15 @@
 
 use console::style;
 
-use super::Exit;
 use super::args::CaseArgs;
 use super::terminal::Terminal;
+use super::{Exit, list_package};
 use crate::error::Result;
-use crate::fs::Blob;
+use crate::fs::{self, Blob};
 use crate::model::{Case, ProblemName, Task};
 use crate::source::folder::recognise;
+use crate::source::package::{self, Package};
+use crate::source::zip;
 use crate::text::{Table, natural, show};
 use crate::workflow::Plan;
 use crate::{builtin, config};
@@ -25,7 +27,19 @@ pub struct Args {
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let settings = config::load(&args.cases.options()?)?;
     terminal.warn(&settings.warnings);
-    let plan = Plan::new(&settings)?;
+    let inputs = zip::unpacked(&settings.inputs, &settings.cache)?;
+    let root = package::root_around(&inputs)
+        .filter(|root| settings.parts.is_empty() && fs::resolve(root) == fs::resolve(&inputs.path));
+    if let Some(root) = root {
+        let package = Package::read(
+            &root,
+            &settings.problems.wishes_for(&package::name_of(&root)),
+            settings.workshop(),
+        )?;
+        terminal.lines(list_package::lines(&package));
+        return Ok(Exit::Success);
+    }
+    let plan = Plan::without_running(&settings)?;
     terminal.warn(plan.source.warnings());
 
     let mut cases = plan.selected().peekable();
@@ -77,6 +91,7 @@ fn describe(case: &Case<'_>, task: &Task) -> [String; 3] {
     };
     let expected = match case.answer {
         Some(file) => path_of(file),
+        None if task.reference.is_some() => "(the reference's answer)".to_owned(),
         None if task.builtin().is_some() && task.has_solver_programs() => {
             "(the built-in's answer)".to_owned()
         }

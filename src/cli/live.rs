@@ -1,12 +1,18 @@
-//! What a person sees while a run goes on: the progress bar, with failures scrolling above it.
+//! What a person sees while the work goes on: the progress bar, with failures scrolling above it.
+
+use std::path::{Path, PathBuf};
 
 use super::args::Verbosity;
 use super::progress::Progress;
 use super::results::{Results, paint};
 use super::terminal::Terminal;
+use crate::build::Programs;
 use crate::model::{Cause, Standing};
-use crate::report::{Judged, Row, words};
-use crate::workflow::Observer;
+use crate::report::{Judged, Row};
+use crate::store::Log;
+use crate::text::show;
+use crate::workflow::watch::Watch;
+use crate::workflow::{Observer, output_path};
 
 pub struct Live<'a> {
     terminal: &'a mut Terminal,
@@ -18,10 +24,13 @@ pub struct Live<'a> {
     /// As long as no input has proved to be a built-in problem's, the parsers' complaints are held
     /// back: about another problem's inputs they would only mislead.
     held_back: Option<Vec<String>>,
+    output_folder: PathBuf,
+    /// Is told what the programs consist of.
+    pub watch: Option<&'a Watch>,
 }
 
 impl<'a> Live<'a> {
-    pub fn new(terminal: &'a mut Terminal, verbosity: Verbosity) -> Self {
+    pub fn new(terminal: &'a mut Terminal, verbosity: Verbosity, output_folder: &Path) -> Self {
         Self {
             progress: Progress::new(terminal).filter(|_| !verbosity.quiet),
             terminal,
@@ -30,12 +39,14 @@ impl<'a> Live<'a> {
             failed: 0,
             unchecked: 0,
             held_back: None,
+            output_folder: output_folder.to_owned(),
+            watch: None,
         }
     }
 
     /// For a run in which nothing names a problem or a solver.
-    pub fn doubting_the_problem(self) -> Self {
-        Self { held_back: Some(Vec::new()), ..self }
+    pub fn doubt_the_problem(&mut self) {
+        self.held_back = Some(Vec::new());
     }
 
     /// Clears the bar, and gives what the summary needs.
@@ -47,11 +58,16 @@ impl<'a> Live<'a> {
         self.results
     }
 
-    fn print(&mut self, lines: Vec<String>) {
+    fn above_the_bar(&mut self, print: impl FnOnce(&mut Terminal)) {
         match &self.progress {
-            _ if lines.is_empty() => {}
-            Some(progress) => progress.suspend(|| self.terminal.lines(lines)),
-            None => self.terminal.lines(lines),
+            Some(progress) => progress.suspend(|| print(self.terminal)),
+            None => print(self.terminal),
+        }
+    }
+
+    fn print(&mut self, lines: Vec<String>) {
+        if !lines.is_empty() {
+            self.above_the_bar(|terminal| terminal.lines(lines));
         }
     }
 
@@ -62,6 +78,7 @@ impl<'a> Live<'a> {
         let passed = count(self.passed, "passed", Standing::Passed);
         let failed = count(self.failed, "failed", Standing::Failed);
         match self.unchecked {
+            0 if self.passed + self.failed == 0 => String::new(),
             0 => format!("{passed}, {failed}"),
             unchecked => format!(
                 "{passed}, {failed}, {}",
@@ -69,12 +86,54 @@ impl<'a> Live<'a> {
             ),
         }
     }
+
+    /// Where all of a failure is to be found.
+    fn files_of(&self, judged: &Judged<'_>) -> Option<String> {
+        let Judged { case, task, solver, outcome } = judged;
+        solver.program().and(outcome.usage.as_ref()).and(outcome.cause())?;
+        let output = self.output_folder.join(output_path(case, task, solver));
+        let has_dialogue =
+            outcome.evidence.as_ref().is_some_and(|evidence| !evidence.dialogue.is_empty());
+        let files = [
+            case.input.path().filter(|path| path.exists()),
+            case.answer.and_then(|answer| answer.path()),
+            outcome.output.as_ref().map(|_| output.clone()).filter(|_| task.interactor.is_none()),
+            (!outcome.stderr().is_empty()).then(|| Log::Stderr.beside(&output)),
+            has_dialogue.then(|| Log::Dialogue.beside(&output)),
+        ];
+        let names: Vec<_> = files
+            .iter()
+            .flatten()
+            .map(|path| shell_words::quote(&show::path(path)).into_owned())
+            .collect();
+        Some(format!("  files     {}", names.join(" ")))
+    }
 }
 
 impl Observer for Live<'_> {
+    fn building(&mut self, program: &str, done: usize, count: usize) {
+        if let Some(progress) = &self.progress {
+            progress.show(
+                done,
+                Some(count),
+                "building".to_owned(),
+                &show::printable(program.as_bytes()),
+            );
+        }
+    }
+
+    fn built(&mut self, programs: &Programs) {
+        self.watch.inspect(|watch| watch.add_programs(programs));
+    }
+
     fn awaiting(&mut self, case: &str, done: usize, count: usize) {
         if let Some(progress) = &self.progress {
-            progress.show(done, Some(count), self.tally(), case);
+            progress.show(
+                done,
+                Some(count).filter(|&count| count < Self::ENDLESS),
+                self.tally(),
+                case,
+            );
         }
     }
 
@@ -85,7 +144,8 @@ impl Observer for Live<'_> {
             Standing::Unchecked => self.unchecked += 1,
             Standing::Skipped => {}
         }
-        let lines = self.results.lines_for(row, || words::details(judged));
+        let files = self.results.would_show_failure().then(|| self.files_of(judged)).flatten();
+        let lines = self.results.lines_for(row, files);
         let is_misread = matches!(judged.outcome.cause(), Some(Cause::InvalidInput(invalid)) if invalid.pointer.is_some());
         match self.held_back.as_mut().filter(|_| is_misread) {
             Some(held) => held.extend(lines),
@@ -100,4 +160,13 @@ impl Observer for Live<'_> {
     fn reported(&mut self, row: &Row) {
         self.results.remember(row);
     }
+
+    fn warn(&mut self, warning: &str) {
+        self.above_the_bar(|terminal| terminal.warn(&[warning.to_owned()]));
+    }
+}
+
+impl Live<'_> {
+    /// A count that stands for work with no set end.
+    pub const ENDLESS: usize = u32::MAX as usize;
 }

@@ -3,8 +3,10 @@
 mod args;
 mod diff;
 mod generate;
+mod grade;
 mod init;
 mod list;
+mod list_package;
 mod live;
 mod progress;
 mod report;
@@ -12,19 +14,22 @@ mod results;
 mod run;
 mod signals;
 mod solve;
+mod stress;
 mod terminal;
+mod verify;
+mod watch;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::style;
 
 use self::terminal::{Color, Terminal};
 use crate::builtin::BUILTINS;
 use crate::error::Result;
-use crate::exec;
 use crate::text::Table;
+use crate::{build, exec};
 
 /// Solves a folder of test cases, compares the outputs and reports verdicts and timings
 #[derive(Parser)]
@@ -43,17 +48,24 @@ struct Cli {
         global = true,
         value_name = "WHEN",
         default_value = "auto",
-        help_heading = "Display"
+        help_heading = "Reporting",
+        hide_short_help = true
     )]
     color: Color,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Solve, write, compare and report every case under DIR (the default)
+    /// Solve, write, compare and report every case under PATH (the default)
     Run(Box<run::Args>),
+    /// Hunt for a small input on which a solution fails
+    Stress(Box<stress::Args>),
+    /// Judge a problem package's own solutions against what it claims
+    Verify(Box<verify::Args>),
+    /// Grade a class, and write a sheet of marks and each student's feedback
+    Grade(Box<grade::Args>),
     /// Show the cases, their expected files and what is ignored, writing nothing
-    List(list::Args),
+    List(Box<list::Args>),
     /// Solve one case, as a submission to the judge would
     #[command(after_help = problem_list())]
     Solve(solve::Args),
@@ -61,7 +73,7 @@ enum Command {
     #[command(after_help = problem_list())]
     Gen(generate::Args),
     /// Merge CSV reports, summarise them and convert them
-    Report(report::Args),
+    Report(Box<report::Args>),
     /// Show what broke, what was fixed and what got slower between two CSV reports
     Diff(diff::Args),
     /// Write a starter config.toml that fits this folder
@@ -73,11 +85,8 @@ enum Command {
 const EXAMPLES: &str = "\
 Examples:
   caserun                                     Run the cases in inputs/, as config.toml says
-  caserun tests/ --cmd ./a.out                Judge a program on any problem
+  caserun sol.cpp                             Build a solution, and judge it on tests/
   caserun tests/ --cmd ./a --cmd ./b -v       Compare two programs, case by case
-  caserun --failed --report report.html       Run the failures again, and write a web page
-  caserun gen tier-rank cases/                Write 300 cases with their answers
-  caserun solve tier-rank 007.in --explain    Solve one case, and say why
 
 Exit code: 0 if nothing failed, 1 if a case failed, 2 if the run could not be done.";
 
@@ -120,18 +129,24 @@ pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == exec::SUPERVISE) {
         return exec::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == build::PRECOMPILE) {
+        let made =
+            std::env::args_os().nth(2).and_then(|header| build::precompile(header.to_str()?));
+        return made.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     exec::signals::survive_file_size_limit();
-    let cli = Cli::parse();
+    let folder_run = run_of_folder_with_new_commands_name();
+    let is_folder_run = folder_run.is_some();
+    let cli = folder_run.unwrap_or_else(Cli::parse);
     let mut terminal = Terminal::new(cli.color);
     if cli.command.is_some() {
-        mention_folder_with_command_name(&mut terminal);
+        mention_folder_with_command_name(is_folder_run, &mut terminal);
     }
     let exit = dispatch(cli.command.unwrap_or(Command::Run(Box::new(cli.run))), &mut terminal);
     ExitCode::from(match exit.and_then(|exit| terminal.finish().map(|()| exit)) {
         Ok(exit) => exit.code(),
         Err(error) => {
-            terminal
-                .error_line(format_args!("{} {error}", style("error:").for_stderr().red().bold()));
+            terminal.error(&error);
             Exit::CANNOT_RUN
         }
     })
@@ -140,10 +155,13 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
     match command {
         Command::Run(args) => run::execute(*args, terminal),
-        Command::List(args) => list::execute(args, terminal),
+        Command::Stress(args) => stress::execute(*args, terminal),
+        Command::Verify(args) => verify::execute(*args, terminal),
+        Command::Grade(args) => grade::execute(*args, terminal),
+        Command::List(args) => list::execute(*args, terminal),
         Command::Solve(args) => solve::execute(&args, terminal),
         Command::Gen(args) => generate::execute(&args, terminal),
-        Command::Report(args) => report::execute(args, terminal),
+        Command::Report(args) => report::execute(*args, terminal),
         Command::Diff(args) => diff::execute(&args, terminal),
         Command::Init => init::execute(terminal),
         Command::Completions { shell } => {
@@ -155,11 +173,29 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
     }
 }
 
-fn mention_folder_with_command_name(terminal: &mut Terminal) {
+/// The first release had no such commands, so to it these words were folders.
+const LATER_COMMANDS: [&str; 3] = ["stress", "verify", "grade"];
+
+fn run_of_folder_with_new_commands_name() -> Option<Cli> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    words.get(1).filter(|word| {
+        LATER_COMMANDS.iter().any(|name| word == name) && Path::new(word).is_dir()
+    })?;
+    words.insert(1, "run".into());
+    Cli::try_parse_from(words)
+        .ok()
+        .filter(|cli| matches!(&cli.command, Some(Command::Run(args)) if args.has_one_path()))
+}
+
+fn mention_folder_with_command_name(is_folder_run: bool, terminal: &mut Terminal) {
     let name = std::env::args_os().nth(1).unwrap_or_default();
-    if let Some(name) = name.to_str().filter(|name| Path::new(name).is_dir()) {
-        terminal.error_line(format_args!(
+    match name.to_str().filter(|name| Path::new(name).is_dir()) {
+        Some(name) if is_folder_run => terminal.error_line(format_args!(
+            "note: this runs the cases in the folder `{name}`; the command `{name}` needs its arguments"
+        )),
+        Some(name) if !LATER_COMMANDS.contains(&name) => terminal.error_line(format_args!(
             "note: `{name}` is a command; for the folder of that name, write `caserun ./{name}`"
-        ));
+        )),
+        _ => {}
     }
 }

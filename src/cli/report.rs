@@ -8,6 +8,7 @@ use super::results::{Results, report_notes};
 use super::terminal::Terminal;
 use crate::config::{self, ReportTarget};
 use crate::error::{Error, Result};
+use crate::report::sheet::SheetFile;
 use crate::report::{self, Merged, ReportFiles, Summary};
 use crate::text::show;
 
@@ -20,6 +21,10 @@ pub struct Args {
     /// Go on even if a shard is missing or is from another run
     #[arg(long)]
     partial: bool,
+
+    /// A sheet of each solver's marks to write, as `grade` does: .csv or .xlsx
+    #[arg(long, value_name = "FILE")]
+    sheet: Option<PathBuf>,
 
     #[command(flatten)]
     config: ConfigArgs,
@@ -36,6 +41,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let targets =
         args.reporting.reports.iter().map(|path| ReportTarget::named(path).map_err(Error::new));
     let targets = targets.collect::<Result<Vec<_>>>()?;
+    let sheet = args.sheet.as_deref().map(SheetFile::named).transpose()?;
     let mut merged = report::read_and_merge(&args.sources)?;
     // A report of the first format does not say what its run required, so the config must.
     let is_first_format = merged.rows.iter().all(|row| row.scope.is_none());
@@ -57,11 +63,16 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let mut results = Results::new(args.verbosity);
     for row in merged.rows {
         results.remember(&row);
-        terminal.lines(results.lines_for(&row, Vec::new));
+        terminal.lines(results.lines_for(&row, None));
         files.push(row)?;
     }
     files.finish(&summary)?;
-    results.conclude(&summary, &report_notes(&targets), terminal);
+    let mut notes = report_notes(&targets);
+    if let Some(sheet) = sheet {
+        sheet.write(&summary)?;
+        notes.push(format!("Sheet: {}", show::path(&sheet.path)));
+    }
+    results.conclude(Vec::new(), &summary, &notes, terminal);
     Ok(Exit::success_if(summary.passed()))
 }
 

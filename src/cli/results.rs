@@ -1,13 +1,13 @@
 //! How rows and the summary look on a terminal, during a run or from a saved report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use console::{StyledObject, style};
 
 use super::args::Verbosity;
 use super::terminal::Terminal;
 use crate::config::ReportTarget;
-use crate::model::Standing;
+use crate::model::{Standing, Verdict};
 use crate::report::totals::{self, Totals};
 use crate::report::{Headline, Row, Summary};
 use crate::text::{Alignment, Table, show};
@@ -25,33 +25,55 @@ pub struct Results {
     unchecked: Vec<Row>,
     /// For the matrix.
     rows: Vec<Row>,
+    /// The problems and solvers whose failure to build has been shown.
+    not_run: HashSet<(String, String)>,
 }
 
 impl Results {
     pub fn new(verbosity: Verbosity) -> Self {
-        Self { verbosity, failures: 0, has_printed: false, unchecked: Vec::new(), rows: Vec::new() }
+        Self {
+            verbosity,
+            failures: 0,
+            has_printed: false,
+            unchecked: Vec::new(),
+            rows: Vec::new(),
+            not_run: HashSet::new(),
+        }
     }
 
-    /// The lines to print for a row, often none. If there are `details`, they replace its message.
-    pub fn lines_for(&mut self, row: &Row, details: impl FnOnce() -> Vec<String>) -> Vec<String> {
+    /// The lines to print for a row, often none. `files` is a line on where to find out more.
+    pub fn lines_for(&mut self, row: &Row, files: Option<String>) -> Vec<String> {
         let standing = row.standing();
+        let is_about_the_build = standing == Standing::Failed && row.is_about_the_build();
+        if is_about_the_build && !self.not_run.insert((row.problem.clone(), row.solver.clone())) {
+            return Vec::new();
+        }
         self.failures += usize::from(standing == Standing::Failed);
         let is_shown_failure = standing == Standing::Failed && self.failures <= FAILURES_SHOWN;
         if !self.verbosity.verbose && !is_shown_failure {
             return Vec::new();
         }
         self.has_printed = true;
-        let title = format!("{} {}", paint(format!("{:<7}", row.verdict), standing), row.label());
+        let label = if is_about_the_build { row.solver.clone() } else { row.label() };
+        let title = format!("{} {label}", paint(format!("{:<7}", row.verdict), standing));
+        let score = row.mark.filter(|_| row.verdict == Verdict::Partial || row.objective.is_some());
+        let score = score.map(|mark| format!("score {}", totals::mark(mark)));
         if standing != Standing::Failed {
             let remark = (standing == Standing::Expected).then(|| "as expected".to_owned());
-            let facts: Vec<_> = row.time().map(show::duration).into_iter().chain(remark).collect();
+            let facts: Vec<_> =
+                row.time().map(show::duration).into_iter().chain(score).chain(remark).collect();
             return vec![
                 format!("{title}  {}", style(facts.join(", ")).dim()).trim_end().to_owned(),
             ];
         }
-        let details = Some(details()).filter(|lines| !lines.is_empty());
-        let cause = details.unwrap_or_else(|| vec![row.message.clone()]);
-        [title].into_iter().chain(cause.iter().map(|line| format!("        {line}"))).collect()
+        let title = score.map_or(title.clone(), |score| format!("{title}  {score}"));
+        let cause =
+            row.explanation().into_iter().chain(files.map(|line| style(line).dim().to_string()));
+        [title].into_iter().chain(cause.map(|line| format!("        {line}"))).collect()
+    }
+
+    pub fn would_show_failure(&self) -> bool {
+        self.verbosity.verbose || self.failures < FAILURES_SHOWN
     }
 
     /// For failures whose lines were never printed after all.
@@ -70,17 +92,25 @@ impl Results {
         }
     }
 
-    /// Prints the summary. `notes` go under its last line, unless all is to be quiet.
-    pub fn conclude(&self, summary: &Summary, notes: &[String], terminal: &mut Terminal) {
+    /// Prints the summary, after any `output` that is shown whole. `notes` go under its last line,
+    /// unless all is to be quiet.
+    pub fn conclude(
+        &self,
+        output: Vec<String>,
+        summary: &Summary,
+        notes: &[String],
+        terminal: &mut Terminal,
+    ) {
         let mut blocks = Vec::new();
         if self.failures > FAILURES_SHOWN && !self.verbosity.verbose {
             let more = show::grouped(self.failures - FAILURES_SHOWN);
             blocks.push(vec![format!("… and {more} more: the report and -v have every failure")]);
         }
         if !self.verbosity.quiet {
-            blocks.push(self.answers());
+            blocks.push(if output.is_empty() { self.answers() } else { output });
             blocks.extend(self.matrices());
             blocks.push(table_lines(&totals::by_solver(summary)));
+            blocks.extend(totals::by_group(summary).iter().map(table_lines));
         }
         let unmet = summary.unmet_expectations();
         let mut ending: Vec<_> = unmet
@@ -155,7 +185,7 @@ pub fn table_lines(totals: &Totals) -> Vec<String> {
     table.lines().collect()
 }
 
-fn headline(headline: Headline) -> StyledObject<String> {
+pub fn headline(headline: Headline) -> StyledObject<String> {
     paint(format!("{headline}."), headline.standing())
 }
 

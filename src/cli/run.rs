@@ -1,20 +1,27 @@
 //! `caserun run`.
 
 use clap::CommandFactory;
+use console::style;
 
-use super::args::{CaseArgs, ReportingArgs, Verbosity};
+use super::args::{CaseArgs, JudgingArgs, ReportingArgs, Verbosity};
 use super::live::Live;
-use super::results::report_notes;
+use super::results::{Results, report_notes};
 use super::signals::Signals;
 use super::terminal::Terminal;
-use super::{Cli, Exit};
-use crate::config::{self, Options, Reuse, Settings, TaskLayer};
-use crate::error::Result;
+use super::{Cli, Exit, watch};
+use crate::config::{self, Options, Reuse, Settings};
+use crate::error::{Error, Result};
+use crate::fs::{self, Blob};
 use crate::model::{ProblemName, Verdict};
 use crate::report::Summary;
-use crate::source::Reason;
+use crate::source::{Reason, package, zip};
+use crate::store::Log;
 use crate::text::{closest, show};
-use crate::workflow::{self, Conclusion, Place, Plan};
+use crate::workflow::watch::Watch;
+use crate::workflow::{self, Conclusion, Observer, Place, Plan};
+
+/// Of the output of a case that was named alone.
+const LINES_SHOWN: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,20 +32,20 @@ pub struct Args {
     #[arg(long)]
     failed: bool,
 
-    /// Stop after the first case that fails
+    /// Run again whenever a solution, a case or the config changes
     #[arg(long)]
+    watch: bool,
+
+    /// Stop after the first case that fails
+    #[arg(long, hide_short_help = true)]
     fail_fast: bool,
 
     /// Solve built-in inputs beyond their statement's limits
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     relaxed: bool,
 
-    /// How many cases to run at once; 0 means every core [default: 1, for the truest timings]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<usize>,
-
     #[command(flatten)]
-    task: TaskLayer,
+    judging: JudgingArgs,
 
     #[command(flatten)]
     reporting: ReportingArgs,
@@ -47,41 +54,115 @@ pub struct Args {
     verbosity: Verbosity,
 }
 
+impl Args {
+    pub fn has_one_path(&self) -> bool {
+        self.cases.paths.len() == 1
+    }
+}
+
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
-    let settings = config::load(&Options {
-        task: args.task,
-        reports: args.reporting.reports,
-        require_expected: args.reporting.require_expected,
-        csv_bom: args.reporting.csv_bom,
-        jobs: args.jobs,
+    let options = args.reporting.add_to(args.judging.add_to(Options {
         reuse: if args.failed { Reuse::Passes } else { Reuse::Nothing },
         fail_fast: args.fail_fast,
         relaxed: args.relaxed,
         ..args.cases.options()?
-    })?;
-    terminal.warn(&settings.warnings);
-    let plan =
-        Plan::new(&settings).map_err(|error| error.with_help(misplaced_command(&settings)))?;
-    terminal.warn(plan.source.warnings());
+    }));
+    if args.watch {
+        return watch::execute(options, args.verbosity, terminal);
+    }
+    let settings = load(&options)?;
+    if args.failed && settings.inputs.path.is_file() && !zip::is_zip(&settings.inputs.path) {
+        return Err(Error::new("--failed merges into the report of a folder, not of one file")
+            .with_help("name the folder, and pick the file with --filter".to_owned()));
+    }
     let signals = Signals::catch(terminal)?;
+    let ran = run_once(settings, args.verbosity, &signals, None, terminal)?;
+    ran.conclude(terminal);
+    Ok(signals.interruption().unwrap_or(Exit::success_if(ran.conclusion.summary.passed())))
+}
 
-    let mut live = Live::new(terminal, args.verbosity);
-    if names_nothing(&plan) && !args.verbosity.verbose {
-        live = live.doubting_the_problem();
+pub fn load(options: &Options) -> Result<Settings> {
+    let mut settings = config::load(options)?;
+    // The first release knew no packages, and its command lines keep their output folder.
+    let solvers = settings.tasks.iter().flat_map(|(_, task)| &task.solvers);
+    let has_source =
+        solvers.filter_map(|solver| solver.program()).any(|program| program.build.is_source);
+    if let Some(root) = package::root_around(&settings.inputs).filter(|_| has_source) {
+        workflow::keep_outputs_out_of_package(&mut settings, &root);
+    }
+    Ok(settings)
+}
+
+/// A run that has ended, and whose summary is yet to be printed.
+pub struct Ran {
+    settings: Settings,
+    plan: Plan,
+    conclusion: Conclusion,
+    results: Results,
+    verbosity: Verbosity,
+}
+
+pub fn run_once(
+    settings: Settings,
+    verbosity: Verbosity,
+    signals: &Signals,
+    watch: Option<&Watch>,
+    terminal: &mut Terminal,
+) -> Result<Ran> {
+    terminal.warn(&settings.warnings);
+    let mut live = Live::new(terminal, verbosity, &settings.outputs.folder);
+    live.watch = watch;
+    let plan = Plan::new(&settings, signals.host(), &mut live);
+    watch.inspect(|watch| watch.add_cases(&settings, plan.as_ref().ok()));
+    let plan = plan.map_err(|error| error.with_help(misplaced_command(&settings)))?;
+    plan.source.warnings().iter().for_each(|warning| live.warn(warning));
+    if names_nothing(&plan) && !verbosity.verbose {
+        live.doubt_the_problem();
     }
     let conclusion = workflow::run(&settings, &plan, signals.host(), &mut live);
     let results = live.finish();
-    let conclusion = conclusion?;
-    terminal.warn(&conclusion.warnings);
-    terminal.warn(&idle_checker(&plan, &conclusion.summary));
-    results.conclude(&conclusion.summary, &notes(&settings, &plan, &conclusion), terminal);
-    Ok(signals.interruption().unwrap_or(Exit::success_if(conclusion.summary.passed())))
+    Ok(Ran { conclusion: conclusion?, settings, plan, results, verbosity })
+}
+
+impl Ran {
+    pub fn conclude(&self, terminal: &mut Terminal) {
+        let Self { settings, plan, conclusion, .. } = self;
+        terminal.warn(&conclusion.warnings);
+        terminal.warn(&idle_checker(plan, &conclusion.summary));
+        let shown = if self.verbosity.quiet { Vec::new() } else { self.output_of_the_only_case() };
+        self.results.conclude(
+            shown,
+            &conclusion.summary,
+            &notes(settings, plan, conclusion),
+            terminal,
+        );
+    }
+
+    /// Someone who names one case wants to see what their program makes of it.
+    fn output_of_the_only_case(&self) -> Vec<String> {
+        let mut cases = self.plan.of_all_shards();
+        let only = cases.next().filter(|_| cases.next().is_none() && !self.plan.covers_all());
+        let is_run = |_: &_| self.conclusion.summary.unreached() == 0;
+        let outputs = only.filter(is_run).into_iter().flat_map(|case| self.plan.outputs(case));
+        let mut lines = Vec::new();
+        for (_, target) in outputs.filter(|(solver, _)| solver.program().is_some()) {
+            let output = self.settings.outputs.folder.join(target);
+            for path in [Log::Stderr.beside(&output), output] {
+                let Ok(text) = fs::read_start(Blob::File(&path), 1 << 16) else { continue };
+                let mut own = text.trim_ascii_end().split(|&byte| byte == b'\n').map(show::line);
+                lines.push(style(format!("{}:", show::path(&path))).bold().to_string());
+                lines.extend(own.by_ref().take(LINES_SHOWN));
+                lines.extend(own.next().map(|_| "…".to_owned()));
+            }
+        }
+        lines
+    }
 }
 
 /// `caserun lsit` and `caserun -v list` both read as a folder that is not there.
 fn misplaced_command(settings: &Settings) -> Option<String> {
-    let path = &settings.inputs.path;
-    let word = path.to_str().filter(|_| !path.exists())?;
+    let first = settings.parts.first().map_or(&settings.inputs, |part| &part.inputs);
+    let word = first.path.to_str().filter(|_| !first.path.exists())?;
     let cli = Cli::command();
     let commands = cli.get_subcommands().map(clap::Command::get_name);
     let command =
@@ -98,7 +179,7 @@ fn idle_checker(plan: &Plan, summary: &Summary) -> Vec<String> {
     let unchecked = summary.count(Verdict::Unchecked);
     let has_checker = || {
         plan.selected()
-            .any(|case| case.answer.is_none() && plan.task(&case).checker.program().is_some())
+            .any(|case| case.answer.is_none() && plan.task(&case).checker.helper().is_some())
     };
     let warning = (unchecked > 0 && has_checker()).then(|| {
         format!(
@@ -120,6 +201,16 @@ fn notes(settings: &Settings, plan: &Plan, conclusion: &Conclusion) -> Vec<Strin
             "No solver was named, and these are no built-in's inputs (-v says why).".to_owned(),
         );
         notes.push(format!("To judge a program of your own: caserun {path} --cmd ./a.out"));
+        notes.extend(
+            package::is_package(&settings.inputs.path)
+                .then(|| format!("To verify the package: caserun verify {path}")),
+        );
+    }
+    if let Some(records) = &work.records {
+        notes.push(format!(
+            "Against the best scores of earlier runs: {} better, {} worse, {} the same.",
+            records.better, records.worse, records.same
+        ));
     }
     if settings.selection.reuse != Reuse::Nothing {
         let rechecked = match work.rows_rechecked {
@@ -132,7 +223,7 @@ fn notes(settings: &Settings, plan: &Plan, conclusion: &Conclusion) -> Vec<Strin
             show::counted(work.rows_carried, "row"),
         ));
     }
-    if summary.count(Verdict::Skipped) > 0 {
+    if summary.unreached() > 0 {
         notes.push("The run stopped early: --failed goes on from here.".to_owned());
     }
     for (place, flag) in [(Place::OutsideFilter, "--filter"), (Place::OtherShard, "--shard")] {
@@ -144,12 +235,26 @@ fn notes(settings: &Settings, plan: &Plan, conclusion: &Conclusion) -> Vec<Strin
         );
     }
     notes.extend(ignored_note(plan));
-    notes.extend(report_notes(&settings.outputs.reports));
+    notes.extend(report_notes(&settings.outputs.reports()));
     notes
 }
 
 fn ignored_note(plan: &Plan) -> Option<String> {
-    let ignored = plan.source.ignored();
+    let mut ignored = plan.source.ignored();
+    // Cases that lie beside the solution have it for a neighbour, and in time the output folder.
+    let programs: Vec<_> = plan
+        .tasks()
+        .iter()
+        .flat_map(|(_, task)| task.programs())
+        .filter(|own| own.build.is_source)
+        .map(|own| fs::resolve(&own.path_of(&own.name)))
+        .collect();
+    if !programs.is_empty() {
+        ignored.retain(|(file, reason)| {
+            *reason != Reason::OwnOutput
+                && !file.path().is_some_and(|path| programs.contains(&fs::resolve(&path)))
+        });
+    }
     let unpaired = ignored.iter().filter(|(_, reason)| *reason == Reason::NoInput).count();
     let others = ignored.len() - unpaired;
     let parts = [

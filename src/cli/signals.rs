@@ -32,6 +32,19 @@ impl Signals {
         Host { supervisor: &self.supervisor, stop: &self.stop }
     }
 
+    /// Kills whatever runs, as a signal would.
+    pub fn stop_work(&self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+
+    /// Lets new work start, unless a signal has come.
+    pub fn allow_work(&self) {
+        self.stop.store(false, Ordering::SeqCst);
+        if self.received.load(Ordering::SeqCst) != 0 {
+            self.stop_work();
+        }
+    }
+
     pub fn interruption(&self) -> Option<Exit> {
         let signal = self.received.load(Ordering::Relaxed);
         (signal != 0).then_some(Exit::Interrupted { signal: signal as u8 })

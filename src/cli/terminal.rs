@@ -74,6 +74,10 @@ impl Terminal {
         }
     }
 
+    pub fn error(&mut self, error: &Error) {
+        self.error_line(format_args!("{} {error}", style("error:").for_stderr().red().bold()));
+    }
+
     /// A line on standard error.
     pub fn error_line(&mut self, line: impl Display) {
         let _ = writeln!(io::stderr(), "{line}");

@@ -1,14 +1,16 @@
 //! The text of a config: reads typed values out of it, and points into it when one is wrong.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use toml::{Spanned, Value};
 
-use super::file::{self, ConfigFile, ProblemTable, Strings};
+use super::file::{self, ConfigFile, LanguageTable, ProblemTable, Strings};
 use super::globs::Glob;
 use super::layer::TaskLayer;
 use super::values;
+use crate::build::{Adjustment, Languages, Template};
 use crate::error::{Error, Result};
 use crate::model::{Program, Verdict, Verdicts};
 use crate::text::{Mistake, Pointer, closest, decode, near_miss, show};
@@ -104,7 +106,7 @@ impl Document {
         parse(&text).map_err(|rule| self.error(value.span(), rule))
     }
 
-    fn optional<T>(
+    pub fn optional<T>(
         &self,
         value: Option<&Spanned<Value>>,
         parse: impl Fn(&str) -> std::result::Result<T, String>,
@@ -113,7 +115,7 @@ impl Document {
     }
 
     /// Refuses backslashes, which TOML may have turned into tabs and line ends.
-    fn path_text<'a>(&self, text: &'a Spanned<String>) -> Result<&'a str> {
+    pub fn path_text<'a>(&self, text: &'a Spanned<String>) -> Result<&'a str> {
         match text.get_ref() {
             path if path.contains(|c: char| c == '\\' || c.is_control()) => {
                 Err(self.backslash(text.span()))
@@ -171,27 +173,68 @@ impl Document {
 
     pub fn verdicts(&self, codes: &Spanned<Strings>) -> Result<Verdicts> {
         file::items(codes).iter().try_fold(Verdicts::default(), |expect, code| {
-            let verdict = Verdict::from_code(code.get_ref()).filter(|v| v.can_be_expected());
+            let verdict = Verdict::from_code(code.get_ref()).filter(|v| v.is_about_the_solver());
             verdict.map(|verdict| expect.with(verdict)).ok_or_else(|| {
                 let known =
-                    Verdict::ALL.into_iter().filter(|v| v.can_be_expected()).map(Verdict::code);
+                    Verdict::ALL.into_iter().filter(|v| v.is_about_the_solver()).map(Verdict::code);
                 self.error(code.span(), format!("a solver cannot expect `{}`", code.get_ref()))
                     .with_help(near_miss(code.get_ref(), known))
             })
         })
     }
 
+    pub fn languages(
+        &self,
+        tables: &BTreeMap<Spanned<String>, LanguageTable>,
+    ) -> Result<Languages> {
+        let template = |words: &Option<Spanned<Strings>>| {
+            let parse = |words: &Spanned<Strings>| {
+                Template::new(self.words(words)?).map_err(|rule| self.error(words.span(), rule))
+            };
+            words.as_ref().map(parse).transpose()
+        };
+        let mut languages = Languages::default();
+        for (name, table) in tables {
+            let adjustment = Adjustment {
+                extensions: table.extensions.as_ref().map(|list| self.words(list)).transpose()?,
+                compile: template(&table.compile)?,
+                run: template(&table.run)?,
+                flags: template(&table.flags)?,
+            };
+            languages.adjust(name.get_ref(), adjustment).map_err(|rule| {
+                self.error(name.span(), rule).with_help(Languages::name_like(name.get_ref()))
+            })?;
+        }
+        Ok(languages)
+    }
+
     pub fn task_layer(&self, table: &ProblemTable) -> Result<TaskLayer> {
+        let program = |command: &Option<_>| command.as_ref().map(|c| self.program(c)).transpose();
+        let words = |words: &Option<_>| words.as_ref().map(|words| self.words(words)).transpose();
         Ok(TaskLayer {
             time_limit: self.optional(table.time_limit.as_ref(), values::time_limit)?,
             memory_limit: self.optional(table.memory_limit.as_ref(), values::size)?,
             output_limit: self.optional(table.output_limit.as_ref(), values::size)?,
             checker: self.optional(table.checker.as_ref(), values::checker_kind)?,
             float_tolerance: self.optional(table.float_tolerance.as_ref(), values::tolerance)?,
-            checker_command: table.checker_command.as_ref().map(|c| self.program(c)).transpose()?,
-            checker_args: table.checker_args.as_ref().map(|words| self.words(words)).transpose()?,
+            checker_command: program(&table.checker_command)?,
+            checker_args: words(&table.checker_args)?,
             checker_time_limit: self
                 .optional(table.checker_time_limit.as_ref(), values::time_limit)?,
+            reference: program(&table.reference)?,
+            validator: program(&table.validator)?,
+            compile_flags: words(&table.compile_flags)?,
+            sanitize: table.sanitize,
+            file_io: self.optional(table.file_io.as_ref(), values::file_names)?,
+            private_dir: table.private_dir,
+            confine: table.confine == Some(true),
+            no_confine: table.confine == Some(false),
+            interactor: program(&table.interactor)?,
+            passes: self.optional(table.passes.as_ref(), values::passes)?,
+            no_answers: table.answers == Some(false),
+            max_score: self.optional(table.max_score.as_ref(), values::max_score)?,
+            maximize: table.maximize,
+            minimize: table.minimize,
         })
     }
 }

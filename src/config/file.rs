@@ -22,6 +22,36 @@ pub struct ConfigFile {
     pub csv_bom: bool,
     pub rule: Vec<RuleTable>,
     pub problem: BTreeMap<Spanned<String>, ProblemTable>,
+    pub language: BTreeMap<Spanned<String>, LanguageTable>,
+}
+
+impl ConfigFile {
+    pub fn names_a_solver(&self) -> bool {
+        let mut tables = self.problem.values();
+        tables.any(|table| {
+            table.command.is_some() || table.source.is_some() || !table.solver.is_empty()
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [language.NAME] table")]
+pub struct LanguageTable {
+    pub extensions: Option<Spanned<Strings>>,
+    pub compile: Option<Spanned<Strings>>,
+    pub run: Option<Spanned<Strings>>,
+    pub flags: Option<Spanned<Strings>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[problem.NAME.group]] table")]
+pub struct GroupTable {
+    pub name: Spanned<Value>,
+    #[serde(rename = "match")]
+    pub globs: Spanned<Strings>,
+    pub points: Option<Spanned<Value>>,
+    pub scoring: Option<Spanned<Value>>,
+    pub needs: Option<Spanned<Strings>>,
 }
 
 #[derive(Deserialize)]
@@ -37,7 +67,9 @@ pub struct RuleTable {
 #[serde(default, deny_unknown_fields, expecting = "a [problem.NAME] table")]
 pub struct ProblemTable {
     pub command: Option<Spanned<Strings>>,
-    pub solver: Vec<SolverTable>,
+    pub source: Option<Spanned<String>>,
+    pub solver: Vec<Spanned<SolverTable>>,
+    pub group: Vec<GroupTable>,
     pub time_limit: Option<Spanned<Value>>,
     pub memory_limit: Option<Spanned<Value>>,
     pub output_limit: Option<Spanned<Value>>,
@@ -46,6 +78,19 @@ pub struct ProblemTable {
     pub checker_command: Option<Spanned<Strings>>,
     pub checker_args: Option<Spanned<Strings>>,
     pub checker_time_limit: Option<Spanned<Value>>,
+    pub reference: Option<Spanned<Strings>>,
+    pub validator: Option<Spanned<Strings>>,
+    pub compile_flags: Option<Spanned<Strings>>,
+    pub sanitize: bool,
+    pub file_io: Option<Spanned<Value>>,
+    pub private_dir: bool,
+    pub confine: Option<bool>,
+    pub interactor: Option<Spanned<Strings>>,
+    pub passes: Option<Spanned<Value>>,
+    pub answers: Option<bool>,
+    pub max_score: Option<Spanned<Value>>,
+    pub maximize: bool,
+    pub minimize: bool,
 }
 
 /// The keys of a table, which serde lists when it meets one that it does not know.
@@ -79,8 +124,11 @@ pub fn keys<Table: DeserializeOwned>() -> &'static [&'static str] {
 #[serde(deny_unknown_fields, expecting = "a [[problem.NAME.solver]] table")]
 pub struct SolverTable {
     pub name: Option<Spanned<String>>,
-    pub command: Spanned<Strings>,
+    pub command: Option<Spanned<Strings>>,
+    pub source: Option<Spanned<String>>,
     pub expect: Option<Spanned<Strings>>,
+    pub permitted: Option<Spanned<Strings>>,
+    pub required: Option<Spanned<Strings>>,
 }
 
 /// A string or a list of them. By hand, because `Spanned` does not work in an untagged enum.

@@ -1,7 +1,7 @@
 //! The arguments of the Kattis default validator.
 
 use crate::check::number;
-use crate::model::TokenRules;
+use crate::model::{Spacing, TokenRules};
 use crate::text::near_miss;
 
 const ARGUMENTS: [&str; 5] = [
@@ -23,7 +23,7 @@ pub fn parse(arguments: &[String]) -> Result<TokenRules, String> {
                 continue;
             }
             "space_change_sensitive" => {
-                rules.compares_spaces = true;
+                rules.spacing = Spacing::Same;
                 continue;
             }
             "float_tolerance" => vec![&mut tolerance.absolute, &mut tolerance.relative],

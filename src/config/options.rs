@@ -15,10 +15,21 @@ pub enum ConfigChoice {
     None,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Run,
+    Stress,
+    Verify,
+    Grade,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    pub purpose: Purpose,
     pub config: ConfigChoice,
-    pub input: Option<PathBuf>,
+    /// Of cases, and in a run also of solutions.
+    pub paths: Vec<PathBuf>,
     pub output: Option<PathBuf>,
     pub expected: Option<PathBuf>,
     pub reports: Vec<PathBuf>,
@@ -34,4 +45,6 @@ pub struct Options {
     pub relaxed: bool,
     pub require_expected: bool,
     pub csv_bom: bool,
+    pub no_cache: bool,
+    pub no_package: bool,
 }

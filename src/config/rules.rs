@@ -8,6 +8,7 @@ use super::values;
 use crate::error::{Error, Result};
 use crate::model::ProblemName;
 
+#[derive(Clone)]
 pub struct Rules {
     rules: Vec<Rule>,
     /// The config's globs that name an extension, and so make such files cases. They count even
@@ -15,6 +16,7 @@ pub struct Rules {
     pub named_extensions: Globs,
 }
 
+#[derive(Clone)]
 pub struct Rule {
     /// `None` matches every case.
     globs: Option<Globs>,
@@ -28,7 +30,7 @@ impl Rules {
         document: &Document,
         file: &ConfigFile,
         flag: Option<&str>,
-        problems: &mut Problems<'_>,
+        problems: &mut Problems,
     ) -> Result<Self> {
         let mut rules = Vec::new();
         let mut extensions = Vec::new();
@@ -59,6 +61,11 @@ impl Rules {
             rules = vec![Rule { globs: None, problem, label: String::new() }];
         }
         Ok(Self { rules, named_extensions: Globs::new(&extensions)? })
+    }
+
+    /// Every case is of `problem`.
+    pub fn replaced_by(&self, problem: ProblemName) -> Self {
+        Self { rules: vec![Rule { globs: None, problem, label: String::new() }], ..self.clone() }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Rule> {

@@ -1,15 +1,25 @@
 //! Everything that a run needs to know, validated.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::globs::Globs;
 use super::rules::Rules;
+use super::tasks::Problems;
+use crate::build::{Languages, Workshop};
 use crate::model::{PassPolicy, Shard, Tasks};
+use crate::store::Cache;
 use crate::text::show;
 
+#[derive(Clone)]
 pub struct Settings {
     pub inputs: Inputs,
+    /// If several paths were named. `inputs` is then their common folder.
+    pub parts: Vec<Part>,
     pub tasks: Tasks,
+    pub problems: Problems,
+    pub languages: Languages,
+    pub cache: Arc<Cache>,
     pub selection: Selection,
     pub policy: PassPolicy,
     pub outputs: Outputs,
@@ -18,7 +28,35 @@ pub struct Settings {
     pub warnings: Vec<String>,
 }
 
+impl Settings {
+    pub fn workshop(&self) -> Workshop<'_> {
+        Workshop { languages: &self.languages, cache: &self.cache }
+    }
+}
+
+#[derive(Clone)]
+pub struct Part {
+    pub inputs: Inputs,
+    /// From the common folder to the folder of its cases.
+    pub way: PathBuf,
+}
+
+impl Part {
+    /// `--expected` mirrors the common folder.
+    pub(super) fn new(mut inputs: Inputs, way: PathBuf, is_mirror_given: bool) -> Self {
+        if !way.as_os_str().is_empty() {
+            inputs.below_configured.get_or_insert(way.clone());
+            if is_mirror_given {
+                inputs.expected = inputs.expected.map(|mirror| mirror.join(&way));
+                inputs.expected_is_part = true;
+            }
+        }
+        Self { inputs, way }
+    }
+}
+
 /// Where the cases are, and which problem each is.
+#[derive(Clone)]
 pub struct Inputs {
     /// A folder, or a single file.
     pub path: PathBuf,
@@ -33,14 +71,20 @@ pub struct Inputs {
     pub rules: Rules,
     /// The rules were written for these very cases, so one that matches none is a mistake.
     pub are_the_configs: bool,
+    pub may_be_package: bool,
 }
 
 /// Which of the cases are judged.
+#[derive(Clone, Default)]
 pub struct Selection {
     pub filter: Globs,
     pub shard: Option<Shard>,
     pub reuse: Reuse,
+    /// Even the inputs and answers that programs have made are made again.
+    pub is_afresh: bool,
     pub fail_fast: bool,
+    /// A slow solver is not run on the cases that can no longer change its verdict or score.
+    pub spares_settled: bool,
 }
 
 /// Which results of earlier runs are taken over, as long as nothing that decided them has changed.
@@ -50,13 +94,32 @@ pub enum Reuse {
     Nothing,
     /// `--failed`.
     Passes,
+    /// Whatever says something about the solver, failures too.
+    Verdicts,
 }
 
+#[derive(Clone)]
 pub struct Outputs {
     pub folder: PathBuf,
-    /// The first is a CSV.
-    pub reports: Vec<ReportTarget>,
+    /// By a flag or the config.
+    pub is_chosen: bool,
+    /// False for a run that is only a step of a larger one.
+    pub has_reports: bool,
+    /// The CSVs first.
+    pub named_reports: Vec<ReportTarget>,
     pub csv_bom: bool,
+}
+
+impl Outputs {
+    /// The first is a CSV.
+    pub fn reports(&self) -> Vec<ReportTarget> {
+        let has_csv = self.named_reports.iter().any(|report| report.format == Format::Csv);
+        let path = self.folder.join(ReportTarget::DEFAULT_NAME);
+        let default =
+            (!has_csv).then_some(ReportTarget { path, format: Format::Csv, is_named: false });
+        let all = default.into_iter().chain(self.named_reports.iter().cloned());
+        all.filter(|_| self.has_reports).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

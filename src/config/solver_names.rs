@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::settings::ReportTarget;
 use crate::build::script_of;
-use crate::model::{Method, Program, Solver, Verdicts};
+use crate::model::{Claim, Method, Program, Solver};
 
 const LONGEST: usize = 40;
 
@@ -12,12 +12,12 @@ const LONGEST: usize = 40;
 pub struct Unnamed {
     pub name: Option<String>,
     pub program: Program,
-    pub expect: Verdicts,
+    pub claim: Claim,
 }
 
 impl From<Program> for Unnamed {
     fn from(program: Program) -> Self {
-        Self { name: None, program, expect: Verdicts::default() }
+        Self { name: None, program, claim: Claim::default() }
     }
 }
 
@@ -25,10 +25,9 @@ pub fn name_all(solvers: Vec<Unnamed>) -> Vec<Solver> {
     let taken: Vec<_> = solvers.iter().filter_map(|solver| solver.name.as_deref()).collect();
     let nameless = solvers.iter().filter(|solver| solver.name.is_none()).map(|s| &s.program);
     let mut names = choose(&nameless.collect::<Vec<_>>(), &taken).into_iter();
-    let named = solvers.into_iter().map(|Unnamed { name, program, expect }| Solver {
-        name: name.or_else(|| names.next()).unwrap_or_default(),
-        method: Method::Program(program),
-        expect,
+    let named = solvers.into_iter().map(|Unnamed { name, program, claim }| {
+        let name = name.or_else(|| names.next()).unwrap_or_default();
+        Solver { claim, ..Solver::new(name, Method::Program(program)) }
     });
     named.collect()
 }

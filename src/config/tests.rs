@@ -65,7 +65,7 @@ fn flags_beat_the_config() {
         ..TaskLayer::default()
     };
     let flags = Options {
-        input: Some("here".into()),
+        paths: vec!["here".into()],
         jobs: Some(1),
         problem: Some("sum".into()),
         solvers: vec![values::program("./mine").unwrap()],

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::builtin;
-use crate::model::{ProblemName, Program, Shard};
+use crate::model::{Fold, ProblemName, Program, Score, Shard};
 use crate::text::near_miss;
 
 type Parsed<T> = Result<T, String>;
@@ -78,7 +78,61 @@ pub fn program_of_words(mut words: Vec<String>) -> Parsed<Program> {
     if words.first().is_none_or(String::is_empty) {
         return Err("the command is empty".to_owned());
     }
-    Ok(Program { name: words.remove(0), arguments: words, folder: None })
+    Ok(Program { name: words.remove(0), arguments: words, ..Program::default() })
+}
+
+pub fn source(path: &str) -> Parsed<Program> {
+    if path.is_empty() { Err("the path is empty".to_owned()) } else { Ok(Program::source(path)) }
+}
+
+pub fn passes(text: &str) -> Parsed<u32> {
+    text.parse().ok().filter(|&passes| passes > 0).ok_or("write a whole number from 1".to_owned())
+}
+
+pub fn points(text: &str) -> Parsed<Score> {
+    let points = Score::parse(text.trim()).filter(|&points| points >= Score::ZERO);
+    points.ok_or_else(|| format!("points are a number of at least 0, not \"{text}\""))
+}
+
+pub fn max_score(text: &str) -> Parsed<Score> {
+    let most = Score::parse(text.trim()).filter(|&most| most > Score::ZERO);
+    most.ok_or_else(|| format!("a maximum score is a number above 0, not \"{text}\""))
+}
+
+pub fn fold(text: &str) -> Parsed<Fold> {
+    match text {
+        "all" => Ok(Fold::All),
+        "sum" => Ok(Fold::Sum),
+        "min" => Ok(Fold::Min),
+        _ => Err(format!("unknown scoring `{text}`; {}", near_miss(text, ["all", "sum", "min"]))),
+    }
+}
+
+/// `None` is the standard stream.
+#[derive(Clone, Debug)]
+pub struct FileNames {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// `NAME`, or `IN:OUT` with either left empty for the standard stream.
+pub fn file_names(text: &str) -> Parsed<FileNames> {
+    let (input, output) = match text.split_once(':') {
+        Some((input, output)) => (input.to_owned(), output.to_owned()),
+        None => (format!("{text}.in"), format!("{text}.out")),
+    };
+    if text.is_empty() || input == output {
+        return Err("write NAME, or two different names as IN:OUT".to_owned());
+    }
+    Ok(FileNames { input: file_name(&input)?, output: file_name(&output)? })
+}
+
+/// The name of a file in a solver's own folder. `None` if it is empty.
+pub fn file_name(name: &str) -> Parsed<Option<String>> {
+    if name.contains(['/', '\\', ':', '\0']) || name == "." || name == ".." {
+        return Err(format!("\"{name}\" must be a file's name, without a folder"));
+    }
+    Ok(Some(name.to_owned()).filter(|name| !name.is_empty()))
 }
 
 /// A built-in problem may also be named by its number.
@@ -102,11 +156,15 @@ pub enum CheckerKind {
     Kattis,
     /// A testlib checker program
     Testlib,
+    /// Line by line on tokens, or a checker program for CMS
+    Cms,
+    /// The last `Score = N` of a checker program, or else of the solution's standard error
+    Score,
 }
 
 pub fn checker_kind(text: &str) -> Parsed<CheckerKind> {
     clap::ValueEnum::from_str(text, true).map_err(|_| {
-        let known = ["tokens", "lines", "exact", "kattis", "testlib"];
+        let known = ["tokens", "lines", "exact", "kattis", "testlib", "cms", "score"];
         format!("unknown checker `{text}`; {}", near_miss(text, known))
     })
 }

@@ -6,6 +6,8 @@
 use std::io;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
+
 use crate::model::{Exceeded, Limits};
 
 /// How often time and memory are sampled. Memory overshoots its limit by a few MiB in this time.
@@ -20,6 +22,18 @@ pub trait Watched {
     fn output_size(&self) -> u64;
     /// `None` if the program has ended.
     fn sample(&mut self) -> Option<Sample>;
+    /// If the program is one of a pair, passes its activity on, and returns true.
+    fn tell_partner(&mut self, sample: Sample) -> io::Result<bool>;
+}
+
+/// What a program is doing at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Activity {
+    Running,
+    /// It can go on only when something arrives on its standard input.
+    Reading,
+    /// It waits for something else, or the system does not say for what.
+    Sleeping,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +69,8 @@ pub fn watch(program: &mut impl Watched, limits: &Limits) -> io::Result<Option<E
         if let Some(limit) = exceeded(limits, sample, program.output_size()) {
             return Ok(Some(limit));
         }
-        if clock.tick(!sample.is_runnable) > limits.idle() {
+        let is_paired = program.tell_partner(sample)?;
+        if clock.tick(!sample.is_runnable && !is_paired) > limits.idle() {
             return Ok(Some(Exceeded::IdleTime));
         }
         next_sample = Instant::now() + SAMPLE_INTERVAL;
@@ -120,6 +135,10 @@ mod tests {
         fn sample(&mut self) -> Option<Sample> {
             self.samples = self.samples.checked_sub(1)?;
             Some(self.sample)
+        }
+
+        fn tell_partner(&mut self, _: Sample) -> io::Result<bool> {
+            Ok(false)
         }
     }
 

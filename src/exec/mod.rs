@@ -5,20 +5,36 @@
 
 mod limit;
 mod os;
+mod pair;
 mod processes;
+mod wires;
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
-pub use os::{ensure_executable, serve, signals, stdout_has_room, thread_cpu_time};
+pub use os::{
+    Gap, confinement_gap, ensure_executable, serve, signals, start_in_background, stdout_has_room,
+    thread_cpu_time,
+};
 pub use processes::Processes;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Finish, Limits};
+use crate::model::{Clipped, Finish, Limits};
 
 /// The argument that makes the caserun program act as a supervisor of this very version.
 pub const SUPERVISE: &str = concat!("--supervise-", env!("CARGO_PKG_VERSION"));
+
+/// What a front end lends to whoever runs programs.
+#[derive(Clone, Copy)]
+pub struct Host<'a> {
+    /// The caserun program, to supervise other programs.
+    pub supervisor: &'a Path,
+    /// Once set, whatever runs is killed, and nothing more is started.
+    pub stop: &'a AtomicBool,
+}
 
 pub trait Executor {
     /// Runs `job` to its end, after which none of its processes remain. Without an `input`, its
@@ -29,6 +45,9 @@ pub trait Executor {
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure>;
+
+    /// Runs two jobs to their ends, each reading what the other writes.
+    fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)>;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,7 +56,44 @@ pub struct Job {
     pub arguments: Vec<OsString>,
     /// The working directory, if not caserun's own.
     pub folder: Option<OsString>,
+    /// On top of caserun's own.
+    pub environment: Vec<(String, OsString)>,
     pub limits: Limits,
+    /// In bytes, for any file that it writes.
+    pub largest_file: Option<u64>,
+    pub confinement: Option<Confinement>,
+}
+
+/// All that a confined program may touch. A folder stands for all that is below it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Confinement {
+    pub readable: Vec<OsString>,
+    /// It may see the names in these folders, but not read the files.
+    pub listable: Vec<OsString>,
+    pub writable: Vec<OsString>,
+}
+
+pub struct Pair<'a> {
+    pub solver: &'a Job,
+    pub interactor: &'a Job,
+    /// Whether the solver goes on after the interactor has ended like this.
+    pub is_content: &'a dyn Fn(&Finish) -> bool,
+    /// Gets a copy of what they say. That means relaying it, which is slower.
+    pub dialogue: Option<&'a mut Clipped>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Solver,
+    Interactor,
+}
+
+#[derive(Clone)]
+pub struct PairFinish {
+    pub solver: Finish,
+    pub interactor: Finish,
+    /// The solver is first only if the interactor was told of its end.
+    pub first: Side,
 }
 
 /// Why there is no [`Finish`].
@@ -49,4 +105,20 @@ pub enum Failure {
     SupervisorLost,
     /// The run was interrupted.
     Stopped,
+}
+
+/// Where a program's standard input and output lead.
+enum Streams {
+    /// Its output is collected.
+    Alone { input: Option<File> },
+    /// It tells of its activity, and its idle time is for the caller to judge.
+    Paired { input: io::PipeReader, output: io::PipeWriter },
+}
+
+/// What a launcher has to tell about its program.
+enum News {
+    /// It has passed on some output.
+    Output,
+    Activity(limit::Activity),
+    Finished(Finish),
 }

@@ -2,26 +2,30 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::Duration;
 
 use super::os::Launcher;
-use super::{Executor, Failure, Job};
+use super::{Executor, Failure, Host, Job, News, Pair, PairFinish, Side, Streams, pair};
 use crate::model::{Exit, Finish};
 
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Processes<'a> {
     launcher: Launcher,
+    /// For an interactor.
+    second_launcher: Launcher,
     stop: &'a AtomicBool,
 }
 
 impl<'a> Processes<'a> {
-    /// `supervisor` is the caserun program. Setting `stop` kills whatever runs.
-    pub fn new(supervisor: &Path, stop: &'a AtomicBool) -> Self {
-        Self { launcher: Launcher::new(supervisor), stop }
+    pub fn new(host: Host<'a>) -> Self {
+        Self {
+            launcher: Launcher::new(host.supervisor),
+            second_launcher: Launcher::new(host.supervisor),
+            stop: host.stop,
+        }
     }
 
     fn is_stopped(&self) -> bool {
@@ -37,9 +41,9 @@ impl<'a> Processes<'a> {
         if self.is_stopped() {
             return Err(Failure::Stopped);
         }
-        self.launcher.start(job, input)?;
+        self.launcher.start(job, Streams::Alone { input })?;
         while !self.is_stopped() {
-            if let Some(finish) = self.launcher.poll(output, STOP_CHECK_INTERVAL)? {
+            if let Some(News::Finished(finish)) = self.launcher.poll(output, STOP_CHECK_INTERVAL)? {
                 return Ok(finish);
             }
         }
@@ -48,9 +52,8 @@ impl<'a> Processes<'a> {
 
     /// A scheduler that ends a job signals every process in it, in any order. A program that the
     /// signal reached before it reached caserun has not failed.
-    fn unless_interrupted(&self, result: Result<Finish, Failure>) -> Result<Finish, Failure> {
-        let has_failed = !result.as_ref().is_ok_and(Finish::is_success);
-        let looks_signalled = match &result {
+    fn is_interrupted(&self, result: Result<&Finish, &Failure>) -> bool {
+        let looks_signalled = match result {
             Ok(finish) => is_ending_signal(&finish.exit),
             Err(failure) => matches!(failure, Failure::SupervisorLost),
         };
@@ -59,7 +62,7 @@ impl<'a> Processes<'a> {
                 sleep(STOP_CHECK_INTERVAL);
             }
         }
-        if has_failed && self.is_stopped() { Err(Failure::Stopped) } else { result }
+        !result.is_ok_and(Finish::is_success) && self.is_stopped()
     }
 }
 
@@ -82,6 +85,15 @@ impl Executor for Processes<'_> {
         if result.is_err() {
             self.launcher.abandon();
         }
-        self.unless_interrupted(result)
+        if self.is_interrupted(result.as_ref()) { Err(Failure::Stopped) } else { result }
+    }
+
+    fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)> {
+        let result = pair::run([&mut self.launcher, &mut self.second_launcher], pair, self.stop);
+        let is_interrupted = match &result {
+            Ok(both) => [&both.solver, &both.interactor].iter().any(|f| self.is_interrupted(Ok(f))),
+            Err((_, failure)) => self.is_interrupted(Err(failure)),
+        };
+        if is_interrupted { Err((Side::Solver, Failure::Stopped)) } else { result }
     }
 }

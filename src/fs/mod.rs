@@ -111,6 +111,49 @@ pub fn copy(from: Blob<'_>, to: &Path) -> io::Result<()> {
     }
 }
 
+/// Copies a file or a whole folder, following links. What could be started still can be.
+pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(from).follow_links(true) {
+        let entry = entry?;
+        let target =
+            if entry.depth() == 0 { to.to_owned() } else { to.join(entry.relative_path()) };
+        if entry.file_type().is_dir() {
+            std::fs::create_dir_all(target)?;
+        } else {
+            copy(Blob::File(entry.path()), &target)?;
+            if is_program(Blob::File(&target)) {
+                allow_starting(&target)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// On systems that go by a file's mode.
+pub fn allow_starting(file: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    file.metadata().map(drop)
+}
+
+/// Makes a folder that no other user can enter, or makes sure that it is one.
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder_of(folder))?;
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+        std::fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        let metadata = folder.metadata()?;
+        if metadata.uid() != rustix::process::geteuid().as_raw() {
+            return Err(io::Error::other("it belongs to another user"));
+        }
+        if metadata.mode() & 0o077 != 0 {
+            std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700))?;
+        }
+    }
+    std::fs::create_dir_all(folder)
+}
+
 /// Removes a folder of caserun's own, even if a program has locked parts of it.
 pub fn remove_tree(folder: &Path) -> io::Result<()> {
     std::fs::remove_dir_all(folder).or_else(|_| {

@@ -1,125 +1,151 @@
 //! The last step: rule on the output of a solver that ended well.
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use super::{Exam, Halt, Judge, Step, open_file, unreadable};
-use crate::build::is_crash_report;
-use crate::check::protocol::{self, Files, Reply, Said};
+use super::helper::{Call, Finding, in_brief};
+use super::{Exam, Halt, Judge, Step, evidence, unreadable};
+use crate::check::protocol::{self, Files, Said};
 use crate::check::{compare, hint};
-use crate::fs::{self, Blob};
+use crate::fs::Blob;
 use crate::model::{
-    Cause, CheckerProgram, CheckerSpec, Comparison, Exceeded, Fault, Finish, Limits, Outcome, Role,
-    Ruling, Solver,
+    Cause, CheckerSpec, Clipped, Comparison, Earned, Fault, Helper, Outcome, Role, Ruling, Solver,
+    Task,
 };
-use crate::store::{Output, Sink};
+use crate::store::Output;
 use crate::text::show;
 
-const LONGEST_MESSAGE: usize = 400;
-const LONGEST_FEEDBACK: u64 = 1 << 20;
+const FEEDBACK: &str = "feedback";
+const LONGEST_REMARK: usize = 4000;
+
+pub(super) enum Checked {
+    /// It has no figures: those are the caller's to add.
+    Ruled(Box<Outcome>),
+    NextPass,
+}
+
+impl From<Outcome> for Checked {
+    fn from(outcome: Outcome) -> Self {
+        Self::Ruled(Box::new(outcome))
+    }
+}
 
 impl Judge<'_> {
-    /// The outcome has no figures: those are the caller's to add.
+    /// Rules on an output alone. `None` if the checker asks for another pass.
     pub fn check(
         &mut self,
         exam: &Exam<'_>,
         solver: &Solver,
         output: &Output,
-    ) -> Result<Outcome, Halt> {
-        let Some(answer) = exam.answer_for(solver) else {
-            return Ok(Outcome::new(Ruling::Unchecked));
-        };
-        let ruled = match &exam.case.task.checker {
-            CheckerSpec::Comparison(how) => compare_with(*how, answer, output),
-            CheckerSpec::Program(checker) => {
-                let answer = exam.case.answer.map_or(answer, |given| given.blob);
-                self.ask_checker(checker, exam.case.input.blob, answer, output)
-            }
-        };
-        ruled.or_else(super::Stop::into_outcome)
+    ) -> Result<Option<Outcome>, Halt> {
+        match self.check_pass(exam, solver, exam.case.input.blob, 1, output, &Clipped::default()) {
+            Ok(Checked::Ruled(outcome)) => Ok(Some(evidence::explained(exam, solver, *outcome))),
+            Ok(Checked::NextPass) => Ok(None),
+            Err(stop) => stop.into_outcome().map(Some),
+        }
     }
 
-    fn ask_checker(
+    pub(super) fn check_pass(
         &mut self,
-        checker: &CheckerProgram,
+        exam: &Exam<'_>,
+        solver: &Solver,
         input: Blob<'_>,
-        answer: Blob<'_>,
+        pass: u32,
         output: &Output,
-    ) -> Step<Outcome> {
-        let files = Files {
+        stderr: &Clipped,
+    ) -> Step<Checked> {
+        let task = exam.case.task;
+        let (Some(answer), Some(answer_file)) =
+            (exam.answer_for(solver), exam.answer_file_for(solver))
+        else {
+            return Ok(Outcome::new(Ruling::Unchecked).into());
+        };
+        let plain = |role, said| Finding { role, said, words: Vec::new() };
+        let finding = match &task.checker {
+            CheckerSpec::Comparison(how) => match difference(*how, answer, output)? {
+                Some(outcome) => return Ok(outcome.into()),
+                None => plain(Role::Checker, Said::Valid(None)),
+            },
+            CheckerSpec::Program(checker) => {
+                let files = self.files(input, output.blob(), answer_file, pass)?;
+                let call = self.call_sparing_files(checker, &files)?;
+                call.finding(Role::Checker, checker, &files, output.start())
+            }
+            CheckerSpec::OwnScore => plain(Role::Solver, protocol::score_line(&stderr.to_bytes())),
+            CheckerSpec::Interactor => return Ok(Outcome::new(Ruling::Unchecked).into()),
+        };
+        Ok(ruling_on(finding, task, solver))
+    }
+
+    pub(super) fn feedback_folder(&self) -> PathBuf {
+        self.scratch.path().join(FEEDBACK)
+    }
+
+    /// The feedback folder carries a checker's state from pass to pass.
+    pub(super) fn files(
+        &self,
+        input: Blob<'_>,
+        output: Blob<'_>,
+        answer: Blob<'_>,
+        pass: u32,
+    ) -> Step<Files> {
+        if pass == 1 {
+            self.prepared(self.scratch.empty_folder(FEEDBACK))?;
+        }
+        Ok(Files {
             input: self.prepared(self.scratch.path_to(input, "input"))?,
-            output: self.prepared(self.scratch.path_to(output.blob(), "output"))?,
+            output: self.prepared(self.scratch.path_to(output, "output"))?,
             answer: self.prepared(self.scratch.path_to(answer, "answer"))?,
-            feedback: self.prepared(self.scratch.empty_folder("feedback"))?,
-        };
-        let Call { finish, stdout, stderr } = self.call_sparing_files(checker, &files)?;
-        let reply = Reply {
-            exit: &finish.exit,
-            stdout: stdout.start(),
-            stderr: &stderr,
-            has_crash_report: !finish.is_success() && is_crash_report(&stderr, output.start()),
-            feedback: &|name| read_feedback(&files.feedback.join(name)),
-        };
-        let said = match over_limit(&finish, checker.time_limit) {
-            Some(fault) => Said::Nothing(fault),
-            None => protocol::understand(checker.protocol, &reply),
-        };
-        let message = show::one_line(&protocol::message(&reply), LONGEST_MESSAGE);
-        let role = Role::Checker;
-        Ok(match said {
-            Said::Right => Outcome::new(Ruling::Accepted),
-            Said::Wrong => Outcome::new(Cause::Rejected { role, message }),
-            Said::Nothing(fault) => Outcome::new(Cause::HelperFailed { role, fault, message }),
+            feedback: self.feedback_folder(),
         })
     }
 
     /// Runs a checker once, with these of the user's `arguments`, and in `folder` if one is given.
     pub(super) fn call_checker(
         &mut self,
-        checker: &CheckerProgram,
+        checker: &Helper,
         files: &Files,
         arguments: &[OsString],
         folder: Option<&Path>,
     ) -> Step<Call> {
-        let program = self.programs.get(&checker.program);
-        let arguments =
-            protocol::arguments(checker.protocol, files).into_iter().chain(arguments.to_vec());
-        let mut job = program.job(arguments, Limits::for_helper(checker.time_limit));
+        let program = self.runnable(&checker.program)?;
+        let arguments = [&protocol::arguments(checker.protocol, files), arguments].concat();
+        let mut job = self.helper_job(program, arguments, checker.time_limit)?;
         job.folder = folder.map(OsString::from).or(job.folder);
-        let input = protocol::reads_output_from_stdin(checker.protocol)
-            .then(|| open_file(Blob::File(&files.output)));
-        let mut stdout = Sink::new(self.scratch);
-        let finish = self.execute(program, &job, input.transpose()?, &mut stdout)?;
-        Ok(Call { stderr: finish.stderr.to_bytes(), stdout: stdout.finish(), finish })
+        let reads_output = protocol::reads_output_from_stdin(checker.protocol);
+        self.call(program, &job, reads_output.then_some(Blob::File(&files.output)))
     }
 }
 
-/// One run of a helper.
-pub(super) struct Call {
-    pub finish: Finish,
-    pub stdout: Output,
-    pub stderr: Vec<u8>,
-}
-
-fn compare_with(how: Comparison, answer: Blob<'_>, output: &Output) -> Step<Outcome> {
-    let cannot_read = |error| unreadable(answer, &error);
-    Ok(match compare(how, answer, output.blob()).map_err(cannot_read)? {
-        None => Outcome::new(Ruling::Accepted),
-        Some(mismatch) => Outcome {
-            hint: hint(how, answer, output.blob()).map_err(cannot_read)?,
-            ..Outcome::new(Cause::Mismatch(mismatch))
+pub(super) fn ruling_on(finding: Finding, task: &Task, solver: &Solver) -> Checked {
+    let Finding { role, said, words } = finding;
+    let failed =
+        |fault| Outcome::new(Cause::HelperFailed { role, fault, message: in_brief(&words) });
+    let rejected = || Outcome::new(Cause::Rejected { role, message: in_brief(&words) });
+    let mut outcome = match said {
+        Said::NextPass => return Checked::NextPass,
+        Said::Nothing(fault) => failed(fault),
+        Said::Wrong => rejected(),
+        Said::Valid(award) => match task.worth.earned(award) {
+            Ok(Earned::Full(mark)) => Outcome { mark, ..Outcome::new(Ruling::Accepted) },
+            Ok(Earned::Part(mark)) => {
+                Outcome { mark: Some(mark), ..Outcome::new(Cause::Partial(in_brief(&words))) }
+            }
+            Ok(Earned::Nothing(mark)) => Outcome { mark: Some(mark), ..rejected() },
+            Err(misfit) => failed(Fault::Score(misfit)),
         },
-    })
+    };
+    if solver.claim.is_about_messages() {
+        outcome.evidence_mut().remark = show::one_line(&words, LONGEST_REMARK);
+    }
+    outcome.into()
 }
 
-fn over_limit(finish: &Finish, time_limit: Duration) -> Option<Fault> {
-    finish.exceeded.map(|exceeded| match exceeded {
-        Exceeded::CpuTime | Exceeded::IdleTime => Fault::OverTime(time_limit),
-        Exceeded::Memory | Exceeded::Output => Fault::OverSpace,
-    })
-}
-
-pub(super) fn read_feedback(file: &Path) -> Option<Vec<u8>> {
-    fs::read_start(Blob::File(file), LONGEST_FEEDBACK).ok()
+fn difference(how: Comparison, answer: Blob<'_>, output: &Output) -> Step<Option<Outcome>> {
+    let cannot_read = |error| unreadable(answer, &error);
+    let Some(mismatch) = compare(how, answer, output.blob()).map_err(cannot_read)? else {
+        return Ok(None);
+    };
+    let hint = hint(how, answer, output.blob()).map_err(cannot_read)?;
+    Ok(Some(Outcome { hint, ..Outcome::new(Cause::Mismatch(mismatch)) }))
 }

@@ -1,31 +1,71 @@
 //! The second step: validate the input, and settle what the answer is.
 
+use std::ffi::OsString;
+
 use super::builtin::{self, Solved};
-use super::{Judge, Opened, Step};
+use super::helper::{failure_of, in_brief};
+use super::{Judge, Made, Opened, Step};
 use crate::fs::Blob;
-use crate::model::{Method, Solver};
+use crate::model::{Cause, CheckerSpec, Exit, Helper, Method, Role, Solver, Validator};
 
 /// A case that is fit to be solved.
 pub struct Exam<'a> {
     pub case: Opened<'a>,
     /// What the built-in solver made of it, if the problem has one.
     pub(super) solved: Option<Solved>,
+    /// By the reference.
+    pub made_answer: Option<Made>,
 }
 
 impl Judge<'_> {
     pub fn examine<'a>(&mut self, case: Opened<'a>) -> Step<Exam<'a>> {
-        let solved = case.task.is_parsed().then(|| builtin::solve(case.task, case.input));
-        Ok(Exam { case, solved: solved.transpose()? })
+        let task = case.task;
+        self.validate(&task.validators, case.input.blob)?;
+        let solved = task.is_parsed().then(|| builtin::solve(task, case.input)).transpose()?;
+        let is_wanted = case.answer.is_none() && task.checker != CheckerSpec::OwnScore;
+        let reference = task.reference.as_ref().filter(|_| is_wanted);
+        let made_answer = reference.map(|program| self.make_answer(&case, program)).transpose()?;
+        Ok(Exam { case, solved, made_answer })
+    }
+
+    /// Fails unless every validator accepts the input.
+    pub fn validate(&mut self, validators: &[Validator], input: Blob<'_>) -> Step<()> {
+        for Validator { program, arguments, valid_codes } in validators {
+            let program = self.runnable(program)?;
+            let arguments = arguments.iter().map(OsString::from).collect();
+            let job = self.helper_job(program, arguments, Helper::DEFAULT_TIME_LIMIT)?;
+            let call = self.call(program, &job, Some(input))?;
+            match (call.finish.exceeded, &call.finish.exit) {
+                (None, Exit::Code(code)) if valid_codes.contains(code) => {}
+                // Many validators reject by a failed assertion, so a crash is a rejection too.
+                (None, _) => {
+                    let message = in_brief(&[&call.stderr, call.stdout.start()].join(&b' '));
+                    return Err(Cause::Rejected { role: Role::Validator, message }.into());
+                }
+                (Some(_), _) => {
+                    let cause =
+                        failure_of(Role::Validator, &call.finish, Helper::DEFAULT_TIME_LIMIT);
+                    return cause.map_or(Ok(()), |cause| Err(cause.into()));
+                }
+            }
+        }
+        Ok(())
     }
 }
 
 impl Exam<'_> {
-    /// What `solver` is held to: the expected file, or else the built-in solver's output.
-    pub(super) fn answer_for(&self, solver: &Solver) -> Option<Blob<'_>> {
-        let made = match solver.method {
-            Method::Builtin => None,
-            Method::Program(_) => self.solved.as_ref().map(|s| Blob::Bytes(s.output.as_bytes())),
-        };
-        self.case.answer.map(|answer| answer.content()).or(made)
+    /// What `solver` is held to: the expected file, or else what the reference or the built-in
+    /// solver has made.
+    pub fn answer_for(&self, solver: &Solver) -> Option<Blob<'_>> {
+        let solved = self.solved.as_ref().filter(|_| solver.method != Method::Builtin);
+        (self.case.answer.map(|answer| answer.content()))
+            .or(self.made_answer.as_ref().map(Made::blob))
+            .or(solved.map(|solved| Blob::Bytes(solved.output.as_bytes())))
+            .or((!self.case.task.needs_answer).then_some(Blob::Bytes(b"")))
+    }
+
+    /// The same, as the user's own file where there is one.
+    pub(super) fn answer_file_for(&self, solver: &Solver) -> Option<Blob<'_>> {
+        self.case.answer.map(|answer| answer.blob).or_else(|| self.answer_for(solver))
     }
 }

@@ -2,19 +2,23 @@
 //!
 //! Judging is a chain of steps, each of which returns a value:
 //!
-//! 1. [`open`] reads a case's files.
+//! 1. [`open`] reads a case's files, once [`Judge::generate`] has made an input that is not there.
 //! 2. [`Judge::examine`] validates the input, and settles what the answer is.
-//! 3. [`Judge::judge`] runs a solver, and has [`Judge::check`] rule on its output.
+//! 3. [`Judge::judge`] runs a solver, alone or with an interactor, and has its output checked.
 //!
 //! The first two happen once for a case, however many solvers it has.
 
+mod attempt;
 mod builtin;
 mod check;
+mod evidence;
 mod examine;
+mod helper;
+mod interact;
+mod make;
 mod open;
 mod report_file;
 mod solve;
-mod stderr;
 #[cfg(test)]
 mod tests;
 
@@ -22,13 +26,14 @@ use std::fs::File;
 use std::io::{self, Write};
 
 pub use examine::Exam;
+pub use make::{Made, Shelves};
 pub use open::{Buffers, Opened, open};
 
-use crate::build::{Programs, Runnable};
+use crate::build::{Built, Programs, Runnable};
 use crate::error::{Error, cause};
 use crate::exec::{Executor, Failure, Job};
 use crate::fs::Blob;
-use crate::model::{Cause, Finish, Outcome};
+use crate::model::{Cause, Finish, Outcome, Program};
 use crate::store::{Output, Scratch};
 use crate::text::show;
 
@@ -37,17 +42,22 @@ pub struct Judge<'a> {
     executor: Box<dyn Executor + 'a>,
     programs: &'a Programs,
     scratch: &'a Scratch,
+    /// Where made inputs and answers are remembered, if anywhere.
+    shelves: Option<Shelves<'a>>,
 }
 
 pub struct Judgement {
     pub outcome: Outcome,
     /// What the solver wrote, unless it failed without writing anything.
     pub output: Option<Output>,
+    pub stderr: Vec<u8>,
+    /// With an interactor, of a case that failed.
+    pub dialogue: Vec<u8>,
 }
 
 impl From<Outcome> for Judgement {
     fn from(outcome: Outcome) -> Self {
-        Self { outcome, output: None }
+        Self { outcome, output: None, stderr: Vec::new(), dialogue: Vec::new() }
     }
 }
 
@@ -68,7 +78,7 @@ pub enum Halt {
     Error(Error),
 }
 
-type Step<T> = Result<T, Stop>;
+pub type Step<T> = Result<T, Stop>;
 
 impl From<Cause> for Stop {
     fn from(cause: Cause) -> Self {
@@ -94,7 +104,19 @@ impl Stop {
 
 impl<'a> Judge<'a> {
     pub fn new(executor: impl Executor + 'a, programs: &'a Programs, scratch: &'a Scratch) -> Self {
-        Self { executor: Box::new(executor), programs, scratch }
+        Self { executor: Box::new(executor), programs, scratch, shelves: None }
+    }
+
+    pub fn remembering_in(self, shelves: Shelves<'a>) -> Self {
+        Self { shelves: Some(shelves), ..self }
+    }
+
+    fn runnable(&self, program: &Program) -> Step<&'a Runnable> {
+        match self.programs.get(program) {
+            Some(Built::Ready(runnable)) => Ok(runnable),
+            Some(Built::Failed { cause, .. }) => Err(cause.clone().into()),
+            None => Err(Stop::Halted(Halt::Cancelled)),
+        }
     }
 
     fn execute(

@@ -17,6 +17,7 @@ pub struct Buffers {
 
 #[derive(Clone, Copy)]
 pub struct Opened<'a> {
+    pub name: &'a str,
     /// Under `auto`, that of the problem that the input turned out to be.
     pub task_id: TaskId,
     pub task: &'a Task,
@@ -42,5 +43,11 @@ pub fn open<'a>(tasks: &'a Tasks, case: &Case<'a>, buffers: &'a mut Buffers) -> 
         answer.load(HELD_IN_MEMORY, &mut buffers.answer).map_err(|error| unreadable(answer, &error))
     });
     let task_id = recognised.unwrap_or(case.task);
-    Ok(Opened { task_id, task: &tasks[task_id], input, answer: answer.transpose()? })
+    Ok(Opened {
+        name: case.name,
+        task_id,
+        task: &tasks[task_id],
+        input,
+        answer: answer.transpose()?,
+    })
 }

@@ -4,11 +4,11 @@
 use std::ffi::OsString;
 use std::path::{Path, is_separator};
 
-use super::check::{Call, read_feedback};
+use super::helper::{Call, read_feedback};
 use super::{Judge, Step};
 use crate::check::protocol::{self, Files};
 use crate::fs::{self, Blob};
-use crate::model::{CheckerProgram, Protocol};
+use crate::model::{Helper, Protocol};
 
 /// What testlib prints in place of its result.
 const NOTICE: &[u8] = b"See file to check exit message";
@@ -16,18 +16,14 @@ const NOTICE: &[u8] = b"See file to check exit message";
 const XML_FLAG: &str = "-appes";
 
 impl Judge<'_> {
-    pub(super) fn call_sparing_files(
-        &mut self,
-        checker: &CheckerProgram,
-        files: &Files,
-    ) -> Step<Call> {
+    pub(super) fn call_sparing_files(&mut self, checker: &Helper, files: &Files) -> Step<Call> {
         let mut arguments: Vec<_> = checker.arguments.iter().map(OsString::from).collect();
         let Some(index) = report_argument(checker) else {
             return self.call_checker(checker, files, &arguments, None);
         };
         let word = &checker.arguments[index];
         let named = checker.program.path_of(word);
-        let is_users_file = self.programs.get(&checker.program).fingerprint.covers(&named);
+        let is_users_file = self.runnable(&checker.program)?.fingerprint.covers(&named);
         let folder = self.prepared(self.scratch.empty_folder("report"))?;
         let stand_in = folder.join(named.file_name().unwrap_or("report".as_ref()));
         let lay_out =
@@ -63,7 +59,7 @@ fn reported(report: &Path) -> Option<Vec<u8>> {
 }
 
 /// Which of the user's arguments comes fourth, once testlib has taken its own options out.
-fn report_argument(checker: &CheckerProgram) -> Option<usize> {
+fn report_argument(checker: &Helper) -> Option<usize> {
     let is_option = |word: &String| ["--testset", "--group"].contains(&word.as_str());
     let index = 2 * checker.arguments.iter().step_by(2).take_while(|word| is_option(word)).count();
     (checker.protocol == Protocol::Testlib && index < checker.arguments.len()).then_some(index)

@@ -1,64 +1,167 @@
-//! The third step: run a solver. Limits outrank a crash, and a crash outranks the output.
+//! The third step: run a solver, pass by pass. Limits outrank a crash, and a crash outranks the output.
 
-use super::{Exam, Halt, Judge, Judgement, Step, open_file, stderr};
+use super::attempt::{Attempt, Turn};
+use super::check::Checked;
+use super::{Exam, Halt, Judge, Judgement, Step, evidence};
 use crate::build::Runnable;
-use crate::fs;
-use crate::model::{Cause, Exceeded, Finish, Hint, Limits, Method, Outcome, Ruling, Solver, Usage};
-use crate::store::{Output, Sink};
-
-/// What a solver did, before anyone has looked at its output.
-struct Attempt {
-    output: Output,
-    usage: Usage,
-    /// `None` if it ended well.
-    failure: Option<Cause>,
-    hint: Option<Hint>,
-    stderr: Vec<u8>,
-}
+use crate::check::protocol::{NEXT_PASS, Said};
+use crate::fs::Blob;
+use crate::model::{
+    Cause, CheckerSpec, Clipped, Exceeded, Fault, Finish, Hint, Limits, Method, Outcome, Role,
+    Solver, Usage, Verdict,
+};
+use crate::store::Output;
 
 impl Judge<'_> {
     pub fn judge(&mut self, exam: &Exam<'_>, solver: &Solver) -> Result<Judgement, Halt> {
-        let attempt = match &solver.method {
-            Method::Builtin => builtin_attempt(exam),
-            Method::Program(program) => self.run_program(exam, self.programs.get(program)),
+        let judged = match &solver.method {
+            Method::Builtin => self.judge_builtin(exam, solver),
+            Method::Program(program) => {
+                self.runnable(program).and_then(|program| self.judge_program(exam, solver, program))
+            }
+            Method::Missing => Err(Cause::NothingHandedIn.into()),
+            Method::Ambiguous(files) => Err(Cause::Ambiguous(files.clone()).into()),
         };
-        let Attempt { output, usage, failure, hint, stderr } = match attempt {
-            Ok(attempt) => attempt,
-            Err(stop) => return stop.into_outcome().map(Judgement::from),
-        };
-        let is_worth_keeping = failure.is_none() || !output.start().is_empty();
-        let ruled = match failure {
-            Some(cause) => Outcome { hint, ..Outcome::new(cause) },
-            None => self.check(exam, solver, &output)?,
-        };
-        let output = is_worth_keeping.then_some(output);
-        let outcome = Outcome {
-            hint: ruled.hint.or_else(|| hint_from_input(exam, solver, &ruled.ruling)),
-            usage: Some(usage),
-            output: output.as_ref().map(Output::summary),
-            stderr: stderr::telling_lines(&stderr),
-            ruling: ruled.ruling,
-        };
-        Ok(Judgement { outcome, output })
+        judged.or_else(|stop| stop.into_outcome().map(Judgement::from))
     }
 
-    fn run_program(&mut self, exam: &Exam<'_>, program: &Runnable) -> Step<Attempt> {
-        let limits = exam.case.task.limits;
-        let input = open_file(exam.case.input.blob)?;
-        let mut sink = Sink::new(self.scratch);
-        let finish = self.execute(program, &program.job([], limits), Some(input), &mut sink)?;
-        let failure = failure_of(&finish, limits);
-        let inherited = finish.inherited_limit.filter(|_| finish.exceeded.is_none());
-        Ok(Attempt {
-            output: sink.finish(),
-            usage: Usage::from(&finish),
-            hint: failure
-                .as_ref()
-                .and_then(|_| program.advice(&finish, &limits).or(inherited.map(Hint::Inherited))),
-            failure,
-            stderr: finish.stderr.to_bytes(),
-        })
+    /// The built-in solver has already run, to validate the input. Its limits are judged afterwards.
+    fn judge_builtin(&mut self, exam: &Exam<'_>, solver: &Solver) -> Step<Judgement> {
+        let task = exam.case.task;
+        let solved = exam.solved.as_ref().ok_or(Cause::NoRule)?;
+        let time = solved.usage.cpu.unwrap_or(solved.usage.wall);
+        let bytes = solved.output.as_bytes();
+        let exceeded = match task.builtin_time_limit {
+            Some(limit) if time > limit => Some(Exceeded::CpuTime),
+            _ => (bytes.len() as u64 > task.limits.output).then_some(Exceeded::Output),
+        };
+        let output =
+            Output::from(bytes[..task.limits.output.min(bytes.len() as u64) as usize].to_vec());
+        let ruled = match exceeded {
+            Some(exceeded) => Outcome::new(Cause::OverLimit { exceeded, limits: task.limits }),
+            None => self
+                .check(exam, solver, &output)
+                .map_err(super::Stop::Halted)?
+                .unwrap_or_else(|| too_many(1)),
+        };
+        let usage = Some(solved.usage.clone());
+        let outcome = Outcome { usage, output: Some(output.summary()), ..ruled };
+        Ok(Judgement { output: Some(output), ..outcome.into() })
     }
+
+    /// Relaying a dialogue would slow it down, so a failure's is taken from a second run.
+    fn judge_program(
+        &mut self,
+        exam: &Exam<'_>,
+        solver: &Solver,
+        program: &Runnable,
+    ) -> Step<Judgement> {
+        let mut judgement = self.run_passes(exam, solver, program, None)?;
+        let verdict = judgement.outcome.verdict();
+        let is_surprise = judgement.outcome.cause().is_some()
+            && verdict != Verdict::Partial
+            && !solver.claim.permitted.contains(verdict);
+        if exam.case.task.interactor.is_some() && is_surprise {
+            let mut dialogue = Clipped::default();
+            let again =
+                self.run_passes(exam, solver, program, Some(&mut dialogue))?.outcome.verdict();
+            judgement.dialogue = dialogue.to_bytes();
+            if again != verdict {
+                judgement
+                    .dialogue
+                    .extend(format!("\n(this was a second run, which got {again})\n").bytes());
+            }
+            judgement.outcome.evidence_mut().dialogue = evidence::last_lines(&judgement.dialogue);
+        }
+        Ok(judgement)
+    }
+
+    fn run_passes(
+        &mut self,
+        exam: &Exam<'_>,
+        solver: &Solver,
+        program: &Runnable,
+        mut dialogue: Option<&mut Clipped>,
+    ) -> Step<Judgement> {
+        let task = exam.case.task;
+        let later_input = self.scratch.path().join("next-input");
+        let mut turn = Turn {
+            task,
+            setup: &task.setup,
+            program,
+            limits: task.limits_of(solver),
+            input: exam.case.input.blob,
+            answer: exam.answer_file_for(solver).unwrap_or(Blob::Bytes(b"")),
+            pass: 1,
+        };
+        let mut usage: Option<Usage> = None;
+        loop {
+            let mut attempt = self.attempt(&turn, dialogue.as_deref_mut())?;
+            usage = Some(Usage::from(&attempt.measured).or_worse(usage));
+            let ruled = match self.rule_on(exam, solver, &turn, &mut attempt) {
+                Ok(Checked::NextPass) if turn.pass >= task.most_passes() => too_many(turn.pass),
+                Ok(Checked::NextPass) => {
+                    let asked = self.feedback_folder().join(NEXT_PASS);
+                    self.prepared(std::fs::rename(asked, &later_input))?;
+                    turn = Turn { input: Blob::File(&later_input), pass: turn.pass + 1, ..turn };
+                    continue;
+                }
+                Ok(Checked::Ruled(outcome)) => *outcome,
+                Err(stop) => stop.into_outcome().map_err(super::Stop::Halted)?,
+            };
+            let outcome = evidence::explained(exam, solver, Outcome { usage, ..ruled });
+            return Ok(judgement_of(outcome, attempt, &turn));
+        }
+    }
+
+    fn rule_on(
+        &mut self,
+        exam: &Exam<'_>,
+        solver: &Solver,
+        turn: &Turn<'_>,
+        attempt: &mut Attempt,
+    ) -> Step<Checked> {
+        if let Some(finish) = &attempt.finish
+            && let Some(cause) = failure_of(finish, turn.limits)
+        {
+            return Ok(Outcome { hint: hint_on(finish, turn), ..Outcome::new(cause) }.into());
+        }
+        let has_last_word = turn.task.checker == CheckerSpec::Interactor;
+        match attempt.finding.take() {
+            Some(finding) if has_last_word || finding.said != Said::Valid(None) => {
+                Ok(super::check::ruling_on(finding, turn.task, solver))
+            }
+            _ => self.check_pass(
+                exam,
+                solver,
+                turn.input,
+                turn.pass,
+                &attempt.output,
+                &attempt.measured.stderr,
+            ),
+        }
+    }
+}
+
+fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judgement {
+    let Attempt { finish, measured, output, missing_file, .. } = attempt;
+    let stderr = measured.stderr.to_bytes();
+    if !stderr.trim_ascii().is_empty() {
+        outcome.evidence_mut().stderr = evidence::telling_lines(&stderr);
+    }
+    let is_interactive = turn.task.interactor.is_some();
+    if is_interactive || turn.pass > 1 || turn.task.checker == CheckerSpec::OwnScore {
+        let evidence = outcome.evidence_mut();
+        evidence.is_beyond_output = true;
+        evidence.pass = Some(turn.pass).filter(|&pass| pass > 1);
+    }
+    if let Some(name) = missing_file.filter(|_| outcome.verdict() == Verdict::WrongAnswer) {
+        outcome.hint = Some(Hint::NoOutputFile(name));
+    }
+    let has_ended_well = finish.is_some_and(|finish| finish.is_success());
+    let output = (has_ended_well || !output.start().is_empty()).then_some(output);
+    outcome.output = output.as_ref().map(Output::summary);
+    Judgement { outcome, output, stderr, dialogue: Vec::new() }
 }
 
 fn failure_of(finish: &Finish, limits: Limits) -> Option<Cause> {
@@ -68,29 +171,17 @@ fn failure_of(finish: &Finish, limits: Limits) -> Option<Cause> {
     }
 }
 
-/// The built-in solver has already run, to validate the input. Its limits are judged afterwards.
-fn builtin_attempt(exam: &Exam<'_>) -> Step<Attempt> {
-    let task = exam.case.task;
-    let solved = exam.solved.as_ref().ok_or(Cause::NoRule)?;
-    let time = solved.usage.cpu.unwrap_or(solved.usage.wall);
-    let output = solved.output.as_bytes();
-    let failure = match task.builtin_time_limit {
-        Some(limit) if time > limit => Some(Exceeded::CpuTime),
-        _ => (output.len() as u64 > task.limits.output).then_some(Exceeded::Output),
-    };
-    Ok(Attempt {
-        output: output[..task.limits.output.min(output.len() as u64) as usize].to_vec().into(),
-        usage: solved.usage.clone(),
-        failure: failure.map(|exceeded| Cause::OverLimit { exceeded, limits: task.limits }),
-        hint: None,
-        stderr: Vec::new(),
-    })
+fn hint_on(finish: &Finish, turn: &Turn<'_>) -> Option<Hint> {
+    let has_stalled = matches!(finish.exceeded, Some(Exceeded::Deadlock | Exceeded::IdleTime));
+    let inherited = finish.inherited_limit.filter(|_| finish.exceeded.is_none());
+    (has_stalled && turn.task.interactor.is_some())
+        .then_some(Hint::Flush)
+        .or(inherited.map(Hint::Inherited).filter(|_| turn.program.is_source()))
+        .or_else(|| turn.program.advice(finish, &turn.limits))
+        .or(inherited.map(Hint::Inherited))
 }
 
-/// `scanf` and its like read nothing past a byte-order mark, which no editor shows.
-fn hint_from_input(exam: &Exam<'_>, solver: &Solver, ruling: &Ruling) -> Option<Hint> {
-    let Ruling::Failed(_) = ruling else { return None };
-    solver.program()?;
-    let start = fs::read_start(exam.case.input.content(), 3).ok()?;
-    encoding_rs::Encoding::for_bom(&start).map(|_| Hint::ByteOrderMarkInInput)
+fn too_many(passes: u32) -> Outcome {
+    let fault = Fault::TooManyPasses(passes);
+    Outcome::new(Cause::HelperFailed { role: Role::Checker, fault, message: String::new() })
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{Buffers, Halt, Judge, open};
-use crate::build::Programs;
-use crate::exec::{Executor, Failure, Job};
+use crate::build::{Built, Programs, locate};
+use crate::exec::{Executor, Failure, Job, Pair, PairFinish, Side};
 use crate::fs::Blob;
 use crate::model::Verdict::{self, *};
 use crate::model::*;
@@ -21,6 +21,8 @@ struct Act {
     stdout: &'static str,
     /// Names and contents of files for its feedback folder.
     feedback: Vec<(&'static str, &'static str)>,
+    /// Of an interactor.
+    ends_first: bool,
 }
 
 fn exits(code: i32) -> Act {
@@ -31,9 +33,9 @@ fn exits(code: i32) -> Act {
         cpu: Duration::from_millis(2),
         memory: 1 << 20,
         inherited_limit: None,
-        stderr: Stderr::default(),
+        stderr: Clipped::default(),
     };
-    Act { finish, stdout: "", feedback: Vec::new() }
+    Act { finish, stdout: "", feedback: Vec::new(), ends_first: false }
 }
 
 fn prints(stdout: &'static str) -> Act {
@@ -53,6 +55,10 @@ impl Act {
     fn over(mut self, limit: Exceeded) -> Self {
         self.finish.exceeded = Some(limit);
         self
+    }
+
+    fn first(self) -> Self {
+        Self { ends_first: true, ..self }
     }
 
     fn killed(mut self) -> Self {
@@ -78,25 +84,34 @@ impl Executor for Fake<'_> {
         }
         Ok(act.finish)
     }
+
+    fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)> {
+        let first = if self.0.get(1).is_some_and(|act| act.ends_first) {
+            Side::Interactor
+        } else {
+            Side::Solver
+        };
+        let mut run = |job| {
+            self.run(job, None, &mut std::io::sink()).map_err(|failure| (Side::Solver, failure))
+        };
+        Ok(PairFinish { solver: run(pair.solver)?, interactor: run(pair.interactor)?, first })
+    }
 }
 
 /// Any file that can be started will do, since it never is.
 fn program() -> Program {
     let name = std::env::current_exe().unwrap().to_str().unwrap().to_owned();
-    Program { name, arguments: Vec::new(), folder: None }
+    Program { name, ..Program::default() }
 }
 
 fn task() -> Task {
     let method = Method::Program(program());
-    Task {
-        solvers: vec![Solver { name: "mine".into(), method, expect: Verdicts::default() }],
-        ..Task::new(ProblemName::Custom)
-    }
+    Task { solvers: vec![Solver::new("mine", method)], ..Task::new(ProblemName::Custom) }
 }
 
 fn checked_by(protocol: Protocol) -> Task {
     let time_limit = Duration::from_secs(1);
-    let checker = CheckerProgram { protocol, program: program(), arguments: vec![], time_limit };
+    let checker = Helper { protocol, program: program(), arguments: vec![], time_limit };
     Task { checker: CheckerSpec::Program(checker), ..task() }
 }
 
@@ -106,8 +121,11 @@ fn try_case(
     answer: Option<&str>,
     script: &[Act],
 ) -> Result<Outcome, Halt> {
-    static PROGRAMS: std::sync::LazyLock<Programs> =
-        std::sync::LazyLock::new(|| Programs::prepare([&self::task()]).unwrap());
+    static PROGRAMS: std::sync::LazyLock<Programs> = std::sync::LazyLock::new(|| {
+        let mut programs = Programs::default();
+        programs.insert(&program(), Built::Ready(locate(&program(), &[], None).unwrap().into()));
+        programs
+    });
     let folder = tempfile::tempdir().unwrap();
     let scratch = Scratch::new(folder.path(), 0);
     let mut script = VecDeque::from(script.to_vec());
@@ -242,4 +260,106 @@ fn a_wrong_answer_gets_the_hint_that_fits() {
     assert_eq!(hint("1", ""), Some(Hint::NothingPrinted));
     assert_eq!(hint("\u{FEFF}1", "0"), Some(Hint::ByteOrderMarkInInput));
     assert_eq!(hint("1", "12"), None);
+}
+
+/// The verdict and the score, such as `PARTIAL 2.5`.
+fn scored(protocol: Protocol, worth: Worth, checker: Act) -> String {
+    let outcome = outcome(&Task { worth, ..checked_by(protocol) }, &[prints("2"), checker]);
+    let score = outcome.mark.map(|mark| format!(" {}", mark.score));
+    format!("{}{}", outcome.verdict(), score.unwrap_or_default())
+}
+
+#[test]
+fn every_protocol_gives_scores() {
+    use Protocol::{Cms, Kattis, Testlib};
+    let ten = Worth::UpTo(Score::whole(10));
+    let open = Worth::Open { objective: Objective::Minimize, default: None };
+    let points = |text: &str| exits(7).saying(&format!("a note\npoints {text} why"));
+    let file = |name, text| exits(42).writing(name, text);
+    for (protocol, worth, checker, expected) in [
+        (Testlib, ten, points("10"), "AC 10"),
+        (Testlib, ten, points("2.5"), "PARTIAL 2.5"),
+        (Testlib, ten, points("0"), "WA 0"),
+        (Testlib, ten, points("11"), "ERROR"),
+        (Testlib, ten, points("points_info=x"), "ERROR"),
+        (Testlib, ten, exits(0).saying("ok fine"), "AC 10"),
+        (Testlib, Worth::Unstated, points("100"), "PARTIAL 100"),
+        (Testlib, Worth::PercentOf(Score::whole(4)), points("50"), "PARTIAL 2"),
+        (Testlib, ten, exits(0).saying("partially correct (0) no"), "WA 0"),
+        (Testlib, ten, exits(1).saying("partially correct (1) some"), "PARTIAL 0.1"),
+        (Testlib, Worth::Unstated, exits(100).saying("partially correct (100) all"), "AC 1"),
+        (Testlib, open, points("0"), "AC 0"),
+        (Testlib, open, exits(0), "ERROR"),
+        (Kattis, ten, file("score.txt", "7\n"), "PARTIAL 7"),
+        (Kattis, ten, file("score_multiplier.txt", "1"), "AC 10"),
+        (Kattis, ten, file("score_multiplier.txt", "1.5"), "ERROR"),
+        (Kattis, ten, file("score.txt", "nan"), "ERROR"),
+        (Kattis, ten, file("score.txt", "1").writing("score_multiplier.txt", "1"), "ERROR"),
+        (Kattis, ten, exits(43).writing("score.txt", "5"), "ERROR"),
+        (Kattis, Worth::PassFail, file("score.txt", "1"), "ERROR"),
+        (Cms, ten, prints("0.25\n"), "PARTIAL 2.5"),
+        (Cms, Worth::Unstated, prints("1.0\n"), "AC 1"),
+        (Cms, ten, prints("0.0\n"), "WA 0"),
+        (Cms, ten, prints("fine\n"), "ERROR"),
+        (Cms, ten, exits(1).printing("1.0\n"), "ERROR"),
+        (
+            Protocol::Score,
+            open,
+            prints("Score = 5\n").saying("MyScore = 1\nScore = 123\n"),
+            "AC 123",
+        ),
+        (Protocol::Score, open, prints("bad move\nScore = 0\n"), "WA"),
+        (Protocol::Score, open, prints("done\n"), "ERROR"),
+        (Protocol::Score, open, prints("Score = inf\n"), "ERROR"),
+        (Protocol::Score, open, prints("Score = 5\n").killed(), "ERROR"),
+    ] {
+        assert_eq!(scored(protocol, worth, checker.clone()), expected, "{:?}", checker.finish);
+    }
+}
+
+#[test]
+fn passes_go_on_until_the_checker_rules_and_no_further_than_allowed() {
+    let again = || exits(42).writing("nextpass.in", "1");
+    let task = checked_by(Protocol::Kattis);
+    assert_eq!(verdict(&task, &[prints("a"), again(), prints("b"), exits(42)]), Accepted);
+    assert_eq!(verdict(&task, &[prints("a"), again(), prints("b"), exits(43)]), WrongAnswer);
+    assert_eq!(verdict(&task, &[prints("a"), again(), exits(1)]), RuntimeError);
+    assert_eq!(verdict(&task, &[prints("a"), again(), prints("b"), again()]), Error);
+    assert_eq!(verdict(&task, &[prints("a"), exits(43).writing("nextpass.in", "1")]), Error);
+}
+
+#[test]
+fn an_interaction_is_ruled_in_the_order_of_problemtools() {
+    let interactor = checked_by(Protocol::Kattis).checker.helper().cloned();
+    let task = Task { interactor, checker: CheckerSpec::Interactor, ..task() };
+    let slow = || exits(0).over(Exceeded::CpuTime);
+    for (solver, interactor, expected) in [
+        (exits(0), exits(42), Accepted),
+        (exits(0), exits(43), WrongAnswer),
+        (slow(), exits(0).first(), Error),
+        (exits(1), exits(1), Error),
+        (slow(), exits(43).first(), WrongAnswer),
+        (exits(0).killed(), exits(43).first(), WrongAnswer),
+        (slow(), exits(43), TimeLimit),
+        (slow(), exits(42).first(), TimeLimit),
+        (exits(1), exits(43), RuntimeError),
+        (exits(1), exits(42).first(), RuntimeError),
+        (exits(0).over(Exceeded::Deadlock), exits(1), TimeLimit),
+    ] {
+        // A failure runs once more, for its dialogue.
+        let runs = if expected == Accepted { 1 } else { 2 };
+        assert_eq!(verdict(&task, &vec![[solver, interactor]; runs].concat()), expected);
+    }
+}
+
+#[test]
+fn a_validator_and_a_reference_come_before_the_solver() {
+    let validator = Validator { program: program(), arguments: Vec::new(), valid_codes: &[0, 42] };
+    let task = Task { validators: vec![validator], reference: Some(program()), ..task() };
+    let verdict = |script: &[Act]| try_case(&task, "1", None, script).unwrap().verdict();
+    assert_eq!(verdict(&[exits(42), prints("5"), prints("5")]), Accepted);
+    assert_eq!(verdict(&[exits(0), prints("5"), prints("6")]), WrongAnswer);
+    assert_eq!(verdict(&[exits(0), exits(1).printing("5")]), Error);
+    assert_eq!(verdict(&[exits(3)]), Invalid);
+    assert_eq!(verdict(&[exits(0).over(Exceeded::CpuTime)]), Error);
 }

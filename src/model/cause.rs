@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BuiltinId, Comparison, Exceeded, Exit, InheritedLimit, Limits, Verdict};
+use super::{
+    BuiltinId, Comparison, Exceeded, Exit, InheritedLimit, Limits, Misfit, Outcome, Verdict,
+};
 use crate::text::Pointer;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,6 +18,18 @@ pub enum Cause {
         reason: String,
     },
     InvalidInput(InvalidInput),
+    /// A package's test of its own validators should have got the verdict of this code.
+    SelfTest {
+        expected: String,
+        outcome: Box<Outcome>,
+    },
+    NothingHandedIn,
+    /// All of these files could be the solution.
+    Ambiguous(Vec<String>),
+    /// The compiler's first errors, printable.
+    DoesNotCompile(Vec<String>),
+    /// Why it could not even be tried, such as a compiler that is not installed.
+    CannotBuild(String),
     /// A built-in solver panicked, in its part as `Role::Solver` or as `Role::Reference`.
     Panicked {
         role: Role,
@@ -28,7 +42,9 @@ pub enum Cause {
     Crashed(Exit),
     SupervisorLost,
     Mismatch(Mismatch),
-    /// A helper says that the solver is wrong, with these words.
+    /// It got some of the points, with these words.
+    Partial(String),
+    /// A helper says that the output is wrong, or a validator that the input is, with these words.
     Rejected {
         role: Role,
         message: String,
@@ -44,15 +60,23 @@ pub enum Cause {
 impl Cause {
     pub fn verdict(&self) -> Verdict {
         match self {
+            Self::InvalidInput(_) | Self::Rejected { role: Role::Validator, .. } => {
+                Verdict::Invalid
+            }
             Self::Mismatch(_) | Self::Rejected { .. } => Verdict::WrongAnswer,
+            Self::Partial(_) => Verdict::Partial,
+            Self::DoesNotCompile(_) => Verdict::CompileError,
+            Self::NothingHandedIn => Verdict::Missing,
             Self::OverLimit { exceeded, .. } => match exceeded {
-                Exceeded::CpuTime | Exceeded::IdleTime => Verdict::TimeLimit,
+                Exceeded::CpuTime | Exceeded::IdleTime | Exceeded::Deadlock => Verdict::TimeLimit,
                 Exceeded::Memory => Verdict::MemoryLimit,
                 Exceeded::Output => Verdict::OutputLimit,
             },
             Self::Crashed(_) | Self::Panicked { role: Role::Solver, .. } => Verdict::RuntimeError,
-            Self::InvalidInput(_) => Verdict::Invalid,
             Self::NoRule
+            | Self::SelfTest { .. }
+            | Self::Ambiguous(_)
+            | Self::CannotBuild(_)
             | Self::NameTooLong
             | Self::Unreadable { .. }
             | Self::Panicked { .. }
@@ -68,6 +92,9 @@ pub enum Role {
     Solver,
     Reference,
     Checker,
+    Interactor,
+    Validator,
+    Generator,
 }
 
 /// How a helper failed.
@@ -81,8 +108,18 @@ pub enum Fault {
     Crashed,
     /// It was called as a testlib checker, and answered as one for CMS does.
     SpeaksCms,
-    /// It gave points or asked for another pass, and the task has neither.
-    Unsupported,
+    /// What it gave as a score is not one number.
+    NoNumber,
+    NoScoreLine,
+    /// It is the reference, and the interactor has not accepted it.
+    NotAccepted,
+    Score(Misfit),
+    /// It rejected the output, and yet gave a score or asked for another pass.
+    Contradiction,
+    /// It asked for more than this many.
+    TooManyPasses(u32),
+    /// It did not write the file of this name.
+    NoFile(String),
 }
 
 /// Why an input is not one of a built-in problem.
@@ -124,6 +161,9 @@ pub enum Hint {
     /// The answer is there, after some other text.
     PromptBeforeAnswer,
     NothingPrinted,
+    /// It was to write its output to a file of this name.
+    NoOutputFile(String),
+    Flush,
     ByteOrderMarkInInput,
     Inherited(InheritedLimit),
     /// What the table of languages says about the way in which a runtime failed.

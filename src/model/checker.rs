@@ -1,4 +1,4 @@
-//! How an output is to be checked.
+//! How inputs and outputs are to be checked.
 
 use std::time::Duration;
 
@@ -6,34 +6,52 @@ use serde::{Deserialize, Serialize};
 
 use super::Program;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum CheckerSpec {
     Comparison(Comparison),
-    Program(CheckerProgram),
+    Program(Helper),
+    /// The solver prints its own score on standard error.
+    OwnScore,
+    /// The interactor has the last word.
+    Interactor,
 }
 
 impl CheckerSpec {
-    pub fn program(&self) -> Option<&Program> {
+    pub fn helper(&self) -> Option<&Helper> {
         match self {
-            Self::Comparison(_) => None,
-            Self::Program(checker) => Some(&checker.program),
+            Self::Program(checker) => Some(checker),
+            _ => None,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Comparison {
-    Tokens { tolerance: Option<f64> },
+    Tokens {
+        tolerance: Option<f64>,
+    },
     Lines,
     Exact,
     Kattis(TokenRules),
+    /// Line by line, and each line by its tokens.
+    Cms,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TokenRules {
     pub ignores_case: bool,
-    pub compares_spaces: bool,
+    pub spacing: Spacing,
     pub tolerance: Tolerance,
+}
+
+/// What the white space between two tokens must have in common with the answer's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Spacing {
+    #[default]
+    Any,
+    /// The number of line ends.
+    SameLines,
+    Same,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,17 +77,34 @@ impl Tolerance {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct CheckerProgram {
+/// A checker or an interactor.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Helper {
     pub protocol: Protocol,
     pub program: Program,
+    /// After those that the protocol gives it.
     pub arguments: Vec<String>,
     pub time_limit: Duration,
 }
 
-/// How a checker program is called, and how it answers.
+impl Helper {
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30);
+}
+
+/// How a helper is called, and how it answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Protocol {
     Testlib,
     Kattis,
+    Cms,
+    /// As the tools of heuristic contests: `Score = N`.
+    Score,
+}
+
+/// Reads an input, and says by its exit code whether it is valid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Validator {
+    pub program: Program,
+    pub arguments: Vec<String>,
+    pub valid_codes: &'static [i32],
 }

@@ -31,8 +31,16 @@ impl Limits {
 pub enum Exceeded {
     CpuTime,
     IdleTime,
+    /// It and an interactor each waited to read from the other.
+    Deadlock,
     Memory,
     Output,
+}
+
+impl Exceeded {
+    pub fn is_time(self) -> bool {
+        matches!(self, Self::CpuTime | Self::IdleTime | Self::Deadlock)
+    }
 }
 
 /// A limit that caserun itself runs under, as set by `ulimit`, and cannot lift for a program.
@@ -56,7 +64,7 @@ pub struct Finish {
     pub memory: u64,
     pub inherited_limit: Option<InheritedLimit>,
     #[serde(skip)]
-    pub stderr: Stderr,
+    pub stderr: Clipped,
 }
 
 impl Finish {
@@ -72,16 +80,16 @@ pub enum Exit {
     Signal(String),
 }
 
-/// Both ends of a standard error, since Java and Node name an error first, and Python last.
+/// Both ends of a long text. On standard error, Java and Node name an error first, and Python last.
 #[derive(Clone, Debug, Default)]
-pub struct Stderr {
+pub struct Clipped {
     pub head: Vec<u8>,
     /// What followed the head, less the `omitted` bytes in between.
     pub tail: Vec<u8>,
     pub omitted: u64,
 }
 
-impl Stderr {
+impl Clipped {
     pub const KEPT_AT_EACH_END: usize = 32 << 10;
 
     pub fn push(&mut self, bytes: &[u8]) {

@@ -4,18 +4,26 @@ mod case;
 mod cause;
 mod checker;
 mod finish;
+mod group;
 mod outcome;
 mod program;
+mod score;
 mod shard;
+mod solver;
 mod task;
 mod verdict;
 
 pub use case::Case;
 pub use cause::{Cause, Excerpt, Fault, Hint, InvalidInput, Leniency, Mismatch, Role};
-pub use checker::{CheckerProgram, CheckerSpec, Comparison, Protocol, TokenRules, Tolerance};
-pub use finish::{Exceeded, Exit, Finish, InheritedLimit, Limits, Stderr};
+pub use checker::{
+    CheckerSpec, Comparison, Helper, Protocol, Spacing, TokenRules, Tolerance, Validator,
+};
+pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};
+pub use group::{Fold, Grade, Grader, Group, Grouping, VerdictRule, grade_groups};
 pub use outcome::{Outcome, OutputSummary, Ruling, Usage};
-pub use program::Program;
+pub use program::{BuildOptions, Program};
+pub use score::{Award, Earned, Mark, Misfit, Objective, Score, Worth};
 pub use shard::Shard;
-pub use task::{BuiltinId, Method, ProblemName, Solver, Task, TaskId, Tasks};
+pub use solver::{Claim, Demand, Method, Need, Solver};
+pub use task::{BuiltinId, Generator, ProblemName, Setup, Task, TaskId, Tasks};
 pub use verdict::{PassPolicy, Standing, Verdict, Verdicts};

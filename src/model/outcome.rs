@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Exit, Finish, Hint, Role, Verdict};
+use super::{Cause, Exceeded, Exit, Finish, Hint, Limits, Mark, Role, Verdict};
 
 /// The judgement, without the figures that go with it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub enum Ruling {
     Failed(Box<Cause>),
     /// The run stopped before it came to this.
     NotReached,
+    /// The solver's verdict and score were settled without it.
+    NotNeeded,
 }
 
 impl From<Cause> for Ruling {
@@ -32,19 +34,62 @@ pub struct Outcome {
     pub usage: Option<Usage>,
     /// `None` if it left no `.out` file.
     pub output: Option<OutputSummary>,
-    /// The lines of its standard error that say most, printable.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<Mark>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// What a person needs in order to understand an outcome. All of it is short and printable.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Evidence {
+    /// The lines of the input, if it is short and the case has failed.
+    pub input: Vec<String>,
+    /// The lines of the solver's standard error that say most.
     pub stderr: Vec<String>,
+    /// The last lines that it exchanged with an interactor.
+    pub dialogue: Vec<String>,
+    /// The last pass, if there were several.
+    pub pass: Option<u32>,
+    /// All that the checker said, if a claim is about that.
+    pub remark: String,
+    /// The ruling rests on more than the output, so checking that again would not do.
+    pub is_beyond_output: bool,
 }
 
 impl Outcome {
     pub fn new(ruling: impl Into<Ruling>) -> Self {
-        Self { ruling: ruling.into(), hint: None, usage: None, output: None, stderr: Vec::new() }
+        let ruling = ruling.into();
+        Self { ruling, hint: None, usage: None, output: None, mark: None, evidence: None }
+    }
+
+    pub fn evidence_mut(&mut self) -> &mut Evidence {
+        self.evidence.get_or_insert_default()
+    }
+
+    pub fn stderr(&self) -> &[String] {
+        self.evidence.as_ref().map_or(&[], |evidence| &evidence.stderr)
     }
 
     /// The same run of the solver, with the ruling of a new check.
     pub fn ruled_anew(self, checked: Self) -> Self {
-        Self { ruling: checked.ruling, hint: checked.hint, ..self }
+        let stderr = self.stderr().to_vec();
+        let mut outcome = Self { usage: self.usage, output: self.output, ..checked };
+        if !stderr.is_empty() {
+            outcome.evidence_mut().stderr = stderr;
+        }
+        outcome
+    }
+
+    /// The outcome under `limits`, of a solver that was allowed to run for longer.
+    pub fn held_to(self, limits: Limits) -> Self {
+        let cpu = self.usage.as_ref().and_then(|usage| usage.cpu);
+        if cpu.is_none_or(|cpu| cpu <= limits.time) {
+            return self;
+        }
+        let ruling = Cause::OverLimit { exceeded: Exceeded::CpuTime, limits }.into();
+        Self { ruling, hint: None, mark: None, ..self }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -52,7 +97,7 @@ impl Outcome {
             Ruling::Accepted => Verdict::Accepted,
             Ruling::Unchecked => Verdict::Unchecked,
             Ruling::Failed(cause) => cause.verdict(),
-            Ruling::NotReached => Verdict::Skipped,
+            Ruling::NotReached | Ruling::NotNeeded => Verdict::Skipped,
         }
     }
 
@@ -66,10 +111,12 @@ impl Outcome {
     /// Whether the solver ended well, so that the ruling is about its output alone.
     pub fn is_about_the_output(&self) -> bool {
         self.output.is_some()
+            && self.evidence.as_ref().is_none_or(|evidence| !evidence.is_beyond_output)
             && self.cause().is_none_or(|cause| {
                 matches!(
                     cause,
                     Cause::Mismatch(_)
+                        | Cause::Partial(_)
                         | Cause::Rejected { role: Role::Checker, .. }
                         | Cause::HelperFailed { role: Role::Checker, .. }
                 )
@@ -88,6 +135,19 @@ pub struct Usage {
     pub memory: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exit: Option<Exit>,
+}
+
+impl Usage {
+    /// For a later pass: the most that any pass used, and how this one ended.
+    pub fn or_worse(self, earlier: Option<Self>) -> Self {
+        let Some(Self { wall, cpu, memory, .. }) = earlier else { return self };
+        Self {
+            wall: self.wall.max(wall),
+            cpu: self.cpu.max(cpu),
+            memory: self.memory.max(memory),
+            ..self
+        }
+    }
 }
 
 impl From<&Finish> for Usage {

@@ -2,16 +2,37 @@
 
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Program {
-    /// The first word: a path, or a name to look for on `PATH`.
+    /// The first word: a source, a path, or a name to look for on `PATH`.
     pub name: String,
     pub arguments: Vec<String>,
-    /// Where it runs and what its paths are relative to, if not the working directory.
+    /// What its paths are relative to, and where a command runs, if not the working directory.
     pub folder: Option<PathBuf>,
+    pub build: BuildOptions,
+}
+
+/// These matter only to a program that turns out to be a source.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BuildOptions {
+    /// It was named as a source, so it is one even if it could be started as it is.
+    pub is_source: bool,
+    /// Instead of the one that its extension names.
+    pub language: Option<String>,
+    /// The file or class to start, among several.
+    pub entry: Option<String>,
+    /// After the language's own.
+    pub flags: Vec<String>,
+    pub sanitize: bool,
 }
 
 impl Program {
+    /// A file or a folder to build.
+    pub fn source(name: impl Into<String>) -> Self {
+        let build = BuildOptions { is_source: true, ..BuildOptions::default() };
+        Self { name: name.into(), build, ..Self::default() }
+    }
+
     pub fn in_folder(self, folder: &Path) -> Self {
         let folder = Some(folder.to_owned()).filter(|folder| !folder.as_os_str().is_empty());
         Self { folder, ..self }

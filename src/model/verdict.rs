@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// The judgement on one case and one solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -26,18 +28,27 @@ pub enum Verdict {
     Error,
     /// `SKIPPED`: not reached before the run stopped.
     Skipped,
+    /// `CE`: the solution does not compile.
+    CompileError,
+    /// `PARTIAL`: some of the points, or points whose maximum is not known.
+    Partial,
+    /// `MISSING`: a student handed in nothing.
+    Missing,
 }
 
 impl Verdict {
-    /// In declaration order, so that `verdict as usize` indexes it.
-    pub(crate) const ALL: [Self; 10] = [
+    /// In the order that reports list them.
+    pub(crate) const ALL: [Self; 13] = [
         Self::Accepted,
         Self::Unchecked,
+        Self::Partial,
         Self::WrongAnswer,
         Self::TimeLimit,
         Self::MemoryLimit,
         Self::OutputLimit,
         Self::RuntimeError,
+        Self::CompileError,
+        Self::Missing,
         Self::Invalid,
         Self::Error,
         Self::Skipped,
@@ -56,6 +67,9 @@ impl Verdict {
             Self::Invalid => "INVALID",
             Self::Error => "ERROR",
             Self::Skipped => "SKIPPED",
+            Self::CompileError => "CE",
+            Self::Partial => "PARTIAL",
+            Self::Missing => "MISSING",
         }
     }
 
@@ -63,9 +77,26 @@ impl Verdict {
         Self::ALL.into_iter().find(|verdict| verdict.code().eq_ignore_ascii_case(code))
     }
 
-    /// Whether it says something about the solver, so that `expect` may name it.
-    pub(crate) fn can_be_expected(self) -> bool {
+    pub(crate) fn is_about_the_solver(self) -> bool {
         !matches!(self, Self::Unchecked | Self::Invalid | Self::Error | Self::Skipped)
+    }
+
+    /// Whether the solver has done something wrong.
+    pub(crate) fn is_failure(self) -> bool {
+        self.is_about_the_solver() && self != Self::Accepted
+    }
+
+    /// One verdict for many: the first failure, unless something could not be judged at all.
+    pub(crate) fn overall(verdicts: impl IntoIterator<Item = Self>) -> Self {
+        let precedence = |verdict: &Self| match verdict {
+            Self::Error | Self::Invalid => 0,
+            Self::Partial => 2,
+            Self::Skipped => 3,
+            Self::Unchecked => 4,
+            Self::Accepted => 5,
+            _ => 1,
+        };
+        verdicts.into_iter().min_by_key(precedence).unwrap_or(Self::Accepted)
     }
 }
 
@@ -76,10 +107,41 @@ impl fmt::Display for Verdict {
 }
 
 /// A set of verdicts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Verdicts(u16);
 
+impl From<Verdicts> for String {
+    fn from(verdicts: Verdicts) -> Self {
+        verdicts.joined(" ")
+    }
+}
+
+impl TryFrom<String> for Verdicts {
+    type Error = &'static str;
+
+    fn try_from(codes: String) -> Result<Self, Self::Error> {
+        codes.split_whitespace().map(|code| Verdict::from_code(code).ok_or("no verdict")).collect()
+    }
+}
+
 impl Verdicts {
+    pub fn of(verdicts: &[Verdict]) -> Self {
+        verdicts.iter().copied().collect()
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn without(self, verdict: Verdict) -> Self {
+        Self(self.0 & !(1 << verdict as u16))
+    }
+
     pub fn with(self, verdict: Verdict) -> Self {
         Self(self.0 | 1 << verdict as u16)
     }
@@ -110,7 +172,7 @@ pub enum Standing {
     Failed,
     Skipped,
     Unchecked,
-    /// A failing verdict that the solver's `expect` names.
+    /// A failing verdict that the solver is permitted, or a case that it did not need to run.
     Expected,
     Passed,
 }

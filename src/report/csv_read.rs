@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use csv::{ByteRecord, ReaderBuilder, StringRecord};
 
-use super::csv_write::COLUMNS;
+use super::csv_write::{COLUMNS, LINE_BREAK};
 use super::{Coverage, Row, Scope, spreadsheet};
 use crate::error::{Error, Result};
-use crate::model::{PassPolicy, Shard, Verdict};
+use crate::model::{Claim, Mark, Objective, PassPolicy, Score, Shard, Verdict};
 use crate::text::{Mistake, decode, near_miss, show};
 
 const REQUIRED: [&str; 4] = ["case", "problem", "solver", "verdict"];
@@ -136,7 +136,7 @@ impl Header {
     }
 
     fn position(&self, column: &str) -> Option<usize> {
-        COLUMNS.iter().position(|&name| name == column).and_then(|index| self.positions[index])
+        self.positions[COLUMNS.iter().position(|&name| name == column)?]
     }
 
     fn fault(&self, record: &StringRecord, column: &str, rule: &str) -> String {
@@ -219,6 +219,17 @@ impl Header {
             ));
         }
         let expect = self.cell(record, "expect").split_whitespace();
+        let permitted = expect.map(verdict).collect::<std::result::Result<_, _>>()?;
+        let score = |column| {
+            let parse = |cell: &str| {
+                Score::parse(&cell.replace(decimal_mark.unwrap_or('.'), "."))
+                    .ok_or_else(|| fault(column, "is not a number"))
+            };
+            figure(column).map(parse).transpose()
+        };
+        let demands = from_json(&text("demands")).map_err(|rule| fault("demands", rule))?;
+        let out_of = score("max_score")?;
+        let details = text("details");
         let memory = figure("memory_kib").map(spreadsheet::whole_number).transpose();
         Ok(Row {
             case: text("case"),
@@ -232,12 +243,39 @@ impl Header {
             answer: text("answer"),
             message: text("message"),
             time_limit: time("time_limit_ms")?,
-            expect: expect.map(verdict).collect::<std::result::Result<_, _>>()?,
+            claim: demands
+                .map_or(Claim::expecting(permitted), |demands| Claim::new(permitted, demands)),
+            is_spared: normal(self.cell(record, "needed")) == "no"
+                && normal(self.cell(record, "verdict")) == "skipped",
+            solver_id: text("solver_id").trim().to_owned(),
+            details: details
+                .split(LINE_BREAK)
+                .filter(|_| !details.is_empty())
+                .map(str::to_owned)
+                .collect(),
+            mark: score("score")?.map(|score| Mark { score, out_of }),
+            grouping: from_json(&text("group_rules"))
+                .map_err(|rule| fault("group_rules", rule))?
+                .map(Arc::new),
+            objective: match normal(self.cell(record, "objective")).as_str() {
+                "" => None,
+                "maximize" => Some(Objective::Maximize),
+                "minimize" => Some(Objective::Minimize),
+                _ => return Err(fault("objective", "is neither `maximize` nor `minimize`")),
+            },
+            best: score("best_score")?,
             policy: PassPolicy { require_expected: self.yes_or_no(record, "require_expected")? },
             scope: self.scope(record)?.map(Arc::new),
             output_hash: text("output_hash").trim().to_owned(),
         })
     }
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(
+    cell: &str,
+) -> std::result::Result<Option<T>, &'static str> {
+    let parse = |text| serde_json::from_str(text).map_err(|_| "is no longer as caserun wrote it");
+    Some(cell.trim()).filter(|text| !text.is_empty()).map(parse).transpose()
 }
 
 fn verdict(cell: &str) -> std::result::Result<Verdict, String> {

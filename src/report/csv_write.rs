@@ -3,10 +3,13 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use serde::Serialize;
+
 use super::spreadsheet::guard;
 use super::{Coverage, Row, Scope};
+use crate::model::{Claim, Objective, Score};
 
-pub const COLUMNS: [&str; 18] = [
+pub const COLUMNS: [&str; 28] = [
     "case",
     "problem",
     "solver",
@@ -25,7 +28,20 @@ pub const COLUMNS: [&str; 18] = [
     "run_rows",
     "shard",
     "run_id",
+    "score",
+    "max_score",
+    "group",
+    "group_rules",
+    "objective",
+    "best_score",
+    "demands",
+    "needed",
+    "solver_id",
+    "details",
 ];
+
+/// Stands for a line end in `details`, so that each row stays on one line.
+pub const LINE_BREAK: &str = "\u{2424}";
 
 pub struct CsvWriter<W: Write> {
     writer: csv::Writer<W>,
@@ -59,10 +75,24 @@ impl<W: Write> CsvWriter<W> {
         self.push_text(&row.answer);
         self.push_text(&row.message);
         self.push_milliseconds(row.time_limit);
-        self.push_text(&row.expect.joined(" "));
+        self.push_text(&row.claim.permitted.joined(" "));
         self.push_text(&row.output_hash);
         self.push_word(if row.policy.require_expected { "yes" } else { "" });
         self.push_scope(row.scope.as_deref());
+        self.push_score(row.mark.map(|mark| mark.score));
+        self.push_score(row.mark.and_then(|mark| mark.out_of));
+        self.push_text(&row.group_names());
+        self.push_json(row.grouping.as_deref())?;
+        self.push_word(row.objective.map_or("", |objective| match objective {
+            Objective::Maximize => "maximize",
+            Objective::Minimize => "minimize",
+        }));
+        self.push_score(row.best);
+        let is_implied = row.claim == Claim::expecting(row.claim.permitted);
+        self.push_json((!is_implied).then(|| row.claim.demands()))?;
+        self.push_word(if row.is_spared { "no" } else { "" });
+        self.push_text(&row.solver_id);
+        self.push_text(&row.details.join(LINE_BREAK));
         Ok(self.writer.write_byte_record(&self.record)?)
     }
 
@@ -79,6 +109,17 @@ impl<W: Write> CsvWriter<W> {
             &shard.map(|(s, _)| format!("{} of {}", s.number, s.count)).unwrap_or_default(),
         );
         self.push_text(shard.map_or("", |(_, id)| id));
+    }
+
+    fn push_score(&mut self, score: Option<Score>) {
+        self.push_word(&score.map(String::from).unwrap_or_default());
+    }
+
+    fn push_json(&mut self, value: Option<impl Serialize>) -> io::Result<()> {
+        self.push_text(
+            &value.map(|value| serde_json::to_string(&value)).transpose()?.unwrap_or_default(),
+        );
+        Ok(())
     }
 
     /// For text of caserun's own, which needs no guard.

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::{Merged, Row, Summary};
-use crate::model::Standing;
+use super::{Merged, Row, Summary, Tally};
+use crate::model::{Mark, Standing};
 
 /// A case is slower only if its time grew by both of these.
 pub struct Noise {
@@ -18,6 +18,7 @@ pub enum Kind {
     NewlyFailing,
     Fixed,
     ChangedVerdict,
+    ChangedScore,
     ChangedAnswer,
     Slower,
     Added,
@@ -65,13 +66,38 @@ pub fn newly_unmet(old: &Merged, new: &Merged) -> Vec<String> {
     others.filter_map(|tally| new.unmet(tally)).collect()
 }
 
-fn kinds(old: Option<&Row>, new: &Row, noise: &Noise) -> [Option<Kind>; 2] {
+/// A line for each solver whose total has changed: its name, and the two totals.
+pub fn changed_totals(old: &Merged, new: &Merged) -> Vec<(String, Mark, Mark)> {
+    let [old, new] = [old, new].map(|report| Summary::of(&report.rows, report.extent()));
+    let has_one_solver = old.tallies.len() == 1 && new.tallies.len() == 1;
+    let before: HashMap<_, _> =
+        old.tallies.iter().map(|tally| ((&tally.problem, &tally.solver), tally)).collect();
+    let change = |tally: &Tally| {
+        let earlier = before
+            .get(&(&tally.problem, &tally.solver))
+            .copied()
+            .or(old.tallies.first().filter(|_| has_one_solver))?;
+        let (then, now) = old.scores(earlier).total.zip(new.scores(tally).total)?;
+        (then.score.rounded() != now.score.rounded())
+            .then(|| (format!("{} [{}]", tally.problem, tally.solver), then, now))
+    };
+    new.tallies.iter().filter_map(change).collect()
+}
+
+fn kinds(old: Option<&Row>, new: &Row, noise: &Noise) -> [Option<Kind>; 3] {
     let standing = new.standing();
     let Some(old) = old else {
-        return [(standing == Standing::Failed).then_some(Kind::NewlyFailing), Some(Kind::Added)];
+        return [
+            (standing == Standing::Failed).then_some(Kind::NewlyFailing),
+            Some(Kind::Added),
+            None,
+        ];
     };
     let has_hashes = !old.output_hash.is_empty() && !new.output_hash.is_empty();
+    let has_new_score =
+        old.mark.zip(new.mark).is_some_and(|(before, after)| before.score != after.score);
     let outcome = match (old.standing(), standing) {
+        _ if old.is_spared || new.is_spared => return [None; 3],
         (Standing::Skipped, Standing::Skipped) => None,
         (_, Standing::Skipped) => Some(Kind::NotRun),
         (before, Standing::Failed) if before != Standing::Failed => Some(Kind::NewlyFailing),
@@ -79,6 +105,7 @@ fn kinds(old: Option<&Row>, new: &Row, noise: &Noise) -> [Option<Kind>; 2] {
         (Standing::Failed, Standing::Passed | Standing::Expected) => Some(Kind::Fixed),
         (Standing::Failed, Standing::Unchecked) if old.output_hash.is_empty() => Some(Kind::Fixed),
         _ if old.verdict != new.verdict => Some(Kind::ChangedVerdict),
+        _ if has_new_score => None,
         _ if has_hashes && old.output_hash != new.output_hash => Some(Kind::ChangedAnswer),
         _ if !has_hashes && old.answer != new.answer => Some(Kind::ChangedAnswer),
         _ => None,
@@ -87,5 +114,5 @@ fn kinds(old: Option<&Row>, new: &Row, noise: &Noise) -> [Option<Kind>; 2] {
         after.as_secs_f64() > before.as_secs_f64() * noise.ratio
             && after.saturating_sub(before) >= noise.floor
     });
-    [outcome, is_slower.then_some(Kind::Slower)]
+    [outcome, has_new_score.then_some(Kind::ChangedScore), is_slower.then_some(Kind::Slower)]
 }

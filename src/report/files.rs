@@ -5,8 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use super::csv_write::CsvWriter;
-use super::summary::Summary;
-use super::{Row, html, json, junit, markdown};
+use super::{Row, Summary, html, json, junit, markdown};
 use crate::config::{Format, ReportTarget};
 use crate::error::{Context, Result};
 use crate::fs::{self, PendingFile};

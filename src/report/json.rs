@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::Row;
-use super::summary::{Summary, Tally};
-use crate::model::{Verdict, Verdicts};
+use super::{Row, Summary, Tally};
+use crate::model::{Grade, Mark, Score, Verdict, Verdicts};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -42,6 +41,39 @@ struct SolverTotals<'a> {
     peak_memory_kib: Option<u64>,
     expect: Vec<&'static str>,
     expect_unmet: bool,
+    verdict: &'static str,
+    #[serde(flatten)]
+    mark: JsonMark,
+    mean_score: Option<f64>,
+    relative_score: Option<f64>,
+    groups: Vec<GroupTotals<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupTotals<'a> {
+    name: &'a str,
+    verdict: &'static str,
+    #[serde(flatten)]
+    mark: JsonMark,
+}
+
+#[derive(Serialize)]
+struct JsonMark {
+    score: Option<f64>,
+    max_score: Option<f64>,
+}
+
+impl From<Option<Mark>> for JsonMark {
+    fn from(mark: Option<Mark>) -> Self {
+        Self {
+            score: mark.map(|mark| number(mark.score)),
+            max_score: mark.and_then(|mark| mark.out_of).map(number),
+        }
+    }
+}
+
+pub fn number(score: Score) -> f64 {
+    score.rounded().to_f64()
 }
 
 #[derive(Serialize)]
@@ -59,6 +91,10 @@ struct JsonRow<'a> {
     time_limit_ms: Option<f64>,
     expect: Vec<&'static str>,
     output_hash: &'a str,
+    #[serde(flatten)]
+    mark: JsonMark,
+    group: String,
+    details: &'a [String],
 }
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
@@ -79,6 +115,12 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
 }
 
 fn solver_totals<'a>(summary: &Summary, tally: &'a Tally) -> SolverTotals<'a> {
+    let scores = summary.scores(tally);
+    let group = |Grade { name, verdict, mark }: &'a Grade| GroupTotals {
+        name,
+        verdict: verdict.code(),
+        mark: (*mark).into(),
+    };
     SolverTotals {
         problem: &tally.problem,
         solver: &tally.solver,
@@ -87,8 +129,13 @@ fn solver_totals<'a>(summary: &Summary, tally: &'a Tally) -> SolverTotals<'a> {
         slowest_ms: tally.slowest.as_ref().map(|&(time, _)| milliseconds(time)),
         slowest_case: tally.slowest.as_ref().map(|(_, case)| case.as_str()),
         peak_memory_kib: tally.peak_memory_kib,
-        expect: codes(tally.expect),
+        expect: codes(tally.permitted),
         expect_unmet: summary.is_unmet(tally),
+        verdict: scores.verdict.code(),
+        mark: scores.total.into(),
+        mean_score: scores.mean.map(number),
+        relative_score: scores.relative.map(number),
+        groups: scores.groups.iter().map(group).collect(),
     }
 }
 
@@ -105,8 +152,11 @@ fn each_row<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Erro
         answer: &row.answer,
         message: &row.message,
         time_limit_ms: row.time_limit.map(milliseconds),
-        expect: codes(row.expect),
+        expect: codes(row.claim.permitted),
         output_hash: &row.output_hash,
+        mark: row.mark.into(),
+        group: row.group_names(),
+        details: &row.details,
     }))
 }
 

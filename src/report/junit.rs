@@ -9,7 +9,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::{Row, Summary};
-use crate::model::{Standing, Verdict};
+use crate::model::{Mark, Standing, Verdict};
 
 struct Test<'a> {
     name: &'a str,
@@ -39,6 +39,8 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
         }));
     }
 
+    let mut marks: Vec<_> =
+        summary.tallies.iter().map(|tally| summary.scores(tally).total).collect();
     let mut names: Vec<_> =
         summary.tallies.iter().map(|tally| suite_name(&tally.problem, &tally.solver)).collect();
     // Jenkins fails a build whose report holds no test, as that of an empty shard would.
@@ -46,6 +48,7 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
         let remark = Some((SKIPPED, "SKIPPED", "this part of the run has no case"));
         suites.push(vec![Test { name: "no cases", time: Duration::ZERO, remark }]);
         names.push(suite_name("caserun", "shard"));
+        marks.push(None);
     }
 
     let mut xml = Writer::new_with_indent(file, ' ', 2);
@@ -53,7 +56,9 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
     // The common schema has no `skipped` on the root.
     let [totals @ .., _] = totals("caserun", suites.iter().flatten());
     xml.create_element("testsuites").with_attributes(borrowed(&totals)).write_inner_content(
-        |xml| names.iter().zip(&suites).try_for_each(|(name, tests)| write_suite(xml, name, tests)),
+        |xml| {
+            (0..names.len()).try_for_each(|at| write_suite(xml, &names[at], marks[at], &suites[at]))
+        },
     )?;
     writeln!(xml.into_inner())
 }
@@ -67,6 +72,7 @@ fn test(row: &Row, standing: Standing) -> Test<'_> {
     let code = row.verdict.code();
     let message = row.message.as_str();
     let remark = match standing {
+        Standing::Expected if row.is_spared => Some((SKIPPED, code, message)),
         Standing::Passed | Standing::Expected => None,
         Standing::Skipped => Some((SKIPPED, code, "the run stopped before this case")),
         Standing::Unchecked => Some((SKIPPED, code, "solved, with nothing to compare against")),
@@ -78,11 +84,32 @@ fn test(row: &Row, standing: Standing) -> Test<'_> {
     Test { name: &row.case, time: row.time().unwrap_or_default(), remark }
 }
 
-fn write_suite(xml: &mut Writer<&mut dyn Write>, name: &str, tests: &[Test<'_>]) -> io::Result<()> {
+fn write_suite(
+    xml: &mut Writer<&mut dyn Write>,
+    name: &str,
+    mark: Option<Mark>,
+    tests: &[Test<'_>],
+) -> io::Result<()> {
     let totals = totals(name, tests.iter());
-    xml.create_element("testsuite")
-        .with_attributes(borrowed(&totals))
-        .write_inner_content(|xml| tests.iter().try_for_each(|test| write_test(xml, name, test)))?;
+    xml.create_element("testsuite").with_attributes(borrowed(&totals)).write_inner_content(
+        |xml| {
+            mark.iter().try_for_each(|&mark| write_mark(xml, mark))?;
+            tests.iter().try_for_each(|test| write_test(xml, name, test))
+        },
+    )?;
+    Ok(())
+}
+
+fn write_mark(xml: &mut Writer<&mut dyn Write>, mark: Mark) -> io::Result<()> {
+    xml.create_element("properties").write_inner_content(|xml| {
+        for (name, score) in [("score", Some(mark.score)), ("max_score", mark.out_of)] {
+            let Some(value) = score.map(|score| score.rounded().to_string()) else { continue };
+            xml.create_element("property")
+                .with_attributes([("name", name), ("value", &value)])
+                .write_empty()?;
+        }
+        Ok(())
+    })?;
     Ok(())
 }
 

@@ -10,6 +10,7 @@ use crate::text::show;
 /// With these, a report stays under GitHub's 65,536 characters for a comment.
 const MOST_FAILURES: usize = 30;
 const MOST_LINES: usize = 100;
+const MOST_GROUP_TABLES: usize = 5;
 const LONGEST_CELL: usize = 160;
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
@@ -21,6 +22,10 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
         writeln!(file, "\n{}", code(&sentence))?;
     }
     write_totals(file, &totals::by_solver(summary))?;
+    totals::by_group(summary)
+        .iter()
+        .take(MOST_GROUP_TABLES)
+        .try_for_each(|table| write_totals(file, table))?;
 
     if summary.failed() > 0 {
         writeln!(file, "\n### Failures\n\n| verdict | case | solver | message |")?;
@@ -41,7 +46,7 @@ fn write_totals(file: &mut dyn Write, table: &Totals) -> io::Result<()> {
     }
     let columns = || table.columns.iter();
     writeln!(file)?;
-    write_row(file, columns().map(|column| column.title.clone()))?;
+    write_row(file, columns().map(|column| title_cell(&column.title)))?;
     write_row(
         file,
         columns().map(|column| if column.is_numeric() { "--:" } else { "---" }.into()),
@@ -64,6 +69,15 @@ fn write_remainder(file: &mut dyn Write, count: usize, shown: usize) -> io::Resu
     match count.saturating_sub(shown) {
         0 => Ok(()),
         more => writeln!(file, "\n…and {} more, in the CSV report.", show::grouped(more)),
+    }
+}
+
+/// A group's name is the user's text.
+fn title_cell(title: &str) -> String {
+    if title.chars().all(|c| c.is_alphanumeric() || c == ' ') {
+        title.to_owned()
+    } else {
+        code_cell(title)
     }
 }
 

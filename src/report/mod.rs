@@ -3,15 +3,19 @@
 mod csv_read;
 mod csv_write;
 pub mod diff;
+pub mod feedback;
 mod files;
 mod html;
 mod json;
 mod junit;
 mod markdown;
+mod marks;
 mod merge;
 mod row;
+pub mod sheet;
 mod spreadsheet;
 mod summary;
+mod tally;
 #[cfg(test)]
 mod tests;
 pub mod totals;
@@ -21,3 +25,4 @@ pub use files::ReportFiles;
 pub use merge::{Merged, read_and_merge};
 pub use row::{Coverage, Judged, Row, Scope};
 pub use summary::{Extent, Headline, Summary};
+pub use tally::Tally;

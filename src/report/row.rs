@@ -7,7 +7,8 @@ use super::words;
 use crate::builtin;
 use crate::fs::{self, Digest};
 use crate::model::{
-    Case, Cause, Outcome, PassPolicy, ProblemName, Shard, Solver, Standing, Task, Verdict, Verdicts,
+    Case, Cause, Claim, Grouping, Mark, Need, Objective, Outcome, PassPolicy, ProblemName, Ruling,
+    Score, Shard, Solver, Standing, Task, Verdict, Worth,
 };
 
 /// An outcome, with what it is the outcome of.
@@ -47,7 +48,18 @@ pub struct Row {
     /// One line on why the case failed.
     pub message: String,
     pub(crate) time_limit: Option<Duration>,
-    pub(crate) expect: Verdicts,
+    pub(crate) claim: Claim,
+    /// It is `SKIPPED` because the solver's verdict and score were settled.
+    pub(crate) is_spared: bool,
+    pub(crate) solver_id: String,
+    /// What a terminal shows in place of the message. Empty if there is no more to say.
+    pub(crate) details: Vec<String>,
+    /// `None` if the problem has no scores, or if this one cannot be known.
+    pub(crate) mark: Option<Mark>,
+    pub(crate) grouping: Option<Arc<Grouping>>,
+    /// Where scores are measured against the best that is known.
+    pub(crate) objective: Option<Objective>,
+    pub(crate) best: Option<Score>,
     pub(crate) output_hash: String,
     pub(crate) policy: PassPolicy,
     /// `None` in a report of the first format.
@@ -102,9 +114,16 @@ impl Row {
                 .map(words::exit_cell)
                 .unwrap_or_default(),
             answer: output.map(|output| output.first_line.clone()).unwrap_or_default(),
-            message: words::message(outcome, policy),
+            message: with_demanded_words(words::message(outcome, policy), judged),
             time_limit: usage.and(task.time_limit_of(solver)),
-            expect: solver.expect,
+            claim: solver.claim.clone(),
+            is_spared: matches!(outcome.ruling, Ruling::NotNeeded),
+            solver_id: solver.id.clone(),
+            details: words::details(judged),
+            mark: mark_of(task, outcome),
+            grouping: task.grouping.clone(),
+            objective: task.worth.objective().filter(|_| task.grouping.is_none()),
+            best: None,
             output_hash: output.map(|output| hash_text(output.hash)).unwrap_or_default(),
             policy,
             scope: Some(scope.clone()),
@@ -112,7 +131,27 @@ impl Row {
     }
 
     pub(crate) fn standing(&self) -> Standing {
-        Standing::of(self.verdict, self.expect, self.policy)
+        if self.is_spared {
+            Standing::Expected
+        } else {
+            Standing::of(self.verdict, self.claim.permitted, self.policy)
+        }
+    }
+
+    /// Why it failed, in as many lines as there is room for on a terminal.
+    pub(crate) fn explanation(&self) -> Vec<String> {
+        if self.details.is_empty() { vec![self.message.clone()] } else { self.details.clone() }
+    }
+
+    /// Whether its solver could not be run at all, so that every case has the same row.
+    pub(crate) fn is_about_the_build(&self) -> bool {
+        matches!(self.verdict, Verdict::CompileError | Verdict::Missing)
+            || (self.verdict == Verdict::Error && self.message.starts_with(words::NOT_RUN))
+    }
+
+    pub(crate) fn group_names(&self) -> String {
+        let Some(grouping) = &self.grouping else { return String::new() };
+        grouping.own().map(|group| group.name.as_str()).collect::<Vec<_>>().join(", ")
     }
 
     /// The time that people are shown: the one that the limit judges.
@@ -132,6 +171,39 @@ impl Row {
             format!("{} [{}]", self.case, self.solver)
         }
     }
+}
+
+/// Where nothing says what a case of a group is worth, each is worth 1.
+fn mark_of(task: &Task, outcome: &Outcome) -> Option<Mark> {
+    let is_unstated = matches!(task.worth, Worth::Unstated | Worth::PassFail);
+    if is_unstated && task.grouping.is_none() {
+        return outcome.mark;
+    }
+    let out_of = task.worth.ceiling().or(is_unstated.then_some(Score::ONE));
+    match outcome.verdict() {
+        Verdict::Accepted | Verdict::Partial => {
+            outcome.mark.or(out_of.map(|score| Mark { score, out_of }))
+        }
+        verdict => {
+            let earns_nothing = verdict.is_failure() || matches!(outcome.ruling, Ruling::NotNeeded);
+            earns_nothing.then_some(Mark { score: Score::ZERO, out_of })
+        }
+    }
+}
+
+/// A claim about the checker's words is judged by the message, which may have had to leave them out.
+fn with_demanded_words(mut message: String, judged: &Judged<'_>) -> String {
+    let remark = judged.outcome.evidence.as_ref().map_or("", |evidence| &evidence.remark);
+    for demand in judged.solver.claim.demands() {
+        if let Need::Message(words) = &demand.need
+            && remark.contains(words)
+            && !message.contains(words)
+        {
+            message +=
+                &format!("{}the checker says: {words}", if message.is_empty() { "" } else { "; " });
+        }
+    }
+    message
 }
 
 /// In the whole microseconds that a CSV keeps, so that a saved report sums to the same totals. It

@@ -13,6 +13,15 @@ pub fn guard(text: &str) -> Cow<'_, str> {
     text.split(';').map(guarded).collect::<Vec<_>>().join(";").into()
 }
 
+/// Like `guard`, and keeps a spreadsheet from turning a name such as `007` or `3-4` into something else.
+pub fn as_text(name: &str) -> String {
+    let survives =
+        name.len() <= 11 && name.parse::<u64>().is_ok_and(|number| number.to_string() == name);
+    let is_figures = name.contains(|c: char| c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_digit() || " .,-/:%eE".contains(c));
+    if is_figures && !survives { format!("=\"{name}\"") } else { guard(name).into_owned() }
+}
+
 pub fn unguard(cell: &str) -> String {
     cell.split(';').map(unguard_start).collect::<Vec<_>>().join(";")
 }

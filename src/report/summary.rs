@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::time::Duration;
 
-use super::{Coverage, Row};
-use crate::model::{PassPolicy, Standing, Verdict, Verdicts};
+use super::marks::Scores;
+use super::{Row, Tally};
+use crate::model::{Standing, Verdict};
 use crate::text::show;
 
 /// How many cases without an answer are named, of those on which the solvers disagree.
@@ -29,24 +29,6 @@ pub struct Summary {
     positions: HashMap<String, HashMap<String, usize>>,
     last_case: String,
     last_position: usize,
-}
-
-/// What one solver did on one problem.
-#[derive(Default)]
-pub struct Tally {
-    pub problem: String,
-    pub solver: String,
-    pub is_builtin: bool,
-    pub expect: Verdicts,
-    pub policy: PassPolicy,
-    /// Its run took every case, and not only some that the user picked.
-    had_every_case: bool,
-    counts: [usize; Verdict::ALL.len()],
-    pub failed: usize,
-    /// `None` if nothing was timed.
-    pub total_time: Option<Duration>,
-    pub slowest: Option<(Duration, String)>,
-    pub peak_memory_kib: Option<u64>,
 }
 
 /// The cases without an answer on which two solvers gave different outputs.
@@ -101,30 +83,6 @@ impl fmt::Display for Headline {
             Self::Incomplete => "Incomplete",
             Self::Failed => "Failed",
         })
-    }
-}
-
-impl Tally {
-    pub fn count(&self, verdict: Verdict) -> usize {
-        self.counts[verdict as usize]
-    }
-
-    pub fn rows(&self) -> usize {
-        self.counts.iter().sum()
-    }
-
-    fn add(&mut self, row: &Row) {
-        self.counts[row.verdict as usize] += 1;
-        self.failed += usize::from(row.standing() == Standing::Failed);
-        self.had_every_case |=
-            row.scope.as_ref().is_none_or(|scope| scope.coverage == Coverage::All);
-        self.peak_memory_kib = self.peak_memory_kib.max(row.memory_kib);
-        if let Some(time) = row.time() {
-            self.total_time = Some(time.saturating_add(self.total_time.unwrap_or_default()));
-            if self.slowest.as_ref().is_none_or(|(slowest, _)| time > *slowest) {
-                self.slowest = Some((time, row.case.clone()));
-            }
-        }
     }
 }
 
@@ -185,14 +143,7 @@ impl Summary {
         self.last_position = self.position_of(row).unwrap_or_else(|| {
             let solvers = self.positions.entry(row.problem.clone()).or_default();
             solvers.insert(row.solver.clone(), self.tallies.len());
-            self.tallies.push(Tally {
-                problem: row.problem.clone(),
-                solver: row.solver.clone(),
-                is_builtin: row.is_builtin(),
-                expect: row.expect,
-                policy: row.policy,
-                ..Tally::default()
-            });
+            self.tallies.push(Tally::starting_with(row));
             self.tallies.len() - 1
         });
         self.tallies[self.last_position].add(row);
@@ -215,6 +166,10 @@ impl Summary {
         self.tallies.iter().map(Tally::rows).sum()
     }
 
+    pub fn unreached(&self) -> usize {
+        self.tallies.iter().map(Tally::unreached).sum()
+    }
+
     pub fn failed(&self) -> usize {
         self.tallies.iter().map(|tally| tally.failed).sum()
     }
@@ -229,23 +184,37 @@ impl Summary {
         self.extent == Extent::AllRows && tally.had_every_case
     }
 
-    /// Whether a solver never got any verdict that it was meant to.
-    pub fn is_unmet(&self, tally: &Tally) -> bool {
-        self.is_whole(tally)
-            && !tally.expect.is_empty()
-            && tally.count(Verdict::Skipped) == 0
-            && tally.expect.iter().all(|verdict| tally.count(verdict) == 0)
+    /// Whether it has a result for every solver on every case that there is.
+    pub fn is_complete(&self) -> bool {
+        self.tallies.iter().all(|tally| self.is_whole(tally) && tally.unreached() == 0)
+            && self.cases > 0
     }
 
-    /// A sentence on a solver's unmet expectation, if it has one.
+    pub fn scores<'a>(&self, tally: &'a Tally) -> &'a Scores {
+        tally.scores(self.is_whole(tally))
+    }
+
+    /// The tallies of each problem, in order of first appearance.
+    pub fn by_problem(&self) -> Vec<Vec<&Tally>> {
+        let mut positions: Vec<Vec<_>> =
+            self.positions.values().map(|own| own.values().copied().collect()).collect();
+        positions.iter_mut().for_each(|own| own.sort_unstable());
+        positions.sort_unstable();
+        positions
+            .iter()
+            .map(|own| own.iter().map(|&position| &self.tallies[position]).collect())
+            .collect()
+    }
+
+    /// Whether something that is demanded of a solver does not hold.
+    pub fn is_unmet(&self, tally: &Tally) -> bool {
+        self.unmet(tally).is_some()
+    }
+
+    /// A sentence on that.
     pub fn unmet(&self, tally: &Tally) -> Option<String> {
-        self.is_unmet(tally).then(|| {
-            let Tally { solver, problem, expect, .. } = tally;
-            format!(
-                "{solver} should get {} on some {problem} case, but never does",
-                expect.joined(" or ")
-            )
-        })
+        let phrases = tally.unmet(self.is_whole(tally));
+        (!phrases.is_empty()).then(|| format!("{} {}", tally.solver, phrases.join("; and ")))
     }
 
     pub fn unmet_expectations(&self) -> impl Iterator<Item = String> {
@@ -257,7 +226,7 @@ impl Summary {
             _ if self.failed() > 0 || self.tallies.iter().any(|tally| self.is_unmet(tally)) => {
                 Headline::Failed
             }
-            _ if self.count(Verdict::Skipped) > 0 => Headline::Incomplete,
+            _ if self.unreached() > 0 => Headline::Incomplete,
             _ if self.cases == 0 => Headline::NoCases,
             0 => Headline::Passed,
             unchecked if unchecked == self.rows() => Headline::NotChecked,
@@ -282,10 +251,7 @@ impl Summary {
 
     /// How many rows have a failing verdict that their solver is meant to get.
     pub fn expected(&self, verdict: Verdict) -> usize {
-        let expecting = self.tallies.iter().filter(|tally| {
-            Standing::of(verdict, tally.expect, tally.policy) == Standing::Expected
-        });
-        expecting.map(|tally| tally.count(verdict)).sum()
+        self.tallies.iter().map(|tally| tally.expected(verdict)).sum()
     }
 
     /// `30 cases: 28 AC, 2 WA`.
@@ -294,6 +260,9 @@ impl Summary {
             let count = show::grouped(self.count(verdict));
             match self.expected(verdict) {
                 0 => format!("{count} {verdict}"),
+                spared if verdict == Verdict::Skipped => {
+                    format!("{count} {verdict} ({} not needed)", show::grouped(spared))
+                }
                 expected => format!("{count} {verdict} ({} expected)", show::grouped(expected)),
             }
         };

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::csv_write::CsvWriter;
 use super::diff::{self, Kind, Noise};
 use super::{Extent, Row, Summary, csv_read, html, junit, markdown};
-use crate::model::{Verdict, Verdicts};
+use crate::model::{Claim, Verdict, Verdicts};
 use crate::seeded;
 use crate::text::show;
 
@@ -30,7 +30,7 @@ fn version_1_row() -> Row {
         answer: "-5".into(),
         message: "over, by far".into(),
         time_limit: Some(Duration::from_secs(1)),
-        expect: Verdicts::default().with(Verdict::TimeLimit).with(Verdict::WrongAnswer),
+        claim: Claim::expecting(Verdicts::of(&[Verdict::TimeLimit, Verdict::WrongAnswer])),
         output_hash: "c0123456789abcde".into(),
         ..row("=가.in", "sum", "slow", Verdict::TimeLimit)
     }

@@ -7,19 +7,28 @@ use crate::builtin;
 use crate::error::Error;
 use crate::model::{
     Cause, Comparison, Exceeded, Excerpt, Exit, Fault, Hint, InheritedLimit, InvalidInput,
-    Leniency, Limits, Outcome, PassPolicy, Role, Ruling, Usage,
+    Leniency, Limits, Misfit, Outcome, PassPolicy, Role, Ruling, Usage, Verdict,
 };
 use crate::text::{Pointer, show};
+
+/// How the message starts, of a solver that could not be tried on any case.
+pub const NOT_RUN: &str = "it cannot be run: ";
 
 /// One line on why a case failed. Empty if it did not.
 pub fn message(outcome: &Outcome, policy: PassPolicy) -> String {
     let mut message = match &outcome.ruling {
         Ruling::Failed(failure) => cause(failure, outcome.usage.as_ref()),
         Ruling::Unchecked if policy.require_expected => "it has no expected file".to_owned(),
+        Ruling::NotNeeded => {
+            return "the solver's verdict and score were settled without it".to_owned();
+        }
         Ruling::Accepted | Ruling::Unchecked | Ruling::NotReached => return String::new(),
     };
-    if matches!(outcome.cause(), Some(Cause::Crashed(_))) && !outcome.stderr.is_empty() {
-        let lines: Vec<_> = outcome.stderr.iter().map(|line| line.trim()).collect();
+    if let Some(pass) = outcome.evidence.as_ref().and_then(|evidence| evidence.pass) {
+        message = format!("pass {pass}: {message}");
+    }
+    if matches!(outcome.cause(), Some(Cause::Crashed(_))) && !outcome.stderr().is_empty() {
+        let lines: Vec<_> = outcome.stderr().iter().map(|line| line.trim()).collect();
         message += &format!("; stderr: {}", lines.join(" | "));
     }
     message.extend(outcome.hint.iter().map(|advice| format!("; {}", hint(advice))));
@@ -35,26 +44,55 @@ pub fn details(judged: &Judged<'_>) -> Vec<String> {
         Some(Cause::InvalidInput(invalid)) => {
             invalid_input_in(invalid, &input).to_string().lines().map(str::to_owned).collect()
         }
-        Some(Cause::Mismatch(mismatch)) => vec![
-            format!("line {} differs", mismatch.line),
-            format!("  expected  {}", excerpt(mismatch.expected.as_ref())),
-            format!("  actual    {}", excerpt(mismatch.actual.as_ref())),
-        ],
-        Some(Cause::Crashed(exit)) => {
-            let stderr = outcome.stderr.iter().map(|line| format!("  | {line}"));
-            [exit_phrase(exit)].into_iter().chain(stderr).collect()
+        Some(Cause::Mismatch(mismatch)) => {
+            let mut lines = vec![
+                format!("line {} differs", mismatch.line),
+                format!("  expected  {}", excerpt(mismatch.expected.as_ref())),
+                format!("  actual    {}", excerpt(mismatch.actual.as_ref())),
+            ];
+            lines.extend(
+                mismatch
+                    .actual
+                    .as_ref()
+                    .map(|actual| format!("{:13}{:2$}^", "", "", actual.column)),
+            );
+            lines
         }
+        Some(Cause::DoesNotCompile(errors)) => ["it does not compile".to_owned()]
+            .into_iter()
+            .chain(errors.iter().map(|line| format!("  | {line}")))
+            .collect(),
         Some(other) => vec![cause(other, outcome.usage.as_ref())],
     };
+    if let Some(evidence) = &outcome.evidence {
+        if let Some((pass, first)) = evidence.pass.zip(lines.first_mut()) {
+            *first = format!("pass {pass}: {first}");
+        }
+        for (title, text) in [
+            ("input", &evidence.input),
+            ("dialogue", &evidence.dialogue),
+            ("stderr", &evidence.stderr),
+        ] {
+            let titles = [title].into_iter().chain(std::iter::repeat(""));
+            lines.extend(
+                titles
+                    .zip(text)
+                    .map(|(title, line)| format!("  {title:8}  {line}").trim_end().to_owned()),
+            );
+        }
+    }
     lines.extend(outcome.hint.iter().map(|advice| format!("  help: {}", hint(advice))));
-    if let (Some(id), Some(_), Some(Cause::Mismatch(_) | Cause::Rejected { .. })) =
-        (task.builtin(), solver.program(), outcome.cause())
+    if let (Some(id), Some(_), Some(_), Verdict::WrongAnswer) =
+        (task.builtin(), solver.program(), case.input.path(), outcome.verdict())
     {
         let input = show::path(&input);
         let words = ["caserun", "solve", builtin::get(id).name(), &input, "--explain"];
         let command =
             shell_words::join(words.into_iter().chain(task.relaxed.then_some("--relaxed")));
         lines.push(format!("  why: {command}"));
+    }
+    if lines.len() == 1 && !matches!(outcome.cause(), Some(Cause::InvalidInput(_))) {
+        lines.clear();
     }
     lines
 }
@@ -68,6 +106,34 @@ fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::NameTooLong => "its name is too long to have .out added".to_owned(),
         Cause::Unreadable { path, reason } => format!("cannot read {path}: {reason}"),
         Cause::InvalidInput(invalid) => invalid_input(invalid),
+        Cause::SelfTest { expected, outcome } => {
+            let [expected, actual] = [expected, outcome.verdict().code()].map(|code| match code {
+                "AC" => "accepted",
+                "WA" | "INVALID" if code == expected => "rejected",
+                other => other,
+            });
+            let reason = message(outcome, PassPolicy::default());
+            saying(
+                format!(
+                    "this test of the package's validators should be {expected}, but is {actual}"
+                ),
+                &reason,
+            )
+        }
+        Cause::NothingHandedIn => "nothing was handed in".to_owned(),
+        Cause::Ambiguous(files) => {
+            format!("{NOT_RUN}each of {} could be the solution", files.join(" and "))
+        }
+        Cause::CannotBuild(reason) => {
+            format!("{NOT_RUN}{}", show::one_line(reason.as_bytes(), 400))
+        }
+        Cause::DoesNotCompile(errors) => {
+            let first =
+                errors.iter().find(|line| line.to_lowercase().contains("error")).or(errors.first());
+            saying("it does not compile".to_owned(), first.map_or("", |line| line.trim()))
+        }
+        Cause::Partial(message) => saying("it gets some of the points".to_owned(), message),
+        Cause::Rejected { role: Role::Solver, .. } => "its score is 0".to_owned(),
         Cause::Panicked { message, .. } => format!("the built-in solver panicked: {message}"),
         Cause::OverLimit { exceeded, limits } => over_limit(*exceeded, limits, usage),
         Cause::Crashed(exit) => exit_phrase(exit),
@@ -82,7 +148,7 @@ fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
             saying(format!("the {} rejects it", role_name(*role)), message)
         }
         Cause::HelperFailed { role, fault, message } => {
-            saying(format!("the {} {}", role_name(*role), fault_phrase(fault)), message)
+            saying(format!("the {} {}", role_name(*role), fault_phrase(*role, fault)), message)
         }
     }
 }
@@ -93,6 +159,9 @@ fn over_limit(exceeded: Exceeded, limits: &Limits, usage: Option<&Usage>) -> Str
         Exceeded::CpuTime => format!("over the time limit of {limit}"),
         Exceeded::Memory => format!("over the memory limit of {}", show::size(limits.memory)),
         Exceeded::Output => format!("over the output limit of {}", show::size(limits.output)),
+        Exceeded::Deadlock => {
+            "deadlock: it and the interactor each wait to read from the other".to_owned()
+        }
         Exceeded::IdleTime => {
             let wall = show::duration(usage.map(|usage| usage.wall).unwrap_or_default());
             let cpu = show::duration(usage.and_then(|usage| usage.cpu).unwrap_or_default());
@@ -108,11 +177,17 @@ fn role_name(role: Role) -> &'static str {
         Role::Solver => "solver",
         Role::Reference => "reference",
         Role::Checker => "checker",
+        Role::Interactor => "interactor",
+        Role::Validator => "validator",
+        Role::Generator => "generator",
     }
 }
 
-fn fault_phrase(fault: &Fault) -> String {
+fn fault_phrase(role: Role, fault: &Fault) -> String {
     match fault {
+        Fault::OverTime(limit) if !matches!(role, Role::Checker | Role::Interactor) => {
+            format!("ran over its time limit of {}", show::duration(*limit))
+        }
         Fault::OverTime(limit) => format!(
             "ran over its time limit of {}; --checker-time-limit raises it",
             show::duration(*limit)
@@ -121,7 +196,26 @@ fn fault_phrase(fault: &Fault) -> String {
         Fault::Exit(exit) => format!("failed, {}", exit_phrase(exit)),
         Fault::Crashed => "crashed".to_owned(),
         Fault::SpeaksCms => "answers as a CMS checker does, so it needs --checker cms".to_owned(),
-        Fault::Unsupported => "gives points or asks for another pass".to_owned(),
+        Fault::NoNumber => "gives a score that is not one number".to_owned(),
+        Fault::NoScoreLine => "prints no line `Score = N`".to_owned(),
+        Fault::NotAccepted => "is not accepted by the interactor".to_owned(),
+        Fault::Score(Misfit::Missing) => "gives no score".to_owned(),
+        Fault::Score(Misfit::Unwanted) => {
+            "gives a score for a case that can only pass or fail".to_owned()
+        }
+        Fault::Score(Misfit::OutOfRange { score, most: None }) => {
+            format!("gives a score below 0, {score}")
+        }
+        Fault::Score(Misfit::OutOfRange { score, most: Some(most) }) => {
+            format!("gives a score of {score}, which is not from 0 to {}", most.rounded())
+        }
+        Fault::Contradiction => {
+            "rejects it, and yet gives a score or asks for another pass".to_owned()
+        }
+        Fault::TooManyPasses(most) => {
+            format!("asks for more passes than {most}; --passes allows more")
+        }
+        Fault::NoFile(name) => format!("wrote no file {name}"),
     }
 }
 
@@ -134,6 +228,8 @@ fn hint(hint: &Hint) -> String {
         Hint::NothingPrinted => {
             "it printed nothing: the answer goes to standard output, not to a file".to_owned()
         }
+        Hint::NoOutputFile(name) => format!("it wrote no file {name}"),
+        Hint::Flush => "flush the output after each line".to_owned(),
         Hint::ByteOrderMarkInInput => {
             "the input starts with a byte-order mark, which most programs cannot read: save it \
              as UTF-8 without one"

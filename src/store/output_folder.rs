@@ -1,22 +1,28 @@
 //! The one folder in which caserun replaces and removes files: marked as its own, and locked.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::journal;
+use walkdir::WalkDir;
+
+use super::{Log, journal, made, records};
 use crate::error::{Context, Error, Result, cause};
-use crate::fs::{Folder, PendingFile, remove_tree};
+use crate::fs::{Folder, PendingFile, remove_tree, with_slashes};
 use crate::text::show;
 
 /// The hidden file by which caserun marks an output folder as its own. It is also the lock.
 pub const MARKER: &str = ".caserun";
 const MARKER_TEXT: &str = "caserun may replace the .out files and the report in this folder.\n";
+/// In the marker, before the names of the logs that were there before caserun wrote any.
+const LOGS_TEXT: &str = "It may also replace a case's .err and .log files, except for these:\n";
 /// Where files are written before they are whole. It exists only during a run, or after a killed one.
 const SCRATCH: &str = PendingFile::SUFFIX;
 /// What a run keeps at the top of the folder, apart from outputs and reports.
-pub const RESERVED_NAMES: &[&str] = &[MARKER, SCRATCH, journal::FILE_NAME];
+pub const RESERVED_NAMES: &[&str] =
+    &[MARKER, SCRATCH, journal::FILE_NAME, made::FOLDER_NAME, records::FILE_NAME];
 
 pub fn is_marked(folder: &Path) -> bool {
     folder.join(MARKER).symlink_metadata().is_ok_and(|marker| marker.is_file())
@@ -43,8 +49,10 @@ pub struct OutputFolder {
     pub(super) scratch: Folder,
     /// It has no earlier outputs.
     pub(super) is_fresh: bool,
+    /// The user's own files that have a log's name.
+    pub(super) foreign_logs: HashSet<String>,
     /// Closing it releases the lock, so even a killed run leaves none behind.
-    _marker: File,
+    marker: File,
 }
 
 impl OutputFolder {
@@ -53,15 +61,13 @@ impl OutputFolder {
         fs::create_dir_all(path).or_cannot("create the output folder", path)?;
         let root = Folder::open(path).or_cannot("open the output folder", path)?;
         let name = OsStr::new(MARKER);
-        let (marker, is_fresh) = match root.create_new(name) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                // Network file systems lock only what is open for writing.
-                (File::options().write(true).open(path.join(name)), false)
-            }
-            created => {
-                (created.and_then(|mut f| f.write_all(MARKER_TEXT.as_bytes()).map(|()| f)), true)
-            }
-        };
+        let is_fresh =
+            match root.create_new(name).and_then(|mut f| f.write_all(MARKER_TEXT.as_bytes())) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => false,
+                created => created.map(|()| true).or_cannot("write in the output folder", path)?,
+            };
+        // Network file systems lock only what is open for writing.
+        let marker = File::options().read(true).write(true).open(path.join(name));
         let marker = marker.or_cannot("write in the output folder", path)?;
         let lock_failure = match marker.try_lock() {
             Ok(()) => None,
@@ -76,7 +82,33 @@ impl OutputFolder {
         clear_leftovers(path)?;
         let scratch =
             root.subfolder(SCRATCH.as_ref()).or_cannot("write in the output folder", path)?;
-        Ok(Self { path: path.to_owned(), lock_failure, root, scratch, is_fresh, _marker: marker })
+        let foreign_logs = HashSet::new();
+        Ok(Self {
+            path: path.to_owned(),
+            lock_failure,
+            root,
+            scratch,
+            is_fresh,
+            foreign_logs,
+            marker,
+        })
+    }
+
+    /// Must come before the first log is written. The marker of an early release gave caserun no
+    /// right to such names, so those that are taken then stay the user's for good.
+    pub fn claim_logs(&mut self) -> Result<()> {
+        let path = self.path.join(MARKER);
+        let mut text = std::io::read_to_string(&self.marker).or_cannot("read", &path)?;
+        if !text.contains(LOGS_TEXT) {
+            let files = WalkDir::new(&self.path).into_iter().flatten();
+            let logs = files.filter(|file| Log::is_name(file.path()));
+            let names: String = logs.map(|log| with_slashes(log.relative_path()) + "\n").collect();
+            text = format!("{LOGS_TEXT}{names}");
+            self.marker.write_all(text.as_bytes()).or_cannot("write", &path)?;
+        }
+        let names = text.split_once(LOGS_TEXT).map_or("", |(_, names)| names);
+        self.foreign_logs = names.lines().map(str::to_owned).collect();
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {

@@ -10,6 +10,33 @@ use super::{Output, OutputFolder, Scratch};
 use crate::error::{Context, Error, Result};
 use crate::fs::{self, Blob, Folder};
 
+/// What is kept beside an output.
+#[derive(Clone, Copy)]
+pub enum Log {
+    Stderr,
+    Dialogue,
+}
+
+impl Log {
+    const ALL: [Self; 2] = [Self::Stderr, Self::Dialogue];
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Stderr => "err",
+            Self::Dialogue => "log",
+        }
+    }
+
+    pub fn beside(self, output: &Path) -> PathBuf {
+        output.with_extension(self.extension())
+    }
+
+    pub(super) fn is_name(path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        Self::ALL.iter().any(|log| extension.eq_ignore_ascii_case(log.extension()))
+    }
+}
+
 /// One worker's way into the output folder. Each `target` is a path below that folder.
 pub struct Publisher<'a> {
     output: &'a OutputFolder,
@@ -40,6 +67,18 @@ impl<'a> Publisher<'a> {
             _ => self.replace(name, output.start()),
         };
         replaced.map_err(|error| self.cannot_write(target, &error))
+    }
+
+    /// Keeps `text` beside the output at `target`. An empty one removes what was there.
+    pub fn publish_log(&mut self, target: &Path, log: Log, text: Vec<u8>) -> Result<()> {
+        let target = log.beside(target);
+        let foreign = &self.output.foreign_logs;
+        match text.is_empty() {
+            _ if !foreign.is_empty() && foreign.contains(&fs::with_slashes(&target)) => Ok(()),
+            true if self.output.is_fresh => Ok(()),
+            true => self.withdraw(&target),
+            false => self.publish(&target, text.into()),
+        }
     }
 
     /// Removes what an earlier run left at `target`.

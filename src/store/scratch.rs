@@ -40,7 +40,7 @@ impl Scratch {
             path.symlink_metadata().is_ok_and(|old| old.is_dir() && !old.permissions().readonly())
                 && path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
         if !is_reusable {
-            fs::create_dir(self.vacant(name)?)?;
+            fs::create_dir_all(self.vacant(name)?)?;
         }
         Ok(path)
     }

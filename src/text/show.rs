@@ -83,6 +83,13 @@ pub fn shortened(text: &str, most: usize) -> String {
     if cut(text, most) == text { text.to_owned() } else { format!("{}…", cut(text, most - 1)) }
 }
 
+/// One line of a program's text or of its log, with its indentation.
+pub fn line(bytes: &[u8]) -> String {
+    let bytes = bytes[..bytes.len().min(1000)].trim_ascii_end();
+    let parts: Vec<_> = bytes.split(|&byte| byte == b'\t').map(printable).collect();
+    shortened(&parts.join("    "), 200)
+}
+
 /// Any text on one line, with single spaces. If it is long, its middle is left out.
 pub fn one_line(text: &[u8], most: usize) -> String {
     let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());

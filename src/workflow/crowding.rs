@@ -6,11 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
+use crate::build::{Built, Programs};
 use crate::judge::{Halt, Judgement};
-use crate::model::{Cause, Exceeded, Outcome, Solver, Verdict};
+use crate::model::{Cause, Exceeded, Outcome, Solver, Task, Verdict};
 
 /// After a solver has been too slow this often even alone, its further time-outs are believed.
 const CONFIRMED_TIME_OUTS: usize = 2;
+
+/// Company does not make a program this many times slower.
+const BEYOND_DOUBT: f64 = 1.9;
 
 pub struct Crowding {
     jobs: usize,
@@ -35,24 +39,32 @@ impl Crowding {
     pub fn judge(
         &self,
         solver: &Solver,
+        task: &Task,
+        programs: &Programs,
         mut judge: impl FnMut() -> Result<Judgement, Halt>,
     ) -> Result<Judgement, Halt> {
-        if self.jobs == 1 || solver.program().is_none() {
-            return judge();
-        }
+        let built = solver.program().and_then(|program| programs.get(program));
+        let Some(Built::Ready(program)) = built.filter(|_| self.jobs > 1) else { return judge() };
+        let shares_folder = !program.is_source() && !task.is_private();
+        let held = |judgement: &Judgement| judgement.outcome.clone().held_to(task.limits);
         let mut in_company = None;
         if !self.record().loners.contains(&solver.name) {
             let _company = self.floor.read().unwrap_or_else(PoisonError::into_inner);
             let judgement = judge()?;
-            if !self.is_doubtful(solver, &judgement.outcome) {
+            let outcome = held(&judgement);
+            let is_doubtful = match is_time_out(&outcome) {
+                true => self.doubts_time_out(solver, task, &outcome),
+                false => shares_folder && outcome.cause().is_some(),
+            };
+            if !is_doubtful {
                 return Ok(judgement);
             }
-            in_company = Some(judgement.outcome);
+            in_company = Some(outcome);
         }
         let _solitude = self.floor.write().unwrap_or_else(PoisonError::into_inner);
         let alone = judge()?;
         if let Some(in_company) = in_company {
-            self.learn(solver, &in_company, &alone.outcome);
+            self.learn(solver, &in_company, &held(&alone));
         }
         Ok(alone)
     }
@@ -66,12 +78,12 @@ impl Crowding {
         self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn is_doubtful(&self, solver: &Solver, outcome: &Outcome) -> bool {
-        if is_time_out(outcome) {
-            self.record().confirmed_time_outs.get(&solver.name) < Some(&CONFIRMED_TIME_OUTS)
-        } else {
-            outcome.cause().is_some()
-        }
+    fn doubts_time_out(&self, solver: &Solver, task: &Task, outcome: &Outcome) -> bool {
+        let cpu = outcome.usage.as_ref().and_then(|usage| usage.cpu).unwrap_or_default();
+        let is_far_over =
+            solver.allowance.is_some() && cpu >= task.limits.time.mul_f64(BEYOND_DOUBT);
+        !is_far_over
+            && self.record().confirmed_time_outs.get(&solver.name) < Some(&CONFIRMED_TIME_OUTS)
     }
 
     fn learn(&self, solver: &Solver, in_company: &Outcome, alone: &Outcome) {

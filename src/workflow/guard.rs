@@ -9,17 +9,48 @@ use super::Plan;
 use crate::config::{ReportTarget, Reuse, Settings};
 use crate::error::{Error, Result, cause};
 use crate::fs;
-use crate::source::folder;
+use crate::source::{folder, package};
 use crate::store::{self, MARKER, RESERVED_NAMES};
 use crate::text::show;
 
 pub fn ensure_safe_to_start(settings: &Settings, plan: &Plan) -> Result<()> {
-    ensure_spares_the_cases(settings.outputs.reports.iter().map(|report| &report.path), plan)?;
+    ensure_spares_the_cases(settings.outputs.reports().iter().map(|report| &report.path), plan)?;
     let output = &settings.outputs.folder;
     if output.is_dir() && !store::is_marked(output) {
         ensure_nothing_to_lose(settings, plan)?;
     }
     Ok(())
+}
+
+/// Refuses to write among the tests or the submissions.
+pub fn ensure_outside(targets: &[&Path], plan: &Plan) -> Result<()> {
+    let is_working_folder = |root: &&Path| fs::resolve(root) == fs::resolve(Path::new("."));
+    for root in plan.source.roots().into_iter().filter(|root| !is_working_folder(root)) {
+        if let Some(target) =
+            targets.iter().find(|target| fs::resolve(target).starts_with(fs::resolve(root)))
+        {
+            let [target, root] = [target, root].map(show::path);
+            return Err(Error::new(format!("{target} is in {root}, which is only ever read")));
+        }
+    }
+    Ok(())
+}
+
+/// An output folder that nobody has chosen, and that would lie in the package at `root`, goes
+/// beside the cache instead.
+pub fn keep_outputs_out_of_package(settings: &mut Settings, root: &Path) {
+    let outputs = &mut settings.outputs;
+    let root = fs::resolve(root);
+    if !outputs.is_chosen
+        && !store::is_marked(&outputs.folder)
+        && fs::resolve(&outputs.folder).starts_with(&root)
+    {
+        let place = store::Cache::place()
+            .unwrap_or_else(std::env::temp_dir)
+            .with_file_name("caserun-outputs");
+        let digest = fs::Digest::of(root.as_os_str().as_encoded_bytes()).short();
+        outputs.folder = place.join(format!("{}-{:08x}", package::name_of(&root), digest as u32));
+    }
 }
 
 fn ensure_spares_the_cases<'a>(
@@ -56,7 +87,7 @@ fn ensure_nothing_to_lose(settings: &Settings, plan: &Plan) -> Result<()> {
     let output = &settings.outputs.folder;
     // The marker gives these names to every later run too, so only naming one releases it.
     let is_named = |path: &Path| {
-        let mut named = settings.outputs.reports.iter().filter(|report| report.is_named);
+        let mut named = settings.outputs.named_reports.iter().filter(|report| report.is_named);
         named.any(|report| fs::resolve(&report.path) == fs::resolve(path))
     };
     let own_files =
@@ -105,7 +136,7 @@ fn refusal(settings: &Settings, file: &str, risk: Risk) -> Error {
     if risk == Risk::MayBeAnswer && settings.inputs.expected.is_none() {
         help += &format!("; if these are the expected files, add `--expected {folder}`");
     }
-    if settings.selection.reuse != Reuse::Nothing
+    if settings.selection.reuse == Reuse::Passes
         || output.join(ReportTarget::DEFAULT_NAME).is_file()
     {
         let marker = shell_words::quote(&show::path(&output.join(MARKER))).into_owned();

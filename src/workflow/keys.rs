@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Plan;
-use crate::build::Programs;
+use crate::build::{Fingerprint, Programs, files_in};
 use crate::builtin;
 use crate::fs::{Blob, Digest};
 use crate::judge::Opened;
-use crate::model::{CheckerSpec, Program, Solver, Task, TaskId};
+use crate::model::{CheckerSpec, Helper, Method, Program, Solver, Task, TaskId};
 use crate::store::Keys;
 
 /// The part of the keys that is the same for every case of a task.
@@ -15,6 +15,8 @@ struct TaskKeys {
     /// One for each solver.
     solvers: Vec<Digest>,
     checker: Digest,
+    /// Of the part of that which says what an output is worth, and of what a solver is given.
+    scoring: Digest,
 }
 
 pub struct KeyMaker(FxHashMap<TaskId, TaskKeys>);
@@ -36,6 +38,7 @@ impl KeyMaker {
                 .map(|solver| solver_digest(task, solver, programs))
                 .collect(),
             checker: checker_digest(task, programs),
+            scoring: scoring_digest(task),
         };
         Self(tasks.iter().map(|&(id, task)| (id, of_task(task))).collect())
     }
@@ -57,8 +60,12 @@ impl KeyMaker {
     pub fn run_id(&self, plan: &Plan) -> Digest {
         let of_task = |(id, task): (TaskId, &Task)| {
             let keys = &self.0[&id];
-            let names: Vec<_> =
-                task.solvers.iter().map(|s| (&s.name, s.expect.joined(" "))).collect();
+            let names: Vec<_> = task
+                .solvers
+                .iter()
+                .map(|s| (&s.name, s.claim.permitted, s.claim.demands()))
+                .collect();
+            let names = (names, task.grouping.as_deref());
             keys.solvers.iter().copied().chain([keys.checker, Digest::of_value(&names)]).collect()
         };
         let content = |file: Option<Blob<'_>>| {
@@ -73,6 +80,11 @@ impl KeyMaker {
 }
 
 impl CaseKeys<'_> {
+    /// The same for two cases only if their scores can be compared.
+    pub fn identity(self) -> Digest {
+        self.task.scoring.then(self.input)
+    }
+
     /// `solver` is its position in the task.
     pub fn with_solver(self, solver: usize) -> Keys {
         Keys {
@@ -83,23 +95,85 @@ impl CaseKeys<'_> {
 }
 
 fn program_digest(program: Option<&Program>, programs: &Programs) -> Digest {
-    program.map(|program| programs.get(program).fingerprint.digest()).unwrap_or_default()
+    program
+        .and_then(|program| programs.fingerprint(program))
+        .map(Fingerprint::digest)
+        .unwrap_or_default()
 }
 
 fn solver_digest(task: &Task, solver: &Solver, programs: &Programs) -> Digest {
     // Naming every field makes it a compile error to add one and forget it here.
-    let Task { problem, limits, builtin_time_limit, relaxed, solvers: _, checker: _ } = task;
+    let Task {
+        problem,
+        builtin_time_limit,
+        relaxed,
+        // These two come below.
+        limits: _,
+        setup: _,
+        // What it makes is the input, which has a digest of its own.
+        generator: _,
+        // These are the checker's.
+        validators: _,
+        reference: _,
+        needs_answer: _,
+        interactor: _,
+        checker: _,
+        passes: _,
+        worth: _,
+        // These decide no result.
+        solvers: _,
+        has_solver_folders: _,
+        grouping: _,
+    } = task;
     let version = env!("CARGO_PKG_VERSION");
-    Digest::of_value(&(version, builtin::spell(problem), limits, builtin_time_limit, relaxed))
-        .then(program_digest(solver.program(), programs))
+    let kind = match &solver.method {
+        Method::Ambiguous(files) => Some(files.as_slice()),
+        Method::Missing => Some(&[][..]),
+        Method::Builtin | Method::Program(_) => None,
+    };
+    let settings =
+        (version, builtin::spell(problem), task.limits_of(solver), builtin_time_limit, relaxed);
+    let manner = (&task.setup, task.is_private(), kind, solver.claim.is_about_messages());
+    let files = task.setup.files.iter().flat_map(|folder| {
+        let names = files_in(folder);
+        let paths = names.iter().map(|name| folder.join(name)).collect();
+        [Fingerprint::take(Digest::of_value(&names), paths).digest()]
+    });
+    [Digest::of_value(&(settings, manner)), program_digest(solver.program(), programs)]
+        .into_iter()
+        .chain(files)
+        .collect()
+}
+
+fn helper_digest(helper: Option<&Helper>, programs: &Programs) -> Digest {
+    Digest::of_value(&helper.map(|helper| (helper.protocol, &helper.arguments)))
+        .then(program_digest(helper.map(|helper| &helper.program), programs))
+}
+
+/// It leaves out the programs, so that the best scores outlive a new build of the scorer.
+fn scoring_digest(task: &Task) -> Digest {
+    let helpers = task.checker.helper().into_iter().chain(&task.interactor);
+    let arguments: Vec<_> = helpers.map(|helper| (helper.protocol, &helper.arguments)).collect();
+    Digest::of_value(&(arguments, task.worth.objective(), &task.setup.arguments, &task.setup.files))
 }
 
 fn checker_digest(task: &Task, programs: &Programs) -> Digest {
-    let settings = match &task.checker {
-        CheckerSpec::Comparison(comparison) => Digest::of_value(comparison),
-        CheckerSpec::Program(checker) => {
-            Digest::of_value(&(checker.protocol, &checker.arguments, checker.time_limit))
-        }
+    let comparison = match &task.checker {
+        CheckerSpec::Comparison(comparison) => Some(comparison),
+        _ => None,
     };
-    settings.then(program_digest(task.checker.program(), programs))
+    let helpers = [task.checker.helper(), task.interactor.as_ref()];
+    let time_limits = helpers.map(|helper| helper.map(|own| own.time_limit));
+    let is_own_score = task.checker == CheckerSpec::OwnScore;
+    let settings =
+        (comparison, is_own_score, time_limits, task.needs_answer, task.passes, task.worth);
+    let validators = task.validators.iter().map(|validator| {
+        Digest::of_value(&(&validator.arguments, validator.valid_codes))
+            .then(program_digest(Some(&validator.program), programs))
+    });
+    [Digest::of_value(&settings), program_digest(task.reference.as_ref(), programs)]
+        .into_iter()
+        .chain(helpers.map(|helper| helper_digest(helper, programs)))
+        .chain(validators)
+        .collect()
 }

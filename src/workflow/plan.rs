@@ -1,13 +1,14 @@
-//! Which cases of a source a run covers, and where their outputs go. Planning writes nothing.
+//! Which cases of a source a run covers, and where their outputs go.
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::{Host, Observer, time_limit};
 use crate::config::{Selection, Settings};
 use crate::error::{Error, Result};
 use crate::model::{Case, Solver, Task, TaskId};
-use crate::source::{self, Source};
+use crate::source::{self, Collection, Source};
 use crate::store::{Slot, output_name};
 use crate::text::show;
 
@@ -25,8 +26,21 @@ pub enum Place {
 }
 
 impl Plan {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        Self::of(source::open(settings)?, &settings.selection)
+    /// For a package without a time limit, this runs the jury's solutions to infer one.
+    pub fn new(settings: &Settings, host: Host<'_>, observer: &mut dyn Observer) -> Result<Self> {
+        let source = source::open(settings, &mut |package| {
+            time_limit::infer(package, settings, host, observer)
+        })?;
+        Self::of(source, &settings.selection)
+    }
+
+    /// Good for all but the time limit.
+    pub fn without_running(settings: &Settings) -> Result<Self> {
+        Self::of(source::open(settings, &mut |_| Ok(None))?, &settings.selection)
+    }
+
+    pub(super) fn empty() -> Self {
+        Self { source: Box::new(Collection::default()), places: Vec::new() }
     }
 
     pub fn of(source: Box<dyn Source>, selection: &Selection) -> Result<Self> {
@@ -107,11 +121,8 @@ impl Plan {
 
     /// Where each solver's output for `case` goes, below the output folder.
     pub fn outputs<'a>(&'a self, case: Case<'a>) -> impl Iterator<Item = (&'a Solver, PathBuf)> {
-        let solvers = &self.task(&case).solvers;
-        solvers.iter().map(move |solver| match solvers.len() {
-            1 => (solver, output_name(case.path)),
-            _ => (solver, Path::new(&solver.name).join(output_name(case.path))),
-        })
+        let task = self.task(&case);
+        task.solvers.iter().map(move |solver| (solver, output_path(&case, task, solver)))
     }
 
     /// Every case and solver that there is, if that is known.
@@ -140,5 +151,13 @@ impl Plan {
             }
         }
         Ok(())
+    }
+}
+
+/// Below the output folder.
+pub fn output_path(case: &Case<'_>, task: &Task, solver: &Solver) -> PathBuf {
+    match task.solvers.len() {
+        1 if !task.has_solver_folders => output_name(case.path),
+        _ => Path::new(&solver.name).join(output_name(case.path)),
     }
 }

@@ -1,37 +1,31 @@
 //! A whole run: from a plan, through the workers, to the reports.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use super::collect::Collector;
 use super::crowding::Crowding;
 use super::keys::KeyMaker;
 use super::plan::Place;
-use super::worker::{CaseResult, SolverResult, Worker};
-use super::{Host, Plan, guard, ordered};
+use super::prepare::prepare;
+use super::settle::Settlements;
+use super::worker::Worker;
+use super::{Host, Observer, Plan, guard, ordered};
 use crate::build::Programs;
 use crate::config::{Reuse, Settings};
 use crate::error::Result;
 use crate::fs;
-use crate::model::{Outcome, Ruling, Solver, Standing, Verdict};
-use crate::report::{Coverage, Extent, Judged, ReportFiles, Row, Scope, Summary};
+use crate::model::{Need, Outcome, Solver, Standing, Verdict};
+use crate::report::{Coverage, Extent, ReportFiles, Row, Scope, Summary};
 use crate::store::{History, Journal, OutputFolder, Scratch, Slot};
 use crate::text::show;
 
-/// Is told how a run goes, on the caller's thread.
-pub trait Observer {
-    /// The run is now waiting for this case, with `done` of `count` behind it.
-    fn awaiting(&mut self, _case: &str, _done: usize, _count: usize) {}
-    /// A result that is new, in the order of running.
-    fn judged(&mut self, _judged: &Judged<'_>, _row: &Row) {}
-    /// Every row of the report, new or carried over, in the report's order.
-    fn reported(&mut self, _row: &Row) {}
-}
-
 pub struct Conclusion {
     pub summary: Summary,
+    pub scope: Arc<Scope>,
     pub work: Work,
     pub warnings: Vec<String>,
 }
@@ -40,8 +34,18 @@ pub struct Conclusion {
 #[derive(Default)]
 pub struct Work {
     pub cases_run: usize,
+    pub rows_run: usize,
     pub rows_rechecked: usize,
     pub rows_carried: usize,
+    /// Of the cases that had a best score before.
+    pub records: Option<RecordCounts>,
+}
+
+#[derive(Default)]
+pub struct RecordCounts {
+    pub better: usize,
+    pub same: usize,
+    pub worse: usize,
 }
 
 /// What all the workers of a run share.
@@ -55,9 +59,11 @@ pub(super) struct Run<'a> {
     pub journal: &'a Journal,
     /// `None` if no earlier result is wanted.
     pub history: Option<History>,
-    /// The solvers whose `expect` no earlier result meets. Each has failed, though no row of it did.
+    /// The solvers whose claim no earlier result meets. Each has failed, though no row of it did.
     unmet: HashSet<&'a str>,
     pub crowding: Crowding,
+    /// `None` if every solver runs on every case.
+    pub settlements: Option<Settlements>,
     /// One for each worker.
     pub scratch: Vec<Scratch>,
 }
@@ -68,12 +74,27 @@ pub fn run(
     host: Host<'_>,
     observer: &mut dyn Observer,
 ) -> Result<Conclusion> {
+    let tasks: Vec<_> = plan.tasks().into_iter().map(|(_, task)| task).collect();
+    let prepared = prepare(settings, &tasks, &plan.source.roots(), host, observer)?;
+    run_with(&prepared.programs, settings, plan, host, observer)
+}
+
+/// The same, once the programs are built.
+pub(super) fn run_with(
+    programs: &Programs,
+    settings: &Settings,
+    plan: &Plan,
+    host: Host<'_>,
+    observer: &mut dyn Observer,
+) -> Result<Conclusion> {
     let tasks = plan.tasks();
-    let programs = Programs::prepare(tasks.iter().map(|&(_, task)| task))?;
     guard::ensure_safe_to_start(settings, plan)?;
-    let output = OutputFolder::claim(&settings.outputs.folder)?;
+    let mut output = OutputFolder::claim(&settings.outputs.folder)?;
+    if tasks.iter().any(|(_, task)| task.has_solver_programs()) {
+        output.claim_logs()?;
+    }
     prepare_folders(plan, &output)?;
-    let files = ReportFiles::create(&settings.outputs.reports, settings.outputs.csv_bom)?;
+    let files = ReportFiles::create(&settings.outputs.reports(), settings.outputs.csv_bom)?;
 
     let rows = plan.of_all_shards().map(|case| plan.task(&case).solvers.len()).sum();
     let journal =
@@ -85,43 +106,43 @@ pub fn run(
         settings,
         plan,
         host,
-        programs: &programs,
-        keys: KeyMaker::new(&tasks, &programs),
+        programs,
+        keys: KeyMaker::new(&tasks, programs),
         output: &output,
         journal: &journal,
         unmet: history.as_ref().map(|history| unmet_solvers(plan, history)).unwrap_or_default(),
         history,
         crowding: Crowding::new(jobs),
+        settlements: settings.selection.spares_settled.then(Settlements::default),
         scratch: (0..jobs).map(|worker| Scratch::new(&output.scratch_path(), worker)).collect(),
     };
-    let scope = Scope {
+    let scope = Arc::new(Scope {
         coverage: if plan.covers_all() { Coverage::All } else { Coverage::Part },
         rows,
         shard: settings.selection.shard.map(|shard| (shard, Scope::id(run.keys.run_id(plan)))),
-    };
-    let (summary, work) = run.execute(Arc::new(scope), files, observer)?;
-    Ok(Conclusion { summary, work, warnings: run.warnings() })
+    });
+    let (summary, work) = run.execute(Collector::new(&run, scope.clone(), files)?, observer)?;
+    Ok(Conclusion { summary, scope, work, warnings: run.warnings() })
+}
+
+/// Writes the reports of `rows`, which several runs have made.
+pub(super) fn report(settings: &Settings, rows: &[Row]) -> Result<Summary> {
+    let is_all =
+        rows.iter().filter_map(|row| row.scope.as_ref()).all(|scope| scope.shard.is_none());
+    let summary = Summary::of(rows, if is_all { Extent::AllRows } else { Extent::SomeRows });
+    let mut files = ReportFiles::create(&settings.outputs.reports(), settings.outputs.csv_bom)?;
+    rows.iter().try_for_each(|row| files.push(row.clone()))?;
+    files.finish(&summary)?;
+    Ok(summary)
 }
 
 impl Run<'_> {
     fn execute(
         &self,
-        scope: Arc<Scope>,
-        files: ReportFiles,
+        mut collector: Collector<'_>,
         observer: &mut dyn Observer,
     ) -> Result<(Summary, Work)> {
         let order = self.order();
-        let has_all_rows = self.plan.count(Place::OtherShard) == 0;
-        let mut collector = Collector {
-            run: self,
-            scope,
-            summary: Summary::new(if has_all_rows { Extent::AllRows } else { Extent::SomeRows }),
-            files,
-            work: Work::default(),
-            has_given_up: false,
-            early: BTreeMap::new(),
-            next: 0,
-        };
         let announce = |done: usize, observer: &mut dyn Observer| {
             if let Some(&index) = order.get(done) {
                 observer.awaiting(self.plan.source.case(index as usize).name, done, order.len());
@@ -141,27 +162,25 @@ impl Run<'_> {
             announce(position + 1, observer);
             collected.map(ControlFlow::Continue)
         })?;
-        collector.files.finish(&collector.summary)?;
-        Ok((collector.summary, collector.work))
+        collector.finish()
     }
 
     /// Whether a case may have rows. One outside `--filter` keeps those that still hold.
-    fn includes(&self, index: usize) -> bool {
+    pub(super) fn includes(&self, index: usize) -> bool {
+        let selection = &self.settings.selection;
         match self.plan.place(index) {
             Place::Selected => true,
-            Place::OutsideFilter => {
-                self.history.is_some() && self.settings.selection.shard.is_none()
-            }
+            Place::OutsideFilter => selection.reuse == Reuse::Passes && selection.shard.is_none(),
             Place::OtherShard => false,
         }
     }
 
-    /// The cases in the order of running: those that failed last time come first.
+    /// The cases in the order of running. Under `--failed`, those that failed last time come first.
     fn order(&self) -> Vec<u32> {
         let indices =
             (0..self.plan.source.count() as u32).filter(|&index| self.includes(index as usize));
         let mut order: Vec<_> = indices.collect();
-        if let Some(history) = &self.history {
+        if let (Some(history), Reuse::Passes) = (&self.history, self.settings.selection.reuse) {
             order.sort_by_cached_key(|&index| {
                 let mut outputs = self.plan.outputs(self.plan.source.case(index as usize));
                 !outputs.any(|(solver, path)| {
@@ -173,16 +192,23 @@ impl Run<'_> {
     }
 
     fn fails(&self, solver: &Solver, verdict: Verdict) -> bool {
-        Standing::of(verdict, solver.expect, self.settings.policy) == Standing::Failed
+        Standing::of(verdict, solver.claim.permitted, self.settings.policy) == Standing::Failed
     }
 
     /// Whether an earlier result, which nothing has changed since, need not be had again.
     pub(super) fn trusts(&self, solver: &Solver, outcome: &Outcome) -> bool {
-        !self.fails(solver, outcome.verdict()) && !self.unmet.contains(solver.name.as_str())
+        match self.settings.selection.reuse {
+            Reuse::Nothing => false,
+            Reuse::Passes => {
+                !self.fails(solver, outcome.verdict()) && !self.unmet.contains(solver.name.as_str())
+            }
+            // A solver that never ran costs nothing to judge again.
+            Reuse::Verdicts => outcome.verdict() != Verdict::Error && outcome.usage.is_some(),
+        }
     }
 
     fn warnings(&self) -> Vec<String> {
-        let changed = self.programs.iter().filter_map(|program| program.fingerprint.changed_file());
+        let changed = self.programs.fingerprints().filter_map(|own| own.changed_file());
         let changed = changed.map(|file| {
             format!(
                 "{} changed during the run, so the results may be of two versions",
@@ -198,92 +224,6 @@ impl Run<'_> {
             )
         });
         changed.chain(loners).chain(unlocked).collect()
-    }
-}
-
-/// Makes rows of the workers' results, and puts them back in the order of the cases.
-struct Collector<'a> {
-    run: &'a Run<'a>,
-    scope: Arc<Scope>,
-    summary: Summary,
-    files: ReportFiles,
-    work: Work,
-    /// `--fail-fast` has seen a failure.
-    has_given_up: bool,
-    /// The rows of cases that ran before their turn.
-    early: BTreeMap<usize, Vec<Row>>,
-    /// The case whose rows the report needs next.
-    next: usize,
-}
-
-impl Collector<'_> {
-    fn collect(
-        &mut self,
-        index: usize,
-        result: Result<CaseResult>,
-        observer: &mut dyn Observer,
-    ) -> Result<()> {
-        let mut rows = Some(self.rows_of(index, result?, observer));
-        let count = self.run.plan.source.count();
-        while self.next < count {
-            let ready =
-                if self.next == index { rows.take() } else { self.early.remove(&self.next) };
-            if ready.is_none() && self.run.includes(self.next) {
-                break;
-            }
-            for row in ready.into_iter().flatten() {
-                self.summary.add(&row);
-                observer.reported(&row);
-                self.files.push(row)?;
-            }
-            self.next += 1;
-        }
-        self.early.extend(rows.map(|rows| (index, rows)));
-        Ok(())
-    }
-
-    fn rows_of(
-        &mut self,
-        index: usize,
-        result: CaseResult,
-        observer: &mut dyn Observer,
-    ) -> Vec<Row> {
-        let Run { settings, plan, .. } = self.run;
-        let case = plan.source.case(index);
-        // Other jobs may have run ahead of a failure. One job would not have, so that work is dropped.
-        let is_late = self.has_given_up;
-        let task = &plan.source.tasks()[if is_late { case.task } else { result.task }];
-        let mut rows = Vec::with_capacity(result.results.len());
-        let mut has_run = false;
-        for (solver, result) in task.solvers.iter().zip(result.results) {
-            let is_new = !matches!(result, SolverResult::Carried(_));
-            let outcome = match result {
-                SolverResult::Absent => continue,
-                SolverResult::Carried(outcome) => {
-                    self.work.rows_carried += 1;
-                    outcome
-                }
-                _ if is_late => Outcome::new(Ruling::NotReached),
-                SolverResult::Rechecked(outcome) => {
-                    self.work.rows_rechecked += 1;
-                    outcome
-                }
-                SolverResult::Judged(outcome) => {
-                    has_run |= outcome.verdict() != Verdict::Skipped;
-                    outcome
-                }
-            };
-            let judged = Judged { case, task, solver, outcome: &outcome };
-            let row = Row::of(&judged, settings.policy, &self.scope);
-            if is_new {
-                observer.judged(&judged, &row);
-                self.has_given_up |=
-                    settings.selection.fail_fast && row.standing() == Standing::Failed;
-            }
-            rows.push(row);
-        }
-        self.work.cases_run += usize::from(has_run);
-        rows
     }
 }
 
@@ -305,14 +245,12 @@ fn prepare_folders(plan: &Plan, output: &OutputFolder) -> Result<()> {
 fn unmet_solvers<'a>(plan: &'a Plan, history: &History) -> HashSet<&'a str> {
     let mut expecting = HashSet::new();
     let mut settled = HashSet::new();
-    for case in plan.all() {
-        for (solver, path) in plan.outputs(case).filter(|(solver, _)| !solver.expect.is_empty()) {
+    for (solver, path) in plan.all().flat_map(|case| plan.outputs(case)) {
+        for demand in solver.claim.demands() {
+            let Need::AnyOf(required) = demand.need else { continue };
             expecting.insert(solver.name.as_str());
             // A case that was never reached may yet meet it.
-            if history
-                .verdict(Slot::of(&path))
-                .is_none_or(|verdict| solver.expect.contains(verdict))
-            {
+            if history.verdict(Slot::of(&path)).is_none_or(|verdict| required.contains(verdict)) {
                 settled.insert(solver.name.as_str());
             }
         }

@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::keys::CaseKeys;
 use super::plan::Place;
 use super::run::Run;
 use crate::error::Result;
 use crate::exec::Processes;
-use crate::fs::{self, Stamp};
-use crate::judge::{self, Buffers, Exam, Halt, Judge, Judgement, Opened, Stop};
-use crate::model::{Case, Cause, Outcome, Ruling, Solver, TaskId};
-use crate::store::{Entry, JournalWriter, Keys, Output, Publisher, Scratch, Slot};
+use crate::fs::{self, Digest, Stamp};
+use crate::judge::{self, Buffers, Exam, Halt, Judge, Judgement, Made, Opened, Shelves, Stop};
+use crate::model::{Case, Cause, Method, Outcome, Ruling, Solver, TaskId};
+use crate::store::{Entry, JournalWriter, Keys, Log, Output, Publisher, Scratch, Slot};
 
 /// Built-in solvers take microseconds, so their results are written a few at a time.
 const UNWRITTEN_BYTES: usize = 32 << 10;
@@ -21,6 +22,8 @@ const UNWRITTEN_TIME: Duration = Duration::from_millis(5);
 pub struct CaseResult {
     /// Under `auto`, that of the problem that the input turned out to be.
     pub task: TaskId,
+    /// `None` if it could not be read.
+    pub identity: Option<Digest>,
     /// One for each solver.
     pub results: Vec<SolverResult>,
 }
@@ -69,11 +72,13 @@ enum Recalled {
 impl<'a> Worker<'a> {
     pub fn new(run: &'a Run<'a>, number: usize) -> Self {
         let scratch = &run.scratch[number];
-        let executor = Processes::new(run.host.supervisor, run.host.stop);
+        let are_trusted = !run.settings.selection.is_afresh;
+        let shelves = Shelves { output_folder: run.output.path(), are_trusted };
         let desk = Desk {
             run,
             scratch,
-            judge: Judge::new(executor, run.programs, scratch),
+            judge: Judge::new(Processes::new(run.host), run.programs, scratch)
+                .remembering_in(shelves),
             publisher: Publisher::new(run.output, number),
             journal: run.journal.writer(),
             last_flush: Instant::now(),
@@ -88,14 +93,22 @@ impl<'a> Worker<'a> {
         let case = plan.source.case(index);
         if desk.is_stopped() && history.is_none() {
             let results = plan.outputs(case).map(|_| not_reached()).collect();
-            return Ok(CaseResult { task: case.task, results });
+            return Ok(CaseResult { task: case.task, identity: None, results });
         }
+        let generator = plan.task(&case).generator.as_ref();
+        let (generated, failure) =
+            match generator.map(|own| desk.judge.generate(case.name, own)).transpose() {
+                Ok(generated) => (generated, None),
+                Err(stop) => (None, Some(stop)),
+            };
+        let case = Case { input: generated.as_ref().map_or(case.input, Made::blob), ..case };
         let runs_programs = plan.task(&case).programs().next().is_some();
         let stamps = runs_programs.then(|| stamps_of(&case));
-        let opened = match judge::open(plan.source.tasks(), &case, buffers) {
-            Ok(opened) => Ok(opened),
-            Err(stop) => Err(desk.outcome_of(stop, case.path)?),
-        };
+        let opened =
+            match failure.map_or_else(|| judge::open(plan.source.tasks(), &case, buffers), Err) {
+                Ok(opened) => Ok(opened),
+                Err(stop) => Err(desk.outcome_of(stop, case.path)?),
+            };
         let task = opened.as_ref().map_or(case.task, |opened| opened.task_id);
         let case_keys = opened.as_ref().ok().and_then(|opened| keys.of(opened));
         let is_selected = plan.place(index) == Place::Selected;
@@ -104,6 +117,11 @@ impl<'a> Worker<'a> {
         let mut results = Vec::with_capacity(1);
         for (position, (solver, target)) in plan.outputs(case).enumerate() {
             let keys = case_keys.map(|keys| keys.with_solver(position));
+            let settlements = desk.run.settlements.as_ref();
+            if settlements.is_some_and(|all| all.spare(solver, plan.task(&case))) {
+                results.push(SolverResult::Judged(Outcome::new(Ruling::NotNeeded)));
+                continue;
+            }
             let result = desk.result_for(&mut current, solver, &target, keys)?;
             if let SolverResult::Judged(outcome) | SolverResult::Rechecked(outcome) = &result
                 && !matches!(outcome.ruling, Ruling::NotReached)
@@ -117,7 +135,7 @@ impl<'a> Worker<'a> {
             }
             results.push(result);
         }
-        Ok(CaseResult { task, results })
+        Ok(CaseResult { task, identity: case_keys.map(CaseKeys::identity), results })
     }
 }
 
@@ -145,17 +163,23 @@ impl Desk<'_> {
         };
         let exam = match self.exam(current, target)? {
             Ok(exam) => exam,
-            Err(outcome) => return self.keep(Judgement::from(outcome.clone()), target),
+            Err(outcome) => return self.keep(Judgement::from(outcome.clone()), solver, target),
         };
-        match earlier {
-            Some((earlier, output)) => match self.judge.check(exam, solver, &output) {
-                Ok(checked) => Ok(SolverResult::Rechecked(earlier.ruled_anew(checked))),
-                Err(halt) => self.outcome_of(Stop::Halted(halt), target).map(SolverResult::Judged),
-            },
-            None => match self.run.crowding.judge(solver, || self.judge.judge(exam, solver)) {
-                Ok(judgement) => self.keep(judgement, target),
-                Err(halt) => self.outcome_of(Stop::Halted(halt), target).map(SolverResult::Judged),
-            },
+        if let Some((earlier, output)) = earlier {
+            match self.judge.check(exam, solver, &output) {
+                Ok(Some(checked)) => {
+                    return Ok(SolverResult::Rechecked(earlier.ruled_anew(checked)));
+                }
+                Ok(None) => {}
+                Err(halt) => {
+                    return self.outcome_of(Stop::Halted(halt), target).map(SolverResult::Judged);
+                }
+            }
+        }
+        let Run { crowding, programs, .. } = self.run;
+        match crowding.judge(solver, exam.case.task, programs, || self.judge.judge(exam, solver)) {
+            Ok(judgement) => self.keep(judgement, solver, target),
+            Err(halt) => self.outcome_of(Stop::Halted(halt), target).map(SolverResult::Judged),
         }
     }
 
@@ -206,14 +230,25 @@ impl Desk<'_> {
         Ok(current.exam.insert(exam))
     }
 
-    /// Puts the output in its place, or removes the one that an earlier run left.
-    fn keep(&mut self, judgement: Judgement, target: &Path) -> Result<SolverResult> {
-        let Judgement { outcome, output } = judgement;
-        match (output, &outcome.ruling) {
-            (Some(output), _) => self.publisher.publish(target, output)?,
-            (None, Ruling::NotReached) => {}
-            (None, Ruling::Failed(cause)) if matches!(**cause, Cause::Unreadable { .. }) => {}
-            (None, _) => self.publisher.withdraw(target)?,
+    /// Puts the output and the logs in their places, or removes those that an earlier run left.
+    fn keep(
+        &mut self,
+        judgement: Judgement,
+        solver: &Solver,
+        target: &Path,
+    ) -> Result<SolverResult> {
+        let Judgement { outcome, output, stderr, dialogue } = judgement;
+        let is_unreadable = matches!(outcome.cause(), Some(Cause::Unreadable { .. }));
+        match output {
+            Some(output) => self.publisher.publish(target, output)?,
+            None if is_unreadable || matches!(outcome.ruling, Ruling::NotReached) => {
+                return Ok(SolverResult::Judged(outcome));
+            }
+            None => self.publisher.withdraw(target)?,
+        }
+        if solver.method != Method::Builtin {
+            self.publisher.publish_log(target, Log::Stderr, stderr)?;
+            self.publisher.publish_log(target, Log::Dialogue, dialogue)?;
         }
         Ok(SolverResult::Judged(outcome))
     }
@@ -228,7 +263,9 @@ impl Desk<'_> {
 
     fn programs_are_steady(&self, case: &Case<'_>, solver: &Solver) -> bool {
         let mut programs = solver.program().into_iter().chain(self.run.plan.task(case).helpers());
-        programs.all(|program| self.run.programs.get(program).fingerprint.changed_file().is_none())
+        programs.all(|program| {
+            self.run.programs.fingerprint(program).is_some_and(|own| own.changed_file().is_none())
+        })
     }
 
     fn flush_journal(&mut self, at_once: bool) -> Result<()> {

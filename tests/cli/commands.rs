@@ -111,7 +111,7 @@ fn a_crash_outranks_the_output_and_shows_stderr() {
     sandbox
         .shell("RUST_BACKTRACE=0 caserun --cmd ./misbehave")
         .exits(1)
-        .says("| no such habit: bogus");
+        .says("  no such habit: bogus");
     assert_eq!(sandbox.columns("verdict exit"), ["RE SIGABRT", "RE 101"]);
     sandbox.run("--cmd \"sh -c 'echo ok; echo why >&2; exit 7'\"").exits(1);
     assert_eq!(sandbox.columns("verdict answer message")[0], "RE ok exit code 7; stderr: why");
@@ -211,7 +211,11 @@ fn a_command_that_no_case_can_reach_gets_a_warning() {
 fn the_error_above_a_long_stack_trace_is_shown() {
     let sandbox = Sandbox::with_cases(1);
     sandbox.script("jvm", "{ echo java.lang.StackOverflowError; yes '    at D.f(D.java:1)' | head -n 1024; } >&2; exit 1");
-    sandbox.run("--cmd ./jvm").exits(1).says("| java.lang.StackOverflowError\n").says("-Xss");
+    sandbox
+        .run("--cmd ./jvm")
+        .exits(1)
+        .says("stderr    java.lang.StackOverflowError\n")
+        .says("-Xss");
 }
 
 #[test]

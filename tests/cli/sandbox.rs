@@ -20,11 +20,16 @@ pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const INPUT: &str = "10 2\nGold 3\nIron 100%\nIron\n";
 pub const ANSWER: &str = "4 10\n";
 
-pub struct Sandbox(TempDir);
+/// A working folder, and a cache beside it.
+pub struct Sandbox(TempDir, TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
+    }
+
+    pub fn cache(&self) -> &Path {
+        self.1.path()
     }
 
     /// With `inputs/1.in` to `inputs/COUNT.in`, which all pass.
@@ -126,7 +131,7 @@ impl Sandbox {
         command
             .current_dir(&self.0)
             .env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
-        command.env_remove("CI").env_remove("NO_COLOR");
+        command.env_remove("CI").env_remove("NO_COLOR").env("CASERUN_CACHE_DIR", self.cache());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

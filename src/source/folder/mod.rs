@@ -19,7 +19,7 @@ use self::listing::{FileId, Kind, Listing, Located};
 use self::roots::Roots;
 use super::{Reason, Source};
 use crate::builtin;
-use crate::config::{Inputs, Settings};
+use crate::config::Inputs;
 use crate::error::{Error, Result};
 use crate::fs::{self, Blob};
 use crate::model::{BuiltinId, Case, ProblemName, TaskId, Tasks};
@@ -40,10 +40,16 @@ pub struct CaseFolder {
 }
 
 impl CaseFolder {
-    pub fn open(settings: &Settings) -> Result<Self> {
-        let roots = Roots::find(settings)?;
-        let (mut inputs, mirror) = roots.list(&settings.outputs.folder)?;
-        let mut sorted = classify::sort_out(&settings.inputs, &roots, &inputs, mirror.as_ref())?;
+    /// With `must_recognise`, a built-in problem is told by its content now, not when its case runs.
+    pub fn open(
+        settings: &Inputs,
+        tasks: &Tasks,
+        output: &Path,
+        must_recognise: bool,
+    ) -> Result<Self> {
+        let roots = Roots::find(settings, output)?;
+        let (mut inputs, mirror) = roots.list(output)?;
+        let mut sorted = classify::sort_out(settings, &roots, &inputs, mirror.as_ref())?;
         sorted
             .pairs
             .sort_unstable_by(|a, b| natural::compare(inputs.name(a.input), inputs.name(b.input)));
@@ -54,7 +60,7 @@ impl CaseFolder {
             }
         }
         let mut folder = Self {
-            tasks: settings.tasks.clone(),
+            tasks: tasks.clone(),
             cases: Vec::new(),
             ignored: sorted.ignored,
             unpaired_in_mirror: sorted.unpaired_in_mirror,
@@ -64,23 +70,23 @@ impl CaseFolder {
             mirror,
         };
         if sorted.pairs.is_empty() {
-            return Err(nothing_found::explain(&folder, &settings.inputs.path));
+            return Err(nothing_found::explain(&folder, &settings.path));
         }
         folder.warn_of_inputs_named_as_answers(&sorted.pairs);
-        folder.assign_tasks(sorted.pairs, &settings.inputs);
-        folder.ensure_no_link_is_overwritten(&settings.outputs.folder)?;
+        folder.assign_tasks(sorted.pairs, settings, must_recognise);
+        folder.ensure_no_link_is_overwritten(output)?;
         Ok(folder)
     }
 
-    fn assign_tasks(&mut self, pairs: Vec<Pair>, inputs: &Inputs) {
+    fn assign_tasks(&mut self, pairs: Vec<Pair>, inputs: &Inputs, must_recognise: bool) {
         let Self { tasks, inputs: listing, .. } = self;
         let rules = &inputs.rules;
         let task_of_rule: Vec<_> = rules.iter().map(|rule| tasks.find(&rule.problem)).collect();
         let unmatched = tasks.find(&ProblemName::Unmatched);
         let prefix = inputs.below_configured.as_deref().map(fs::with_slashes);
         // Otherwise a case's solvers are the same whichever it is, and it is recognised when it runs.
-        let recognises_now =
-            tasks.iter().any(|(_, t)| t.builtin().is_some() && t.has_solver_programs());
+        let recognises_now = must_recognise
+            || tasks.iter().any(|(_, t)| t.builtin().is_some() && t.has_solver_programs());
 
         let mut has_case = vec![false; task_of_rule.len()];
         let assign = |pair: Pair| {

@@ -20,7 +20,7 @@ pub fn explain(found: &CaseFolder, path: &Path) -> Error {
     let first =
         |wanted| found.ignored_files().find(|&(_, reason)| reason == wanted).map(|(f, _)| f.name());
     let help = if let Some(archive) = first(Reason::Archive) {
-        format!("{archive} is an archive: unpack it first")
+        format!("{archive} is an archive: unpack it first, or name it itself if it is a zip")
     } else if first(Reason::OtherOutput).is_some() {
         format!("the hidden file {MARKER} marks an output folder; if it was copied here, delete it")
     } else if let Some(file) = first(Reason::UnknownExtension) {

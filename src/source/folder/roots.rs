@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::listing::Listing;
 use super::walk::Walk;
 use super::{layout, words};
-use crate::config::{Reuse, Settings};
+use crate::config::Inputs;
 use crate::error::{Context, Error, Result};
 use crate::text::{closest, show};
 use crate::{fs, store};
@@ -21,23 +21,18 @@ pub struct Roots {
 }
 
 impl Roots {
-    pub fn find(settings: &Settings) -> Result<Self> {
-        let given = &settings.inputs.path;
-        let output = &settings.outputs.folder;
+    pub fn find(settings: &Inputs, output: &Path) -> Result<Self> {
+        let given = &settings.path;
         let metadata = given.metadata().or_cannot("look for cases in", given);
         let is_folder = metadata.map_err(|error| error.with_help(way_to_name(given)))?.is_dir();
-        if !is_folder && settings.selection.reuse == Reuse::Passes {
-            return Err(Error::new("--failed merges into the report of a folder, not of one file")
-                .with_help("name the folder, and pick the file with --filter".to_owned()));
-        }
         let input = if is_folder { given } else { fs::folder_of(given) };
-        let named = settings.inputs.expected.clone().filter(|expected| !is_same(expected, input));
+        let named = settings.expected.clone().filter(|expected| !is_same(expected, input));
         let roots = Self {
             input: input.to_owned(),
             single_file: given.file_name().filter(|_| !is_folder).map(OsString::from),
             is_mirror_named: named.is_some(),
             mirror: match named {
-                Some(part) if settings.inputs.expected_is_part && !part.is_dir() => {
+                Some(part) if settings.expected_is_part && !part.is_dir() => {
                     sibling_with_answers(&part, output)
                 }
                 named => named.or_else(|| sibling_with_answers(input, output)),

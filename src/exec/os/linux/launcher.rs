@@ -1,8 +1,7 @@
 //! caserun's end of a supervisor: starts one when it is first needed, and hands it jobs.
 
-use std::fs::File;
 use std::io::{self, BufReader, Write};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -15,8 +14,8 @@ use super::serve::PROCESS_NAME;
 use super::wire::{self, Frame, Reply, Request};
 use super::{ready, tree};
 use crate::error::cause;
-use crate::exec::{Failure, Job, SUPERVISE};
-use crate::model::{Finish, Stderr};
+use crate::exec::{Failure, Job, News, SUPERVISE, Streams};
+use crate::model::{Clipped, Finish};
 use crate::text::show;
 
 /// Runs one program at a time.
@@ -31,23 +30,41 @@ impl Launcher {
         Self { supervisor: supervisor.to_owned(), link: None }
     }
 
-    pub fn start(&mut self, job: &Job, input: Option<File>) -> Result<(), Failure> {
+    pub(in crate::exec) fn start(&mut self, job: &Job, streams: Streams) -> Result<(), Failure> {
         let link = match self.link.take() {
             Some(link) => link,
             None => self.connect()?,
         };
         let link = self.link.insert(link);
-        let streams: Vec<_> = input.iter().map(AsFd::as_fd).collect();
-        wire::send_request(&link.requests, &Request::Run(job.clone()), &streams)
+        let descriptors = match &streams {
+            Streams::Alone { input } => input.iter().map(AsFd::as_fd).collect(),
+            Streams::Paired { input, output } => vec![input.as_fd(), output.as_fd()],
+        };
+        wire::send_request(&link.requests, &Request::Run(Box::new(job.clone())), &descriptors)
             .map_err(|_| Failure::SupervisorLost)
     }
 
-    /// Passes on some output, or waits for at most `patience`. `None` if the program still runs.
-    pub fn poll(
+    /// The program's end is then the next news.
+    pub fn kill(&mut self) {
+        let _ =
+            self.link.as_ref().map(|link| wire::send_request(&link.requests, &Request::Kill, &[]));
+    }
+
+    /// Waits until this or the `other` has news, for at most `patience`.
+    pub fn wait_with(&self, other: &Self, patience: Duration) {
+        let _ = ready([self.replies(), other.replies()], patience);
+    }
+
+    fn replies(&self) -> Option<BorrowedFd<'_>> {
+        Some(self.link.as_ref()?.replies.as_ref()?.get_ref().as_fd())
+    }
+
+    /// Waits for at most `patience`.
+    pub(in crate::exec) fn poll(
         &mut self,
         output: &mut dyn Write,
         patience: Duration,
-    ) -> Result<Option<Finish>, Failure> {
+    ) -> Result<Option<News>, Failure> {
         let link = self.link.as_mut().ok_or(Failure::SupervisorLost)?;
         let replies = link.replies.as_mut().ok_or(Failure::SupervisorLost)?;
         if replies.buffer().is_empty()
@@ -59,13 +76,15 @@ impl Launcher {
             Frame::Stdout(bytes) => output.write_all(bytes).map_err(Failure::CannotKeepOutput)?,
             Frame::Stderr(bytes) => link.stderr.push(bytes),
             Frame::Reply(Reply::Finished { finish, stderr_omitted }) => {
-                let stderr = Stderr { omitted: stderr_omitted, ..std::mem::take(&mut link.stderr) };
-                return Ok(Some(Finish { stderr, ..finish }));
+                let stderr =
+                    Clipped { omitted: stderr_omitted, ..std::mem::take(&mut link.stderr) };
+                return Ok(Some(News::Finished(Finish { stderr, ..finish })));
             }
+            Frame::Reply(Reply::Activity(activity)) => return Ok(Some(News::Activity(activity))),
             Frame::Reply(Reply::CannotStart(cause)) => return Err(Failure::CannotStart(cause)),
             Frame::Reply(Reply::Ready) => return Err(Failure::SupervisorLost),
         }
-        Ok(None)
+        Ok(Some(News::Output))
     }
 
     /// Kills whatever runs, and forgets it.
@@ -91,7 +110,7 @@ struct Link {
     requests: UnixStream,
     replies: Option<BufReader<ChildStdout>>,
     buffer: Vec<u8>,
-    stderr: Stderr,
+    stderr: Clipped,
 }
 
 impl Link {
@@ -106,7 +125,7 @@ impl Link {
             .stderr(Stdio::null())
             .spawn()?;
         let replies = supervisor.stdout.take().map(BufReader::new);
-        Ok(Self { supervisor, requests, replies, buffer: Vec::new(), stderr: Stderr::default() })
+        Ok(Self { supervisor, requests, replies, buffer: Vec::new(), stderr: Clipped::default() })
     }
 }
 

@@ -4,6 +4,7 @@
 //! small; and when caserun itself is killed, someone must be left to end the program. `launcher` is
 //! caserun's end of a supervisor, and `serve` is the other.
 
+mod confine;
 mod footprint;
 mod launcher;
 mod rlimits;
@@ -15,9 +16,12 @@ mod wire;
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
+pub use confine::confinement_gap;
 pub use launcher::Launcher;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, retry_on_intr};
@@ -55,4 +59,20 @@ pub fn ensure_executable(path: &Path) -> Result<(), String> {
         return Err("it is a folder".to_owned());
     }
     rustix::fs::access(path, rustix::fs::Access::EXEC_OK).map_err(|error| cause(&error.into()))
+}
+
+/// A pipe that holds as much as Kattis's do, where the system allows that.
+pub fn roomy_pipe() -> io::Result<(io::PipeReader, io::PipeWriter)> {
+    let (reader, writer) = io::pipe()?;
+    let _ = rustix::pipe::fcntl_setpipe_size(&reader, 1 << 20);
+    Ok((reader, writer))
+}
+
+/// Starts a program that may outlive caserun, and that gives way to all other work.
+pub fn start_in_background(command: &mut Command) -> io::Result<()> {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.process_group(0).spawn()?;
+    let id = rustix::process::Pid::from_child(&child);
+    let _ = rustix::process::setpriority_process(Some(id), 19);
+    std::thread::Builder::new().spawn(move || child.wait()).map(drop)
 }

@@ -2,6 +2,7 @@
 //! setting them on a child that has started is a race.
 
 use std::io;
+use std::sync::OnceLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -14,6 +15,17 @@ const THREADS: u64 = 32;
 
 pub fn forbid_core_dumps() -> io::Result<()> {
     set_soft_limit(Resource::Core, 0)
+}
+
+/// `None` brings back the limit that the supervisor was started with.
+pub fn limit_files(largest: Option<u64>) -> io::Result<()> {
+    static INHERITED: OnceLock<u64> = OnceLock::new();
+    if largest.is_none() && INHERITED.get().is_none() {
+        return Ok(());
+    }
+    let inherited =
+        *INHERITED.get_or_init(|| getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX));
+    set_soft_limit(Resource::Fsize, inherited.min(largest.unwrap_or(u64::MAX)))
 }
 
 /// Makes the stack as large as the memory limit, and tells what stands in the way of that.

@@ -15,11 +15,11 @@ use rustix::process::{getpid, set_child_subreaper, setsid};
 
 use super::tree::Tree;
 use super::wire::{self, Frame, Reply, Request};
-use super::{footprint, ready, rlimits, signals};
+use super::{confine, footprint, ready, rlimits, signals, usage};
 use crate::error::cause;
 use crate::exec::Job;
-use crate::exec::limit::{self, SAMPLE_INTERVAL, Sample, State, Watched};
-use crate::model::{Finish, Stderr};
+use crate::exec::limit::{self, Activity, SAMPLE_INTERVAL, Sample, State, Watched};
+use crate::model::{Clipped, Finish};
 
 pub const PROCESS_NAME: &CStr = c"case-supervisor";
 
@@ -47,7 +47,8 @@ pub fn serve() -> io::Result<()> {
     }
     server.reply(Reply::Ready)?;
     footprint::shrink();
-    while let Ok((Request::Run(job), streams)) = wire::receive_request(&server.requests) {
+    while let Ok((request, streams)) = wire::receive_request(&server.requests) {
+        let Request::Run(job) = request else { continue };
         let start = Instant::now();
         let reply = server.run(&job, streams)?;
         server.reply(reply)?;
@@ -83,24 +84,25 @@ impl Server {
     /// An error means that the supervisor must end. Dropping the tree then kills the program.
     fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> io::Result<Reply> {
         let inherited_limit = rlimits::size_stack_for(&job.limits)?;
+        rlimits::limit_files(job.largest_file)?;
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
-        let mut command = Command::new(&job.program);
-        command.args(&job.arguments).process_group(0).stdout(stdout_end).stderr(stderr_end);
-        command.stdin(streams.into_iter().next().map_or_else(Stdio::null, Stdio::from));
-        if let Some(folder) = &job.folder {
-            command.current_dir(folder);
-        }
+        let mut streams = streams.into_iter();
+        let input = streams.next();
+        let partner = streams.next();
+        let is_paired = partner.is_some();
         let start = Instant::now();
-        let mut running = match Tree::spawn(command) {
+        let output = partner.unwrap_or(stdout_end.into());
+        let mut running = match spawn(job, input, output, stderr_end.into()) {
             Ok(tree) => Running {
                 server: self,
                 tree,
+                is_paired,
                 stdout: Some(stdout),
                 stderr: Some(stderr),
                 output_size: 0,
                 output_limit: job.limits.output,
-                kept_stderr: Stderr::default(),
+                kept_stderr: Clipped::default(),
             },
             Err(error) => return Ok(Reply::CannotStart(cause(&error))),
         };
@@ -121,21 +123,38 @@ impl Server {
             cpu: used.cpu,
             memory: used.peak_memory,
             inherited_limit,
-            stderr: Stderr::default(),
+            stderr: Clipped::default(),
         };
         Ok(Reply::Finished { finish, stderr_omitted: kept_stderr.omitted })
     }
+}
+
+fn spawn(job: &Job, input: Option<OwnedFd>, output: OwnedFd, errors: OwnedFd) -> io::Result<Tree> {
+    let mut command = Command::new(&job.program);
+    command.args(&job.arguments).envs(job.environment.iter().cloned()).process_group(0);
+    command.stdout(output).stderr(errors);
+    if let Some(folder) = &job.folder {
+        command.current_dir(folder);
+    }
+    let start = |input: Option<OwnedFd>| {
+        command.stdin(input.map_or_else(Stdio::null, Stdio::from));
+        Tree::spawn(command)
+    };
+    let Some(confinement) = &job.confinement else { return start(input) };
+    let copy = input.as_ref().map(OwnedFd::try_clone).transpose()?;
+    confine::within(confinement, input.as_ref().map(AsFd::as_fd), || start(copy))
 }
 
 /// A program and its two outputs. A pipe is `None` once it has ended.
 struct Running<'a> {
     server: &'a mut Server,
     tree: Tree,
+    is_paired: bool,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     output_size: u64,
     output_limit: u64,
-    kept_stderr: Stderr,
+    kept_stderr: Clipped,
 }
 
 struct Pumped {
@@ -148,12 +167,16 @@ impl Running<'_> {
     fn pump(&mut self, patience: Duration) -> io::Result<Pumped> {
         let server = &mut *self.server;
         let [stdout, stderr] = [&self.stdout, &self.stderr].map(|s| s.as_ref().map(AsFd::as_fd));
-        let [is_abandoned, has_exited, has_stdout, has_stderr] = ready(
+        let [has_request, has_exited, has_stdout, has_stderr] = ready(
             [Some(server.requests.as_fd()), self.tree.exit_signal(), stdout, stderr],
             patience,
         )?;
-        if is_abandoned || server.is_told_to_end.load(Ordering::Relaxed) {
+        if server.is_told_to_end.load(Ordering::Relaxed) {
             return Err(ErrorKind::BrokenPipe.into());
+        }
+        // The only request during a job is to kill it. If caserun has gone, reading one fails.
+        if has_request {
+            wire::receive_request(&server.requests)?;
         }
         if has_stdout {
             let bytes = read_chunk(&mut self.stdout, &mut server.chunk)?;
@@ -168,7 +191,7 @@ impl Running<'_> {
         if has_stderr {
             self.kept_stderr.push(read_chunk(&mut self.stderr, &mut server.chunk)?);
         }
-        let state = if has_exited { State::Ended } else { State::Running };
+        let state = if has_exited || has_request { State::Ended } else { State::Running };
         Ok(Pumped { state, moved_data: has_stdout || has_stderr })
     }
 }
@@ -184,6 +207,14 @@ impl Watched for Running<'_> {
 
     fn sample(&mut self) -> Option<Sample> {
         self.tree.sample()
+    }
+
+    fn tell_partner(&mut self, sample: Sample) -> io::Result<bool> {
+        if self.is_paired {
+            let activity = if sample.is_runnable { Activity::Running } else { usage::activity() };
+            self.server.reply(Reply::Activity(activity))?;
+        }
+        Ok(self.is_paired)
     }
 }
 

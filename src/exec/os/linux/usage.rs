@@ -8,6 +8,8 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
+use crate::exec::limit::Activity;
+
 /// Above this much memory outside the largest process, shared pages are worth telling apart.
 const SHARING_THRESHOLD: u64 = 16 << 20;
 
@@ -61,6 +63,24 @@ impl Meter {
     /// The time of every process as it was last seen. It is never more than the true total.
     pub fn cpu_ever_seen(&self) -> Duration {
         from_ticks(self.ticks_of_ended + self.living.values().sum::<u64>())
+    }
+}
+
+/// Goes by the system call that each thread is in.
+pub fn activity() -> Activity {
+    let threads = descendants(getpid()).into_iter().flat_map(threads);
+    let calls: Vec<_> =
+        threads.filter_map(|t| fs::read_to_string(t.join("syscall")).ok()).collect();
+    let is_in = |start: String| calls.iter().any(|call| call.starts_with(&start));
+    let sleeps = [libc::SYS_nanosleep, libc::SYS_clock_nanosleep];
+    if is_in("running".to_owned()) {
+        Activity::Running
+    } else if is_in(format!("{} 0x0 ", libc::SYS_read))
+        && !sleeps.iter().any(|number| is_in(format!("{number} ")))
+    {
+        Activity::Reading
+    } else {
+        Activity::Sleeping
     }
 }
 

@@ -13,6 +13,7 @@ use rustix::net::{
 use serde::{Deserialize, Serialize};
 
 use crate::exec::Job;
+use crate::exec::limit::Activity;
 use crate::model::Finish;
 
 const JSON: u8 = b'm';
@@ -23,13 +24,17 @@ const STREAMS_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// The program's standard input comes with it, if it has one.
-    Run(Job),
+    /// The program's standard input comes with it, if it has one, and then its standard output, if
+    /// it is one of a pair.
+    Run(Box<Job>),
+    /// It may cross with the program's own end, and then means nothing.
+    Kill,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Ready,
+    Activity(Activity),
     Finished { finish: Finish, stderr_omitted: u64 },
     CannotStart(String),
 }

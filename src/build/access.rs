@@ -1,0 +1,72 @@
+//! What a confined program may read: the system, its language's tools, and its own files.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::exec::Confinement;
+use crate::fs;
+
+const SYSTEM_FOLDERS: [&str; 13] = [
+    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/proc", "/sys", "/nix",
+    "/gnu", "/snap",
+];
+
+/// The places that no confined program may read, even if they lie in a folder of the system.
+pub struct Secrets(Vec<PathBuf>);
+
+impl Secrets {
+    pub fn new<'a>(places: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self(places.into_iter().map(fs::resolve).collect())
+    }
+
+    pub(super) fn confinement<'a>(
+        &self,
+        tools: &[PathBuf],
+        own: impl IntoIterator<Item = &'a Path>,
+    ) -> Confinement {
+        let rustup = env::var_os("RUSTUP_HOME").map(PathBuf::from);
+        let rustup = rustup.or_else(|| Some(env::home_dir()?.join(".rustup")));
+        let installed =
+            tools.iter().flat_map(|tool| [installation(tool), installation(&fs::resolve(tool))]);
+        let mut confinement = Confinement::default();
+        for folder in SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(installed).chain(rustup) {
+            self.allow(&fs::resolve(&folder), &mut confinement.readable);
+        }
+        for file in own.into_iter().filter_map(|file| std::path::absolute(file).ok()) {
+            // An interpreter finds a module by listing its folder.
+            confinement
+                .listable
+                .extend(file.parent().filter(|_| file.is_file()).map(OsString::from));
+            confinement.readable.push(file.into());
+        }
+        confinement
+    }
+
+    /// A right cannot be taken back below a folder, so a folder with a secret is allowed in parts.
+    fn allow(&self, path: &Path, allowed: &mut Vec<OsString>) {
+        if self.0.iter().any(|secret| path.starts_with(secret)) || path.is_symlink() {
+            return;
+        }
+        if self.0.iter().any(|secret| secret.starts_with(path)) {
+            let entries = path.read_dir().into_iter().flatten().flatten();
+            entries.for_each(|entry| self.allow(&entry.path(), allowed));
+        } else if path.exists() && !allowed.iter().any(|above| path.starts_with(above)) {
+            allowed.push(path.into());
+        }
+    }
+}
+
+/// `/x/jdk` for `/x/jdk/bin/java`, but never a folder that holds the user's own work.
+fn installation(tool: &Path) -> PathBuf {
+    let folder = fs::folder_of(tool);
+    let holds_work = |prefix: &&Path| {
+        [env::home_dir(), env::current_dir().ok()]
+            .iter()
+            .flatten()
+            .any(|own| own.starts_with(prefix))
+    };
+    let is_for_programs = folder.ends_with("bin") || folder.ends_with("shims");
+    let prefix = folder.parent().filter(|prefix| is_for_programs && !holds_work(prefix));
+    prefix.unwrap_or(tool).to_owned()
+}

@@ -1,0 +1,56 @@
+//! What a compiler's log says.
+
+use super::compile::COMPILER_LIMITS;
+use crate::model::{Exceeded, Exit, Finish};
+use crate::text::show;
+
+const LINES_SHOWN: usize = 16;
+
+/// From the first error on, since warnings may come before it.
+pub fn first_errors(log: &str, finish: &Finish) -> Vec<String> {
+    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+    let is_error = |line: &&str| {
+        ["error:", "error[", "error CS", "undefined reference"]
+            .iter()
+            .any(|sign| line.contains(sign))
+    };
+    let start = lines.iter().position(is_error).unwrap_or(0);
+    // Node follows a syntax error with its own stack.
+    let lines = lines[start..].iter().take_while(|line| !line.contains("(node:internal"));
+    let mut shown: Vec<_> =
+        lines.take(LINES_SHOWN).map(|line| show::line(line.as_bytes())).collect();
+    let note = match (finish.exceeded, &finish.exit) {
+        (Some(Exceeded::Memory), _) => {
+            Some(format!("the compiler needed more than {}", show::size(COMPILER_LIMITS.memory)))
+        }
+        (Some(Exceeded::Output), _) => Some("the compiler printed too much".to_owned()),
+        (Some(_), _) => {
+            Some(format!("the compiler took more than {}", show::duration(COMPILER_LIMITS.time)))
+        }
+        (None, Exit::Signal(name)) => Some(format!("it was killed by {name}")),
+        (None, Exit::Code(code)) => shown.is_empty().then(|| format!("exit code {code}")),
+    };
+    shown.splice(..0, note);
+    if log.contains("'bits/stdc++.h' file not found") {
+        shown.push(
+            "help: only GCC has bits/stdc++.h, and this g++ is clang: include the standard \
+             headers, or name GCC in [language.cpp]"
+                .to_owned(),
+        );
+    }
+    shown
+}
+
+/// As where the static libraries are not installed, or the linker is not the usual one.
+pub fn is_about_libraries(log: &str) -> bool {
+    ["cannot find -l", "library not found for", "unrecognized option", "LNK4044"]
+        .iter()
+        .any(|sign| log.contains(sign))
+}
+
+/// A part of the compiler is missing or was killed, which says nothing about the source.
+pub fn is_about_the_compiler(log: &str) -> bool {
+    ["fatal error: cannot execute", "fatal error: Killed signal", "error: linker `"]
+        .iter()
+        .any(|sign| log.contains(sign))
+}

@@ -1,0 +1,62 @@
+//! What Java needs in order to run a source whatever its file is called.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::language::holds;
+use super::sources::files_in;
+use crate::fs;
+
+/// The name that `javac` wants for a file with this text.
+pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let skipped =
+            r#"//[^\n]*|/\*(?s:.)*?\*/|"{3}(?s:.)*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
+        let declared = r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|enum|interface|record)\s+([\w$\x80-\xFF]+)";
+        Regex::new(&format!("(?-u){skipped}|[{{}}]|{declared}"))
+            .expect("the pattern is well formed")
+    });
+    let mut depth = 0;
+    for token in TOKEN.captures_iter(text) {
+        match (&token[0], token.get(1)) {
+            (b"{", _) => depth += 1,
+            (b"}", _) => depth -= 1,
+            (_, Some(name)) if depth == 0 => {
+                return Some(format!("{}.java", str::from_utf8(name.as_bytes()).ok()?).into());
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Of the classes in `folder` that have a `main`, the first that is `preferred`, or else any.
+pub fn main_class(folder: &Path, preferred: &[String]) -> Option<String> {
+    let has_main = |file: &PathBuf| {
+        let class = std::fs::read(folder.join(file)).unwrap_or_default();
+        holds(&class, "\0\x04main") && holds(&class, "([Ljava/lang/String;)V")
+    };
+    let files = files_in(folder).into_iter();
+    let classes = files.filter(|file| file.extension().is_some_and(|end| end == "class"));
+    let names = classes.filter(has_main).map(|f| fs::with_slashes(&f.with_extension("")));
+    names.map(|name| name.replace('/', ".")).min_by_key(|name| {
+        let is_named = |wish: &String| name == wish || name.ends_with(&format!(".{wish}"));
+        (preferred.iter().position(is_named).unwrap_or(usize::MAX), name.contains('$'))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_public_class_at_the_top_names_the_file() {
+        let name = |text: &str| file_name_for(text.as_bytes());
+        let tricky = "// public class A\nclass B { char c = '}'; public class C {} String s = \"}\"; }\n\
+                      /* public class D */ public final class Main {}";
+        assert_eq!(name(tricky), Some("Main.java".into()));
+        assert_eq!(name("class Main { public class Inner {} }"), None);
+    }
+}

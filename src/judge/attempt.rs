@@ -1,0 +1,121 @@
+//! One run of a solver's program, before anyone has looked at its output.
+
+use std::ffi::OsString;
+use std::io::sink;
+use std::path::Path;
+
+use super::helper::Finding;
+use super::{Judge, Step, open_file, unreadable};
+use crate::build::Runnable;
+use crate::exec::Job;
+use crate::fs::{self, Blob};
+use crate::model::{Clipped, Exceeded, Exit, Finish, Limits, Setup, Task};
+use crate::store::{Output, Sink};
+
+/// All that one run needs.
+#[derive(Clone, Copy)]
+pub(super) struct Turn<'a> {
+    pub task: &'a Task,
+    pub setup: &'a Setup,
+    pub program: &'a Runnable,
+    pub limits: Limits,
+    pub input: Blob<'a>,
+    /// For an interactor.
+    pub answer: Blob<'a>,
+    /// From 1.
+    pub pass: u32,
+}
+
+pub(super) struct Attempt {
+    /// `None` if it was stopped because the interactor had ruled already.
+    pub finish: Option<Finish>,
+    /// How it ended, even then.
+    pub measured: Finish,
+    pub output: Output,
+    /// The file that it should have written its output to, and has not.
+    pub missing_file: Option<String>,
+    /// The interactor's.
+    pub finding: Option<Finding>,
+}
+
+impl Judge<'_> {
+    pub(super) fn attempt(
+        &mut self,
+        turn: &Turn<'_>,
+        dialogue: Option<&mut Clipped>,
+    ) -> Step<Attempt> {
+        let job = self.solver_job(turn)?;
+        let mut attempt = match &turn.task.interactor {
+            Some(interactor) => self.interact(turn, &job, interactor, dialogue)?,
+            None => self.run_alone(turn, &job)?,
+        };
+        if let Some(finish) = &mut attempt.finish {
+            let has_filled_a_file =
+                job.largest_file.is_some() && finish.exit == Exit::Signal("SIGXFSZ".to_owned());
+            let is_out_of_memory = turn.program.is_out_of_memory(finish);
+            finish.exceeded = (finish.exceeded)
+                .or(has_filled_a_file.then_some(Exceeded::Output))
+                .or(is_out_of_memory.then_some(Exceeded::Memory));
+        }
+        Ok(attempt)
+    }
+
+    fn solver_job(&self, turn: &Turn<'_>) -> Step<Job> {
+        let Turn { task, setup, program, limits, input, pass, .. } = *turn;
+        let arguments = setup.arguments.iter().map(OsString::from).collect();
+        if !program.is_source() && !task.is_private() && pass == 1 {
+            return Ok(program.job(arguments, limits, None));
+        }
+        let folder = self.prepared(self.scratch.empty_folder("solver"))?;
+        if let Some(files) = &setup.files {
+            self.prepared(fs::copy_tree(files, &folder))?;
+        }
+        if let Some(name) = &setup.input_file {
+            self.prepared(fs::copy(input, &folder.join(name)))?;
+        }
+        let writes_files = setup.output_file.is_some() || setup.confine;
+        Ok(Job {
+            confinement: setup.confine.then(|| program.confinement(&folder)),
+            largest_file: writes_files.then_some(limits.output.saturating_add(1)),
+            ..program.job(arguments, limits, Some(&folder))
+        })
+    }
+
+    fn run_alone(&mut self, turn: &Turn<'_>, job: &Job) -> Step<Attempt> {
+        let input = turn.setup.input_file.is_none().then(|| open_file(turn.input)).transpose()?;
+        let Some(name) = &turn.setup.output_file else {
+            let mut output = Sink::new(self.scratch);
+            let finish = self.execute(turn.program, job, input, &mut output)?;
+            return Ok(Attempt::new(finish, output.finish()));
+        };
+        let mut finish = self.execute(turn.program, job, input, &mut sink())?;
+        let file = Path::new(job.folder.as_deref().unwrap_or_default()).join(name);
+        // A link could lead to the answer.
+        let size = file.symlink_metadata().ok().filter(|found| found.is_file()).map(|f| f.len());
+        let output = match size {
+            None => {
+                let attempt = Attempt::new(finish, Vec::new().into());
+                return Ok(Attempt { missing_file: Some(name.clone()), ..attempt });
+            }
+            Some(size) if size > turn.limits.output => {
+                finish.exceeded = finish.exceeded.or(Some(Exceeded::Output));
+                Vec::new().into()
+            }
+            Some(_) => Output::read(Blob::File(&file), self.scratch)
+                .map_err(|error| unreadable(Blob::File(name.as_ref()), &error))?,
+        };
+        Ok(Attempt::new(finish, output))
+    }
+}
+
+impl Attempt {
+    pub fn new(finish: Finish, output: Output) -> Self {
+        Self {
+            finish: Some(finish.clone()),
+            measured: finish,
+            output,
+            missing_file: None,
+            finding: None,
+        }
+    }
+}

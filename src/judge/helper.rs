@@ -1,0 +1,100 @@
+//! Running a program that helps to judge, and learning what it said.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Judge, Step, open_file};
+use crate::build::{Runnable, is_crash_report};
+use crate::check::protocol::{self, Files, Reply, Said};
+use crate::exec::Job;
+use crate::fs::{self, Blob};
+use crate::model::{Cause, Exceeded, Fault, Finish, Helper, Limits, Role};
+use crate::store::{Output, Sink};
+use crate::text::show;
+
+const LONGEST_MESSAGE: usize = 400;
+const LONGEST_FEEDBACK: u64 = 1 << 20;
+
+/// One run of a helper.
+pub(super) struct Call {
+    pub finish: Finish,
+    pub stdout: Output,
+    pub stderr: Vec<u8>,
+}
+
+/// What a checker or an interactor has found, and in which words.
+pub(super) struct Finding {
+    pub role: Role,
+    pub said: Said,
+    pub words: Vec<u8>,
+}
+
+impl Judge<'_> {
+    pub(super) fn helper_job(
+        &self,
+        program: &Runnable,
+        arguments: Vec<OsString>,
+        time_limit: Duration,
+    ) -> Step<Job> {
+        let private = program.is_source().then(|| self.scratch.empty_folder("helper"));
+        let private = self.prepared(private.transpose())?;
+        Ok(program.job(arguments, Limits::for_helper(time_limit), private.as_deref()))
+    }
+
+    pub(super) fn call(
+        &mut self,
+        program: &Runnable,
+        job: &Job,
+        input: Option<Blob<'_>>,
+    ) -> Step<Call> {
+        let mut stdout = Sink::new(self.scratch);
+        let finish = self.execute(program, job, input.map(open_file).transpose()?, &mut stdout)?;
+        Ok(Call::new(finish, stdout.finish()))
+    }
+}
+
+impl Call {
+    pub fn new(finish: Finish, stdout: Output) -> Self {
+        Self { stderr: finish.stderr.to_bytes(), stdout, finish }
+    }
+
+    /// `judged` is the start of the output that it was asked about.
+    pub fn finding(&self, role: Role, helper: &Helper, files: &Files, judged: &[u8]) -> Finding {
+        let reply = Reply {
+            exit: &self.finish.exit,
+            stdout: self.stdout.start(),
+            stderr: &self.stderr,
+            has_crash_report: !self.finish.is_success() && is_crash_report(&self.stderr, judged),
+            feedback: &|name| read_feedback(&files.feedback.join(name)),
+        };
+        let said = match over_limit(&self.finish, helper.time_limit) {
+            Some(fault) => Said::Nothing(fault),
+            None => protocol::understand(helper.protocol, &reply),
+        };
+        Finding { role, said, words: protocol::message(helper.protocol, &reply) }
+    }
+}
+
+/// Why a helper that must simply succeed has not.
+pub(super) fn failure_of(role: Role, finish: &Finish, time_limit: Duration) -> Option<Cause> {
+    let exit = || (!finish.is_success()).then(|| Fault::Exit(finish.exit.clone()));
+    let fault = over_limit(finish, time_limit).or_else(exit)?;
+    let lines = super::evidence::telling_lines(&finish.stderr.to_bytes());
+    Some(Cause::HelperFailed { role, fault, message: in_brief(lines.join(" | ").as_bytes()) })
+}
+
+pub(super) fn in_brief(words: &[u8]) -> String {
+    show::one_line(words, LONGEST_MESSAGE)
+}
+
+fn over_limit(finish: &Finish, time_limit: Duration) -> Option<Fault> {
+    finish.exceeded.map(|exceeded: Exceeded| match exceeded.is_time() {
+        true => Fault::OverTime(time_limit),
+        false => Fault::OverSpace,
+    })
+}
+
+pub(super) fn read_feedback(file: &Path) -> Option<Vec<u8>> {
+    fs::read_start(Blob::File(file), LONGEST_FEEDBACK).ok()
+}

@@ -1,0 +1,127 @@
+//! Inputs from a generator, and answers from a reference.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::attempt::Turn;
+use super::helper::{failure_of, in_brief};
+use super::{Judge, Opened, Step, unreadable};
+use crate::check::protocol::Said;
+use crate::fs::{Blob, Digest};
+use crate::model::{Cause, Fault, Generator, Limits, Program, Role, Setup};
+use crate::store::{Output, Shelf};
+
+/// A reference is often a slow and simple program, so it is not held to the problem's limit.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// Where made files are remembered.
+#[derive(Clone, Copy)]
+pub struct Shelves<'a> {
+    pub output_folder: &'a Path,
+    /// Otherwise they are made afresh.
+    pub are_trusted: bool,
+}
+
+pub enum Made {
+    Shelved(PathBuf),
+    Loose(Output),
+}
+
+impl Made {
+    pub fn blob(&self) -> Blob<'_> {
+        match self {
+            Self::Shelved(path) => Blob::File(path),
+            Self::Loose(output) => output.blob(),
+        }
+    }
+}
+
+impl Judge<'_> {
+    /// The input of the case called `case`.
+    pub fn generate(&mut self, case: &str, generator: &Generator) -> Step<Made> {
+        let Generator { program, arguments, file_names } = generator;
+        self.remembered(
+            case,
+            "in",
+            &[program],
+            Digest::of_value(&(arguments, file_names)),
+            |judge| {
+                let runnable = judge.runnable(program)?;
+                let arguments = arguments.iter().map(OsString::from).collect();
+                let job = judge.helper_job(runnable, arguments, TIME_LIMIT)?;
+                let call = judge.call(runnable, &job, None)?;
+                if let Some(cause) = failure_of(Role::Generator, &call.finish, TIME_LIMIT) {
+                    return Err(cause.into());
+                }
+                let Some(wanted) = file_names.first() else { return Ok(call.stdout) };
+                let folder = Path::new(job.folder.as_deref().unwrap_or_default());
+                let mut written = file_names.iter().map(|name| folder.join(name));
+                written
+                    .find_map(|file| Output::read(Blob::File(&file), judge.scratch).ok())
+                    .ok_or_else(|| {
+                        let fault = Fault::NoFile(wanted.clone());
+                        Cause::HelperFailed { role: Role::Generator, fault, message: String::new() }
+                            .into()
+                    })
+            },
+        )
+    }
+
+    pub(super) fn make_answer(&mut self, case: &Opened<'_>, reference: &Program) -> Step<Made> {
+        let task = case.task;
+        let input = case.input.digest().map_err(|error| unreadable(case.input.blob, &error))?;
+        let interactor = task.interactor.as_ref().map(|interactor| &interactor.program);
+        let makers: Vec<_> = [reference].into_iter().chain(interactor).collect();
+        let setup = Setup { confine: false, ..task.setup.clone() };
+        self.remembered(case.name, "ans", &makers, input.then(Digest::of_value(&setup)), |judge| {
+            let time = TIME_LIMIT.max(task.limits.time);
+            let turn = Turn {
+                task,
+                setup: &setup,
+                program: judge.runnable(reference)?,
+                limits: Limits::for_helper(time),
+                input: case.input.blob,
+                answer: Blob::Bytes(b""),
+                pass: 1,
+            };
+            let attempt = judge.attempt(&turn, None)?;
+            let failed =
+                |fault, message| Cause::HelperFailed { role: Role::Reference, fault, message };
+            let failure =
+                attempt.finish.as_ref().and_then(|f| failure_of(Role::Reference, f, time));
+            match (failure, attempt.finding, attempt.missing_file) {
+                (Some(cause), ..) => Err(cause.into()),
+                (_, _, Some(name)) => Err(failed(Fault::NoFile(name), String::new()).into()),
+                (_, Some(finding), _) if !matches!(finding.said, Said::Valid(_)) => {
+                    Err(failed(Fault::NotAccepted, in_brief(&finding.words)).into())
+                }
+                _ => Ok(attempt.output),
+            }
+        })
+    }
+
+    /// What `make` gives, which depends only on the programs `makers` and on `rest`.
+    fn remembered(
+        &mut self,
+        case: &str,
+        kind: &str,
+        makers: &[&Program],
+        rest: Digest,
+        make: impl FnOnce(&mut Self) -> Step<Output>,
+    ) -> Step<Made> {
+        let Some(shelves) = self.shelves else { return make(self).map(Made::Loose) };
+        let programs = self.programs;
+        let fingerprints = || makers.iter().filter_map(|program| programs.fingerprint(program));
+        let key = fingerprints().map(|own| own.digest()).chain([rest]).collect();
+        let shelf = Shelf::new(shelves.output_folder, case, kind);
+        if !(shelves.are_trusted && shelf.path(key).is_file()) {
+            let output = make(self)?;
+            if fingerprints().any(|own| own.changed_file().is_some()) {
+                return Ok(Made::Loose(output));
+            }
+            self.prepared(shelf.put(key, output.blob()))?;
+        }
+        Ok(Made::Shelved(shelf.path(key)))
+    }
+}

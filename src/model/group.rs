@@ -1,0 +1,231 @@
+//! Groups of cases, and how their marks add up.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Mark, Score, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Group {
+    pub name: String,
+    /// Its place among the problem's groups.
+    pub position: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<String>,
+    /// What full marks are scaled to. Without it, its members' scores count as they are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Score>,
+    pub fold: Fold,
+    /// It scores nothing unless all of these pass.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grader: Option<Grader>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fold {
+    /// The sum if every member passes, and otherwise nothing.
+    #[default]
+    All,
+    Sum,
+    Min,
+    Max,
+    Mean,
+}
+
+/// The further rules of a group in Kattis's legacy format.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Grader {
+    pub verdict: VerdictRule,
+    pub accepts_if_any: bool,
+    /// The members after the first that fails, in order of name, do not count.
+    pub stops_at_failure: bool,
+    /// A member that is run, but does not count.
+    pub ignores: Option<String>,
+    /// The most that it can score, where its cases do not tell.
+    pub ceiling: Option<Score>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum VerdictRule {
+    #[default]
+    WorstError,
+    FirstError,
+    AlwaysAccept,
+}
+
+/// The groups as one case sees them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grouping {
+    /// Those that it is in, and those that they are in.
+    pub groups: Vec<Group>,
+    /// How many the problem has.
+    pub of: usize,
+}
+
+impl Grouping {
+    /// For a case that is in the groups at these positions of `all`.
+    pub fn within(all: &[Group], positions: impl IntoIterator<Item = usize>) -> Self {
+        let parent = |group: &&Group| all.iter().find(|g| Some(&g.name) == group.parent.as_ref());
+        let lines = positions.into_iter().map(|own| std::iter::successors(all.get(own), parent));
+        Self { groups: lines.flatten().cloned().collect(), of: all.len() }
+    }
+
+    /// The groups that hold the case itself.
+    pub fn own(&self) -> impl Iterator<Item = &Group> {
+        let is_parent = |name| self.groups.iter().any(|other| other.parent.as_ref() == Some(name));
+        self.groups.iter().filter(move |group| !is_parent(&group.name))
+    }
+}
+
+impl Group {
+    /// Whether the group `from` is the group `to`, or needs it, directly or not.
+    pub fn leads_to(all: &[Self], from: &str, to: &str) -> bool {
+        let mut reached = vec![from];
+        let mut visited = 0;
+        while let Some(&name) = reached.get(visited) {
+            let needs =
+                all.iter().filter(|group| group.name == name).flat_map(|group| &group.needs);
+            let new: Vec<_> =
+                needs.map(String::as_str).filter(|need| !reached.contains(need)).collect();
+            reached.extend(new);
+            visited += 1;
+        }
+        reached.contains(&to)
+    }
+
+    /// Whether a member's failure leaves the members after it with nothing to change.
+    pub fn is_lost_by_one_failure(&self) -> bool {
+        match &self.grader {
+            Some(grader) => grader.stops_at_failure,
+            None => matches!(self.fold, Fold::All | Fold::Min),
+        }
+    }
+}
+
+/// How a solver did on a case, or on a group.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Grade {
+    pub name: String,
+    pub verdict: Verdict,
+    /// `None` if it cannot be known.
+    pub mark: Option<Mark>,
+}
+
+/// A grade for each of `groups`, given the grades of the cases directly in each.
+pub fn grade_groups(groups: &[&Group], cases: impl Fn(&Group) -> Vec<Grade>) -> Vec<Grade> {
+    let mut grades = HashMap::new();
+    // Every group comes after its members and after those that it needs.
+    let mut waiting: Vec<_> = groups.to_vec();
+    while !waiting.is_empty() {
+        let waits_for = |group: &Group, other: &Group| {
+            other.parent.as_ref() == Some(&group.name) || group.needs.contains(&other.name)
+        };
+        let is_free = |group: &&Group| !waiting.iter().any(|other| waits_for(group, other));
+        let group = waiting.remove(waiting.iter().position(is_free).unwrap_or(0));
+        let inner = groups.iter().filter(|other| other.parent.as_ref() == Some(&group.name));
+        let mut members = cases(group);
+        members.extend(inner.filter_map(|other| grades.get(&other.name)).cloned());
+        let grade = held_to_needs(grade_group(group, members), group, &grades);
+        grades.insert(&group.name, grade);
+    }
+    groups.iter().filter_map(|group| grades.get(&group.name).cloned()).collect()
+}
+
+fn held_to_needs(own: Grade, group: &Group, grades: &HashMap<&String, Grade>) -> Grade {
+    let mut needed = group.needs.iter().map(|name| grades.get(name));
+    match needed.find(|grade| grade.is_none_or(|grade| grade.verdict != Verdict::Accepted)) {
+        None => own,
+        Some(Some(Grade { verdict, mark: Some(_), .. })) => Grade {
+            verdict: if own.verdict == Verdict::Accepted { *verdict } else { own.verdict },
+            mark: own.mark.map(|mark| Mark { score: Score::ZERO, ..mark }),
+            ..own
+        },
+        Some(_) => Grade { mark: None, ..own },
+    }
+}
+
+fn grade_group(group: &Group, mut members: Vec<Grade>) -> Grade {
+    let out_of = ceiling(group, &members);
+    if let Some(grader) = &group.grader {
+        members.sort_by(|a, b| a.name.cmp(&b.name));
+        let failure = members.iter().position(|member| member.verdict != Verdict::Accepted);
+        members
+            .truncate(failure.filter(|_| grader.stops_at_failure).map_or(usize::MAX, |at| at + 1));
+        // An ignored member that has stopped the rest is all that there is to go by.
+        if members.len() > 1 {
+            members.retain(|member| grader.ignores.as_ref() != Some(&member.name));
+        }
+    }
+    let verdicts: Vec<_> = members.iter().map(|member| member.verdict).collect();
+    let verdict = match &group.grader {
+        Some(grader) => grader.verdict_of(&verdicts),
+        None => Verdict::overall(verdicts),
+    };
+    let marks: Option<Vec<_>> = members.iter().map(|member| member.mark).collect();
+    let score = marks.and_then(|marks| match (group.fold, group.points) {
+        (Fold::All, _) if verdict != Verdict::Accepted => Some(Score::ZERO),
+        (Fold::All, Some(points)) => Some(points),
+        (fold, Some(points)) => scaled(fold, points, &marks),
+        (fold, None) => Some(fold.apply(marks.iter().map(|mark| mark.score))),
+    });
+    Grade { name: group.name.clone(), verdict, mark: score.map(|score| Mark { score, out_of }) }
+}
+
+fn ceiling(group: &Group, members: &[Grade]) -> Option<Score> {
+    let grader = group.grader.as_ref();
+    let counted =
+        members.iter().filter(|m| grader.and_then(|g| g.ignores.as_ref()) != Some(&m.name));
+    let ceilings: Option<Vec<_>> = counted.map(|member| member.mark?.out_of).collect();
+    let folded = ceilings.map(|ceilings| group.fold.apply(ceilings.into_iter()));
+    group.points.or(folded).or(grader.and_then(|grader| grader.ceiling))
+}
+
+/// `None` if some member has points out of an unknown maximum.
+fn scaled(fold: Fold, points: Score, marks: &[Mark]) -> Option<Score> {
+    let ceilings: Vec<_> = marks.iter().map(|mark| mark.out_of).collect::<Option<_>>()?;
+    let scores = marks.iter().map(|mark| mark.score);
+    Some(match fold {
+        Fold::All | Fold::Sum => points.share(scores.sum(), ceilings.into_iter().sum()),
+        _ => fold.apply(scores.zip(ceilings).map(|(score, most)| points.share(score, most))),
+    })
+}
+
+impl Fold {
+    fn apply(self, scores: impl ExactSizeIterator<Item = Score>) -> Score {
+        let count = scores.len();
+        match self {
+            Self::All | Self::Sum => scores.sum(),
+            Self::Min => scores.min().unwrap_or_default(),
+            Self::Max => scores.max().unwrap_or_default(),
+            Self::Mean => scores.sum::<Score>().divided_by(count),
+        }
+    }
+}
+
+impl Grader {
+    fn verdict_of(&self, verdicts: &[Verdict]) -> Verdict {
+        use Verdict::*;
+        let first_error = Verdict::overall(verdicts.iter().copied());
+        let mut worst_first = [RuntimeError, MemoryLimit, TimeLimit, OutputLimit].into_iter();
+        match self.verdict {
+            _ if !first_error.is_about_the_solver()
+                || matches!(first_error, CompileError | Missing) =>
+            {
+                first_error
+            }
+            _ if self.accepts_if_any && verdicts.contains(&Accepted) => Accepted,
+            VerdictRule::AlwaysAccept => Accepted,
+            VerdictRule::FirstError => first_error,
+            VerdictRule::WorstError => {
+                worst_first.find(|verdict| verdicts.contains(verdict)).unwrap_or(first_error)
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Who is to solve a problem, and what is claimed of them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Program, Score, Verdicts};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solver {
+    /// Safe as a relative path.
+    pub name: String,
+    /// A student's number.
+    pub id: String,
+    pub method: Method,
+    pub claim: Claim,
+    /// It may run this long, beyond the time limit, to show how far over it is.
+    pub allowance: Option<Duration>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Method {
+    Builtin,
+    Program(Program),
+    /// A student handed in nothing.
+    Missing,
+    /// A student handed in all of these, and nothing tells which one counts.
+    Ambiguous(Vec<String>),
+}
+
+impl Solver {
+    pub const BUILTIN_NAME: &str = "builtin";
+
+    pub fn new(name: impl Into<String>, method: Method) -> Self {
+        Self {
+            name: name.into(),
+            id: String::new(),
+            method,
+            claim: Claim::default(),
+            allowance: None,
+        }
+    }
+
+    pub fn builtin() -> Self {
+        Self::new(Self::BUILTIN_NAME, Method::Builtin)
+    }
+
+    pub fn program(&self) -> Option<&Program> {
+        match &self.method {
+            Method::Program(program) => Some(program),
+            _ => None,
+        }
+    }
+}
+
+/// What is said of a solver, as far as it concerns one case. By default, that it is right.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Claim {
+    /// The failing verdicts that it may get.
+    pub permitted: Verdicts,
+    pub demands: Option<Arc<[Demand]>>,
+}
+
+impl Claim {
+    pub fn new(permitted: Verdicts, demands: Vec<Demand>) -> Self {
+        Self { permitted, demands: (!demands.is_empty()).then(|| demands.into()) }
+    }
+
+    /// It may get any of `verdicts`, and must get one.
+    pub fn expecting(verdicts: Verdicts) -> Self {
+        let demand = (!verdicts.is_empty()).then(|| Demand::of_all(Need::AnyOf(verdicts)));
+        Self::new(verdicts, demand.into_iter().collect())
+    }
+
+    pub fn is_about_messages(&self) -> bool {
+        self.demands().iter().any(|demand| matches!(demand.need, Need::Message(_)))
+    }
+
+    pub fn demands(&self) -> &[Demand] {
+        self.demands.as_deref().unwrap_or_default()
+    }
+}
+
+/// Something that must hold of some cases together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Demand {
+    /// The name of those cases, unless they are all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub among: Option<String>,
+    #[serde(flatten)]
+    pub need: Need,
+}
+
+impl Demand {
+    pub fn of_all(need: Need) -> Self {
+        Self { among: None, need }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Need {
+    /// Some case gets one of these.
+    AnyOf(Verdicts),
+    /// No case is accepted.
+    NeverAccepted,
+    /// The checker says this of some case.
+    Message(String),
+    /// Both ends count.
+    ScoreBetween(Score, Score),
+    /// It is accepted as a whole, with another score than this best one.
+    AcceptedShortOf(Option<Score>),
+}

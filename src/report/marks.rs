@@ -1,0 +1,136 @@
+//! Adds up one solver's marks on one problem. A total that cannot be known is left out.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Row;
+use crate::model::{Grade, Group, Grouping, Mark, Score, Verdict, grade_groups};
+
+pub struct Scores {
+    /// On the problem as a whole.
+    pub verdict: Verdict,
+    pub total: Option<Mark>,
+    pub groups: Vec<Grade>,
+    /// These two are for scores without a ceiling.
+    pub mean: Option<Score>,
+    /// The mean percentage of each case's best known score.
+    pub relative: Option<Score>,
+}
+
+#[derive(Default)]
+pub struct Marks {
+    verdict: Option<Verdict>,
+    grouped: Vec<(Grade, Arc<Grouping>)>,
+    loose: Loose,
+}
+
+/// Of the cases of a problem without groups.
+#[derive(Default)]
+struct Loose {
+    marked: usize,
+    score: Score,
+    out_of: Score,
+    without_ceiling: usize,
+    /// Marks out of 1, as a checker's fractions are where nothing says what a case is worth.
+    fractions: usize,
+    unmarked_accepted: usize,
+    unmarked_failed: usize,
+    unknown: usize,
+    relative: Option<Score>,
+}
+
+impl Marks {
+    pub fn add(&mut self, row: &Row) {
+        if !row.is_spared && self.verdict != Some(row.verdict) {
+            self.verdict = Some(Verdict::overall(self.verdict.into_iter().chain([row.verdict])));
+        }
+        match &row.grouping {
+            Some(grouping) => {
+                let grade = Grade { name: row.case.clone(), verdict: row.verdict, mark: row.mark };
+                self.grouped.push((grade, grouping.clone()));
+            }
+            None => self.loose.add(row),
+        }
+    }
+
+    pub fn scores(&self, is_whole: bool) -> Scores {
+        let verdict = self.verdict.unwrap_or(Verdict::Skipped);
+        let none = Scores { verdict, total: None, groups: Vec::new(), mean: None, relative: None };
+        match self.grouped.first() {
+            None => self.loose.scores(none),
+            Some((_, grouping)) if is_whole => self.group_scores(grouping.of, none),
+            // A group's missing cases could change its score.
+            Some(_) => none,
+        }
+    }
+
+    fn group_scores(&self, count: usize, none: Scores) -> Scores {
+        let mut groups = BTreeMap::new();
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for (grade, grouping) in &self.grouped {
+            groups.extend(grouping.groups.iter().map(|group| (group.position, group)));
+            grouping
+                .own()
+                .for_each(|group| members.entry(group.position).or_default().push(grade.clone()));
+        }
+        let groups: Vec<&Group> = groups.into_values().collect();
+        let grades = grade_groups(&groups, |group| {
+            members.get(&group.position).cloned().unwrap_or_default()
+        });
+        let tops: Vec<_> =
+            groups.iter().zip(&grades).filter(|(group, _)| group.parent.is_none()).collect();
+        let marks: Option<Vec<_>> = tops.iter().map(|(_, grade)| grade.mark).collect();
+        let total = marks.filter(|_| groups.len() == count).map(|marks| Mark {
+            score: marks.iter().map(|mark| mark.score).sum(),
+            out_of: marks.iter().map(|mark| mark.out_of).sum(),
+        });
+        let verdict = match tops[..] {
+            [(group, grade)] if group.grader.is_some() => grade.verdict,
+            _ => none.verdict,
+        };
+        Scores { verdict, total, groups: grades, ..none }
+    }
+}
+
+impl Loose {
+    fn add(&mut self, row: &Row) {
+        let Some(Mark { score, out_of }) = row.mark else {
+            *match row.verdict {
+                Verdict::Accepted => &mut self.unmarked_accepted,
+                verdict if verdict.is_failure() || row.is_spared => &mut self.unmarked_failed,
+                _ => &mut self.unknown,
+            } += 1;
+            return;
+        };
+        self.marked += 1;
+        self.score = [self.score, score].into_iter().sum();
+        self.out_of = out_of.into_iter().chain([self.out_of]).sum();
+        self.without_ceiling += usize::from(out_of.is_none());
+        self.fractions += usize::from(out_of == Some(Score::ONE));
+        if let Some(objective) = row.objective {
+            let best = row.best.filter(|_| row.verdict == Verdict::Accepted);
+            let own = best.map(|best| objective.relative(score, best));
+            self.relative = Some(own.into_iter().chain(self.relative).sum());
+        }
+    }
+
+    fn scores(&self, none: Scores) -> Scores {
+        let are_fractions = self.fractions == self.marked;
+        if self.marked == 0 || self.unknown > 0 || (self.unmarked_accepted > 0 && !are_fractions) {
+            return none;
+        }
+        let unmarked = self.unmarked_accepted + self.unmarked_failed;
+        let is_ceiling_known = self.without_ceiling == 0 && (unmarked == 0 || are_fractions);
+        let total = Mark {
+            score: [self.score, Score::whole(self.unmarked_accepted)].into_iter().sum(),
+            out_of: is_ceiling_known
+                .then(|| [self.out_of, Score::whole(unmarked)].into_iter().sum()),
+        };
+        Scores {
+            total: Some(total),
+            mean: self.relative.map(|_| self.score.divided_by(self.marked)),
+            relative: self.relative.map(|sum| sum.divided_by(self.marked)),
+            ..none
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A class's marks: a line for each student, and a column for each problem.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rust_xlsxwriter::{Format, Workbook, XlsxError};
+
+use super::Summary;
+use super::spreadsheet::{as_text, guard};
+use super::totals::{Content, Totals};
+use crate::error::{Context, Error, Result};
+use crate::fs::PendingFile;
+use crate::model::Score;
+use crate::text::{natural, show};
+
+pub struct Sheet<'a> {
+    pub problems: Vec<&'a str>,
+    /// In order of name.
+    pub lines: Vec<Line<'a>>,
+}
+
+pub struct Line<'a> {
+    pub student: &'a str,
+    pub id: &'a str,
+    /// One for each problem. `None` if it cannot be known.
+    pub marks: Vec<Option<Score>>,
+}
+
+impl Line<'_> {
+    pub fn total(&self) -> Option<Score> {
+        self.marks.iter().copied().sum::<Option<Score>>().map(Score::rounded)
+    }
+
+    /// With the total.
+    fn figures(&self) -> impl Iterator<Item = Option<Score>> {
+        self.marks.iter().map(|mark| mark.map(Score::rounded)).chain([self.total()])
+    }
+}
+
+impl<'a> Sheet<'a> {
+    pub fn of(summary: &'a Summary) -> Self {
+        let mut problems: Vec<_> =
+            summary.by_problem().iter().map(|tallies| tallies[0].problem.as_str()).collect();
+        problems.sort_by(|a, b| natural::compare(a, b));
+        let mut tallies: Vec<_> = summary.tallies.iter().collect();
+        tallies.sort_by(|a, b| natural::compare(&a.solver, &b.solver));
+        let lines = tallies.chunk_by(|a, b| a.solver == b.solver).map(|own| {
+            let mark = |problem: &&str| {
+                Some(
+                    summary
+                        .scores(own.iter().find(|tally| tally.problem == *problem)?)
+                        .total?
+                        .score,
+                )
+            };
+            Line {
+                student: &own[0].solver,
+                id: &own[0].solver_id,
+                marks: problems.iter().map(mark).collect(),
+            }
+        });
+        Self { lines: lines.collect(), problems }
+    }
+
+    fn has_ids(&self) -> bool {
+        self.lines.iter().any(|line| !line.id.is_empty())
+    }
+
+    fn titles(&self) -> impl Iterator<Item = &str> {
+        let names = ["student"].into_iter().chain(self.has_ids().then_some("id"));
+        names.chain(self.problems.iter().copied()).chain(["total"])
+    }
+
+    fn names<'l>(&self, line: &Line<'l>) -> impl Iterator<Item = &'l str> {
+        [line.student].into_iter().chain(self.has_ids().then_some(line.id))
+    }
+
+    pub fn table(&self) -> Totals {
+        let mut table = Totals::default();
+        table.add(
+            "student",
+            Content::Names,
+            self.lines.iter().map(|line| Some(line.student.to_owned())),
+        );
+        table.add(
+            "id",
+            Content::Names,
+            self.lines.iter().map(|line| (!line.id.is_empty()).then(|| line.id.to_owned())),
+        );
+        for (position, title) in self.problems.iter().chain(&["total"]).enumerate() {
+            let cell = |line: &Line<'_>| {
+                Some(
+                    line.figures().nth(position)?.map_or("?".to_owned(), |score| score.to_string()),
+                )
+            };
+            table.add(title, Content::Figures, self.lines.iter().map(cell));
+        }
+        table
+    }
+
+    fn write_csv(&self, file: &mut PendingFile) -> io::Result<()> {
+        // Without it, Excel does not take the file for UTF-8.
+        file.write_all("\u{FEFF}".as_bytes())?;
+        let mut writer = csv::Writer::from_writer(file);
+        writer.write_record(self.titles().map(|title| guard(title).into_owned()))?;
+        for line in &self.lines {
+            let figures = line
+                .figures()
+                .map(|score| score.map(|score| score.to_string()).unwrap_or_default());
+            writer.write_record(self.names(line).map(as_text).chain(figures))?;
+        }
+        writer.flush()
+    }
+
+    fn workbook(&self) -> std::result::Result<Vec<u8>, XlsxError> {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.add_worksheet().set_name("marks")?;
+        let text = Format::new().set_num_format("@");
+        sheet
+            .write_row_with_format(0, 0, self.titles(), &Format::new().set_bold())?
+            .set_freeze_panes(1, 1)?;
+        for (row, line) in (1..).zip(&self.lines) {
+            sheet.write_row_with_format(row, 0, self.names(line), &text)?;
+            for (column, score) in (self.names(line).count() as u16..).zip(line.figures()) {
+                if let Some(score) = score {
+                    sheet.write_number(row, column, score.to_f64())?;
+                }
+            }
+        }
+        sheet.autofit();
+        workbook.save_to_buffer()
+    }
+}
+
+#[derive(Clone)]
+pub struct SheetFile {
+    pub path: PathBuf,
+    is_workbook: bool,
+}
+
+impl SheetFile {
+    pub fn named(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some(extension @ ("csv" | "xlsx")) => {
+                Ok(Self { path: path.to_owned(), is_workbook: extension == "xlsx" })
+            }
+            _ => {
+                Err(Error::new(format!("the sheet {} must end in .csv or .xlsx", show::path(path))))
+            }
+        }
+    }
+
+    pub fn write(&self, summary: &Summary) -> Result<()> {
+        let sheet = Sheet::of(summary);
+        let write = |mut file: PendingFile| {
+            match self.is_workbook {
+                true => file.write_all(&sheet.workbook().map_err(io::Error::other)?)?,
+                false => sheet.write_csv(&mut file)?,
+            }
+            file.replace()
+        };
+        PendingFile::create(&self.path).and_then(write).or_cannot("write the sheet", &self.path)
+    }
+}

@@ -1,0 +1,185 @@
+//! What one solver did on one problem, gathered row by row.
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use super::marks::{Marks, Scores};
+use super::{Coverage, Row};
+use crate::model::{Demand, Need, PassPolicy, Score, Standing, Verdict, Verdicts};
+
+#[derive(Default)]
+pub struct Tally {
+    pub problem: String,
+    pub solver: String,
+    pub solver_id: String,
+    pub is_builtin: bool,
+    /// On some case or other.
+    pub permitted: Verdicts,
+    pub policy: PassPolicy,
+    /// Its run took every case, and not only some that the user picked.
+    pub(super) had_every_case: bool,
+    counts: [usize; Verdict::ALL.len()],
+    /// The rows of each verdict that were permitted, or not needed.
+    expected: [usize; Verdict::ALL.len()],
+    pub failed: usize,
+    /// `None` if nothing was timed.
+    pub total_time: Option<Duration>,
+    pub slowest: Option<(Duration, String)>,
+    /// Its slowest run did not end by itself.
+    pub was_stopped: bool,
+    pub time_limit: Option<Duration>,
+    pub peak_memory_kib: Option<u64>,
+    /// Each with whether some row has been a case in point.
+    demands: Vec<(Demand, bool)>,
+    marks: Marks,
+    scores: OnceLock<Scores>,
+}
+
+impl Tally {
+    pub(super) fn starting_with(row: &Row) -> Self {
+        Self {
+            problem: row.problem.clone(),
+            solver: row.solver.clone(),
+            solver_id: row.solver_id.clone(),
+            is_builtin: row.is_builtin(),
+            policy: row.policy,
+            ..Self::default()
+        }
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.counts[verdict as usize]
+    }
+
+    pub fn expected(&self, verdict: Verdict) -> usize {
+        self.expected[verdict as usize]
+    }
+
+    pub fn rows(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    /// How many cases the run stopped before.
+    pub fn unreached(&self) -> usize {
+        self.count(Verdict::Skipped) - self.expected(Verdict::Skipped)
+    }
+
+    /// The worst among its rows of this verdict.
+    pub fn standing_of(&self, verdict: Verdict) -> Standing {
+        match self.expected(verdict) == self.count(verdict) {
+            true if verdict != Verdict::Accepted => Standing::Expected,
+            _ => Standing::of(verdict, Verdicts::default(), self.policy),
+        }
+    }
+
+    pub fn is_meant_to_fail(&self) -> bool {
+        self.demands.iter().any(|(demand, _)| match demand.need {
+            Need::AnyOf(required) => !required.contains(Verdict::Accepted),
+            _ => false,
+        })
+    }
+
+    pub fn demands(&self) -> impl Iterator<Item = &Demand> {
+        self.demands.iter().map(|(demand, _)| demand)
+    }
+
+    pub(super) fn add(&mut self, row: &Row) {
+        let standing = row.standing();
+        self.counts[row.verdict as usize] += 1;
+        self.expected[row.verdict as usize] += usize::from(standing == Standing::Expected);
+        self.failed += usize::from(standing == Standing::Failed);
+        self.permitted = self.permitted.or(row.claim.permitted);
+        self.had_every_case |=
+            row.scope.as_ref().is_none_or(|scope| scope.coverage == Coverage::All);
+        self.peak_memory_kib = self.peak_memory_kib.max(row.memory_kib);
+        self.time_limit = self.time_limit.max(row.time_limit);
+        if let Some(time) = row.time() {
+            self.total_time = Some(time.saturating_add(self.total_time.unwrap_or_default()));
+            if self.slowest.as_ref().is_none_or(|(slowest, _)| time > *slowest) {
+                self.slowest = Some((time, row.case.clone()));
+                self.was_stopped = row.verdict == Verdict::TimeLimit && row.exit != "0";
+            }
+        }
+        row.claim.demands().iter().for_each(|demand| self.note(demand, row));
+        self.marks.add(row);
+    }
+
+    fn note(&mut self, demand: &Demand, row: &Row) {
+        let is_in_point = match &demand.need {
+            Need::AnyOf(required) => required.contains(row.verdict),
+            Need::NeverAccepted => row.verdict == Verdict::Accepted,
+            Need::Message(words) => row.message.contains(words),
+            Need::ScoreBetween(..) | Need::AcceptedShortOf(_) => false,
+        };
+        match self.demands.iter_mut().find(|(own, _)| own == demand) {
+            Some((_, seen)) => *seen |= is_in_point,
+            None => self.demands.push((demand.clone(), is_in_point)),
+        }
+    }
+
+    /// It is worked out once, so every row must have been added.
+    pub(super) fn scores(&self, is_whole: bool) -> &Scores {
+        self.scores.get_or_init(|| self.marks.scores(is_whole))
+    }
+
+    /// A phrase on each demand that is not met. Most can be judged only with every case.
+    pub(super) fn unmet(&self, is_whole: bool) -> Vec<String> {
+        let is_complete = is_whole && self.unreached() == 0;
+        let unmet = |(Demand { among, need }, seen): &(Demand, bool)| {
+            let cases = among.as_deref().unwrap_or(&self.problem);
+            let scores = self.scores(is_whole);
+            let mark = match among {
+                Some(name) => scores
+                    .groups
+                    .iter()
+                    .find(|grade| grade.name == *name)
+                    .and_then(|grade| grade.mark),
+                None => scores.total,
+            };
+            let score = mark.map(|mark| mark.score.rounded());
+            let outcome =
+                || score.map_or("has no score".to_owned(), |score| format!("scores {score}"));
+            match need {
+                Need::NeverAccepted => {
+                    seen.then(|| format!("should get AC on no {cases} case, but does"))
+                }
+                _ if !is_complete || *seen => None,
+                Need::AnyOf(required) => Some(format!(
+                    "should get {} on some {cases} case, but never does",
+                    required.joined(" or ")
+                )),
+                Need::Message(words) => Some(format!(
+                    "should make the checker say \"{words}\" on some {cases} case, but never does"
+                )),
+                Need::ScoreBetween(least, most) => {
+                    let is_met = score
+                        .is_some_and(|score| (least.rounded()..=most.rounded()).contains(&score));
+                    (!is_met).then(|| {
+                        format!(
+                            "should score {} on {cases}, but {}",
+                            range(*least, *most),
+                            outcome()
+                        )
+                    })
+                }
+                Need::AcceptedShortOf(best) => {
+                    let best = best.or(mark.and_then(|mark| mark.out_of)).map(Score::rounded);
+                    let is_met =
+                        scores.verdict == Verdict::Accepted && score.is_some() && score != best;
+                    (!is_met).then(|| {
+                        format!(
+                            "should be accepted short of the best score, but gets {} and {}",
+                            scores.verdict,
+                            outcome()
+                        )
+                    })
+                }
+            }
+        };
+        self.demands.iter().filter_map(unmet).collect()
+    }
+}
+
+pub(super) fn range(least: Score, most: Score) -> String {
+    if least == most { least.to_string() } else { format!("{least} to {most}") }
+}

@@ -1,0 +1,199 @@
+//! Which of a student's files solves which problem. None is dropped or chosen without a word.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::Student;
+use super::entries::{Entry, HandedIn};
+use crate::build::{Workshop, parts_of};
+use crate::error::Result;
+use crate::fs::{self, Blob};
+use crate::model::{Method, Program};
+use crate::source::stage::Stage;
+
+const LARGEST_SOURCE: u64 = 16 << 20;
+
+/// A file that is not judged.
+pub struct Stray {
+    name: String,
+    reason: &'static str,
+}
+
+impl Stray {
+    pub(super) fn new(name: String, reason: &'static str) -> Self {
+        Self { name, reason }
+    }
+}
+
+impl fmt::Display for Stray {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} was not judged: {}", self.name, self.reason)
+    }
+}
+
+/// How well a file fits a problem, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Name,
+    Folder,
+    PartOfName,
+    PartOfFolder,
+    OnlyProblem,
+}
+
+struct Source<'a> {
+    file: &'a HandedIn,
+    language: &'a str,
+    text: String,
+    /// The position of its problem.
+    fit: Option<(Fit, usize)>,
+    /// The files that it pulls in, and itself.
+    parts: Vec<PathBuf>,
+}
+
+pub fn sort_out(entry: Entry, problems: &[&str], workshop: Workshop<'_>) -> Result<Student> {
+    let Entry { name, id, files, mut strays } = entry;
+    let sources: Vec<_> =
+        files.iter().filter_map(|file| Source::of(file, problems, workshop)).collect();
+    let mut used = BTreeSet::new();
+    let mut solutions = Vec::new();
+    for problem in 0..problems.len() {
+        let fitting =
+            || sources.iter().filter(|source| source.fit.is_some_and(|(_, own)| own == problem));
+        let is_part = |source: &Source<'_>| {
+            fitting()
+                .any(|other| other.has_part(source, workshop) && !source.has_part(other, workshop))
+        };
+        let starters: Vec<_> = fitting().filter(|source| !is_part(source)).collect();
+        let names: Vec<_> = starters.iter().map(|source| source.file.name.clone()).collect();
+        let method = match starters[..] {
+            [] => Method::Missing,
+            [only] => {
+                let linked: Vec<_> =
+                    sources.iter().filter(|other| only.links(other, workshop)).collect();
+                used.extend(linked.iter().chain([&only]).flat_map(|source| &source.parts));
+                Method::Program(only.staged(&linked, &files, workshop)?)
+            }
+            _ => {
+                used.extend(starters.iter().flat_map(|source| &source.parts));
+                Method::Ambiguous(names.clone())
+            }
+        };
+        solutions.push((method, names.join(", ")));
+    }
+    for file in files.iter().filter(|file| !used.contains(&file.path)) {
+        let reason = match workshop.languages.of_file(&file.path) {
+            Some(_) if sources.iter().all(|source| source.file.path != file.path) => {
+                "it is too large, or cannot be read"
+            }
+            Some(_) => "its name fits no problem",
+            None => "it is in no known language",
+        };
+        strays.push(Stray::new(file.name.clone(), reason));
+    }
+    Ok(Student { name, id, solutions, strays })
+}
+
+impl<'a> Source<'a> {
+    fn of(file: &'a HandedIn, problems: &[&str], workshop: Workshop<'a>) -> Option<Self> {
+        let language = workshop.languages.of_file(&file.path)?;
+        let bytes = fs::read_start(Blob::File(&file.path), LARGEST_SOURCE).ok()?;
+        let mut fits: Vec<_> = (0..problems.len())
+            .filter_map(|at| Some((fit(file, problems[at], problems.len())?, at)))
+            .collect();
+        fits.sort();
+        let is_clear = fits.get(1).is_none_or(|second| second.0 != fits[0].0);
+        ((bytes.len() as u64) < LARGEST_SOURCE).then(|| Self {
+            file,
+            language,
+            text: String::from_utf8_lossy(&bytes).into_owned(),
+            fit: fits.first().copied().filter(|_| is_clear),
+            parts: parts_of(&file.path, workshop.languages),
+        })
+    }
+
+    fn has_main(&self) -> bool {
+        let text = self.text.to_lowercase();
+        text.match_indices("main")
+            .any(|(at, word)| text[at + word.len()..].trim_start().starts_with('('))
+    }
+
+    /// Whether `other` is compiled together with this.
+    fn links(&self, other: &Self, workshop: Workshop<'_>) -> bool {
+        let stem = other.file.path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_wanted = match other.fit {
+            Some((Fit::Name | Fit::PartOfName, _)) => false,
+            Some((Fit::Folder, problem)) => self.fit.is_some_and(|(_, own)| own == problem),
+            _ => self.text.contains(&*stem),
+        };
+        is_wanted
+            && workshop.languages.links_all(self.language)
+            && other.language == self.language
+            && other.file.path.starts_with(fs::folder_of(&self.file.path))
+            && !self.parts.contains(&other.file.path)
+            && !other.has_main()
+    }
+
+    fn has_part(&self, other: &Self, workshop: Workshop<'_>) -> bool {
+        self.file.path != other.file.path
+            && (self.parts.contains(&other.file.path) || self.links(other, workshop))
+    }
+
+    /// A copy of the student's own files alone, which is all that its compiler will see.
+    fn staged(
+        &self,
+        linked: &[&Self],
+        own: &[HandedIn],
+        workshop: Workshop<'_>,
+    ) -> Result<Program> {
+        let home = fs::folder_of(&self.file.path);
+        let name = self.file.name.rsplit('/').next().unwrap_or_default();
+        let mut stage = Stage::default();
+        for part in linked.iter().chain([&self]).flat_map(|source| &source.parts) {
+            if *part == self.file.path {
+                stage.add(name, part)?;
+            } else if let Ok(below) = part.strip_prefix(home)
+                && own.iter().any(|file| file.path == *part)
+            {
+                stage.add(below, part)?;
+            }
+        }
+        let mut program = Program::source(if linked.is_empty() { name } else { "." });
+        program.build.entry =
+            Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        Ok(program.in_folder(&stage.folder(workshop.cache)?))
+    }
+}
+
+fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
+    let words = |text: &str| -> Vec<String> {
+        text.to_lowercase()
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|w| !w.is_empty())
+            .map(str::to_owned)
+            .collect()
+    };
+    let wanted = words(problem);
+    let is = |text: &str| {
+        text.eq_ignore_ascii_case(problem)
+            || (!wanted.is_empty() && words(text).concat() == wanted.concat())
+    };
+    let holds = |text: &str| {
+        !wanted.is_empty() && words(text).windows(wanted.len()).any(|run| run == wanted)
+    };
+    if let Some(named) = &file.problem {
+        return is(named).then_some(Fit::Folder);
+    }
+    let (folders, name) = file.name.rsplit_once('/').unwrap_or(("", &file.name));
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let folders = || folders.split('/').map(|folder| folder.trim_end_matches(".zip"));
+    let fits = [
+        (is(stem), Fit::Name),
+        (folders().any(is), Fit::Folder),
+        (holds(stem), Fit::PartOfName),
+        (folders().any(holds), Fit::PartOfFolder),
+        (problem_count == 1, Fit::OnlyProblem),
+    ];
+    fits.into_iter().find_map(|(fits, how)| fits.then_some(how))
+}

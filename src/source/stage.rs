@@ -1,0 +1,36 @@
+//! Puts files together in a folder of the cache, where they are needed side by side or changed.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Context, Result};
+use crate::fs::{self, Blob, Digest};
+use crate::store::Cache;
+
+/// By their paths in the folder. A later file replaces an earlier one.
+#[derive(Default)]
+pub struct Stage(pub BTreeMap<PathBuf, Vec<u8>>);
+
+impl Stage {
+    pub fn add(&mut self, name: impl Into<PathBuf>, file: &Path) -> Result<()> {
+        let content = fs::read_start(Blob::File(file), u64::MAX).or_cannot("read", file)?;
+        self.0.insert(name.into(), content);
+        Ok(())
+    }
+
+    /// The same files always give the same folder.
+    pub fn folder(&self, cache: &Cache) -> Result<PathBuf> {
+        let parts = self
+            .0
+            .iter()
+            .flat_map(|(name, content)| [name.as_os_str().as_encoded_bytes(), content]);
+        cache.folder(parts.map(Digest::of).collect(), |folder| {
+            self.0.iter().try_for_each(|(name, content)| {
+                let path = folder.join(name);
+                std::fs::create_dir_all(fs::folder_of(&path))
+                    .and_then(|()| std::fs::write(&path, content))
+                    .or_cannot("write", &path)
+            })
+        })
+    }
+}
