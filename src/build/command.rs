@@ -41,8 +41,8 @@ pub fn locate(
         [executable.clone()].into_iter().chain(interpreter_of(&executable)).collect();
     let confinement = secrets.map(|secrets| secrets.confinement(&tools, fingerprint.files()));
     // Programs such as BusyBox go by the name that they were called by.
-    let start =
-        if program.name.contains(is_separator) { executable } else { (&program.name).into() };
+    let goes_by_path = cfg!(windows) || program.name.contains(is_separator);
+    let start = if goes_by_path { executable } else { (&program.name).into() };
     Ok(Runnable::command(program, start, fingerprint, confinement))
 }
 
@@ -66,8 +66,9 @@ pub(super) fn with_absolute_paths(program: &Program, word: &str, known: &Fingerp
     // As in `--key=FILE`, or in a class path.
     let in_pieces = || {
         let mut whole = OsString::new();
-        for piece in word.split_inclusive(['=', ':']) {
-            let bare = piece.trim_end_matches(['=', ':']);
+        let breaks = ['=', if cfg!(windows) { ';' } else { ':' }];
+        for piece in word.split_inclusive(breaks) {
+            let bare = piece.trim_end_matches(breaks);
             whole.push(absolute(bare).unwrap_or(bare.into()));
             whole.push(&piece[bare.len()..]);
         }
@@ -92,7 +93,10 @@ pub(super) fn search_path(program: &Program) -> Option<(String, OsString)> {
 fn executable(program: &Program) -> Result<PathBuf> {
     let name = &program.name;
     let local = program.path_of(name);
-    if name.contains(is_separator) {
+    let local =
+        with_extensions(&local).find(|path| ensure_executable(path).is_ok()).unwrap_or(local);
+    // Windows looks in the working directory first.
+    if name.contains(is_separator) || (cfg!(windows) && ensure_executable(&local).is_ok()) {
         ensure_executable(&local).map_err(|cause| cannot_start(name, &local, &cause))?;
         // A relative path would be read from the program's own working directory.
         return Ok(std::path::absolute(&local).unwrap_or(local));
@@ -111,8 +115,29 @@ pub fn is_installed(name: &str) -> bool {
 
 pub(super) fn find_on_path(name: &str) -> Option<PathBuf> {
     let given = name.contains(is_separator).then(|| PathBuf::from(name));
-    let found = given.into_iter().chain(on_path(name)).find(|path| ensure_executable(path).is_ok());
-    std::path::absolute(found?).ok()
+    // Python's installers for Windows give it other names, and leave a stub that opens the Store.
+    let others = if cfg!(windows) && name == "python3" { &["py", "python"][..] } else { &[] };
+    let places =
+        given.into_iter().chain(others.iter().chain([&name]).flat_map(|name| on_path(name)));
+    let mut candidates = places.flat_map(|path| with_extensions(&path));
+    let is_real = |path: &PathBuf| {
+        ensure_executable(path).is_ok()
+            && !(cfg!(windows) && path.metadata().is_ok_and(|stub| stub.len() == 0))
+    };
+    std::path::absolute(candidates.find(is_real)?).ok()
+}
+
+/// `path`, and on Windows the same with each extension in `PATHEXT`.
+fn with_extensions(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let known = if cfg!(windows) {
+        env::var("PATHEXT").unwrap_or(".COM;.EXE;.BAT;.CMD".to_owned())
+    } else {
+        String::new()
+    };
+    let longer = known
+        .split(';')
+        .filter_map(|end| Some(path.with_added_extension(end.strip_prefix('.')?.to_lowercase())));
+    [path.to_owned()].into_iter().chain(longer).collect::<Vec<_>>().into_iter()
 }
 
 fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {

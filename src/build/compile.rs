@@ -11,7 +11,7 @@ use super::dependencies::Dependencies;
 use super::fingerprint::Fingerprint;
 use super::header::Header;
 use super::language::Language;
-use super::runnable::{Runnable, SourceStart};
+use super::runnable::{Runnable, SourceStart, temporary_folder};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
 use super::{Built, Secrets, Workshop, complaints, java};
@@ -339,7 +339,7 @@ impl<'a> Recipe<'a> {
 
     fn job(&self, mut command: Vec<OsString>, build: &Path, header: Option<&Path>) -> Job {
         let temporary = OsString::from(build.join("tmp"));
-        let mut environment = vec![("TMPDIR".to_owned(), temporary.clone())];
+        let mut environment = temporary_folder(temporary.as_ref());
         let confinement = self.secrets.map(|secrets| {
             environment.extend(
                 ["GOCACHE", "XDG_CACHE_HOME"].map(|name| (name.to_owned(), temporary.clone())),
@@ -380,6 +380,14 @@ impl<'a> Recipe<'a> {
         let source = self.sources.compiled.iter().take(1).map(|file| self.folder.join(file).into());
         let start = SourceStart {
             command: self.run_template(),
+            runtime: self
+                .language
+                .run
+                .words()
+                .first()
+                .filter(|name| !name.contains('{'))
+                .and(self.tools.last())
+                .cloned(),
             values: vec![
                 ("flags", self.language.flags.words().iter().map(OsString::from).collect()),
                 ("source", source.collect()),

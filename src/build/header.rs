@@ -74,7 +74,7 @@ impl Header {
             program: self.compiler.clone().into(),
             arguments: self.flags.iter().map(OsString::from).chain(rest).collect(),
             folder: Some(folder.into()),
-            environment: vec![("TMPDIR".to_owned(), folder.into())],
+            environment: super::runnable::temporary_folder(folder),
             limits: COMPILER_LIMITS,
             largest_file: None,
             confinement: None,

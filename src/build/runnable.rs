@@ -17,6 +17,12 @@ pub(super) const NOT_A_PROGRAM: &str = "compile it, or name its interpreter as i
 const RUNTIME_MIB: u64 = 64;
 /// Java takes no larger stack.
 const LARGEST_STACK_KIB: u64 = 1 << 20;
+/// For a runtime that stays on the stack that it starts with, which only Linux lets grow freely.
+const LARGEST_MAIN_STACK_KIB: u64 = match () {
+    () if cfg!(windows) => 900,
+    () if cfg!(target_vendor = "apple") => 56 << 10,
+    () => LARGEST_STACK_KIB,
+};
 /// A leak is no failure, and a finding should say where it happened.
 const SANITIZER_OPTIONS: [(&str, &str); 2] =
     [("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1"), ("UBSAN_OPTIONS", "print_stacktrace=1")];
@@ -37,6 +43,8 @@ enum Start {
 
 pub(super) struct SourceStart {
     pub command: Template,
+    /// Where the first word of the command was found, unless it is a placeholder.
+    pub runtime: Option<PathBuf>,
     /// For every placeholder that does not depend on the limits.
     pub values: Vec<(&'static str, Vec<OsString>)>,
     pub out_of_memory: Option<String>,
@@ -90,7 +98,7 @@ impl Runnable {
         }));
         let mut environment = Vec::new();
         if let Some(private) = private {
-            environment.push(("TMPDIR".to_owned(), private.into()));
+            environment.extend(temporary_folder(private));
             environment.extend(command::search_path(&self.program).filter(|_| !self.is_source()));
         }
         let unset = SANITIZER_OPTIONS
@@ -160,10 +168,21 @@ impl SourceStart {
         let heap_mib = limit_mib.saturating_sub(RUNTIME_MIB).max(limit_mib / 2).max(8);
         // Below the real stack, so that the runtime notices an overflow before the system does.
         let stack_kib = ((limits.memory >> 10) / 8 * 7).clamp(1 << 10, LARGEST_STACK_KIB);
-        let sizes = [("heap", heap_mib), ("stack", stack_kib)];
+        let main_stack_kib = stack_kib.min(LARGEST_MAIN_STACK_KIB);
+        let sizes = [("heap", heap_mib), ("stack", stack_kib), ("mainstack", main_stack_kib)];
         let sizes = sizes.map(|(name, size)| (name, vec![size.to_string().into()]));
-        self.command.fill(&[self.values.as_slice(), &sizes].concat())
+        let mut words = self.command.fill(&[self.values.as_slice(), &sizes].concat());
+        if let Some(runtime) = &self.runtime {
+            words[0] = runtime.into();
+        }
+        words
     }
+}
+
+/// The variables that make a program keep its temporary files in `folder`.
+pub(super) fn temporary_folder(folder: &Path) -> Vec<(String, OsString)> {
+    let names = if cfg!(windows) { &["TMP", "TEMP"][..] } else { &["TMPDIR"] };
+    names.iter().map(|&name| (name.to_owned(), folder.into())).collect()
 }
 
 pub(super) fn cannot_start(name: &str, path: &Path, cause: &str) -> Error {

@@ -11,7 +11,6 @@ use super::language::holds;
 use crate::exec::ensure_executable;
 use crate::fs::{self, Blob};
 use crate::model::Program;
-use crate::text::show;
 
 /// More than this many files are a whole disk, not a solution.
 const MOST_FILES: usize = 2000;
@@ -90,8 +89,8 @@ impl Sources {
         let name = program.build.language.as_deref().or_else(|| main_language(&files, languages));
         let Some((name, language)) = name.and_then(|name| Some((name, languages.get(name)?)))
         else {
-            let what = name
-                .map_or_else(|| format!("the language of {}", show::path(&named)), str::to_owned);
+            let what =
+                name.map_or("its language".to_owned(), |name| format!("the language {name}"));
             return Err(format!(
                 "caserun does not know {what}; a [language.NAME] table can add it"
             ));

@@ -37,6 +37,7 @@ pub fn compare(
 fn reading(how: Comparison) -> Reading {
     match how {
         Comparison::Tokens { .. } | Comparison::Lines => Reading::Text,
+        _ if cfg!(windows) => Reading::LineEnds,
         Comparison::Exact | Comparison::Kattis(_) | Comparison::Cms => Reading::Raw,
     }
 }

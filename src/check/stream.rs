@@ -15,6 +15,8 @@ const NO_BREAK_SPACE: [u8; 2] = [0xC2, 0xA0];
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
     Raw,
+    /// Only CRLF is changed, to LF. On Windows, programs write that without being asked to.
+    LineEnds,
     /// UTF-16 reads as UTF-8, every line end as LF and a no-break space as a space. A byte-order
     /// mark and a final Ctrl-Z are skipped.
     Text,
@@ -50,7 +52,7 @@ impl<'a> Stream<'a> {
             file => Box::new(file.open()?),
         };
         stream.source = Some(match reading {
-            Reading::Raw => source,
+            Reading::Raw | Reading::LineEnds => source,
             Reading::Text => {
                 let mut decoder = DecodeReaderBytesBuilder::new();
                 Box::new(decoder.utf8_passthru(true).strip_bom(true).build(source))
@@ -117,6 +119,12 @@ impl<'a> Stream<'a> {
         let is_last = (source.take(BUFFER_SIZE).read_to_end(buffer)? as u64) < BUFFER_SIZE;
         if is_last {
             self.source = None;
+        }
+        if self.reading == Reading::LineEnds {
+            self.undecided.extend(buffer.pop_if(|last| *last == b'\r' && !is_last));
+            buffer.dedup_by(|next, kept| {
+                (*kept, *next) == (b'\r', b'\n') && std::mem::replace(kept, b'\n') == b'\r'
+            });
         }
         if self.reading == Reading::Text && !is_plain(buffer) {
             let ctrl_z = trailing_ctrl_z(buffer);

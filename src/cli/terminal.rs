@@ -136,5 +136,9 @@ fn has(variable: &str, value: &str) -> bool {
 
 fn takes_control_codes() -> bool {
     let is_ci = is_set("CI") && !has("CI", "false") && !has("CI", "0");
-    !is_ci && !has("TERM", "dumb")
+    // Asking a Windows console is also what switches its control codes on.
+    let is_able = |term: console::Term| !term.is_term() || term.features().colors_supported();
+    let is_old_console = cfg!(windows)
+        && ![console::Term::stdout(), console::Term::stderr()].into_iter().all(is_able);
+    !is_ci && !has("TERM", "dumb") && !is_old_console
 }

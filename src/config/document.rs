@@ -117,7 +117,7 @@ impl Document {
     /// Refuses backslashes, which TOML may have turned into tabs and line ends.
     pub fn path_text<'a>(&self, text: &'a Spanned<String>) -> Result<&'a str> {
         match text.get_ref() {
-            path if path.contains(|c: char| c == '\\' || c.is_control()) => {
+            path if path.contains(|c: char| (c == '\\' && !cfg!(windows)) || c.is_control()) => {
                 Err(self.backslash(text.span()))
             }
             path if path.is_empty() => Err(self.error(text.span(), "the path is empty")),
@@ -139,7 +139,8 @@ impl Document {
 
     pub fn globs(&self, patterns: &Spanned<Strings>) -> Result<Vec<Glob>> {
         let compile = |pattern: &Spanned<String>| {
-            Glob::parse(self.path_text(pattern)?).map_err(|rule| self.error(pattern.span(), rule))
+            Glob::parse(&self.path_text(pattern)?.replace('\\', "/"))
+                .map_err(|rule| self.error(pattern.span(), rule))
         };
         file::items(patterns).iter().map(compile).collect()
     }
@@ -152,7 +153,8 @@ impl Document {
                 let separates = |pair: &[u8]| {
                     pair[0] == b'\\' && pair[1].is_ascii_alphanumeric() && pair[1] != b'u'
                 };
-                if !line.contains(['\'', '"']) && written.windows(2).any(separates) {
+                let is_intact = cfg!(windows) && !line.contains(char::is_control);
+                if !is_intact && !line.contains(['\'', '"']) && written.windows(2).any(separates) {
                     return Err(self.backslash(command.span()));
                 }
                 values::program(line)

@@ -157,7 +157,9 @@ fn inputs(
 
 /// Globs as `--filter` takes them.
 pub fn case_globs(words: &[String]) -> Result<Globs> {
-    let globs = words.iter().map(|word| Glob::parse(word).map(Glob::or_folder_or_stem));
+    let with_slashes = |word: &String| word.replace(std::path::MAIN_SEPARATOR, "/");
+    let globs =
+        words.iter().map(|word| Glob::parse(&with_slashes(word)).map(Glob::or_folder_or_stem));
     Globs::new(&globs.collect::<std::result::Result<Vec<_>, _>>().map_err(Error::new)?)
 }
 

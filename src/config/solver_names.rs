@@ -38,6 +38,7 @@ pub fn is_valid(name: &str) -> bool {
         && name.len() <= 200
         && name == name.trim()
         && !name.starts_with('.')
+        && !crate::fs::is_reserved_name(name)
         && !name.contains(|c: char| c.is_control() || c == '/' || c == '\\')
         && ![Solver::BUILTIN_NAME, ReportTarget::DEFAULT_NAME]
             .iter()

@@ -56,8 +56,13 @@ pub fn tolerance(text: &str) -> Parsed<f64> {
     }
 }
 
+/// On Windows a backslash is a part of a path, and escapes nothing.
 pub fn words(text: &str) -> Parsed<Vec<String>> {
-    shell_words::split(text).map_err(|error| error.to_string())
+    if !cfg!(windows) {
+        return shell_words::split(text).map_err(|error| error.to_string());
+    }
+    let words = shell_words::split(&text.replace('\\', "\0")).map_err(|error| error.to_string())?;
+    Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// Splits `line` into words as a shell would, but nothing more.

@@ -1,8 +1,5 @@
 //! The limit loop: watches a running program, and says when it must be stopped.
 
-// Where programs cannot be run, nothing is watched.
-#![cfg_attr(not(all(target_os = "linux", not(portable))), allow(dead_code))]
-
 use std::io;
 use std::time::{Duration, Instant};
 

@@ -13,6 +13,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+use std::process::Command;
 use std::sync::atomic::AtomicBool;
 
 pub use os::{
@@ -62,6 +63,18 @@ pub struct Job {
     /// In bytes, for any file that it writes.
     pub largest_file: Option<u64>,
     pub confinement: Option<Confinement>,
+}
+
+impl Job {
+    /// As yet without its streams.
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).envs(self.environment.iter().cloned());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
 }
 
 /// All that a confined program may touch. A folder stands for all that is below it.

@@ -89,7 +89,7 @@ pub fn resolve(path: &Path) -> PathBuf {
             resolved.pop();
         } else {
             resolved.push(component);
-            resolved = resolved.canonicalize().unwrap_or(resolved);
+            resolved = dunce::canonicalize(&resolved).unwrap_or(resolved);
         }
     }
     resolved
@@ -188,6 +188,31 @@ pub fn split(relative: &Path) -> (&Path, &OsStr) {
         None => {
             (relative.parent().unwrap_or(Path::new("")), relative.file_name().unwrap_or_default())
         }
+    }
+}
+
+/// Whether this system would refuse `name` for a file, or take it for a device.
+pub fn is_reserved_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    let is_port = matches!(
+        stem.as_bytes(),
+        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    );
+    let is_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&&*stem);
+    cfg!(windows)
+        && (is_device
+            || name.ends_with(['.', ' '])
+            || name.contains(['<', '>', ':', '"', '|', '?', '*']))
+}
+
+/// `path` as the file systems of this system usually compare it.
+pub fn as_compared(path: &Path) -> std::borrow::Cow<'_, Path> {
+    match cfg!(any(windows, target_vendor = "apple")) {
+        true => {
+            PathBuf::from(crate::text::decode::composed(&path.to_string_lossy()).to_lowercase())
+                .into()
+        }
+        false => path.into(),
     }
 }
 

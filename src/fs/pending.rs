@@ -27,6 +27,13 @@ impl PendingFile {
         if permissions.as_ref().is_some_and(Permissions::readonly) {
             return Err(io::Error::other("it is marked read-only"));
         }
+        // Windows cannot replace what a spreadsheet has open, and that is better learnt before the work.
+        if cfg!(windows)
+            && permissions.is_some()
+            && File::options().write(true).open(target).is_err()
+        {
+            return Err(io::Error::other("another program has it open"));
+        }
         fs::create_dir_all(super::folder_of(target))?;
         let mut name = OsString::from(".");
         name.push(target.file_name().unwrap_or_default());
@@ -56,7 +63,10 @@ impl PendingFile {
 
     /// For what can be made again after a power cut.
     pub fn replace_without_sync(self) -> io::Result<()> {
-        Ok(self.aside.persist(&self.target)?)
+        // Unlike `persist`, this replaces even a file that a reader has open on Windows.
+        fs::rename(&self.aside, &self.target)?;
+        let _ = self.aside.keep();
+        Ok(())
     }
 
     /// Puts the file in place, unless something has that name.

@@ -205,6 +205,9 @@ fn claim(tally: &Tally) -> String {
             .need
         {
             Need::AnyOf(required) if required.iter().count() > 4 => Some("fails".to_owned()),
+            Need::AnyOf(required) if required.contains(Verdict::RuntimeError) => Some(
+                required.without(Verdict::MemoryLimit).without(Verdict::OutputLimit).joined("/"),
+            ),
             Need::AnyOf(required) => Some(required.without(Verdict::Partial).joined("/")),
             Need::ScoreBetween(least, most) => Some(range(*least, *most)),
             Need::AcceptedShortOf(_) => Some("partial".to_owned()),
@@ -232,7 +235,7 @@ fn caught_by(tally: &Tally) -> Option<String> {
 /// A solution that was stopped would have taken longer still.
 fn margin(tally: &Tally) -> Option<String> {
     let ratio = tally.slowest.as_ref()?.0.div_duration_f64(tally.time_limit?);
-    Some(format!("{}{ratio:.2}×", if tally.was_stopped { "≥" } else { "" }))
+    Some(format!("{}{ratio:.2}×", if tally.was_stopped && ratio >= 1.0 { "≥" } else { "" }))
 }
 
 /// `70 / 100`.

@@ -101,6 +101,9 @@ fn entries(archive: &mut Archive) -> std::result::Result<Vec<Entry>, String> {
         let path = Some(&name).filter(|name| !name.split('/').any(|part| part == ".."));
         let path = path.and_then(|name| within(Path::new(""), name));
         let path = path.ok_or_else(|| format!("the entry {name} leads outside it"))?;
+        if name.split('/').any(|part| part != "." && fs::is_reserved_name(part)) {
+            return Err(format!("this system allows no file to be called {name}"));
+        }
         if path.components().count() > DEEPEST {
             return Err(format!("its folders are nested more than {DEEPEST} deep"));
         }
@@ -124,7 +127,7 @@ fn decoded(name: &[u8]) -> String {
 
 /// Where `name` leads from `folder`, unless that is outside the archive.
 fn within(folder: &Path, name: &str) -> Option<PathBuf> {
-    let has_drive = name.as_bytes().get(1) == Some(&b':') || (cfg!(windows) && name.contains(':'));
+    let has_drive = name.as_bytes().get(1) == Some(&b':');
     if name.starts_with('/') || has_drive || name.contains('\0') {
         return None;
     }

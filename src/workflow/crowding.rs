@@ -13,8 +13,8 @@ use crate::model::{Cause, Exceeded, Outcome, Solver, Task, Verdict};
 /// After a solver has been too slow this often even alone, its further time-outs are believed.
 const CONFIRMED_TIME_OUTS: usize = 2;
 
-/// Company does not make a program this many times slower.
-const BEYOND_DOUBT: f64 = 1.9;
+/// A solver that was allowed to run on, and took this many times the limit, is simply slow.
+const BEYOND_DOUBT: f64 = 1.45;
 
 pub struct Crowding {
     jobs: usize,

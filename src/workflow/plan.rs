@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Host, Observer, time_limit};
 use crate::config::{Selection, Settings};
 use crate::error::{Error, Result};
+use crate::fs::as_compared;
 use crate::model::{Case, Solver, Task, TaskId};
 use crate::source::{self, Collection, Source};
 use crate::store::{Slot, output_name};
@@ -139,8 +140,9 @@ impl Plan {
         // Hashes only, so that a million paths need not be kept.
         let mut seen = FxHashSet::with_capacity_and_hasher(self.places.len(), <_>::default());
         for (second, output) in outputs() {
-            if !seen.insert(Slot::of(&output))
-                && let Some((first, _)) = outputs().find(|(_, other)| *other == output)
+            if !seen.insert(Slot::of(&as_compared(&output)))
+                && let Some((first, _)) =
+                    outputs().find(|(_, other)| as_compared(other) == as_compared(&output))
                 && first != second
             {
                 let output = show::path(&output);

@@ -43,6 +43,7 @@ fn each_failure_costs_one_row_and_shows_its_cause() {
         line 1 differs
           expected  "4 11·"
           actual    "4 10"
+                       ^
 INVALID 3.in
         inputs/3.in:3:6: the percentage is too large: it must be 0 to 100, found "101%"
           3 | Iron 101%

@@ -220,7 +220,10 @@ fn with_distinct_names(mut students: Vec<Entry>) -> Vec<Entry> {
             student.name = format!("{} ({})", student.name, student.id);
         }
         if !is_solver_name(&student.name) {
-            student.name = format!("_{}", show::cut(&student.name, 60).replace('\\', "_"));
+            student.name = format!(
+                "_{}",
+                show::cut(&student.name, 60).replace(|c| "\\<>:\"|?*.".contains(c), "_")
+            );
         }
     }
     students.sort_by(|a, b| natural::compare(&a.name, &b.name));

@@ -69,7 +69,7 @@ impl Walk {
         if folder.file_name().to_str().is_some_and(layout::is_not_for_solving) {
             return Some(Reason::NotForSolving);
         }
-        match folder.path().canonicalize().ok()? {
+        match dunce::canonicalize(folder.path()).ok()? {
             path if path.starts_with(&self.output) => Some(Reason::OwnOutput),
             path if Some(&path) == self.expected.as_ref() => Some(Reason::ExpectedFolder),
             _ => None,

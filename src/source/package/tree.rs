@@ -32,7 +32,7 @@ impl<'a> Tree<'a> {
     /// `relative` as seen from the working directory, whether or not it exists.
     pub fn path(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
         let path = self.root.join(&relative);
-        let resolved = path.canonicalize().unwrap_or_else(|_| fs::resolve(&path));
+        let resolved = dunce::canonicalize(&path).unwrap_or_else(|_| fs::resolve(&path));
         if relative.as_ref().is_absolute() || !resolved.starts_with(&self.resolved) {
             return Err(Error::new(format!("{} leads outside the package", show::path(&path))));
         }

@@ -13,11 +13,11 @@ pub use findings::{Finding, Weight};
 use super::prepare::prepare;
 use super::run::{report, run_with};
 use super::{Gatherer, Host, Observer, Plan, guard, time_limit};
-use crate::build;
+use crate::build::{self, Built, Programs};
 use crate::config::Settings;
 use crate::error::{Context, Error, Result};
 use crate::fs::Digest;
-use crate::model::Program;
+use crate::model::{Cause, Program};
 use crate::report::{Coverage, Extent, Row, Scope, Summary};
 use crate::source::package::{self, Package};
 use crate::source::zip;
@@ -171,8 +171,7 @@ fn verify_one(
     )?;
     leave_out_what_cannot_run(&mut package, unavailable, settings);
     if package.jury.is_empty() {
-        return Err(Error::new(format!("{} has no solution that can be run", show::path(root)))
-            .with_lines(package.not_run));
+        return Err(nothing_to_run(package));
     }
     let plan_of = |package: &Package| {
         let cases = package.cases_for(|case| {
@@ -185,6 +184,12 @@ fn verify_one(
     let tasks: Vec<_> = plan.source.tasks().iter().map(|(_, task)| task).chain(tested).collect();
     let prepared = prepare(settings, &tasks, &[root], host, observer)?;
     let programs = &prepared.programs;
+    if unavailable == Unavailable::IsLeftOut {
+        leave_out_what_was_not_built(&mut package, programs);
+    }
+    if package.jury.is_empty() {
+        return Err(nothing_to_run(package));
+    }
 
     if package.needs_time_limit() {
         match time_limit::measure(&package, programs, settings, host, observer)? {
@@ -224,6 +229,29 @@ fn verify_one(
         rows,
         findings,
     })
+}
+
+fn nothing_to_run(package: Package) -> Error {
+    let lines = package.not_run.iter().map(|line| show::line(line.as_bytes())).collect();
+    Error::new(format!("{} has no solution that can be run", show::path(&package.root)))
+        .with_lines(lines)
+}
+
+/// A compiler can be there and still not work, as a version manager's stand-in often does not.
+fn leave_out_what_was_not_built(package: &mut Package, programs: &Programs) {
+    package.jury.retain(|own| {
+        match own.solver.program().and_then(|program| programs.get(program)) {
+            Some(Built::Failed { cause: Cause::CannotBuild(reason), .. }) => {
+                package.not_run.push(format!(
+                    "{}: {}",
+                    own.solver.name,
+                    show::shortened(reason, 120)
+                ));
+                false
+            }
+            _ => true,
+        }
+    });
 }
 
 fn leave_out_what_cannot_run(package: &mut Package, unavailable: Unavailable, settings: &Settings) {

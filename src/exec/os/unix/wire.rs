@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
-use rustix::io::retry_on_intr;
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
@@ -89,7 +89,9 @@ pub fn send_request(
     push(&mut frame, JSON, &serde_json::to_vec(request)?);
     let mut space = [MaybeUninit::uninit(); STREAMS_SPACE];
     let mut attached = SendAncillaryBuffer::new(&mut space);
-    attached.push(SendAncillaryMessage::ScmRights(streams));
+    if !streams.is_empty() {
+        attached.push(SendAncillaryMessage::ScmRights(streams));
+    }
     let sent = retry_on_intr(|| {
         sendmsg(socket, &[IoSlice::new(&frame)], &mut attached, SendFlags::empty())
     })?;
@@ -101,7 +103,7 @@ pub fn receive_request(mut socket: &UnixStream) -> io::Result<(Request, Vec<Owne
     let mut space = [MaybeUninit::uninit(); STREAMS_SPACE];
     let mut attached = RecvAncillaryBuffer::new(&mut space);
     let received = retry_on_intr(|| {
-        recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut attached, RecvFlags::CMSG_CLOEXEC)
+        recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut attached, RecvFlags::empty())
     })?;
     socket.read_exact(&mut header[received.bytes..])?;
     let mut streams = Vec::new();
@@ -110,6 +112,7 @@ pub fn receive_request(mut socket: &UnixStream) -> io::Result<(Request, Vec<Owne
             streams.extend(descriptors);
         }
     }
+    streams.iter().try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
     let [_, length @ ..] = header;
     let mut body = vec![0; u32::from_le_bytes(length) as usize];
     socket.read_exact(&mut body)?;

@@ -6,16 +6,16 @@ use std::io::{self, ErrorKind, PipeReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use rustix::process::{getpid, set_child_subreaper, setsid};
+use rustix::process::setsid;
 
-use super::tree::Tree;
+use super::kernel::{self, Tree};
 use super::wire::{self, Frame, Reply, Request};
-use super::{confine, footprint, ready, rlimits, signals, usage};
+use super::{ready, rlimits, signals};
 use crate::error::cause;
 use crate::exec::Job;
 use crate::exec::limit::{self, Activity, SAMPLE_INTERVAL, Sample, State, Watched};
@@ -24,15 +24,15 @@ use crate::model::{Clipped, Finish};
 pub const PROCESS_NAME: &CStr = c"case-supervisor";
 
 const CHUNK: usize = 64 << 10;
+/// More than any pipe holds.
+const LAST_CHUNKS: usize = 1024;
 
 /// Serves jobs from standard input until it closes.
 pub fn serve() -> io::Result<()> {
     // A session of its own keeps Ctrl-C away, and marks what it leaves behind if it is killed.
     setsid()?;
-    rustix::thread::set_name(PROCESS_NAME)?;
-    // Orphans now come to this process, so no descendant escapes being measured and killed.
-    set_child_subreaper(Some(getpid()))?;
     signals::keep_ended_children();
+    kernel::become_supervisor()?;
     rlimits::forbid_core_dumps()?;
 
     let mut server = Server {
@@ -46,7 +46,7 @@ pub fn serve() -> io::Result<()> {
         signal_hook::flag::register(signal, server.is_told_to_end.clone())?;
     }
     server.reply(Reply::Ready)?;
-    footprint::shrink();
+    kernel::shrink_footprint();
     while let Ok((request, streams)) = wire::receive_request(&server.requests) {
         let Request::Run(job) = request else { continue };
         let start = Instant::now();
@@ -54,7 +54,7 @@ pub fn serve() -> io::Result<()> {
         server.reply(reply)?;
         // Sampling pages in much more code than starting a program does.
         if start.elapsed() >= SAMPLE_INTERVAL {
-            footprint::shrink();
+            kernel::shrink_footprint();
         }
     }
     Ok(())
@@ -110,7 +110,12 @@ impl Server {
         let killed_for = limit::watch(&mut running, &job.limits)?;
         let wall = start.elapsed();
         let exit = running.tree.end();
-        while running.pump(Duration::ZERO)?.moved_data {}
+        // A process that has escaped could go on writing for ever.
+        for _ in 0..LAST_CHUNKS {
+            if !running.pump(Duration::ZERO)?.moved_data {
+                break;
+            }
+        }
 
         let Running { tree, output_size, kept_stderr, .. } = running;
         let used = tree.total();
@@ -130,19 +135,15 @@ impl Server {
 }
 
 fn spawn(job: &Job, input: Option<OwnedFd>, output: OwnedFd, errors: OwnedFd) -> io::Result<Tree> {
-    let mut command = Command::new(&job.program);
-    command.args(&job.arguments).envs(job.environment.iter().cloned()).process_group(0);
-    command.stdout(output).stderr(errors);
-    if let Some(folder) = &job.folder {
-        command.current_dir(folder);
-    }
+    let mut command = job.command();
+    command.process_group(0).stdout(output).stderr(errors);
     let start = |input: Option<OwnedFd>| {
         command.stdin(input.map_or_else(Stdio::null, Stdio::from));
         Tree::spawn(command)
     };
     let Some(confinement) = &job.confinement else { return start(input) };
     let copy = input.as_ref().map(OwnedFd::try_clone).transpose()?;
-    confine::within(confinement, input.as_ref().map(AsFd::as_fd), || start(copy))
+    kernel::within(confinement, input.as_ref().map(AsFd::as_fd), || start(copy))
 }
 
 /// A program and its two outputs. A pipe is `None` once it has ended.
@@ -191,7 +192,11 @@ impl Running<'_> {
         if has_stderr {
             self.kept_stderr.push(read_chunk(&mut self.stderr, &mut server.chunk)?);
         }
-        let state = if has_exited || has_request { State::Ended } else { State::Running };
+        let state = if has_request || (has_exited && self.tree.confirms_exit()) {
+            State::Ended
+        } else {
+            State::Running
+        };
         Ok(Pumped { state, moved_data: has_stdout || has_stderr })
     }
 }
@@ -211,7 +216,7 @@ impl Watched for Running<'_> {
 
     fn tell_partner(&mut self, sample: Sample) -> io::Result<bool> {
         if self.is_paired {
-            let activity = if sample.is_runnable { Activity::Running } else { usage::activity() };
+            let activity = if sample.is_runnable { Activity::Running } else { kernel::activity() };
             self.server.reply(Reply::Activity(activity))?;
         }
         Ok(self.is_paired)

@@ -1,17 +1,17 @@
-//! On Linux, programs are started by a *supervisor*: a small, long-lived copy of caserun.
+//! On Unix, programs are started by a *supervisor*: a small, long-lived copy of caserun.
 //!
 //! A child's peak memory includes that of the process that started it, so the starter must stay
 //! small; and when caserun itself is killed, someone must be left to end the program. `launcher` is
 //! caserun's end of a supervisor, and `serve` is the other.
 
-mod confine;
-mod footprint;
+#[cfg_attr(all(target_os = "linux", not(portable)), path = "linux/mod.rs")]
+#[cfg_attr(not(all(target_os = "linux", not(portable))), path = "posix/mod.rs")]
+mod kernel;
 mod launcher;
+mod reap;
 mod rlimits;
 mod serve;
 pub mod signals;
-mod tree;
-mod usage;
 mod wire;
 
 use std::io;
@@ -21,7 +21,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-pub use confine::confinement_gap;
+pub use kernel::confinement_gap;
 pub use launcher::Launcher;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, retry_on_intr};
@@ -61,10 +61,9 @@ pub fn ensure_executable(path: &Path) -> Result<(), String> {
     rustix::fs::access(path, rustix::fs::Access::EXEC_OK).map_err(|error| cause(&error.into()))
 }
 
-/// A pipe that holds as much as Kattis's do, where the system allows that.
 pub fn roomy_pipe() -> io::Result<(io::PipeReader, io::PipeWriter)> {
     let (reader, writer) = io::pipe()?;
-    let _ = rustix::pipe::fcntl_setpipe_size(&reader, 1 << 20);
+    kernel::enlarge(&reader);
     Ok((reader, writer))
 }
 

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::usage;
 use crate::model::{InheritedLimit, Limits};
 
 const SMALLEST_STACK: u64 = 8 << 20;
@@ -30,12 +29,23 @@ pub fn limit_files(largest: Option<u64>) -> io::Result<()> {
 
 /// Makes the stack as large as the memory limit, and tells what stands in the way of that.
 pub fn size_stack_for(limits: &Limits) -> io::Result<Option<InheritedLimit>> {
-    let wanted = limits.memory.min(usage::physical_memory() / 2).max(SMALLEST_STACK);
+    let wanted = limits.memory.min(physical_memory() / 2).max(SMALLEST_STACK);
     let address_space = getrlimit(Resource::As).current;
     let share = address_space.map_or(wanted, |space| (space / THREADS).max(SMALLEST_STACK));
-    set_soft_limit(Resource::Stack, wanted.min(share))?;
-    let smaller_stack = getrlimit(Resource::Stack).maximum.filter(|&most| most < wanted);
+    // Some systems refuse a size that is not in whole pages.
+    set_soft_limit(Resource::Stack, wanted.min(share) >> 20 << 20)?;
+    // macOS always has a small one, which is why sources are linked with a large stack there.
+    let is_unusual = !cfg!(target_vendor = "apple");
+    let smaller_stack =
+        getrlimit(Resource::Stack).maximum.filter(|&most| is_unusual && most < wanted);
     Ok(smaller_stack.map(InheritedLimit::Stack).or(address_space.map(InheritedLimit::AddressSpace)))
+}
+
+#[expect(unsafe_code)]
+fn physical_memory() -> u64 {
+    // SAFETY: the call only reads a figure.
+    let pages = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) };
+    u64::try_from(pages).map_or(u64::MAX, |pages| pages * rustix::param::page_size() as u64)
 }
 
 fn set_soft_limit(resource: Resource, limit: u64) -> io::Result<()> {

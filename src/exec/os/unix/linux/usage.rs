@@ -95,11 +95,6 @@ pub fn session_with_descendants(leader: Pid) -> Vec<Pid> {
     members.flat_map(|stat| descendants(stat.pid).into_iter().chain([stat.pid])).collect()
 }
 
-pub fn physical_memory() -> u64 {
-    let system = rustix::system::sysinfo();
-    (system.totalram as u64).saturating_mul(system.mem_unit.into())
-}
-
 pub fn own_children() -> Vec<Pid> {
     children(getpid())
 }

@@ -2,12 +2,12 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 use rustix::process::{Pid, PidfdFlags, Signal, kill_process, kill_process_group, pidfd_open};
 
+use super::super::reap::{Reaped, exit_of, reap};
 use super::usage::{self, Meter};
 use crate::exec::limit::Sample;
 use crate::model::Exit;
@@ -45,6 +45,11 @@ impl Tree {
         self.leader_handle.as_ref().map(AsFd::as_fd)
     }
 
+    /// The signal is of that process alone.
+    pub fn confirms_exit(&self) -> bool {
+        true
+    }
+
     /// What the tree used, once it has ended.
     pub fn total(&self) -> Sample {
         let cpu = self.reaped_cpu.max(self.meter.cpu_ever_seen());
@@ -53,7 +58,7 @@ impl Tree {
 
     /// Measures the tree. `None` if the leader has ended.
     pub fn sample(&mut self) -> Option<Sample> {
-        while self.reap(libc::WNOHANG) == Reaped::One {}
+        while let Reaped::One(_) = self.reap(libc::WNOHANG) {}
         if self.leader_status.is_some() {
             return None;
         }
@@ -78,7 +83,7 @@ impl Tree {
         }
         while !self.is_ended {
             match self.reap(libc::WNOHANG) {
-                Reaped::One => {}
+                Reaped::One(_) => {}
                 Reaped::NoneLeft => self.is_ended = true,
                 // These are still dying or have left the group. Their orphans come next.
                 Reaped::NoneYet => {
@@ -86,41 +91,23 @@ impl Tree {
                     let killed =
                         children.iter().filter(|&&c| kill_process(c, Signal::KILL).is_ok());
                     // What may not be killed, such as a command under sudo, must not hang the run.
-                    self.is_ended = killed.count() == 0 || self.reap(0) == Reaped::NoneLeft;
+                    self.is_ended = killed.count() == 0 || matches!(self.reap(0), Reaped::NoneLeft);
                 }
             }
         }
-        match self.leader_status.and_then(|status| status.code()) {
-            Some(code) => Exit::Code(code),
-            None => {
-                Exit::Signal(signal_name(self.leader_status.and_then(|status| status.signal())))
-            }
-        }
+        exit_of(self.leader_status)
     }
 
-    /// `wait4` is the one call that tells a child's peak memory, and no safe crate offers it.
-    #[expect(unsafe_code)]
     fn reap(&mut self, options: libc::c_int) -> Reaped {
-        let mut status = 0;
-        // SAFETY: `rusage` is plain integers, for which zero is valid, and both pointers are to
-        // live locals.
-        let (pid, usage) = unsafe {
-            let mut usage = std::mem::zeroed::<libc::rusage>();
-            (libc::wait4(-1, &mut status, options | libc::__WALL, &mut usage), usage)
-        };
-        match pid {
-            ..0 => return Reaped::NoneLeft,
-            0 => return Reaped::NoneYet,
-            _ if pid == self.leader.as_raw_pid() => {
-                self.leader_status = Some(ExitStatus::from_raw(status));
+        let reaped = reap(options | libc::__WALL);
+        if let Reaped::One(child) = &reaped {
+            if child.pid == self.leader.as_raw_pid() {
+                self.leader_status = Some(child.status);
             }
-            _ => {}
+            self.reaped_cpu += child.cpu;
+            self.peak_memory = self.peak_memory.max(child.peak_memory);
         }
-        for time in [usage.ru_utime, usage.ru_stime] {
-            self.reaped_cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        }
-        self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024);
-        Reaped::One
+        reaped
     }
 }
 
@@ -140,16 +127,4 @@ pub fn kill_orphans_of(supervisor: Pid) {
         }
         std::thread::sleep(Duration::from_millis(2));
     }
-}
-
-#[derive(PartialEq, Eq)]
-enum Reaped {
-    One,
-    NoneYet,
-    NoneLeft,
-}
-
-fn signal_name(signal: Option<i32>) -> String {
-    let number = signal.unwrap_or(libc::SIGKILL);
-    signal_hook::low_level::signal_name(number).map_or(format!("SIG{number}"), str::to_owned)
 }

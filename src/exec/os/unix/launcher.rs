@@ -12,7 +12,7 @@ use rustix::process::Pid;
 
 use super::serve::PROCESS_NAME;
 use super::wire::{self, Frame, Reply, Request};
-use super::{ready, tree};
+use super::{kernel, ready};
 use crate::error::cause;
 use crate::exec::{Failure, Job, News, SUPERVISE, Streams};
 use crate::model::{Clipped, Finish};
@@ -135,7 +135,7 @@ impl Drop for Link {
         self.replies = None;
         let _ = self.requests.shutdown(std::net::Shutdown::Both);
         if !self.supervisor.wait().is_ok_and(|status| status.code().is_some()) {
-            tree::kill_orphans_of(Pid::from_child(&self.supervisor));
+            kernel::kill_orphans_of(Pid::from_child(&self.supervisor));
         }
     }
 }
