@@ -7,10 +7,11 @@ use toml::Value;
 
 use super::terminal::Terminal;
 use super::{Exit, generate};
+use crate::build::Languages;
 use crate::builtin::{self, Detail};
 use crate::config::{self, DEFAULT_FILE, Options, Settings};
 use crate::error::{Error, Result};
-use crate::fs::Blob;
+use crate::fs::{self, Blob};
 use crate::store;
 use crate::text::show;
 use crate::workflow::{self, Plan};
@@ -30,18 +31,8 @@ const CASE_FOLDERS: [&str; 11] = [
     "input",
 ];
 const OUTPUT_FOLDERS: [&str; 3] = ["outputs", "results", "caserun-outputs"];
-/// Files that look like the user's solution, and how each is run.
-const SOLUTIONS: [(&str, &str); 9] = [
-    ("a.out", "./a.out"),
-    ("sol", "./sol"),
-    ("solution", "./solution"),
-    ("main", "./main"),
-    ("sol.py", "python3 sol.py"),
-    ("solution.py", "python3 solution.py"),
-    ("main.py", "python3 main.py"),
-    ("main.js", "node main.js"),
-    ("Main.java", "java Main.java"),
-];
+/// What a solution is usually called, as a source or as a program.
+const SOLUTIONS: [&str; 4] = ["sol", "solution", "main", "a"];
 /// How many cases of each folder are read to tell its problem.
 const SAMPLE: usize = 20;
 
@@ -122,6 +113,26 @@ fn valid_builtin(file: Blob<'_>) -> Option<&'static str> {
     builtin::solve(None, input, false, Detail::Answer).ok().map(|(builtin, _)| builtin.name())
 }
 
+/// A source comes first, since it cannot be out of date.
+fn solver_line() -> Option<String> {
+    let names = Path::new(".")
+        .read_dir()
+        .ok()?
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    let mut names: Vec<_> = names.filter(|name| Path::new(name).is_file()).collect();
+    names.sort();
+    let has_stem = |name: &str, stem: &str| {
+        name.split('.').next().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+    };
+    let mut usual =
+        SOLUTIONS.iter().flat_map(|stem| names.iter().filter(|name| has_stem(name, stem)));
+    let source = usual.clone().find(|name| Languages::default().of_file(name.as_ref()).is_some());
+    let program = usual.find(|name| fs::is_program(Blob::File(name.as_ref())));
+    (source.map(|name| format!("source = {}", Value::from(name.as_str()))))
+        .or(program.map(|name| format!("command = {}", Value::from(format!("./{name}")))))
+}
+
 fn starter(survey: Option<&Survey>) -> String {
     let quoted = |path: &Path| Value::from(show::path(path).into_owned());
     let settings = survey.map(|survey| &survey.settings);
@@ -157,13 +168,12 @@ fn starter(survey: Option<&Survey>) -> String {
     let is_custom = builtins.values().any(|problems| problems.iter().all(Option::is_none));
     text += &rule("*", if is_custom { "custom" } else { "auto" });
 
-    let solution = SOLUTIONS.iter().find(|(file, _)| Path::new(file).is_file());
-    let command = solution.map_or("./a.out", |&(_, command)| command);
+    let solver = solver_line().unwrap_or("command = \"./a.out\"".to_owned());
     let off = if is_custom { "" } else { "# " };
     text + &format!(
         "# Your own program, for a problem that is not built in.\n\
          {off}[problem.custom]\n\
-         {off}command = \"{command}\"\n\
+         {off}{solver}\n\
          # time_limit = \"2s\"\n\
          # memory_limit = \"256MiB\"\n\
          # float_tolerance = 1e-6\n"

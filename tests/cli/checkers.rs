@@ -29,20 +29,16 @@ fn the_setting_that_a_wrong_answer_names_accepts_it() {
 fn verdicts_for_exit_codes(kind: &str, body: &str, codes: &[u8]) -> Vec<String> {
     let sandbox = Sandbox::new();
     codes.iter().for_each(|code| _ = sandbox.case(&code.to_string(), code.to_string(), "key"));
-    sandbox.script("check", &format!("{body}; exit $(cat \"$1\")"));
+    sandbox.write("check", format!("{body}; exit <$1"));
     sandbox
-        .run(&format!("--cmd 'echo mine' --checker {kind} --checker-cmd ./check --checker-args -x"))
+        .run(&format!("--cmd 'echo mine' --checker {kind} --checker-cmd 'misbehave do check' --checker-args -x"))
         .exits(1);
     sandbox.columns("verdict message")
 }
 
 #[test]
 fn a_testlib_checker_is_called_and_understood() {
-    let rows = verdicts_for_exit_codes(
-        "testlib",
-        r#"echo $(cat "$2" "$3") $4 >&2"#,
-        &[0, 1, 2, 3, 4, 7, 8, 9],
-    );
+    let rows = verdicts_for_exit_codes("testlib", "warn <$2 <$3 $4", &[0, 1, 2, 3, 4, 7, 8, 9]);
     let verdicts: Vec<_> = rows.iter().map(|row| row.split(' ').next().unwrap()).collect();
     assert_eq!(verdicts, ["AC", "WA", "WA", "ERROR", "WA", "ERROR", "WA", "ERROR"]);
     assert_eq!(rows[1], "WA the checker rejects it: mine key -x");
@@ -50,11 +46,13 @@ fn a_testlib_checker_is_called_and_understood() {
 
 /// Does with a fourth argument what testlib does, after reading a limit from it.
 const REPORTING_CHECKER: &str = r#"
-if [ -f "$4" ]; then most=$(cat "$4"); else most=$4; fi
-if [ "$(cat "$2")" -le "$most" ]; then outcome=accepted code=0; else outcome=wrong-answer code=1; fi
-if [ "$5" = -appes ]; then echo "<result outcome = \"$outcome\">at most $most</result>"; else echo "at most $most"; fi >"$4"
-echo 'See file to check exit message' >&2
-exit $code"#;
+write $cache/most $4; if-file $4 write $cache/most <$4
+write $cache/outcome accepted; if-over <$2 <$cache/most write $cache/outcome wrong-answer
+write $4 at most <$cache/most
+if $5 -appes if <$cache/outcome accepted write $4 <result outcome = "accepted">fine</result>
+if $5 -appes unless <$cache/outcome accepted write $4 <result outcome = "wrong-answer">at most <$cache/most $space</result>
+warn See file to check exit message
+unless <$cache/outcome accepted exit 1"#;
 
 #[test]
 fn a_checkers_fourth_argument_is_read_but_never_overwritten() {
@@ -63,10 +61,11 @@ fn a_checkers_fourth_argument_is_read_but_never_overwritten() {
         .case("1", "4", "")
         .case("2", "6", "")
         .write("most.txt", "5")
-        .script("check", REPORTING_CHECKER);
+        .write("check", REPORTING_CHECKER);
+    let check = sandbox.path("check").display().to_string();
     for argument in ["most.txt", "./most.txt", "5"] {
         sandbox.run(&format!(
-            "--cmd cat --checker testlib --checker-cmd ./check --checker-args {argument}"
+            "--cmd cat --checker testlib --checker-cmd 'misbehave do {check}' --checker-args {argument}"
         ));
         let rejected = "WA the checker rejects it: wrong answer at most 5";
         assert_eq!(sandbox.columns("verdict message"), ["AC ", rejected]);
@@ -76,11 +75,8 @@ fn a_checkers_fourth_argument_is_read_but_never_overwritten() {
 
 #[test]
 fn a_kattis_checker_is_called_and_understood() {
-    let rows = verdicts_for_exit_codes(
-        "kattis",
-        r#"echo $(cat - "$2") $4 >>"$3"judgemessage.txt"#,
-        &[0, 42, 43],
-    );
+    let rows =
+        verdicts_for_exit_codes("kattis", "append $3judgemessage.txt $in <$2 $4", &[0, 42, 43]);
     let failed = "ERROR the checker failed, exit code 0: mine key -x";
     assert_eq!(rows, [failed, "AC ", "WA the checker rejects it: mine key -x"]);
 }
@@ -88,16 +84,18 @@ fn a_kattis_checker_is_called_and_understood() {
 #[test]
 fn a_broken_checker_is_an_error_and_never_a_wrong_answer() {
     let sandbox = Sandbox::with_cases(1);
-    let run = || sandbox.run("--checker testlib --checker-cmd ./check --checker-time-limit 200ms");
-    run().refuses("cannot start `./check`");
+    sandbox.run("--checker testlib --checker-cmd ./check").refuses("cannot start `./check`");
     for body in [
-        "kill -SEGV $$",
-        "sleep 1000",
-        "echo '  File \"check.py\", line 2' >&2; yes | head -n 9999 >&2; exit 1",
-        "echo 'Traceback (most recent call last):' >&2; exit 1",
+        "exit 77",
+        "sleep",
+        "flood",
+        "warn $space File \"check.py\", line 2; repeat 9999 warn y; exit 1",
+        "warn Traceback (most recent call last):; exit 1",
     ] {
-        sandbox.script("check", body);
-        run().exits(1);
+        sandbox.write("check", body);
+        sandbox
+            .run("--checker testlib --checker-cmd 'misbehave do check' --checker-time-limit 200ms")
+            .exits(1);
         assert_eq!(sandbox.columns("verdict"), ["ERROR"]);
     }
 }
@@ -105,13 +103,14 @@ fn a_broken_checker_is_an_error_and_never_a_wrong_answer() {
 #[test]
 fn a_checker_program_gets_the_builtins_answer_but_never_no_answer() {
     let sandbox = Sandbox::new();
-    sandbox.write("inputs/1.in", INPUT).script("check", r#"[ "$(cat "$2")" = "$(cat "$3")" ]"#);
-    let flags = "--cmd 'echo 4 10' --checker testlib --checker-cmd ./check";
+    sandbox.write("inputs/1.in", INPUT).write("check", "unless <$2 <$3 exit 1");
+    let flags = "--cmd 'echo 4 10' --checker testlib --checker-cmd 'misbehave do check'";
     sandbox.run(&format!("-p tier-rank {flags}")).exits(0).says("1 AC");
     sandbox.run(flags).exits(0).says("1 UNCHECKED");
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux's ulimit")]
 fn a_comparison_streams_in_less_memory_than_the_output() {
     let sandbox = Sandbox::new();
     let token = "7".repeat(80 << 20);

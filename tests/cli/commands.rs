@@ -4,11 +4,20 @@ use crate::sandbox::{INPUT, Ran, Sandbox, is_alive};
 
 /// One case for each habit of `./misbehave`, each expecting `ok`.
 fn habits(habits: &[&str]) -> Sandbox {
-    let sandbox = Sandbox::new().with_misbehave();
+    let sandbox = Sandbox::new();
+    sandbox.program("misbehave");
     for (number, habit) in habits.iter().enumerate() {
         sandbox.case(&number.to_string(), habit, "ok");
     }
     sandbox
+}
+
+/// The program itself, and on Unix the same as the child of a shell that does `script`.
+fn wrapped(script: &str) -> Vec<String> {
+    ["./misbehave".to_owned()]
+        .into_iter()
+        .chain(cfg!(unix).then(|| format!("sh -c '{script}'")))
+        .collect()
 }
 
 fn figure(sandbox: &Sandbox, column: &str, row: usize) -> f64 {
@@ -29,6 +38,7 @@ fn bytes_pass_through_unchanged_and_no_name_reaches_a_shell() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs file modes")]
 fn a_program_that_cannot_start_is_one_error() {
     let sandbox = Sandbox::with_cases(3);
     sandbox
@@ -48,6 +58,7 @@ fn a_program_that_cannot_start_is_one_error() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs a shell")]
 fn a_class_path_or_a_script_on_path_is_no_missing_script() {
     let sandbox = Sandbox::new();
     sandbox.case("1", "a", "a").write("bin/tool.sh", "cat").script("bin/java", "cat");
@@ -59,8 +70,8 @@ fn a_class_path_or_a_script_on_path_is_no_missing_script() {
 #[test]
 fn each_habit_gets_its_verdict_with_or_without_a_wrapper() {
     let sandbox =
-        habits(&["ok", "wrong", "allocate 200", "hold 200", "flood", "exit 3", "flood-stderr 100"]);
-    for command in ["./misbehave", "sh -c './misbehave; exit $?'"] {
+        habits(&["ok", "wrong", "allocate 500", "hold 200", "flood", "exit 3", "flood-stderr 100"]);
+    for command in wrapped("./misbehave; exit $?") {
         sandbox
             .run(&format!("--cmd \"{command}\" --memory-limit 64MiB --output-limit 2MiB"))
             .exits(1);
@@ -73,21 +84,23 @@ fn each_habit_gets_its_verdict_with_or_without_a_wrapper() {
 #[test]
 fn spinning_and_sleeping_both_run_out_of_time() {
     let sandbox = habits(&["spin", "sleep"]);
-    for command in ["./misbehave", "sh -c 'trap : TERM; ./misbehave; true'"] {
+    for command in wrapped("trap : TERM; ./misbehave; true") {
         sandbox
             .run(&format!("--cmd \"{command}\" --time-limit 200ms"))
             .exits(1)
             .says("sleeping or waiting");
-        assert_eq!(sandbox.columns("verdict exit"), ["TLE SIGKILL"; 2]);
+        assert_eq!(
+            sandbox.columns("verdict exit"),
+            [if cfg!(windows) { "TLE TERMINATION" } else { "TLE SIGKILL" }; 2]
+        );
         assert!(figure(&sandbox, "cpu_ms", 0) > figure(&sandbox, "cpu_ms", 1));
     }
 }
 
 #[test]
 fn memory_is_summed_over_the_process_tree() {
-    let sandbox = habits(&["unused"]);
-    sandbox.script("two", "./misbehave hold 40 & ./misbehave hold 40");
-    sandbox.run("--cmd ./two --memory-limit 64MiB").exits(1);
+    let sandbox = habits(&["hold-twice 40"]);
+    sandbox.run("--cmd ./misbehave --memory-limit 64MiB").exits(1);
     assert_eq!(sandbox.columns("verdict"), ["MLE"]);
 }
 
@@ -99,6 +112,7 @@ fn memory_is_the_programs_own_however_large_caserun_is() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux lets a program's stack grow freely")]
 fn the_stack_is_as_large_as_the_memory_limit() {
     let sandbox = habits(&["recurse 60", "recurse 900"]);
     sandbox.run("--cmd ./misbehave --memory-limit 256MiB").exits(1);
@@ -108,21 +122,22 @@ fn the_stack_is_as_large_as_the_memory_limit() {
 #[test]
 fn a_crash_outranks_the_output_and_shows_stderr() {
     let sandbox = habits(&["abort", "bogus"]);
-    sandbox
-        .shell("RUST_BACKTRACE=0 caserun --cmd ./misbehave")
-        .exits(1)
-        .says("  no such habit: bogus");
-    assert_eq!(sandbox.columns("verdict exit"), ["RE SIGABRT", "RE 101"]);
-    sandbox.run("--cmd \"sh -c 'echo ok; echo why >&2; exit 7'\"").exits(1);
+    sandbox.run("--cmd ./misbehave").exits(1).says("  no such habit: bogus");
+    assert_eq!(
+        sandbox.columns("verdict exit"),
+        [if cfg!(windows) { "RE ABORT" } else { "RE SIGABRT" }, "RE 101"]
+    );
+    sandbox.run("--cmd \"misbehave 'say ok; warn why; exit 7'\"").exits(1);
     assert_eq!(sandbox.columns("verdict answer message")[0], "RE ok exit code 7; stderr: why");
 }
 
 #[test]
+#[cfg_attr(any(target_vendor = "apple", portable), ignore = "a process can leave its group")]
 fn a_child_left_behind_neither_hangs_the_run_nor_survives() {
     let sandbox = habits(&["escape"]);
     sandbox.run("--cmd ./misbehave").exits(0);
     assert!(!is_alive(sandbox.pid_in("escaped.pid")));
-    sandbox.run("--cmd \"sh -c './misbehave; sleep 1000'\" --time-limit 200ms").exits(1);
+    sandbox.run("--cmd \"misbehave 'escape; sleep'\" --time-limit 200ms").exits(1);
     assert!(!is_alive(sandbox.pid_in("escaped.pid")));
 }
 
@@ -151,9 +166,11 @@ fn a_configs_commands_run_in_its_folder() {
         .write("task/inputs/1.in", "")
         .write("task/inputs/1.ans", "here")
         .write("task/note", "here");
-    sandbox.script("task/sol", "cat note");
-    sandbox
-        .write("task/c.toml", "problem.p.command = './sol'\n[[rule]]\nmatch = '*'\nproblem = 'p'");
+    sandbox.program("task/sol");
+    sandbox.write(
+        "task/c.toml",
+        "problem.p.command = ['./sol', 'say <note']\n[[rule]]\nmatch = '*'\nproblem = 'p'",
+    );
     sandbox.run("-c task/c.toml").exits(0).says("Report: task/outputs/report.csv");
 }
 
@@ -176,7 +193,7 @@ fn several_solvers_get_rows_folders_and_a_matrix() {
 fn expect_turns_a_bad_solver_into_a_check_of_the_data() {
     let sandbox = Sandbox::new();
     let config = "[[problem.custom.solver]]\ncommand = 'cat'\n\
-                  [[problem.custom.solver]]\nname = 'lazy'\ncommand = 'grep -e a -e b -o'\nexpect = ['WA']";
+                  [[problem.custom.solver]]\nname = 'lazy'\ncommand = ['misbehave', 'if $in c exit 1; say a']\nexpect = ['WA']";
     sandbox.write("config.toml", config).case("1", "a", "a").case("2", "a", "a");
     sandbox
         .run("-p custom")
@@ -189,7 +206,11 @@ fn expect_turns_a_bad_solver_into_a_check_of_the_data() {
     sandbox.run("-p custom --filter 1.in --report part.csv").exits(0);
     sandbox.run("report part.csv").exits(0);
     sandbox.run("diff outputs/report.csv part.csv").exits(0);
-    sandbox.shell("rm inputs/3.*; caserun -p custom --report weak.csv").exits(1);
+    sandbox
+        .remove("inputs/3.in")
+        .remove("inputs/3.ans")
+        .run("-p custom --report weak.csv")
+        .exits(1);
     sandbox.run("diff outputs/report.csv weak.csv").exits(1).says("Newly unmet");
     sandbox.case("4", "c", "c").run("-p custom").exits(1).says("RE      4.in [lazy]");
 }
@@ -210,15 +231,19 @@ fn a_command_that_no_case_can_reach_gets_a_warning() {
 #[test]
 fn the_error_above_a_long_stack_trace_is_shown() {
     let sandbox = Sandbox::with_cases(1);
-    sandbox.script("jvm", "{ echo java.lang.StackOverflowError; yes '    at D.f(D.java:1)' | head -n 1024; } >&2; exit 1");
+    sandbox.write(
+        "jvm",
+        "warn java.lang.StackOverflowError; repeat 1024 warn $space at D.f(D.java:1); exit 1",
+    );
     sandbox
-        .run("--cmd ./jvm")
+        .run("--cmd 'misbehave do jvm'")
         .exits(1)
         .says("stderr    java.lang.StackOverflowError\n")
         .says("-Xss");
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs signals")]
 fn time_for_which_caserun_is_suspended_is_not_the_programs() {
     let sandbox = Sandbox::new();
     sandbox.case("1", "", "x".repeat(3 << 20)).shell("mkfifo go").exits(0);

@@ -1,8 +1,5 @@
 //! Which files are cases, and which belong together.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use crate::sandbox::{ANSWER, INPUT, Sandbox};
 
 const PAIRS: [(&str, &str); 31] = [
@@ -119,6 +116,7 @@ fn what_lies_around_a_tasks_tests_is_no_case() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs symbolic links")]
 fn a_case_has_one_problem_and_answer_by_whatever_path_it_is_named() {
     let sandbox = Sandbox::new();
     let config = "input_dir = 'inputs'\nexpected_dir = 'keys'\n[[rule]]\nmatch = 'sum/**'\nproblem = 'sum'\n\
@@ -133,14 +131,19 @@ fn a_case_has_one_problem_and_answer_by_whatever_path_it_is_named() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "Windows allows no such names")]
 fn a_tab_and_its_spelling_are_two_names() {
     let sandbox = Sandbox::new();
     sandbox.case("a\tb", "1", "1").case(r"a\tb", "2", "2").run("--cmd cat").exits(0);
     sandbox.run("report outputs/report.csv").exits(0).says("2 cases: 2 AC");
 }
 
+/// Only Linux allows such names.
 #[test]
+#[cfg(target_os = "linux")]
 fn names_that_are_not_utf8_stay_distinct() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
     let sandbox = Sandbox::new();
     let name = |start: &[u8], end: &[u8]| OsStr::from_bytes(&[start, end].concat()).to_owned();
     for stem in [b"inputs/\xB0\xA1", b"inputs/\xB0\xA2"] {
@@ -213,7 +216,7 @@ fn a_rule_that_names_an_extension_makes_such_files_cases() {
 fn a_lone_zip_is_to_be_unpacked() {
     let sandbox = Sandbox::new();
     sandbox.write("inputs/tests.ZIP", "PK").run("").refuses("unpack it first");
-    sandbox.run("inputs/tests.ZIP").refuses("unpack it first");
+    sandbox.run("inputs/tests.ZIP").refuses("cannot unpack inputs/tests.ZIP");
 }
 
 #[test]

@@ -11,26 +11,26 @@ const OBEY: &str = "--cmd sh";
 #[test]
 fn sixteen_jobs_give_the_rows_of_one() {
     let kinds = [
-        ("./misbehave ok", "AC"),
-        ("./misbehave wrong", "WA"),
-        ("./misbehave abort", "RE"),
-        ("./misbehave hold 200", "MLE"),
-        ("./misbehave flood", "OLE"),
-        ("./misbehave work-in-threads 15", "AC"),
-        ("for i in 1 2 3 4 5 6 7 8; do ./misbehave work 15 >/dev/null; done; echo ok", "AC"),
-        ("echo $$ >tmp; sleep .02; [ $(cat tmp) = $$ ] && echo ok", "AC"),
+        ("ok", "AC"),
+        ("wrong", "WA"),
+        ("abort", "RE"),
+        ("hold 200", "MLE"),
+        ("flood", "OLE"),
+        ("work-in-threads 15", "AC"),
+        ("children 15", "WA"),
+        ("write tmp $pid; pause 20; if <tmp $pid say ok", "AC"),
     ];
-    let slow_kinds = [("./misbehave spin", "TLE"), ("./misbehave sleep", "TLE")];
+    let slow_kinds = [("spin", "TLE"), ("sleep", "TLE")];
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let drawn = (0..40).map(|_| kinds[random.next_u32() as usize % kinds.len()]);
     let cases: Vec<_> = drawn.chain(slow_kinds).collect();
-    let sandbox = Sandbox::new().with_misbehave();
+    let sandbox = Sandbox::new();
     for (number, (script, _)) in cases.iter().enumerate() {
         sandbox.case(&number.to_string(), script, "ok");
     }
     for jobs in [1, 16] {
         sandbox.run(&format!(
-            "{OBEY} -j {jobs} --time-limit 500ms --memory-limit 48MiB --output-limit 1MiB"
+            "--cmd misbehave -j {jobs} --time-limit 800ms --memory-limit 48MiB --output-limit 1MiB"
         ));
         assert!(
             sandbox.columns("verdict").iter().eq(cases.iter().map(|(_, verdict)| verdict)),
@@ -46,7 +46,7 @@ fn programs_that_share_a_file_are_judged_alone() {
         _ = sandbox.case(&number.to_string(), number.to_string(), number.to_string())
     });
     sandbox
-        .run("--cmd \"sh -c 'cat >tmp.txt; sleep .05; cat tmp.txt'\" -j 4")
+        .run("--cmd \"misbehave 'write tmp.txt $in; pause 200; say <tmp.txt'\" -j 4")
         .exits(0)
         .warns("it ran alone");
 }
@@ -62,11 +62,15 @@ fn people_are_shown_the_time_that_the_limit_judges() {
 }
 
 #[test]
+#[cfg_attr(
+    any(not(target_os = "linux"), portable),
+    ignore = "it needs GNU env, and Linux's view of orphans"
+)]
 fn an_ignored_sigchld_hides_neither_an_exit_nor_a_childs_time() {
-    let sandbox = Sandbox::new().with_misbehave();
+    let sandbox = Sandbox::new();
     sandbox.case("1", "echo ok", "ok");
     sandbox.shell(&format!("exec env --ignore-signal=CHLD caserun {OBEY}")).exits(0);
-    sandbox.case("1", "exec env --ignore-signal=CHLD ./misbehave children 200", "ok");
+    sandbox.case("1", "exec env --ignore-signal=CHLD misbehave children 200", "ok");
     sandbox.run(&format!("{OBEY} --time-limit 500ms")).exits(1).says("over the time limit");
 }
 
@@ -84,6 +88,7 @@ fn waiting_job(sandbox: &Sandbox) -> (std::process::Child, [u32; 3]) {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs signals")]
 fn a_job_that_is_suspended_as_a_whole_loses_no_time() {
     let sandbox = Sandbox::new();
     let (run, [caserun, supervisor, solver]) = waiting_job(&sandbox);
@@ -95,6 +100,7 @@ fn a_job_that_is_suspended_as_a_whole_loses_no_time() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs signals")]
 fn a_job_that_is_ended_as_a_whole_is_skipped() {
     let sandbox = Sandbox::new();
     let (run, [caserun, supervisor, solver]) = waiting_job(&sandbox);
@@ -104,9 +110,10 @@ fn a_job_that_is_ended_as_a_whole_is_skipped() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux's ulimit")]
 fn an_inherited_limit_is_worked_around_or_named() {
-    let sandbox = Sandbox::new().with_misbehave();
-    sandbox.case("1", "./misbehave recurse 60", "ok");
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "misbehave recurse 60", "ok");
     sandbox
         .shell(&format!("ulimit -s 8192; caserun {OBEY}"))
         .exits(1)

@@ -1,19 +1,27 @@
 //! The built program, used as a person would use it.
 
-#![cfg(target_os = "linux")]
 #![allow(clippy::unwrap_used)]
 
 mod checkers;
 mod commands;
+mod grade;
 mod imports;
+mod interactive;
 mod journal;
 mod layouts;
 mod load;
 mod main_job;
 mod manual;
+mod packages;
 mod reports;
 mod safety;
 mod sandbox;
+mod scores;
+mod sources;
 mod spelling;
 mod stored;
+mod stress;
 mod suites;
+#[cfg(windows)]
+mod windows;
+mod zips;

@@ -1,6 +1,6 @@
 //! Solving a folder with the built-in solvers, and what the user sees.
 
-use crate::sandbox::{ANSWER, INPUT, PROJECT, Sandbox};
+use crate::sandbox::{ANSWER, CASERUN, INPUT, PROJECT, Ran, Sandbox};
 
 #[test]
 fn the_shipped_cases_all_pass() {
@@ -110,11 +110,13 @@ fn a_setting_that_cannot_do_what_it_seems_to_gets_a_warning() {
 #[test]
 fn a_slip_is_answered_with_what_was_meant() {
     let sandbox = Sandbox::new();
-    sandbox.case("1", "2 3\n9 9\n", "").case("2", "1 1\n7 7\n", "").script("sol", "cat");
+    sandbox.case("1", "2 3\n9 9\n", "").case("2", "1 1\n7 7\n", "").program("sol");
     let ran = sandbox.run("").exits(1).says("No solver was named").says("caserun inputs --cmd");
     assert!(!ran.stdout.contains("kind of trade"), "{}", ran.stdout);
     sandbox.run("-v").says("kind of trade");
-    sandbox.run("inputs -c ./sol").refuses("write --cmd ./sol");
+    sandbox
+        .run(&format!("inputs -c ./sol{}", std::env::consts::EXE_SUFFIX))
+        .refuses("write --cmd ./sol");
     sandbox.run("inputs -- ./sol -x").refuses("write --cmd './sol -x'");
     sandbox.run("input").refuses("did you mean `inputs`?");
     sandbox.run("solve inputs/1.in").refuses("caserun solve auto inputs/1.in");
@@ -142,7 +144,8 @@ fn a_pipe_gets_control_codes_only_on_request() {
     let ran = sandbox.run("-v");
     assert!(!ran.stdout.contains('\x1B') && ran.stderr.is_empty());
     sandbox.run("--color always").says("\x1B[32m");
-    sandbox.shell("CLICOLOR_FORCE=1 caserun").says("\x1B[32m");
+    Ran::wait_for(sandbox.command(CASERUN).env("CLICOLOR_FORCE", "1").spawn().unwrap())
+        .says("\x1B[32m");
 }
 
 #[test]
@@ -225,11 +228,17 @@ fn many_jobs_give_what_one_job_gives() {
 #[test]
 fn the_library_runs_commands_through_the_program() {
     let sandbox = Sandbox::new();
-    sandbox.case("1", "echo", "echo").write("config.toml", "problem.copy.command = 'cat'");
+    sandbox
+        .case("1", "echo", "echo")
+        .write("config.toml", "problem.copy.command = './sol copy'")
+        .program("sol");
     let batch = caserun::Batch::new(sandbox.path("inputs"), sandbox.path("outputs"));
     let batch = batch.config(sandbox.path("config.toml")).problem("copy");
-    let report = batch.clone().supervisor(crate::sandbox::CASERUN).run().unwrap();
+    let report = batch.clone().supervisor(CASERUN).run().unwrap();
     assert!(report.passed && report.rows[0].memory_kib.is_some());
-    let error = batch.supervisor("true").run().unwrap_err().to_string();
-    assert!(error.contains("must be caserun"), "{error}");
+    // Windows needs no supervisor.
+    if cfg!(unix) {
+        let error = batch.supervisor("true").run().unwrap_err().to_string();
+        assert!(error.contains("must be caserun"), "{error}");
+    }
 }

@@ -33,6 +33,7 @@ fn steady_words(line: &str) -> Vec<&str> {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs a shell")]
 fn every_transcript_is_what_its_commands_print() {
     for transcript in blocks("console") {
         let sandbox = Sandbox::new();

@@ -2,10 +2,13 @@
 
 use crate::sandbox::{ANSWER, INPUT, Sandbox};
 
+/// As hostile a name as the system allows.
+const ODD_NAME: &str = if cfg!(windows) { "2&가" } else { "2<&\x01가" };
+
 /// `AC`, `WA`, `INVALID` and `UNCHECKED`.
 fn mixed_results() -> Sandbox {
     let sandbox = Sandbox::with_cases(1);
-    sandbox.case("2<&\x01가", INPUT, "no\x1B").case("3", "junk", "").write("inputs/4.in", INPUT);
+    sandbox.case(ODD_NAME, INPUT, "no\x1B").case("3", "junk", "").write("inputs/4.in", INPUT);
     sandbox
 }
 
@@ -76,16 +79,18 @@ fn shards_merge_into_the_report_of_one_run() {
 fn a_missing_or_foreign_shard_is_refused() {
     let sandbox = Sandbox::with_cases(12);
     let shard = |number| {
-        sandbox.run(&format!("--cmd 'sh sol.sh' --shard {number}/3 -o s{number}")).exits(0)
+        sandbox
+            .run(&format!("--cmd 'misbehave do sol.play' --shard {number}/3 -o s{number}"))
+            .exits(0)
     };
     let merge = "report s1/report.csv s2/report.csv s3/report.csv";
-    sandbox.write("sol.sh", "echo 4 10");
+    sandbox.write("sol.play", "say 4 10");
     (1..=3).for_each(|number| _ = shard(number));
     sandbox.run(merge).exits(0).says("Passed. 12 cases");
     sandbox.run("report s1/report.csv s3/report.csv").refuses("shard 2/3 is missing");
     sandbox.run("report s1/report.csv s3/report.csv --partial").exits(0).warns("2/3");
 
-    for (file, content) in [("sol.sh", "echo 4  10"), ("inputs/1.in", "edited")] {
+    for (file, content) in [("sol.play", "say 4  10"), ("inputs/1.in", "edited")] {
         (1..=3).for_each(|number| _ = shard(number));
         sandbox.write(file, content);
         shard(3);
@@ -101,9 +106,8 @@ fn a_report_ends_as_its_run_did() {
     sandbox.run("report lax.csv").exits(0);
     sandbox.run("report strict.csv").exits(1);
     sandbox.run("diff lax.csv strict.csv").exits(1);
-    sandbox
-        .shell("head -n 2 strict.csv >cut.csv; caserun report cut.csv")
-        .refuses("has 2 rows, and only 1");
+    let cut: String = sandbox.read("strict.csv").split_inclusive('\n').take(2).collect();
+    sandbox.write("cut.csv", cut).run("report cut.csv").refuses("has 2 rows, and only 1");
 }
 
 #[test]
@@ -111,9 +115,8 @@ fn text_stays_text_in_markdown_and_a_name_stays_whole_in_junit() {
     let sandbox = Sandbox::new();
     sandbox
         .case("@name", "http://a.example/b_c_d  `x`", "no")
-        .script("sol", "cat")
-        .write("sol.sh", "cat");
-    sandbox.run("--cmd ./sol --cmd 'sh sol.sh' --report r.md --report r.xml").exits(1);
+        .write("config.toml", "problem.custom.solver = [{ name = 'sol', command = 'cat' }, { name = 'sol.sh', command = 'cat' }]");
+    sandbox.run("--report r.md --report r.xml").exits(1);
     let line = "| WA | `@name.in` | `sol` | ``line 1: expected \"no\", got \"http://a.example/b_c_d  `x`\"`` |";
     assert!(sandbox.read("r.md").contains(line), "{}", sandbox.read("r.md"));
     assert!(sandbox.read("r.xml").contains("classname=\"custom.sol_sh\""));
@@ -138,10 +141,11 @@ fn failed_runs_only_what_is_unsettled_and_merges() {
     let sandbox = mixed_results();
     sandbox.run("").exits(1);
     let first_row = sandbox.columns("case verdict wall_ms")[0].clone();
-    sandbox.case("2<&\x01가", INPUT, ANSWER).case("10", INPUT, ANSWER);
+    sandbox.case(ODD_NAME, INPUT, ANSWER).case("10", INPUT, ANSWER);
     sandbox.run("--failed --filter '10*'").exits(1).says("Ran 1 case; 3 rows carried over");
     sandbox
-        .shell("rm inputs/3.in; caserun --failed")
+        .remove("inputs/3.in")
+        .run("--failed")
         .exits(0)
         .says("Ran 0 cases; 1 kept output checked again; 3 rows");
     assert_eq!(sandbox.columns("verdict"), ["AC", "AC", "UNCHECKED", "AC"]);
@@ -194,10 +198,11 @@ fn init_writes_a_config_that_fits_and_never_overwrites() {
     custom
         .write("tests/1.in", "x")
         .write("tests/1.out", "x")
-        .script("sol", "cat")
+        .write("sol.cpp", "")
         .run("init")
         .exits(0);
-    custom.run("").exits(0).says("1 AC");
+    assert!(custom.read("config.toml").contains("source = \"sol.cpp\""));
+    custom.run("--cmd cat").exits(0).says("1 AC");
 
     let empty = Sandbox::new();
     empty.run("init").exits(0).says("no cases yet");

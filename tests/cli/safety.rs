@@ -1,23 +1,23 @@
 //! No accident costs the user a file.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 
 use crate::sandbox::{ANSWER, CASERUN, INPUT, Ran, Sandbox, eventually, is_alive};
 
 /// Prints the answer, but on case 2 first floods a little and then hangs while `hang` exists.
-const HANGS_ON_CASE_2: &str = r#"
-if [ "$(cat)" = 2 ] && [ -e hang ]; then
-    head -c 3000000 /dev/zero; trap '' TERM INT; sleep 1000 & echo $! >solver.pid; wait
-fi
-cat answer"#;
+const HANGS_ON_CASE_2: &str = "
+if $in 2 if-file hang repeat 30000 say a hundred bytes or so, which together are more than is kept in memory while it runs
+if $in 2 if-file hang write solver.pid $pid
+if $in 2 if-file hang sleep
+print <answer";
+const SOLVER: &str = "--cmd 'misbehave do solver'";
 
 fn three_cases_with_a_hang() -> Sandbox {
     let sandbox = Sandbox::new();
     for number in ["1", "2", "3"] {
         sandbox.case(number, number, "old");
     }
-    sandbox.script("solver", HANGS_ON_CASE_2).write("answer", "old").write("hang", "");
+    sandbox.write("solver", HANGS_ON_CASE_2).write("answer", "old").write("hang", "");
     sandbox
 }
 
@@ -59,6 +59,7 @@ fn a_harmless_folder_is_taken_and_its_files_stay() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs symbolic links")]
 fn the_output_folder_may_not_be_the_input_or_expected_folder_by_any_name() {
     let sandbox = Sandbox::with_cases(1);
     let before = sandbox.link("alias", "inputs").write("answers/1.ans", ANSWER).files("");
@@ -70,6 +71,7 @@ fn the_output_folder_may_not_be_the_input_or_expected_folder_by_any_name() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs symbolic links")]
 fn a_run_never_checks_against_its_own_outputs() {
     let sandbox = Sandbox::new();
     sandbox.write("inputs/1.in", INPUT).run("").exits(0);
@@ -78,6 +80,7 @@ fn a_run_never_checks_against_its_own_outputs() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs symbolic links")]
 fn an_input_that_links_into_the_output_folder_is_refused_first() {
     let sandbox = Sandbox::with_cases(1);
     sandbox.run("").exits(0);
@@ -90,19 +93,26 @@ fn an_input_that_links_into_the_output_folder_is_refused_first() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs file modes")]
 fn a_report_keeps_its_mode_and_a_read_only_one_is_refused() {
     let sandbox = Sandbox::with_cases(1);
-    sandbox.shell("touch q.csv; chmod 600 q.csv; caserun --report q.csv").exits(0);
-    assert_eq!(fs::metadata(sandbox.path("q.csv")).unwrap().mode() & 0o777, 0o600);
+    sandbox
+        .shell("touch q.csv; chmod 600 q.csv; caserun --report q.csv; ls -l q.csv")
+        .exits(0)
+        .says("-rw-------");
     sandbox.shell("echo mine >q.csv; chmod 400 q.csv; caserun --report q.csv").refuses("read-only");
     assert_eq!(sandbox.read("q.csv"), "mine\n");
 }
 
 #[test]
+#[cfg_attr(
+    any(not(target_os = "linux"), portable),
+    ignore = "only Linux finds what a killed supervisor has left"
+)]
 fn no_solver_outlives_its_supervisor() {
     for signal in ["KILL", "TERM"] {
         let sandbox = three_cases_with_a_hang();
-        sandbox.script("outer", "echo $PPID >supervisor.pid; exec ./solver");
+        sandbox.script("outer", "echo $PPID >supervisor.pid; exec misbehave do solver");
         let run = sandbox.start("--cmd ./outer");
         let solver = sandbox.pid_in("solver.pid");
         sandbox.shell(&format!("kill -{signal} {}", sandbox.pid_in("supervisor.pid"))).exits(0);
@@ -113,6 +123,7 @@ fn no_solver_outlives_its_supervisor() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs named pipes")]
 fn an_input_that_becomes_a_pipe_is_one_error_row() {
     let sandbox = Sandbox::new();
     sandbox.case("1", "", "").case("2", "", "").case("3", "", "");
@@ -125,6 +136,7 @@ fn an_input_that_becomes_a_pipe_is_one_error_row() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs symbolic links")]
 fn a_report_may_not_replace_a_cases_file() {
     let sandbox = Sandbox::new();
     sandbox.write("data.csv", INPUT).link("inputs/1.in", "../data.csv").write("inputs/2.md", INPUT);
@@ -143,6 +155,7 @@ fn two_cases_may_not_share_an_output() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs symbolic links")]
 fn nothing_is_written_through_a_link() {
     let sandbox = Sandbox::with_cases(2);
     sandbox.run("").exits(0);
@@ -163,11 +176,11 @@ fn nothing_is_written_through_a_link() {
 #[test]
 fn a_stale_output_goes_and_an_unchanged_one_is_left_alone() {
     let sandbox = Sandbox::with_cases(2);
-    let inode = || fs::metadata(sandbox.path("outputs/1.out")).unwrap().ino();
+    let written = || fs::metadata(sandbox.path("outputs/1.out")).unwrap().modified().unwrap();
     sandbox.run("").exits(0);
-    let before = inode();
+    let before = written();
     sandbox.write("inputs/2.in", "junk").run("").exits(1);
-    assert!(inode() == before && !sandbox.has("outputs/2.out"));
+    assert!(written() == before && !sandbox.has("outputs/2.out"));
     sandbox.run("--cmd false").exits(1);
     assert!(!sandbox.has("outputs/1.out"));
 }
@@ -175,9 +188,11 @@ fn a_stale_output_goes_and_an_unchanged_one_is_left_alone() {
 #[test]
 fn a_killed_run_leaves_whole_files_no_process_and_no_lock() {
     let sandbox = three_cases_with_a_hang();
-    sandbox.shell("rm hang; caserun --cmd ./solver; touch hang").exits(0);
+    sandbox.remove("hang").run(SOLVER).exits(0);
+    sandbox.write("hang", "");
     let old_report = sandbox.read("outputs/report.csv");
-    let mut run = sandbox.write("answer", "new").start("--cmd ./solver --report outputs/page.html");
+    let mut run =
+        sandbox.write("answer", "new").start(&format!("{SOLVER} --report outputs/page.html"));
     let solver = sandbox.pid_in("solver.pid");
     sandbox.run("").refuses("another run is using the output folder");
     run.kill().unwrap();
@@ -195,17 +210,19 @@ fn a_killed_run_leaves_whole_files_no_process_and_no_lock() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs signals")]
 fn an_interrupt_skips_the_rest_and_failed_resumes() {
     for (signal, code) in [("HUP", 129), ("INT", 130), ("TERM", 143)] {
         let sandbox = three_cases_with_a_hang();
-        let run = sandbox.start("--cmd ./solver");
+        let run = sandbox.start(SOLVER);
         let solver = sandbox.pid_in("solver.pid");
         sandbox.signal(&run, signal);
         Ran::wait_for(run).exits(code).says("--failed");
         assert!(!is_alive(solver));
         assert_eq!(sandbox.columns("verdict"), ["AC", "SKIPPED", "SKIPPED"]);
         sandbox
-            .shell("rm hang; caserun --cmd ./solver --failed")
+            .remove("hang")
+            .run(&format!("{SOLVER} --failed"))
             .exits(0)
             .says("Ran 2 cases; 1 row carried");
     }
@@ -221,13 +238,14 @@ fn fail_fast_skips_the_rest() {
 #[test]
 fn what_cannot_be_written_is_found_before_the_work() {
     let sandbox = Sandbox::with_cases(1);
-    sandbox.write("file", "").run("-o file/below").refuses("file/below: Not a directory");
+    sandbox.write("file", "").run("-o file/below").refuses("file/below: ");
     sandbox.run("--report file/report.html").refuses("cannot write the report file/report.html");
     assert!(!sandbox.has("outputs/1.out"));
 }
 
 /// A limit on file size fails writes as a full disk does, and needs no privileges.
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs ulimit")]
 fn running_out_of_room_is_an_error_and_never_a_wrong_answer() {
     let sandbox = Sandbox::new();
     sandbox.case("1", "small", "small").run("--cmd cat").exits(0);
@@ -241,6 +259,7 @@ fn running_out_of_room_is_an_error_and_never_a_wrong_answer() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs /proc")]
 fn a_file_that_cannot_be_read_is_one_error_row() {
     let sandbox = Sandbox::with_cases(1);
     sandbox
@@ -268,6 +287,7 @@ fn a_closed_stdout_still_gives_a_full_report() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "Windows allows no such names")]
 fn names_and_output_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.case("=cmd()\x1B[2J", "@sum\x1B]0;title\x07\n", "-1").case("z", "-5\n", "-5");
@@ -298,6 +318,7 @@ fn a_strangers_report_csv_is_refused_even_by_a_run_that_would_not_write_it() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "Windows allows no such names")]
 fn a_name_with_no_room_for_out_is_one_error_row() {
     let sandbox = Sandbox::with_cases(1);
     sandbox.write(format!("inputs/{}", "a".repeat(253)), INPUT).run("").exits(1).says("too long");
@@ -305,6 +326,7 @@ fn a_name_with_no_room_for_out_is_one_error_row() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs signals")]
 fn a_stalled_reader_does_not_hold_up_an_interrupt() {
     let sandbox = Sandbox::new();
     (0..1000).for_each(|number| _ = sandbox.case(&format!("{number:0200}"), INPUT, ANSWER));

@@ -1,9 +1,9 @@
 //! A scratch folder for each test, and ways to run the program in it.
 
 use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
@@ -20,12 +20,76 @@ pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 pub const INPUT: &str = "10 2\nGold 3\nIron 100%\nIron\n";
 pub const ANSWER: &str = "4 10\n";
 
+/// Makes a play, as `tests/programs/play.rs` describes it, a language that is compiled.
+pub const PLAYS: &str = "[language.play]\nextensions = ['play']\n\
+    compile = 'misbehave compile {build} {source}'\nrun = 'misbehave do {build}/main.play'\n";
+
+/// A folder with `misbehave`, and with stand-ins for the tools that Windows lacks.
+static TOOLS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(CASERUN).with_file_name("test-tools").join("bin");
+    fs::create_dir_all(&folder).unwrap();
+    let draft = tempfile::tempdir_in(&folder).unwrap();
+    let name = format!("misbehave{EXE_SUFFIX}");
+    // A whole `cargo test` builds the examples, for whichever system it is testing.
+    let mut program = Path::new(CASERUN).with_file_name("examples").join(&name);
+    let modified = |path: &Path| path.metadata().and_then(|own| own.modified()).ok();
+    let sources = fs::read_dir(format!("{PROJECT}/tests/programs")).unwrap();
+    if sources.map(|source| modified(&source.unwrap().path())).max().unwrap() > modified(&program) {
+        let mut rustc = Command::new("rustc");
+        rustc
+            .args(["--edition=2024", &format!("{PROJECT}/tests/programs/misbehave.rs")])
+            .current_dir(&draft);
+        assert!(rustc.status().unwrap().success());
+        program = draft.path().join(&name);
+    }
+    let stand_ins = if cfg!(windows) { &["cat", "echo", "true", "false"][..] } else { &[] };
+    for name in stand_ins.iter().chain(&["misbehave"]).map(|name| format!("{name}{EXE_SUFFIX}")) {
+        let copy = draft.path().join("copy");
+        let _ = fs::remove_file(&copy);
+        fs::hard_link(&program, &copy).or_else(|_| fs::copy(&program, &copy).map(drop)).unwrap();
+        // Another test process may be running the one that is there.
+        let _ = fs::rename(copy, folder.join(name));
+    }
+    folder
+});
+
 /// A working folder, and a cache beside it.
 pub struct Sandbox(TempDir, TempDir);
 
 impl Sandbox {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
+    }
+
+    /// With a config that makes `.play` files sources.
+    pub fn with_plays() -> Self {
+        let sandbox = Self::new();
+        sandbox.write("config.toml", PLAYS);
+        sandbox
+    }
+
+    /// What plays have appended to `$cache/NAME` since this was last asked.
+    pub fn take_notes(&self, name: &str) -> String {
+        let notes = fs::read_to_string(self.cache().join(name)).unwrap_or_default();
+        let _ = fs::remove_file(self.cache().join(name));
+        notes
+    }
+
+    /// Each of `files` is a name and a content.
+    pub fn write_all(&self, folder: &str, files: &[(&str, &str)]) -> &Self {
+        files
+            .iter()
+            .for_each(|(name, content)| _ = self.write(Path::new(folder).join(name), content));
+        self
+    }
+
+    pub fn remove(&self, name: &str) -> &Self {
+        fs::remove_file(self.path(name)).unwrap();
+        self
+    }
+
+    pub fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_str(&self.read(name)).unwrap()
     }
 
     pub fn cache(&self) -> &Path {
@@ -59,37 +123,28 @@ impl Sandbox {
     /// Made by `sh`: a file that this process had open for writing could still be busy.
     pub fn script(&self, name: &str, body: &str) -> &Self {
         self.write("script.draft", format!("#!/bin/sh\n{body}\n"));
-        self.shell(&format!("cat script.draft >{name}; rm script.draft")).exits(0);
-        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self.shell(&format!("cat script.draft >{name}; rm script.draft; chmod 755 {name}"))
+            .exits(0);
         self
     }
 
     pub fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        #[cfg(unix)]
         std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+        #[cfg(windows)]
+        std::os::windows::fs::symlink_file(target, self.path(name)).unwrap();
         self
     }
 
-    /// Adds `./misbehave`, built from `tests/programs`.
-    pub fn with_misbehave(self) -> Self {
-        static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
-            let build = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-            let source = format!("{PROJECT}/tests/programs/misbehave.rs");
-            let mut rustc = Command::new("rustc");
-            assert!(
-                rustc
-                    .args(["--edition=2024", &source])
-                    .current_dir(&build)
-                    .status()
-                    .unwrap()
-                    .success()
-            );
-            let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("misbehave");
-            fs::rename(build.path().join("misbehave"), &program).unwrap();
-            program
-        });
-        self.link("misbehave", &*PROGRAM);
-        self
+    /// Adds a copy of `misbehave` under this name.
+    pub fn program(&self, name: &str) -> &Self {
+        let program = TOOLS.join(format!("misbehave{EXE_SUFFIX}"));
+        if cfg!(windows) {
+            fs::copy(program, self.path(format!("{name}{EXE_SUFFIX}"))).unwrap();
+            return self;
+        }
+        self.link(name, program)
     }
 
     pub fn read(&self, name: impl AsRef<Path>) -> String {
@@ -126,11 +181,12 @@ impl Sandbox {
     }
 
     pub fn command(&self, program: &str) -> Command {
-        let folder = Path::new(CASERUN).parent().unwrap().display();
+        let own = [Path::new(CASERUN).parent().unwrap().to_owned(), TOOLS.clone()];
+        let others = std::env::var_os("PATH").unwrap();
+        let path =
+            std::env::join_paths(own.into_iter().chain(std::env::split_paths(&others))).unwrap();
         let mut command = Command::new(program);
-        command
-            .current_dir(&self.0)
-            .env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap()));
+        command.current_dir(&self.0).env("PATH", path).env("RUST_BACKTRACE", "0");
         command.env_remove("CI").env_remove("NO_COLOR").env("CASERUN_CACHE_DIR", self.cache());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -203,13 +259,13 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        assert!(holds(&self.stdout, text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
         self
     }
 
     #[track_caller]
     pub fn warns(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} in:\n{}", self.stderr);
+        assert!(holds(&self.stderr, text), "no {text:?} in:\n{}", self.stderr);
         self
     }
 
@@ -218,6 +274,13 @@ impl Ran {
     pub fn refuses(self, text: &str) -> Self {
         self.exits(2).warns(text)
     }
+}
+
+/// The tests write every path with `/`.
+fn holds(printed: &str, text: &str) -> bool {
+    printed.contains(text)
+        || (cfg!(windows)
+            && printed.replace('\\', "/").replace('\'', "").contains(&text.replace('\'', "")))
 }
 
 /// Waits for what must happen sooner or later. The bound only keeps a failure from hanging.
@@ -242,5 +305,19 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn is_alive(pid: u32) -> bool {
-    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+    let ask = |program, arguments: &[&str]| {
+        String::from_utf8_lossy(&Command::new(program).args(arguments).output().unwrap().stdout)
+            .into_owned()
+    };
+    let pid = pid.to_string();
+    if cfg!(target_os = "linux") {
+        fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+    } else if cfg!(windows) {
+        ask("wmic", &["process", "get", "processid"])
+            .replace('\0', "")
+            .split_whitespace()
+            .any(|own| own == pid)
+    } else {
+        ask("ps", &["-o", "stat=", "-p", &pid]).trim().starts_with(|state| state != 'Z')
+    }
 }

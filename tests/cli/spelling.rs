@@ -78,6 +78,7 @@ fn relaxed_goes_beyond_the_statement_by_flag_or_config() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux's ulimit")]
 fn absurd_sizes_are_refused_without_allocating_for_them() {
     let sandbox = Sandbox::new();
     sandbox.write("inputs/1.in", "5 1000000000000000000\n00:01 1 1 1\n");

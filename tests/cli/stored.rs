@@ -31,6 +31,7 @@ fn assert_holds_all_of(new: &Value, old: &Value) {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs a shell")]
 fn a_config_and_an_output_folder_give_the_rows_and_outputs_that_they_gave() {
     let sandbox = version_1();
     let rows = sandbox.columns_of("results/report.csv", STEADY_COLUMNS);

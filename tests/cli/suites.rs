@@ -9,8 +9,8 @@ fn a_suite_finds_a_small_failing_case_and_explains_it() {
     sandbox.run("cases").exits(0).says("300 AC");
     let ran = sandbox.run("cases --problem tier-rank --cmd 'echo Liar' --fail-fast").exits(1);
     let command = ran.stdout.lines().find_map(|line| line.trim().strip_prefix("why: ")).unwrap();
-    sandbox.shell(command).exits(0).says("The tiers share out");
-    assert!(sandbox.read(command.split(' ').nth(3).unwrap()).len() < 40);
+    sandbox.run(command.trim_start_matches("caserun ")).exits(0).says("The tiers share out");
+    assert!(sandbox.read(command.split(' ').nth(3).unwrap().trim_matches('\'')).len() < 40);
 }
 
 #[test]

@@ -1,83 +1,52 @@
-//! A solver that misbehaves in the way that its first argument, or else its input, names.
+//! The one program that the tests judge, and judge with, on every system.
+//!
+//! `misbehave do FILE ARGS…` acts out the play in a file, and `misbehave WORDS…` the one in its
+//! arguments. With no arguments, the play is its input. Under the name `cat`, `echo`, `true` or
+//! `false`, it does what that does.
 
-#![allow(clippy::print_stdout, clippy::unwrap_used)]
+#![allow(clippy::print_stdout, clippy::print_stderr, clippy::unwrap_used)]
 
-use std::hint::black_box;
-use std::io::{self, Write};
-use std::process::{self, Command};
-use std::time::{Duration, Instant};
-use std::{env, thread};
+mod habits;
+mod play;
+
+use std::path::Path;
+use std::{env, fs, io, process};
+
+use play::Play;
 
 fn main() {
-    let given: Vec<_> = env::args().skip(1).collect();
-    let text =
-        if given.is_empty() { io::read_to_string(io::stdin()).unwrap() } else { given.join(" ") };
-    let mut words = text.split_whitespace();
-    let (habit, amount) = (words.next().unwrap(), words.next().map_or(0, |n| n.parse().unwrap()));
-    match habit {
-        "ok" => {}
-        "wrong" => print!("not "),
-        "spin" => loop {
-            black_box(0);
-        },
-        "work" => work(amount),
-        "work-in-threads" => {
-            (0..8).for_each(|_| thread::spawn(move || work(amount)).join().unwrap())
+    let words: Vec<_> = env::args().collect();
+    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    match (Path::new(words[0]).file_stem().unwrap().to_str().unwrap(), &words[1..]) {
+        ("cat", _) => Play::new(&[]).act("copy"),
+        ("echo", text) => println!("{}", text.join(" ")),
+        ("true", _) => {}
+        ("false", _) => process::exit(1),
+        (_, []) => Play::new(&[]).act(&io::read_to_string(io::stdin()).unwrap()),
+        (_, ["do", file, arguments @ ..]) => {
+            Play::new(arguments).act(&fs::read_to_string(file).unwrap())
         }
-        "children" => (0..5).for_each(|_| _ = myself(&format!("work {amount}")).status()),
-        "sleep" => thread::sleep(Duration::MAX),
-        "allocate" => drop(black_box(vec![1_u8; amount << 20])),
-        "hold" => {
-            let _held = black_box(vec![1_u8; amount << 20]);
-            thread::sleep(Duration::MAX);
-        }
-        "recurse" => drop(recurse(amount << 10)),
-        "flood" => flood(io::stdout(), usize::MAX),
-        "flood-stderr" => flood(io::stderr(), amount),
-        "abort" => process::abort(),
-        "exit" => process::exit(amount as i32),
-        "escape" => escape(),
-        _ => panic!("no such habit: {habit}"),
-    }
-    println!("ok");
-}
-
-/// Keeps this thread busy for about this many milliseconds of processor time, however many other
-/// programs want the core: a long gap between two looks at the clock is not counted.
-fn work(milliseconds: usize) {
-    let mut left = Duration::from_millis(milliseconds as u64);
-    while !left.is_zero() {
-        let start = Instant::now();
-        (0..10_000).for_each(|step| _ = black_box(step));
-        left = left.saturating_sub(start.elapsed().min(Duration::from_micros(500)));
+        (_, ["compile", build, sources @ ..]) => compile(Path::new(build), sources),
+        (_, play) => Play::new(&[]).act(&play.join(" ")),
     }
 }
 
-fn myself(habit: &str) -> Command {
-    let mut command = Command::new(env::current_exe().unwrap());
-    command.arg(habit);
-    command
-}
-
-/// Takes at least a kilobyte of stack for each level.
-fn recurse(depth: usize) -> Option<Box<u8>> {
-    let mut frame = [0_u8; 1024];
-    black_box(&mut frame);
-    if depth > 0 { black_box(recurse(depth - 1)) } else { None }
-        .filter(|_| black_box(&frame)[0] == 0)
-}
-
-fn flood(mut stream: impl Write, mebibytes: usize) {
-    let block = vec![b'x'; 1 << 20];
-    (0..mebibytes).for_each(|_| stream.write_all(&block).unwrap());
-}
-
-/// Leaves a child in a process group of its own, holding standard output, and notes its id.
-#[expect(clippy::zombie_processes)]
-fn escape() {
-    let mut command = myself("sleep");
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let child = command.spawn().unwrap();
-    std::fs::write("escaped.pid", format!("{}\n", child.id())).unwrap();
+/// A compiler for plays: joins them and what they include, and notes in the cache that it has run.
+fn compile(build: &Path, sources: &[&str]) {
+    Play::new(&[]).act("try-append $cache/builds x");
+    let mut joined = String::new();
+    for source in sources.iter().map(Path::new) {
+        for (number, line) in (1..).zip(fs::read_to_string(source).unwrap().lines()) {
+            if line.contains("syntax-error") {
+                eprintln!("a warning\n{}:{number}: error: this is no play", source.display());
+                process::exit(1);
+            }
+            joined += &match line.strip_prefix("include ") {
+                Some(name) => fs::read_to_string(source.with_file_name(name)).unwrap(),
+                None => line.to_owned(),
+            };
+            joined.push('\n');
+        }
+    }
+    fs::write(build.join("main.play"), joined).unwrap();
 }
