@@ -1,4 +1,4 @@
-//! Finds the line at an offset again, so that a comparison need not keep track of lines.
+//! The line at an offset, and the text around it.
 
 use std::io;
 
@@ -24,8 +24,9 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn find(mut stream: Stream<'_>, offset: u64) -> io::Result<Self> {
-        let mut line = 1;
+    pub fn find(stream: &mut Stream<'_>, offset: u64) -> io::Result<Self> {
+        stream.go_to(offset.saturating_sub(BEFORE as u64 + 1))?;
+        let mut line = stream.line();
         let mut text = Vec::new();
         let mut is_cut_before = false;
         loop {

@@ -2,29 +2,65 @@
 
 use std::io;
 
-use super::compare::diverge;
+use super::rule::{diverge, open, reading, token_rules};
+use super::stream::{Divergence, Pair, Reading};
 use crate::fs::Blob;
 use crate::model::{Comparison, Hint, Leniency, Spacing, TokenRules, Tolerance};
 
 /// From the strictest tolerance that is worth suggesting to the loosest.
 const DIGITS: [u8; 4] = [9, 6, 4, 2];
 
-/// `actual` is an output that `how` has rejected.
-pub fn hint(how: Comparison, expected: Blob<'_>, actual: Blob<'_>) -> io::Result<Option<Hint>> {
+/// `how` has rejected the pair, `at` this place.
+pub fn hint(how: Comparison, pair: &mut Pair<'_>, at: Divergence) -> io::Result<Option<Hint>> {
     let leniencies = [Leniency::Spacing, Leniency::LetterCase, Leniency::Encoding];
     for forgives in leniencies.into_iter().chain(DIGITS.map(Leniency::Rounding)) {
         let lenient = relaxed(how, forgives);
-        if lenient != how && diverge(lenient, expected, actual)?.is_none() {
+        if lenient != how && accepts(lenient, how, pair, at)? {
             return Ok(Some(Hint::Lenient { forgives, instead_of: how }));
         }
     }
-    Ok(match (expected, actual) {
+    Ok(match (pair.expected.content(), pair.actual.content()) {
         (_, Blob::Bytes([])) => Some(Hint::NothingPrinted),
         (Blob::Bytes(expected), Blob::Bytes(actual)) if follows_a_prompt(expected, actual) => {
             Some(Hint::PromptBeforeAnswer)
         }
         _ => None,
     })
+}
+
+/// Whether `lenient` accepts the pair. It goes on from where `how` stopped, and the pair is read
+/// again only if that leaves a doubt.
+fn accepts(
+    lenient: Comparison,
+    how: Comparison,
+    pair: &mut Pair<'_>,
+    at: Divergence,
+) -> io::Result<bool> {
+    pair.go_to(at)?;
+    let rules = token_rules(how);
+    if rules.is_none() {
+        pair.go_to_token_start()?;
+    }
+    match diverge(lenient, pair)? {
+        // An earlier number may have passed only under the tolerance of `how`.
+        None if reading(lenient) == reading(how)
+            && rules.is_none_or(|own| !own.tolerance.is_set()) =>
+        {
+            return Ok(true);
+        }
+        None => {}
+        Some(_) if reading(how) == Reading::Text || reading(lenient) == reading(how) => {
+            return Ok(false);
+        }
+        Some(place) => {
+            pair.go_to(place)?;
+            if pair.expected.is_ordinary_here()? && pair.actual.is_ordinary_here()? {
+                return Ok(false);
+            }
+        }
+    }
+    let anew = &mut open(lenient, pair.expected.content(), pair.actual.content())?;
+    Ok(diverge(lenient, anew)?.is_none())
 }
 
 /// The checker that forgives one more thing than `how` does.

@@ -7,10 +7,12 @@ mod excerpt;
 mod hint;
 pub mod number;
 pub mod protocol;
+mod rule;
+mod sieve;
+mod skim;
 mod stream;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
-pub use compare::compare;
-pub use hint::hint;
+pub use compare::{Difference, compare};

@@ -1,12 +1,14 @@
-//! A forward-only view of an output or an expected file, through a buffer of fixed size.
+//! A view of an output or an expected file, through a buffer of fixed size.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::sieve::{Sieve, WINDOW};
 use crate::fs::Blob;
 use crate::text::decode::CTRL_Z;
+use crate::text::is_space;
 
 /// Tiny in unit tests, so that short texts cross its edge at every place.
 const BUFFER_SIZE: u64 = if cfg!(test) { 5 } else { 128 << 10 };
@@ -23,13 +25,15 @@ pub enum Reading {
 }
 
 pub struct Stream<'a> {
+    content: Blob<'a>,
     /// `None` once it is used up.
     source: Option<Box<dyn Read + 'a>>,
     reading: Reading,
     buffer: Cow<'a, [u8]>,
     at: usize,
-    /// How many bytes came before the buffer.
+    /// How many bytes came before the buffer, and how many line ends.
     passed: u64,
+    lines_passed: u64,
     /// Bytes from the source whose meaning depends on what follows them.
     undecided: Vec<u8>,
 }
@@ -37,11 +41,13 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn open(content: Blob<'a>, reading: Reading) -> io::Result<Self> {
         let mut stream = Self {
+            content,
             source: None,
             reading,
             buffer: Cow::default(),
             at: 0,
             passed: 0,
+            lines_passed: 0,
             undecided: vec![],
         };
         let source: Box<dyn Read> = match content {
@@ -63,6 +69,40 @@ impl<'a> Stream<'a> {
 
     pub fn offset(&self) -> u64 {
         self.passed + self.at as u64
+    }
+
+    pub fn content(&self) -> Blob<'a> {
+        self.content
+    }
+
+    /// From 1.
+    pub fn line(&self) -> u64 {
+        self.lines_passed + line_ends(&self.buffer[..self.at]) + 1
+    }
+
+    /// Going back beyond the buffer reads from the start again.
+    pub fn go_to(&mut self, offset: u64) -> io::Result<()> {
+        if offset < self.passed {
+            *self = Self::open(self.content, self.reading)?;
+        }
+        while offset > self.passed + self.buffer.len() as u64 && self.source.is_some() {
+            self.refill()?;
+        }
+        self.at = (offset - self.passed).min(self.buffer.len() as u64) as usize;
+        Ok(())
+    }
+
+    /// Whether the next few bytes have the same tokens in every reading.
+    pub fn is_ordinary_here(&mut self) -> io::Result<bool> {
+        const FEW: usize = 64;
+        let offset = self.offset();
+        let mut is_ordinary = true;
+        let look = |bytes: &[u8]| {
+            is_ordinary &= bytes.iter().all(|&byte| byte.is_ascii_graphic() || is_space(byte))
+        };
+        self.take_while(|_| true, FEW, look)?;
+        self.go_to(offset)?;
+        Ok(is_ordinary)
     }
 
     /// The next bytes. Empty only at the end.
@@ -113,6 +153,7 @@ impl<'a> Stream<'a> {
         let Some(source) = &mut self.source else { return Ok(()) };
         let buffer = self.buffer.to_mut();
         self.passed += buffer.len() as u64;
+        self.lines_passed += line_ends(buffer);
         self.at = 0;
         buffer.clear();
         buffer.append(&mut self.undecided);
@@ -141,6 +182,10 @@ impl<'a> Stream<'a> {
     }
 }
 
+fn line_ends(bytes: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', bytes).count() as u64
+}
+
 fn is_plain(bytes: &[u8]) -> bool {
     bytes.is_ascii() && memchr::memchr2(b'\r', CTRL_Z, bytes).is_none()
 }
@@ -156,20 +201,28 @@ fn trailing_ctrl_z(bytes: &[u8]) -> Option<usize> {
 
 /// Rewrites line ends and no-break spaces in place.
 fn simplify(buffer: &mut Vec<u8>) {
-    let mut read = 0;
+    let mut sieve = Sieve::new();
+    let mut before = 0;
     let mut written = 0;
-    while read < buffer.len() {
-        let (byte, width) = match &buffer[read..] {
-            [b'\r', b'\n', ..] => (b'\n', 2),
-            [b'\r', ..] => (b'\n', 1),
-            rest if rest.starts_with(&NO_BREAK_SPACE) => (b' ', 2),
-            rest => (rest[0], 1),
-        };
-        buffer[written] = byte;
-        read += width;
-        written += 1;
+    for start in (0..buffer.len()).step_by(WINDOW) {
+        let window = &buffer[start..buffer.len().min(start + WINDOW)];
+        sieve.load(
+            window,
+            before,
+            |byte| if byte == b'\r' { b'\n' } else { byte },
+            |before, byte| (before == b'\r') & (byte == b'\n'),
+        );
+        before = window[window.len() - 1];
+        let kept = sieve.sift();
+        buffer[written..written + kept.len()].copy_from_slice(kept);
+        written += kept.len();
     }
     buffer.truncate(written);
+    if memchr::memmem::find(buffer, &NO_BREAK_SPACE).is_some() {
+        buffer.dedup_by(|next, kept| {
+            [*kept, *next] == NO_BREAK_SPACE && std::mem::replace(kept, b' ') != b' '
+        });
+    }
 }
 
 /// How many bytes the two have in common at the start.
@@ -195,6 +248,24 @@ pub struct Divergence {
 impl Pair<'_> {
     pub fn position(&self) -> Divergence {
         Divergence { expected: self.expected.offset(), actual: self.actual.offset() }
+    }
+
+    pub fn go_to(&mut self, place: Divergence) -> io::Result<()> {
+        self.expected.go_to(place.expected)?;
+        self.actual.go_to(place.actual)
+    }
+
+    /// The token so far must be the same on both sides. If its start is out of sight, both go back
+    /// to the very start.
+    pub fn go_to_token_start(&mut self) -> io::Result<()> {
+        let passed = self.expected.buffer[..self.expected.at].iter();
+        let Divergence { expected, actual } = self.position();
+        let back =
+            passed.rev().position(|&byte| is_space(byte)).map_or(u64::MAX, |count| count as u64);
+        self.go_to(Divergence {
+            expected: expected.saturating_sub(back),
+            actual: actual.saturating_sub(back),
+        })
     }
 
     pub fn advance(&mut self, count: usize) {

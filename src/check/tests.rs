@@ -2,7 +2,7 @@ use std::io::Write;
 
 use proptest::prelude::*;
 
-use super::{compare, hint};
+use super::compare;
 use crate::config::kattis_rules;
 use crate::fs::Blob;
 use crate::model::{Comparison, Excerpt, Hint, Leniency, Mismatch};
@@ -20,7 +20,16 @@ fn check(
     expected: impl AsRef<[u8]>,
     actual: impl AsRef<[u8]>,
 ) -> Option<Mismatch> {
-    compare(how, Blob::Bytes(expected.as_ref()), Blob::Bytes(actual.as_ref())).unwrap()
+    let found = compare(how, Blob::Bytes(expected.as_ref()), Blob::Bytes(actual.as_ref()));
+    found.unwrap().map(|difference| difference.mismatch)
+}
+
+fn forgiven(how: Comparison, expected: &str, actual: &str) -> Option<Leniency> {
+    let found = compare(how, Blob::Bytes(expected.as_bytes()), Blob::Bytes(actual.as_bytes()));
+    match found.unwrap()?.hint {
+        Some(Hint::Lenient { forgives, .. }) => Some(forgives),
+        _ => None,
+    }
 }
 
 fn check_files(how: Comparison, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
@@ -29,7 +38,8 @@ fn check_files(how: Comparison, expected: &[u8], actual: &[u8]) -> Option<Mismat
         file.write_all(bytes).unwrap();
         file
     });
-    compare(how, Blob::File(expected.path()), Blob::File(actual.path())).unwrap()
+    let found = compare(how, Blob::File(expected.path()), Blob::File(actual.path()));
+    found.unwrap().map(|difference| difference.mismatch)
 }
 
 fn side(excerpt: Option<Excerpt>) -> String {
@@ -108,7 +118,9 @@ fn a_mismatch_shows_both_lines_with_what_is_invisible() {
     assert_eq!(shown(TOKENS, "1\n2 3\n", "1\r\n2 4 \r\n"), r#"2 "2 3" "2 4·""#);
     assert_eq!(shown(TOKENS, "1\n2\n", "1\n"), r#"2 "2" end of output"#);
     assert_eq!(shown(TOKENS, "1", "1\u{200B}"), r#"1 "1" "1\u{200B}""#);
-    assert_eq!(shown(Comparison::Exact, "1\n", "1\r\n"), r#"1 "1\n" "1\r\n""#);
+    if !cfg!(windows) {
+        assert_eq!(shown(Comparison::Exact, "1\n", "1\r\n"), r#"1 "1\n" "1\r\n""#);
+    }
     let long = |middle| format!("{}{middle}{}", "가 ".repeat(99), " 나".repeat(99));
     let excerpt = shown(TOKENS, &long("x"), &long("y"));
     assert!(excerpt.contains("\"… 가") && excerpt.contains("가 y 나") && !excerpt.contains('\\'));
@@ -116,16 +128,6 @@ fn a_mismatch_shows_both_lines_with_what_is_invisible() {
 
 #[test]
 fn a_near_miss_names_the_setting_that_would_accept_it() {
-    let forgiven = |how, expected: &str, actual: &str| match hint(
-        how,
-        Blob::Bytes(expected.as_bytes()),
-        Blob::Bytes(actual.as_bytes()),
-    )
-    .unwrap()
-    {
-        Some(Hint::Lenient { forgives, .. }) => Some(forgives),
-        _ => None,
-    };
     assert_eq!(forgiven(Comparison::Exact, "1\n", "1"), Some(Leniency::Spacing));
     assert_eq!(forgiven(TOKENS, "YES", "Yes"), Some(Leniency::LetterCase));
     assert_eq!(forgiven(FLOATS, "NaN 0.5", "nan 0.5000001"), Some(Leniency::LetterCase));
@@ -133,6 +135,13 @@ fn a_near_miss_names_the_setting_that_would_accept_it() {
     assert_eq!(forgiven(kattis("case_sensitive"), "YES", "Yes"), Some(Leniency::LetterCase));
     assert_eq!(forgiven(kattis(""), "\u{FEFF}1", "1"), Some(Leniency::Encoding));
     assert_eq!(forgiven(TOKENS, "1000000000", "1000000001"), None);
+    assert_eq!(
+        forgiven(Comparison::Lines, "7 0.333333", "7 0.33333333"),
+        Some(Leniency::Rounding(6))
+    );
+    assert_eq!(forgiven(Comparison::Lines, "12", "1 2"), None);
+    assert_eq!(forgiven(TOKENS, "YES 1", "Yes 2"), None);
+    assert_eq!(forgiven(kattis("float_relative_tolerance 0.5"), "9 0", "7 1e-10"), None);
 }
 
 #[test]
@@ -169,6 +178,26 @@ proptest! {
     }
 
     #[test]
+    fn skimming_agrees_with_splitting_the_whole_text((a, b) in respaced_texts()) {
+        let a = a.as_str();
+        let tokens = |text: &str| -> Vec<_> {
+            let lines = text.lines().zip(1_u64..);
+            lines.flat_map(|(line, number)| line.split_whitespace().map(move |token| (token.to_owned(), number))).collect()
+        };
+        let lines = |text: &str| -> Vec<_> { text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect() };
+        let passes = |how| check(how, a, &b).is_none();
+        let first_wrong = tokens(a).into_iter().zip(tokens(&b)).find(|(a, b)| a.0 != b.0);
+        if let Some((_, (_, line))) = first_wrong {
+            prop_assert_eq!(check(TOKENS, a, &b).map(|mismatch| mismatch.line), Some(line));
+        }
+        prop_assert_eq!(passes(TOKENS), a.split_whitespace().eq(b.split_whitespace()));
+        prop_assert_eq!(passes(Comparison::Lines), lines(a) == lines(&b));
+        prop_assert_eq!(passes(Comparison::Cms), tokens(a) == tokens(&b));
+        let [a_lower, b_lower] = [a, &b].map(|text| text.to_lowercase());
+        prop_assert_eq!(passes(kattis("")), a_lower.split_whitespace().eq(b_lower.split_whitespace()));
+    }
+
+    #[test]
     fn no_bytes_make_a_checker_panic(a in awkward_bytes(), b in awkward_bytes()) {
         for how in [TOKENS, FLOATS, Comparison::Lines, Comparison::Exact, kattis("float_tolerance 1")] {
             let shown = check(how, &a, &b).map(|m| side(m.expected) + &side(m.actual)).unwrap_or_default();
@@ -183,6 +212,40 @@ fn similar_texts() -> impl Strategy<Value = (String, String)> {
     let own = "[aA \t\n]{0,3}";
     (shared, own, own, shared)
         .prop_map(|(start, a, b, end)| (format!("{start}{a}{end}"), format!("{start}{b}{end}")))
+}
+
+/// The same tokens over many windows. Some pairs differ only in their line ends, some in every
+/// gap, and half have one more character somewhere.
+fn respaced_texts() -> impl Strategy<Value = (String, String)> {
+    const ENDS: [&str; 4] = ["\n", " \n", "\r\n", " \t          \n"];
+    const GAPS: [&str; 4] = [" ", "  ", "\t", " \x0C "];
+    let parts = prop::collection::vec(any::<u8>(), 0..2500);
+    let extra = prop::option::of((
+        any::<prop::sample::Index>(),
+        prop::sample::select(&['1', 'a', ' ', '\n'][..]),
+    ));
+    (parts, 0..3, extra).prop_map(|(parts, freedom, extra)| {
+        let mut a = String::new();
+        let mut b = String::new();
+        for part in parts.into_iter().map(usize::from) {
+            let token = ["1", "22", "Ab", "[@7777777"][part % 4];
+            let [own, other] = [part / 4 % 4, part / 16 % 4];
+            let gaps = match (part / 64, freedom) {
+                (0 | 1, _) => [ENDS[own], ENDS[other]],
+                (_, 0) => [GAPS[own]; 2],
+                (2, 2) => [GAPS[own], ENDS[other]],
+                _ => [GAPS[own], GAPS[other]],
+            };
+            a.extend([token, gaps[0]]);
+            b.extend([token, gaps[1]]);
+        }
+        if let Some((place, character)) = extra {
+            let at = place.index(b.len() + 1);
+            // A lone CR is a line end to some checkers and a space to others.
+            b.insert(at - usize::from(b[..at].ends_with('\r')), character);
+        }
+        (a, b)
+    })
 }
 
 fn awkward_bytes() -> impl Strategy<Value = Vec<u8>> {

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::number;
+use super::skim::{Form, Skimmer};
 use super::stream::{Divergence, Pair, Stream, common_prefix};
 use crate::model::{Spacing, TokenRules};
 use crate::text::is_space;
@@ -12,8 +13,10 @@ const PIECE: usize = 16 << 10;
 
 pub fn diverge(rules: &TokenRules, pair: &mut Pair<'_>) -> io::Result<Option<Divergence>> {
     let mut pieces = [Vec::new(), Vec::new()];
+    let mut skimmer = Skimmer::new(Form::Tokens(*rules));
     loop {
         skip_identical_tokens(pair)?;
+        skimmer.skim(pair)?;
         if let Some(parting) = diverge_in_spaces(rules.spacing, pair)? {
             return Ok(Some(parting));
         }

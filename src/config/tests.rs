@@ -133,7 +133,9 @@ fn a_mistake_is_pointed_at_and_explained() {
         (solver("name = '../up'"), ":3:8:", "folder name"),
         (solver("name = 'a'").repeat(2), ":6:8:", "two solvers"),
     ];
-    for (text, place, advice) in mistakes {
+    // On Windows, a backslash in single quotes is no mistake.
+    let is_mistake = |text: &str| !(cfg!(windows) && text.contains('\\') && text.ends_with('\''));
+    for (text, place, advice) in mistakes.into_iter().filter(|(text, ..)| is_mistake(text)) {
         let message =
             read(&text, &Options::default()).err().map(|e| e.to_string()).unwrap_or_default();
         assert!(message.starts_with(&format!("sub/config.toml{place}")), "{text}\n{message}");

@@ -1,7 +1,7 @@
 //! One timed go of a built-in solver, which may do anything but end the run.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Step;
 use crate::builtin::{self, Detail};
@@ -9,6 +9,9 @@ use crate::exec::thread_cpu_time;
 use crate::fs::Loaded;
 use crate::model::{Cause, Role, Task, Usage};
 use crate::text::show;
+
+/// On Windows, work that is shorter than a tick of the processor clock reads as none.
+const LONGEST_TICK: Duration = Duration::from_millis(16);
 
 pub struct Solved {
     pub output: String,
@@ -23,7 +26,9 @@ pub fn solve(task: &Task, input: Loaded<'_>) -> Step<Solved> {
     let cpu_start = task.builtin_time_limit.and_then(|_| thread_cpu_time());
     let result = without_panic(|| builtin::solve(problem, bytes, task.relaxed, Detail::Answer));
     let cpu = cpu_start.and_then(|start| thread_cpu_time()?.checked_sub(start));
-    let usage = Usage { wall: start.elapsed(), cpu, memory: None, exit: None };
+    let wall = start.elapsed();
+    let cpu = cpu.map(|cpu| if cpu.is_zero() { wall.min(LONGEST_TICK) } else { cpu });
+    let usage = Usage { wall, cpu, memory: None, exit: None };
 
     let role = if task.has_solver_programs() { Role::Reference } else { Role::Solver };
     let (_, output) = result

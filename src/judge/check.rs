@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::helper::{Call, Finding, in_brief};
 use super::{Exam, Halt, Judge, Step, evidence, unreadable};
 use crate::check::protocol::{self, Files, Said};
-use crate::check::{compare, hint};
+use crate::check::{Difference, compare};
 use crate::fs::Blob;
 use crate::model::{
     Cause, CheckerSpec, Clipped, Comparison, Earned, Fault, Helper, Outcome, Role, Ruling, Solver,
@@ -142,10 +142,9 @@ pub(super) fn ruling_on(finding: Finding, task: &Task, solver: &Solver) -> Check
 }
 
 fn difference(how: Comparison, answer: Blob<'_>, output: &Output) -> Step<Option<Outcome>> {
-    let cannot_read = |error| unreadable(answer, &error);
-    let Some(mismatch) = compare(how, answer, output.blob()).map_err(cannot_read)? else {
-        return Ok(None);
-    };
-    let hint = hint(how, answer, output.blob()).map_err(cannot_read)?;
-    Ok(Some(Outcome { hint, ..Outcome::new(Cause::Mismatch(mismatch)) }))
+    let found = compare(how, answer, output.blob()).map_err(|error| unreadable(answer, &error))?;
+    Ok(found.map(|Difference { mismatch, hint }| Outcome {
+        hint,
+        ..Outcome::new(Cause::Mismatch(mismatch))
+    }))
 }

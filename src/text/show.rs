@@ -50,8 +50,14 @@ fn escaped(bytes: &[u8], needs_escape: impl Fn(char) -> bool) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
+/// With `/` on every system, so that no path has two kinds of separator.
 pub fn path(path: &Path) -> Cow<'_, str> {
-    printable(path.as_os_str().as_encoded_bytes())
+    let bytes = path.as_os_str().as_encoded_bytes();
+    if !std::path::is_separator('\\') {
+        return printable(bytes);
+    }
+    let parts: Vec<_> = bytes.split(|&byte| byte == b'\\').map(printable).collect();
+    parts.join("/").into()
 }
 
 /// Like [`path`], but no two paths get the same name: a backslash that could be taken for the start

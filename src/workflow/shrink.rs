@@ -243,8 +243,9 @@ impl Text {
         let mended = fitting
             .filter_map(|(spot, _)| self.less_lines(range.clone()).lowered(*spot, range.len()));
         let run = self.run_around(range.start);
-        let is_bare_list =
-            counts.is_empty() && run.len() >= SHORTEST_BARE_LIST && range.end <= run.end;
+        // The run's first line may be what counts the others.
+        let is_counted = !self.line_counts(run.end - 1).is_empty();
+        let is_bare_list = !is_counted && run.len() >= SHORTEST_BARE_LIST && range.end <= run.end;
         mended
             .chain(
                 (caution == Caution::Validated || is_bare_list)

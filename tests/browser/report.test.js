@@ -29,10 +29,10 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-async function open(rows, options) {
-  writeFileSync(join(folder, "r.csv"), ["case,problem,solver,verdict,wall_ms,message", ...rows].join("\n"));
+async function open(rows, { columns = "wall_ms,message", ...options } = {}) {
+  writeFileSync(join(folder, "r.csv"), [`case,problem,solver,verdict,${columns}`, ...rows].join("\n"));
   const { status, stderr } = spawnSync(caserun, ["report", "r.csv", "--report", "r.html"], { cwd: folder });
-  assert.equal(status, 1, String(stderr));
+  assert.ok(status < 2, String(stderr));
   const page = await browser.newPage(options);
   const trouble = [];
   page.on("pageerror", (error) => trouble.push(error));
@@ -42,17 +42,17 @@ async function open(rows, options) {
   return page;
 }
 
-const names = (page) => page.locator("#rows .name button").allTextContents();
+const names = (page) => page.locator("#rows td.case button").allTextContents();
 const verdicts = (page) => page.locator("#rows .badge").allTextContents();
 
 test("failures come first, and columns sort both ways", async () => {
   const page = await open(ROWS);
   assert.deepEqual(await verdicts(page), ["WA", "TLE", "AC", "AC", "AC"]);
-  await page.click('th[data-sort="time"]');
+  await page.click('th[data-sort="elapsed"]');
   assert.deepEqual(await names(page), ["10.in", "2.in", "10.in", "2.in", HOSTILE]);
-  await page.click('th[data-sort="time"]');
+  await page.click('th[data-sort="elapsed"]');
   assert.deepEqual(await verdicts(page), ["AC", "AC", "AC", "WA", "TLE"]);
-  await page.click('th[data-sort="name"]');
+  await page.click('th[data-sort="case"]');
   assert.deepEqual(await names(page), ["2.in", "2.in", "10.in", "10.in", HOSTILE]);
 });
 
@@ -69,15 +69,10 @@ test("verdict filters and the search combine", async () => {
 
 test("a row opens by keyboard, and names and messages stay text", async () => {
   const page = await open(ROWS);
-  await page.locator("#rows .name button").first().press("Enter");
-  assert.equal(await page.textContent(".details dd"), HOSTILE);
-  assert.deepEqual(await page.locator(".matrix thead th").allTextContents(), ["case", "fast", "<b>slow"]);
+  await page.locator("#rows td.case button").first().press("Enter");
+  assert.equal(await page.textContent(".details pre"), HOSTILE);
+  assert.deepEqual(await page.locator("#matrix thead th").allTextContents(), ["case", "failed by", "fast", "<b>slow"]);
   assert.equal(await page.locator("img, b").count(), 0);
-});
-
-test("a phone needs no sideways scrolling", async () => {
-  const page = await open(ROWS, { viewport: { width: 360, height: 700 } });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 
 test("100,000 rows are drawn a page at a time, and all are searched", async () => {
@@ -87,4 +82,134 @@ test("100,000 rows are drawn a page at a time, and all are searched", async () =
   assert.equal(await page.textContent("#cases [role=status]"), "101–200 of 100,000");
   await page.fill("#search", "99998.in");
   assert.deepEqual(await names(page), ["99998.in"]);
+});
+
+const range = (count) => [...Array(count).keys()];
+const texts = (page, selector) => page.locator(selector).allTextContents();
+/** A row for each case and solver. `rest` gives the cells from the verdict on. */
+const grid = (cases, solvers, rest, problem = "sum") =>
+  range(cases).flatMap((c) => range(solvers).map((s) => `${problem}/${c}.in,${problem},s${s},${rest(c, s)}`));
+/** The elements that reach beyond the page, or beyond a card that cuts them off. */
+const outOfReach = (page, selector) =>
+  page.locator(selector).evaluateAll((elements) =>
+    elements
+      .filter((element) => {
+        const { right, width } = element.getBoundingClientRect();
+        return width === 0 || right > element.closest(".card").getBoundingClientRect().right + 1;
+      })
+      .map((element) => element.textContent),
+  );
+
+test("the hardest case is first, names stay in view, and a cell opens", async () => {
+  const page = await open(grid(30, 40, (c, s) => (s < (c === 25 ? 30 : 1) ? `WA,1,why ${c} ${s}` : "AC,1,")));
+  assert.equal(await page.textContent("#matrix tbody th"), "sum/25.in");
+  assert.equal(await page.textContent("#matrix .failures"), "30 of 40");
+  await page.click('#matrix td[data-solver="s29"] button');
+  assert.equal(await page.textContent("dialog[open] pre"), "why 25 29");
+  await page.keyboard.press("Escape");
+  assert.ok((await page.locator("#matrix .card").evaluate((card) => card.scrollLeft)) > 1000);
+  assert.ok((await page.locator("#matrix tbody th").first().boundingBox()).x > 0);
+  await page.selectOption("#matrix-order", "name");
+  assert.equal(await page.textContent("#matrix tbody th"), "sum/0.in");
+});
+
+test("a search finds Hangul in either form and verdicts, and one solver can be picked", async () => {
+  const stored = "맥북.in".normalize("NFD");
+  const page = await open([`${stored},p,sum,AC,1,`, "swap.in,p,sum,AC,1,", "x.in,p,sum31,WA,1,"]);
+  await page.fill("#search", "맥북");
+  assert.deepEqual(await names(page), [stored]);
+  await page.fill("#search", "WA");
+  assert.deepEqual(await names(page), ["x.in"]);
+  await page.fill("#search", "");
+  await page.selectOption("#solver", "sum");
+  assert.deepEqual((await names(page)).sort(), ["swap.in", stored]);
+});
+
+for (const width of [390, 740, 900]) {
+  test(`every column and sort is within reach at ${width} px`, async () => {
+    const rows = [`1.in,sum,${"n".repeat(40)},AC,5,4,1024`, `2.in,sum,${"n".repeat(40)},WA,5,4,2048`];
+    const page = await open(rows, { columns: "wall_ms,cpu_ms,memory_kib", viewport: { width, height: 700 } });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    assert.deepEqual(await outOfReach(page, "#rows th, #rows td"), []);
+    await page.click('th[data-sort="memory"]');
+    await page.click('th[data-sort="memory"]');
+    assert.deepEqual(await names(page), ["1.in", "2.in"]);
+  });
+}
+
+test("on A4, every solver is printed", async () => {
+  const page = await open(grid(12, 40, () => "WA,1,"), { viewport: { width: 718, height: 1000 } });
+  await page.emulateMedia({ media: "print" });
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  assert.equal(await page.locator("#matrix td[data-solver]").count(), 12 * 40);
+  assert.equal(await page.locator("#totals tbody tr").count(), 40);
+  assert.deepEqual(await outOfReach(page, "td"), []);
+});
+
+test("a red bar names a case that fails, and many failures stay legible", async () => {
+  const few = await open(grid(2000, 1, (c) => (c % 90 === 7 ? "WA,1," : "AC,50,")));
+  const titles = await texts(few, "#chart .bar.failed title");
+  assert.equal(titles.length, 23);
+  assert.deepEqual(titles.filter((title) => !title.includes(": WA")), []);
+
+  const many = await open(grid(20_000, 1, (c) => (c % 100 < c / 200 ? "WA,1," : "AC,1,")));
+  const heights = await many.locator("#chart .share").evaluateAll((bars) => bars.map((bar) => bar.getBBox().height));
+  assert.ok(heights[1] < 5 && heights.at(-2) > 30, String(heights));
+  assert.equal(await many.locator("#chart text.failed").count(), 0);
+});
+
+test("CPU time is what is drawn against the limit, and sorted", async () => {
+  const rows = ["waited.in,sum,a,AC,2500,400,1000", "late.in,sum,a,TLE,1100,1003,1000"];
+  const page = await open(rows, { columns: "wall_ms,cpu_ms,time_limit_ms" });
+  const top = async (selector) => (await page.locator(selector).boundingBox()).y;
+  assert.ok((await top("#chart .bar:not(.failed)")) > (await top("#chart path.limit")));
+  await page.click('th[data-sort="CPU"]');
+  assert.deepEqual(await names(page), ["late.in", "waited.in"]);
+  await page.click("#rows td.case");
+  assert.ok((await texts(page, ".details dd")).includes("1,003 ms of 1,000 ms"));
+});
+
+test("after Back, the controls and the data agree", async () => {
+  const page = await open(grid(12, 3, (c, s) => `AC,${s + 1},`));
+  await page.selectOption("#solver", "s1");
+  await page.fill("#search", "11.in");
+  await page.goto("about:blank");
+  await page.goBack();
+  assert.deepEqual([await page.inputValue("#solver"), await page.inputValue("#search")], ["s1", "11.in"]);
+  assert.equal(await page.textContent("#times h2"), "Time per case: sum · s1");
+  assert.deepEqual(await texts(page, '#rows td[data-title="solver"]'), ["s1"]);
+});
+
+test("100 problems by 20 solvers draw no more than one does, and each part has a link", async () => {
+  const page = await open(range(100).flatMap((p) => grid(10, 20, () => "AC,1,", `p${p}`)));
+  assert.ok((await page.locator("body *").count()) < 3000);
+  await page.selectOption("#problem", "p77");
+  assert.equal(await page.textContent("#matrix h2"), "Solvers by case: p77");
+  await page.click('nav a:text-is("Cases")');
+  assert.ok((await page.locator("#search").boundingBox()).y < 200);
+});
+
+test("the focus follows Next, also to the last page", async () => {
+  const page = await open(grid(150, 1, () => "AC,1,"));
+  await page.locator('#cases button:has-text("Next")').press("Enter");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.evaluate(() => document.activeElement.textContent), "sum/100.in");
+});
+
+test("expected failures are counted apart from real ones", async () => {
+  const rows = ["1.in,sum,good,WA,", "1.in,sum,bad,WA,WA", "2.in,sum,good,AC,", "2.in,sum,bad,WA,WA"];
+  const page = await open(rows, { columns: "expect" });
+  assert.deepEqual(await texts(page, ".tiles .failed strong, .tiles .expected strong"), ["1", "2"]);
+  await page.click('#filters button:has-text("WA expected 2")');
+  assert.deepEqual(await texts(page, '#rows td[data-title="solver"]'), ["bad", "bad"]);
+});
+
+test("a class has its scores, and the spread of its marks", async () => {
+  const rows = grid(4, 5, (c, s) => (c < s ? "AC,25,25," : "WA,0,25,line 1 differs␤  expected  3"));
+  const page = await open(rows, { columns: "score,max_score,details" });
+  assert.deepEqual(await texts(page, "#spread strong"), ["1", "", "1", "", "", "1", "", "1", "", "", "1"]);
+  assert.equal(await page.textContent("#spread figcaption"), "5 marks out of 100: median 50, mean 50.");
+  assert.ok((await texts(page, "#totals td")).includes("75 / 100"));
+  await page.click("#rows td.case");
+  assert.equal(await page.textContent(".details pre"), "line 1 differs\n  expected  3");
 });

@@ -18,7 +18,8 @@ const PAIRS: [(&str, &str); 31] = [
     ("c.txt", "c.sol"),
     ("d.in", "d.expected"),
     ("E.IN", "E.Ans"),
-    ("e.in", "e.OUT"),
+    // Where letter case counts, this is another case than the last.
+    if cfg!(target_os = "linux") { ("e.in", "e.OUT") } else { ("e2.in", "e2.OUT") },
     ("with space, comma.in", "with space, comma.ans"),
     ("예제 1.in", "예제 1.out"),
     ("license.in", "license.ans"),

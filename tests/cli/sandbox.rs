@@ -304,20 +304,25 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+#[cfg(unix)]
 pub fn is_alive(pid: u32) -> bool {
-    let ask = |program, arguments: &[&str]| {
-        String::from_utf8_lossy(&Command::new(program).args(arguments).output().unwrap().stdout)
-            .into_owned()
-    };
-    let pid = pid.to_string();
     if cfg!(target_os = "linux") {
-        fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
-    } else if cfg!(windows) {
-        ask("wmic", &["process", "get", "processid"])
-            .replace('\0', "")
-            .split_whitespace()
-            .any(|own| own == pid)
-    } else {
-        ask("ps", &["-o", "stat=", "-p", &pid]).trim().starts_with(|state| state != 'Z')
+        return fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "));
+    }
+    let state = Command::new("ps").args(["-o", "stat=", "-p", &pid.to_string()]).output().unwrap().stdout;
+    state.trim_ascii().first().is_some_and(|&letter| letter != b'Z')
+}
+
+#[cfg(windows)]
+#[expect(unsafe_code)]
+pub fn is_alive(pid: u32) -> bool {
+    use windows_sys::Win32::Foundation::{CloseHandle, WAIT_TIMEOUT};
+    use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject};
+    // SAFETY: no call takes a pointer, and the later two only fail for a null handle.
+    unsafe {
+        let process = OpenProcess(PROCESS_SYNCHRONIZE, 0, pid);
+        let is_running = WaitForSingleObject(process, 0) == WAIT_TIMEOUT;
+        CloseHandle(process);
+        is_running
     }
 }

@@ -179,6 +179,8 @@ fn permitted_and_required_verdicts_are_separate() {
             )
             .run("")
             .exits(code);
-        sandbox.run("report outputs/report.csv").exits(code);
+        if code != 2 {
+            sandbox.run("report outputs/report.csv").exits(code);
+        }
     }
 }

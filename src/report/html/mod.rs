@@ -1,4 +1,4 @@
-//! One self-contained page. The totals are plain HTML; a script draws the rest from embedded JSON
+//! One self-contained page. The totals are plain HTML. A script draws the rest from embedded JSON,
 //! a page at a time, which keeps it quick however many rows there are.
 
 use std::io::{self, Write};
@@ -6,17 +6,17 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::json::milliseconds;
-use super::totals::{self, Totals};
-use super::{Row, Summary};
-use crate::model::{Standing, Verdict};
+use super::totals::{self, Cell, Column, Totals};
+use super::{Row, Summary, Tally};
+use crate::model::{Score, Standing, Verdict};
 use crate::text::show;
 
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
     summary: &'a Summary,
-    tone: &'static str,
-    table: Totals,
+    by_solver: Totals,
+    by_group: Vec<Totals>,
     tiles: Vec<Tile>,
     style: &'static str,
     script: &'static str,
@@ -31,47 +31,77 @@ struct Tile {
 }
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
-    let tile = |verdict: Verdict| {
-        let worst =
-            rows.iter().filter(|row| row.verdict == verdict).map(|row| row.standing()).min();
-        Tile {
-            code: verdict.code(),
-            meaning: meaning(verdict),
-            tone: tone(worst.unwrap_or(Standing::Passed)),
-            count: show::grouped(summary.count(verdict)),
-        }
-    };
     let page = Page {
         summary,
-        tone: tone(summary.headline().standing()),
-        table: totals::by_solver(summary),
-        tiles: summary.verdicts().into_iter().map(tile).collect(),
+        by_solver: totals::by_solver(summary),
+        by_group: totals::by_group(summary),
+        tiles: summary.verdicts().into_iter().flat_map(|verdict| tiles(verdict, rows)).collect(),
         style: include_str!("page.css"),
-        script: include_str!("page.js"),
+        script: concat!(
+            include_str!("common.js"),
+            include_str!("chart.js"),
+            include_str!("spread.js"),
+            include_str!("matrix.js"),
+            include_str!("cases.js"),
+            include_str!("page.js"),
+        ),
         data: data(summary, rows)?,
     };
     page.write_into(file)
 }
 
-/// Rows are arrays, in the order that `page.js` unpacks them.
+/// Failures that were expected are counted apart from the others.
+fn tiles(verdict: Verdict, rows: &[Row]) -> Vec<Tile> {
+    let mut standings: Vec<_> =
+        rows.iter().filter(|row| row.verdict == verdict).map(Row::standing).collect();
+    standings.sort_unstable();
+    let tile = |alike: &[Standing]| Tile {
+        code: verdict.code(),
+        meaning: meaning(verdict, alike[0]),
+        tone: tone(alike[0]),
+        count: show::grouped(alike.len()),
+    };
+    standings.chunk_by(PartialEq::eq).map(tile).collect()
+}
+
+/// Tallies and rows are arrays, in the order in which `common.js` unpacks them.
 fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
-    let groups: Vec<_> =
-        summary.tallies.iter().map(|group| (&group.problem, &group.solver)).collect();
-    let pack = |row: &Row| {
-        let [wall, cpu, limit] =
-            [row.wall, row.cpu, row.time_limit].map(|time| time.map(milliseconds));
-        let group = summary.position_of(row);
-        let verdict = row.verdict.code();
-        let tone = tone(row.standing());
-        let Row { case, memory_kib, exit, answer, message, .. } = row;
+    let pack_tally = |tally: &Tally| {
+        let total = summary.scores(tally).total;
+        let figures = [total.map(|mark| mark.score), total.and_then(|mark| mark.out_of)];
+        let [score, out_of] = figures.map(|figure| figure.map(Score::to_f64));
+        serde_json::json!([tally.problem, tally.solver, score, out_of])
+    };
+    let pack_row = |row: &Row| {
+        let times = [row.wall, row.cpu, row.time_limit].map(|time| time.map(milliseconds));
+        let score = row.mark.map(|mark| mark.score.rounded().to_f64());
         serde_json::to_string(&(
-            case, group, verdict, tone, wall, cpu, limit, memory_kib, exit, answer, message,
+            &row.case,
+            summary.position_of(row),
+            row.verdict.code(),
+            tone(row.standing()),
+            times,
+            row.memory_kib,
+            score,
+            [&row.exit, &row.answer, &row.group_names(), &row.explanation().join("\n")],
         ))
     };
-    let rows = rows.iter().map(pack).collect::<Result<Vec<_>, _>>()?.join(",\n");
-    let json = format!(r#"{{"groups":{},"rows":[{rows}]}}"#, serde_json::to_string(&groups)?);
+    let tallies: serde_json::Value = summary.tallies.iter().map(pack_tally).collect();
+    let rows = rows.iter().map(pack_row).collect::<Result<Vec<_>, _>>()?.join(",\n");
     // Inside a script element, only `<` can begin anything but text.
-    Ok(json.replace('<', r"\u003c"))
+    Ok(format!(r#"{{"tallies":{tallies},"rows":[{rows}]}}"#).replace('<', r"\u003c"))
+}
+
+fn column_class(column: &Column) -> &'static str {
+    match column.content {
+        totals::Content::Names => "name",
+        totals::Content::Words => "words",
+        totals::Content::Figures => "number",
+    }
+}
+
+fn cell_tone(cell: &Cell) -> &'static str {
+    cell.standing.map_or("plain", tone)
 }
 
 fn tone(standing: Standing) -> &'static str {
@@ -84,8 +114,10 @@ fn tone(standing: Standing) -> &'static str {
     }
 }
 
-fn meaning(verdict: Verdict) -> &'static str {
+fn meaning(verdict: Verdict, standing: Standing) -> &'static str {
     match verdict {
+        Verdict::Skipped if standing == Standing::Expected => "not needed",
+        _ if standing == Standing::Expected => "expected or allowed",
         Verdict::Accepted => "accepted",
         Verdict::Unchecked => "nothing to compare",
         Verdict::WrongAnswer => "wrong answer",

@@ -223,6 +223,8 @@ impl<'a> Scanner<'a> {
 }
 
 /// Space, `\t`, `\n`, `\v`, `\f` and `\r`: C's white space, which has one more than Rust's.
+#[inline(always)]
 pub fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
+    // Without a branch, loops over it are vectorised.
+    (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
 }

@@ -1,0 +1,95 @@
+//! Rewrites and drops bytes a window at a time, in loops that the compiler vectorises.
+
+use crate::text::is_space;
+
+pub const WINDOW: usize = 4096;
+const BLOCK: usize = 32;
+
+pub struct Sieve {
+    rewritten: [u8; WINDOW],
+    /// 1 for a byte that is kept, and 0 for one that is dropped.
+    keep: [u8; WINDOW],
+    length: usize,
+    kept: [u8; WINDOW],
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    is_space(byte) & (byte != b'\n')
+}
+
+impl Sieve {
+    pub fn new() -> Self {
+        Self { rewritten: [0; WINDOW], keep: [0; WINDOW], length: 0, kept: [0; WINDOW] }
+    }
+
+    /// Takes at most a window of `text`, which follows the byte `before`. `drops` is given the byte
+    /// before and the byte itself. Neither it nor `rewrite` should branch.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        text: &[u8],
+        before: u8,
+        rewrite: impl Fn(u8) -> u8,
+        drops: impl Fn(u8, u8) -> bool,
+    ) {
+        self.length = text.len().min(WINDOW);
+        let text = &text[..self.length];
+        self.keep[self.length..self.length.next_multiple_of(BLOCK)].fill(0);
+        let Some((&first, rest)) = text.split_first() else { return };
+        self.rewritten.iter_mut().zip(text).for_each(|(slot, &byte)| *slot = rewrite(byte));
+        self.keep[0] = u8::from(!drops(before, first));
+        for (keep, (&before, &byte)) in self.keep[1..].iter_mut().zip(text.iter().zip(rest)) {
+            *keep = u8::from(!drops(before, byte));
+        }
+    }
+
+    /// Also drops the blanks before each line end.
+    pub fn drop_trailing_blanks(&mut self) {
+        let end = self.length.next_multiple_of(BLOCK);
+        self.rewritten[self.length..end].fill(0);
+        let blocks = self.rewritten[..end].as_chunks::<BLOCK>().0.iter();
+        let mut carry = false;
+        for (block, keep) in blocks.zip(self.keep[..end].as_chunks_mut::<BLOCK>().0).rev() {
+            let spaces = block.map(|byte| u8::MAX * u8::from(is_space(byte)));
+            let ends = block.map(|byte| u8::MAX * u8::from(byte == b'\n'));
+            let masks = spaces.as_chunks().0.iter().zip(ends.as_chunks().0);
+            for ((&spaces, &ends), keep) in masks.zip(keep.as_chunks_mut().0).rev() {
+                // In this sum a line end starts a carry, which zeroes the blanks that it runs through.
+                let [spaces, ends] = [spaces, ends].map(u64::from_be_bytes);
+                let (sum, carries) = spaces.carrying_add(ends, carry);
+                let trailing = spaces & !ends & !sum;
+                *keep = (u64::from_be_bytes(*keep) & !trailing).to_be_bytes();
+                carry = carries;
+            }
+        }
+    }
+
+    /// The bytes that are left.
+    pub fn sift(&mut self) -> &[u8] {
+        let blocks = self.rewritten.as_chunks::<BLOCK>().0.iter().zip(self.keep.as_chunks().0);
+        let mut count = 0;
+        for (block, keep) in blocks.take(self.length.div_ceil(BLOCK)) {
+            if *keep == [1; BLOCK] {
+                self.kept[count..count + BLOCK].copy_from_slice(block);
+                count += BLOCK;
+                continue;
+            }
+            for (&byte, &keep) in block.iter().zip(keep) {
+                self.kept[count % WINDOW] = byte;
+                count += usize::from(keep);
+            }
+        }
+        &self.kept[..count]
+    }
+
+    /// Where in the text the byte was that is left at `index`.
+    pub fn origin(&self, mut index: usize) -> usize {
+        let mut start = 0;
+        for keep in self.keep.as_chunks::<BLOCK>().0 {
+            let Some(rest) = index.checked_sub(keep.iter().sum::<u8>().into()) else { break };
+            index = rest;
+            start += BLOCK;
+        }
+        (start..self.length).filter(|&at| self.keep[at] == 1).nth(index).unwrap_or(self.length)
+    }
+}

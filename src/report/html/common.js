@@ -1,0 +1,203 @@
+// The data, and what every part of the page uses. The scripts in this folder are joined into one.
+// The report's text only ever becomes text nodes.
+
+/**
+ * @typedef {number | null} Figure
+ * @typedef {[string, string, Figure, Figure]} PackedTally
+ * @typedef {[string, number, string, string, Figure[], Figure, Figure, string[]]} PackedRow
+ * @typedef {ReturnType<typeof unpack>} Row
+ * @typedef {Node | string} Child
+ */
+
+/** The standings, worst first. */
+const TONES = ["failed", "skipped", "unchecked", "expected", "passed"];
+/** A printed list has this many pages of the list on the screen. */
+const PAGES_PRINTED = 20;
+
+/** @type {{ tallies: PackedTally[], rows: PackedRow[] }} */
+const data = JSON.parse(find("#data").textContent ?? "");
+const tallies = data.tallies.map(([problem, solver, score, outOf]) => ({ problem, solver, score, outOf }));
+const allRows = data.rows.map(unpack);
+
+/** All that the reader has chosen. Controls and data are both drawn from it, so they agree. */
+const choices = {
+  problem: "",
+  solver: "",
+  matrixOrder: "hardest",
+  search: "",
+  kinds: /** @type {string[]} */ ([]),
+  sort: "verdict",
+  descends: false,
+};
+Object.assign(choices, history.state);
+
+/** Keeps the choices for when the reader comes back to the page. */
+function remember() {
+  history.replaceState(choices, "");
+}
+
+/** @param {{ problem: string, solver: string }} own @returns {boolean} */
+function isChosen({ problem, solver }) {
+  return (choices.problem || problem) === problem && (choices.solver || solver) === solver;
+}
+
+/** @param {PackedRow} packed @param {number} order */
+function unpack([name, tally, verdict, tone, [wall, cpu, limit], memory, score, [exit, answer, group, why]], order) {
+  const { problem, solver } = tallies[tally];
+  const figures = { time: cpu ?? wall, wall, cpu, limit, memory, score };
+  const rank = TONES.indexOf(tone);
+  const fails = tone === "failed" || (tone === "expected" && verdict !== "SKIPPED");
+  return { order, name, tally, problem, solver, verdict, tone, rank, fails, exit, answer, group, why, ...figures };
+}
+
+/** @param {string} selector @returns {HTMLElement} */
+function find(selector) {
+  return /** @type {HTMLElement} */ (document.querySelector(selector));
+}
+
+/**
+ * Keeps a field and one of the choices the same.
+ * @param {"problem" | "solver" | "matrixOrder" | "search"} choice @param {string} selector @param {() => void} redraw
+ */
+function bind(choice, selector, redraw) {
+  const field = /** @type {HTMLInputElement} */ (find(selector));
+  field.value = choices[choice];
+  // The report may have been written again since the choice was made.
+  choices[choice] = field.value;
+  field.value = choices[choice];
+  field.oninput = () => {
+    choices[choice] = field.value;
+    remember();
+    redraw();
+  };
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element @param {Record<string, string | number>} attributes @param {Child[]} children
+ * @returns {E}
+ */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {...Child} children */
+function html(tag, attributes, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template T, K
+ * @param {T[]} items @param {(item: T) => K} keyOf @returns {Map<K, T[]>}
+ */
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+/**
+ * The first item with the greatest figure. There must be an item.
+ * @template T
+ * @param {T[]} items @param {(item: T) => number} figureOf @returns {T}
+ */
+function greatest(items, figureOf) {
+  const figures = items.map(figureOf);
+  return items[figures.indexOf(figures.reduce((a, b) => Math.max(a, b)))];
+}
+
+/** @param {number} figure @param {number} decimals @returns {string} */
+function grouped(figure, decimals = 0) {
+  return figure.toFixed(decimals).replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ",");
+}
+
+/** @param {number} score @returns {string} */
+function points(score) {
+  return String(Number(score.toFixed(2)));
+}
+
+/**
+ * A time has as many digits as it takes to tell it from its limit.
+ * @param {Figure} ms @param {Figure} limit @returns {string}
+ */
+function duration(ms, limit = null) {
+  if (ms === null) return "";
+  const isClose = limit !== null && ms !== limit && Math.abs(ms - limit) < 1;
+  return `${grouped(ms, isClose || ms < 1 ? 3 : ms < 100 ? 1 : 0)} ms`;
+}
+
+/** @param {Figure} kib @returns {string} */
+function size(kib) {
+  return kib === null ? "" : `${(kib / 1024).toFixed(1)} MiB`;
+}
+
+/** @param {Row} row @returns {HTMLElement} */
+function badge(row) {
+  return html("span", { class: `badge ${row.tone}`, title: row.tone }, row.verdict);
+}
+
+/** What a terminal shows of a row, and its figures. @param {Row} row @returns {HTMLElement} */
+function details(row) {
+  const facts = Object.entries({
+    answer: row.answer,
+    solver: `${row.solver}, on ${row.problem}`,
+    group: row.group,
+    score: row.score === null ? "" : String(row.score),
+    CPU: duration(row.cpu, row.limit) + (row.cpu !== null && row.limit ? ` of ${duration(row.limit)}` : ""),
+    elapsed: duration(row.wall),
+    memory: size(row.memory),
+    exit: row.exit,
+    note: row.fails && row.tone === "expected" ? `${row.verdict} does not fail the run for this solver` : "",
+  });
+  const terms = facts.filter(([, text]) => text).flatMap(([term, text]) => [html("dt", {}, term), html("dd", {}, text)]);
+  return html("div", { class: "details" }, row.why ? html("pre", {}, row.why) : "", html("dl", {}, ...terms));
+}
+
+/**
+ * Shows a list a page at a time in the table in `card`, with controls after it.
+ * @template T
+ * @param {Element} card @param {number} pageSize @param {(item: T) => Element} draw
+ * @returns {(items: T[]) => void} Shows the first page of a new list.
+ */
+function paged(card, pageSize, draw) {
+  const body = /** @type {HTMLElement} */ (card.querySelector("tbody"));
+  const status = html("span", { class: "quiet", role: "status" });
+  const [previous, next] = ["Previous", "Next"].map((label) => html("button", { type: "button" }, label));
+  card.after(html("div", { class: "pager" }, status, previous, next));
+  /** @type {T[]} */
+  let items = [];
+  let start = 0;
+
+  const show = (from = start, count = pageSize) => {
+    const end = Math.min(from + count, items.length);
+    body.replaceChildren(...items.slice(from, end).map(draw));
+    const range = end - from < items.length ? `${grouped(from + 1)}–${grouped(end)} of ${grouped(items.length)}` : "";
+    status.textContent = items.length ? range : "Nothing matches.";
+    previous.hidden = next.hidden = items.length <= pageSize;
+    previous.toggleAttribute("disabled", from === 0);
+    next.toggleAttribute("disabled", end === items.length);
+  };
+  /** @param {number} step */
+  const turn = (step) => {
+    start += step;
+    show();
+    body.tabIndex = -1;
+    body.focus({ preventScroll: true });
+    if (card.getBoundingClientRect().top < 0) card.scrollIntoView();
+  };
+  previous.onclick = () => turn(-pageSize);
+  next.onclick = () => turn(pageSize);
+  addEventListener("beforeprint", () => show(0, PAGES_PRINTED * pageSize));
+  addEventListener("afterprint", () => show());
+  return (list) => {
+    items = list;
+    start = 0;
+    show();
+  };
+}

@@ -1,0 +1,60 @@
+// The table of solvers by case, for one problem at a time.
+
+const CASES_PER_MATRIX = 10;
+const MOST_COLUMNS = 300;
+
+/** @param {Row} row */
+function openResult(row) {
+  find("#matrix h3").replaceChildren(badge(row), ` ${row.name} [${row.solver}]`);
+  find("#matrix dialog > div").replaceChildren(details(row));
+  /** @type {HTMLDialogElement} */ (find("#matrix dialog")).showModal();
+}
+
+/** @param {string} solver @param {Row | undefined} row @returns {HTMLElement} */
+function drawCell(solver, row) {
+  if (!row) return html("td", {});
+  const time = html("span", { class: "quiet" }, duration(row.time, row.limit));
+  const button = html("button", { type: "button" }, badge(row), " ", time);
+  button.onclick = () => openResult(row);
+  return html("td", { "data-solver": solver }, button);
+}
+
+/** @returns {() => void} Draws it for what is chosen. */
+function setUpMatrix() {
+  const contested = [...groupBy(tallies, (tally) => tally.problem)].filter(([, own]) => own.length > 1);
+  /** @type {string[]} */
+  let solvers = [];
+  /** @param {{ results: Row[], failures: number }} own */
+  const drawCase = ({ results, failures }) => {
+    const bySolver = groupBy(results, (row) => row.solver);
+    return html(
+      "tr",
+      {},
+      html("th", { scope: "row", class: "name" }, results[0].name),
+      html("td", { class: "failures" }, `${grouped(failures)} of ${grouped(results.length)}`),
+      ...solvers.map((solver) => drawCell(solver, bySolver.get(solver)?.[0])),
+    );
+  };
+  const show = paged(find("#matrix .card"), CASES_PER_MATRIX, drawCase);
+
+  const draw = () => {
+    const fitting = contested.filter(([, own]) => own.some(isChosen));
+    find("#matrix").hidden = !fitting.length;
+    if (!fitting.length) return;
+    const [[problem, own]] = fitting;
+    const chosen = own.filter(isChosen).map((tally) => tally.solver);
+    solvers = chosen.slice(0, MOST_COLUMNS);
+    const heads = ["case", "failed by", ...solvers].map((title) => html("th", { scope: "col" }, title));
+    find("#matrix h2").textContent = `Solvers by case: ${problem}`;
+    find("#matrix thead").replaceChildren(html("tr", {}, ...heads));
+    find("#matrix .note").textContent = [
+      fitting.length > 1 ? "Pick a problem at the top to see another." : "",
+      chosen.length > solvers.length ? `These are the first ${MOST_COLUMNS} solvers. Pick a solver at the top to see another.` : "",
+    ].join(" ");
+    const byCase = groupBy(allRows.filter((row) => row.problem === problem), (row) => row.name);
+    const cases = [...byCase.values()].map((results) => ({ results, failures: results.filter((row) => row.fails).length }));
+    show(choices.matrixOrder === "name" ? cases : cases.sort((a, b) => b.failures - a.failures));
+  };
+  bind("matrixOrder", "#matrix-order", draw);
+  return draw;
+}
