@@ -35,7 +35,7 @@ pub fn tiny_cases(bench: &Bench) {
         bench.settle();
         bench.caserun(&format!("cases -o ours{round}"))
     };
-    let [least, ours] = medians(11, [&floor, &caserun]);
+    let [least, ours] = medians(9, [&floor, &caserun]);
     show("10,000 cases, new folder", ("floor", least), ("caserun", ours));
     let [least, ours] = medians(21, [&|_| floor(0), &|_| caserun(0)]);
     show("10,000 cases, outputs unchanged", ("floor", least), ("caserun", ours));
@@ -94,15 +94,6 @@ pub fn parallel(bench: &Bench) {
         show(work, ("-j 2", two), ("-j 1", one));
         show("two separate runs at once, each", ("half", both / 2.0), ("-j 1", one));
     }
-}
-
-pub fn huge_output(bench: &Bench) {
-    // The same tokens with other white space, so that no short cut for identical bytes applies.
-    bench.shell("mkdir cases; yes 1234567 | head -c 1073741824 >cases/1.in; tr '\\n' ' ' <cases/1.in >cases/1.ans");
-    let (seconds, memory) =
-        bench.caserun_with_memory("cases -o outputs --cmd cat --output-limit 2GiB");
-    bench.assert_all_accepted("outputs", 1);
-    println!("  a 1 GiB output, written and checked: {seconds:.1} s, peak memory {memory:.1} MiB");
 }
 
 pub fn million(bench: &Bench) {

@@ -29,26 +29,34 @@ impl Bench {
     pub fn compile(&self, source: &str) {
         let (name, extension) = source.split_once('.').unwrap();
         let compiler = if extension == "c" { "gcc" } else { "g++" };
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/baselines").join(source);
-        self.time(compiler, &["-O2", "-o", name, source.to_str().unwrap()]);
+        self.time(compiler, &["-O2", "-o", name, baseline(source).to_str().unwrap()]);
     }
 
     /// Runs a program that must succeed, and returns the seconds that it took.
     pub fn time(&self, program: &str, arguments: &[&str]) -> f64 {
+        self.time_allowing(0, program, arguments)
+    }
+
+    fn time_allowing(&self, exit_code: i32, program: &str, arguments: &[&str]) -> f64 {
         let mut command = Command::new(program);
         // Cargo's library path would slow the start of every program.
         command.args(arguments).current_dir(&self.0).env_remove("LD_LIBRARY_PATH");
+        command.env("CASERUN_CACHE_DIR", self.path("cache"));
         command.stdin(Stdio::null()).stdout(Stdio::null());
         let start = Instant::now();
         let status = command.status().unwrap();
         let seconds = start.elapsed().as_secs_f64();
-        assert!(status.success(), "{command:?} failed");
+        assert!(status.success() || status.code() == Some(exit_code), "{command:?} failed");
         seconds
     }
 
     /// `arguments` are split at spaces.
     pub fn caserun(&self, arguments: &str) -> f64 {
         self.time(CASERUN, &arguments.split(' ').collect::<Vec<_>>())
+    }
+
+    pub fn caserun_failing_or_not(&self, arguments: &str) -> f64 {
+        self.time_allowing(1, CASERUN, &arguments.split(' ').collect::<Vec<_>>())
     }
 
     pub fn shell(&self, script: &str) -> f64 {
@@ -85,6 +93,10 @@ impl Bench {
     pub fn assert_all_accepted(&self, folder: &str, count: usize) {
         assert_eq!(self.column(folder, "verdict"), vec!["AC"; count]);
     }
+}
+
+pub fn baseline(source: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/baselines").join(source)
 }
 
 /// Runs the contenders in turn, `rounds` times, and returns the median figure of each.

@@ -6,14 +6,17 @@
 #![allow(clippy::print_stdout, clippy::unwrap_used)]
 
 mod batches;
+mod checkers;
 mod harness;
+mod scaling;
 mod solvers;
+mod workflows;
 
 use harness::Bench;
 
 type Part = (&'static str, fn(&Bench));
 
-const PARTS: [Part; 8] = [
+const PARTS: &[Part] = &[
     ("money", solvers::money_copy),
     ("comeback", solvers::comeback_king),
     ("tier", solvers::tier_rank),
@@ -21,24 +24,31 @@ const PARTS: [Part; 8] = [
     ("tiny", batches::tiny_cases),
     ("spawn", batches::commands),
     ("jobs", batches::parallel),
-    ("compare", batches::huge_output),
+    ("checkers", checkers::white_space),
+    ("scaling", scaling::all),
+    ("edit", workflows::edit_to_verdict),
+    ("stress", workflows::stress),
+    ("interact", workflows::interaction),
 ];
-/// Only by name: `million` writes about 5 GB of small files, and `earlier` needs another build.
-const OPT_IN: [Part; 2] = [("million", batches::million), ("earlier", batches::against_earlier)];
+
+/// These take minutes, write gigabytes or need another program, so they run only by name.
+const OPT_IN: &[Part] = &[
+    ("grade", workflows::grading),
+    ("verify", workflows::verifying),
+    ("huge", checkers::huge_output),
+    ("million", batches::million),
+    ("earlier", batches::against_earlier),
+];
 
 fn main() {
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_wanted = |(name, _): &&Part| wanted.iter().any(|word| word == name);
-    let parts: Vec<_> = match wanted.len() {
-        0 => PARTS.iter().collect(),
-        _ => PARTS.iter().chain(&OPT_IN).filter(is_wanted).collect(),
+    let all = || PARTS.iter().chain(OPT_IN);
+    let named = |word: String| {
+        let names: Vec<_> = all().map(|(name, _)| name).collect();
+        *all().find(|(name, _)| *name == word).unwrap_or_else(|| panic!("the parts are {names:?}"))
     };
-    assert!(
-        parts.len() >= wanted.len(),
-        "the parts are {:?}, million and earlier",
-        PARTS.map(|(name, _)| name)
-    );
-    for (name, part) in parts {
+    let wanted: Vec<_> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).map(named).collect();
+    for (name, part) in if wanted.is_empty() { PARTS } else { &wanted } {
         println!("\n{name}");
         part(&Bench::new());
     }

@@ -307,9 +307,11 @@ pub fn seeded(cases: u32) -> Config {
 #[cfg(unix)]
 pub fn is_alive(pid: u32) -> bool {
     if cfg!(target_os = "linux") {
-        return fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|stat| !stat.contains(") Z "));
+        return fs::read_to_string(format!("/proc/{pid}/stat"))
+            .is_ok_and(|stat| !stat.contains(") Z "));
     }
-    let state = Command::new("ps").args(["-o", "stat=", "-p", &pid.to_string()]).output().unwrap().stdout;
+    let state =
+        Command::new("ps").args(["-o", "stat=", "-p", &pid.to_string()]).output().unwrap().stdout;
     state.trim_ascii().first().is_some_and(|&letter| letter != b'Z')
 }
 
@@ -317,7 +319,9 @@ pub fn is_alive(pid: u32) -> bool {
 #[expect(unsafe_code)]
 pub fn is_alive(pid: u32) -> bool {
     use windows_sys::Win32::Foundation::{CloseHandle, WAIT_TIMEOUT};
-    use windows_sys::Win32::System::Threading::{OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject};
+    use windows_sys::Win32::System::Threading::{
+        OpenProcess, PROCESS_SYNCHRONIZE, WaitForSingleObject,
+    };
     // SAFETY: no call takes a pointer, and the later two only fail for a null handle.
     unsafe {
         let process = OpenProcess(PROCESS_SYNCHRONIZE, 0, pid);

@@ -1,0 +1,136 @@
+//! The jobs of a contestant, a setter and a teacher, against how they are done without caserun.
+
+use std::fs;
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::harness::{Bench, baseline, medians, show};
+
+/// Cases for the sum of two numbers.
+fn write_sums(bench: &Bench, folder: &str, count: usize) {
+    bench.shell(&format!(
+        "mkdir -p {folder}; for i in $(seq {count}); do echo $i 5 >{folder}/$i.in; echo $((i + 5)) >{folder}/$i.ans; done"
+    ));
+}
+
+/// A copy of a baseline that no cache has seen.
+fn write_edit(bench: &Bench, source: &str, to: &str, edit: &str) {
+    let text = fs::read_to_string(baseline(source)).unwrap();
+    fs::create_dir_all(bench.path(to).parent().unwrap()).unwrap();
+    fs::write(bench.path(to), format!("{text}const char *edit = \"{edit}\";\n")).unwrap();
+}
+
+pub fn edit_to_verdict(bench: &Bench) {
+    write_sums(bench, "tests", 4);
+    let edit = |round: usize| write_edit(bench, "sum.cpp", "sol.cpp", &round.to_string());
+    edit(100);
+    println!("  the first run, from an empty cache: {:.0} ms", bench.caserun("sol.cpp") * 1e3);
+    let has_header = || {
+        let mut entries = walkdir::WalkDir::new(bench.path("cache")).into_iter().flatten();
+        entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "gch"))
+    };
+    (0..600).take_while(|_| !has_header()).for_each(|_| sleep(Duration::from_millis(100)));
+    bench.settle();
+
+    let by_hand =
+        "g++ -O2 sol.cpp -o sol; for f in tests/*.in; do ./sol <$f | diff - ${f%.in}.ans; done";
+    let after_an_edit = |round| {
+        edit(round);
+        bench.caserun("sol.cpp")
+    };
+    let [ours, theirs] = medians(9, [&after_an_edit, &|_| bench.shell(by_hand)]);
+    bench.assert_all_accepted("outputs", 4);
+    show("from an edit to four verdicts", ("caserun", ours), ("g++, loop", theirs));
+    let [binary, source] = medians(
+        41,
+        [&|_| bench.caserun("tests --cmd ./sol -o built"), &|_| bench.caserun("sol.cpp")],
+    );
+    show("nothing changed", ("binary", binary), ("source", source));
+}
+
+pub fn stress(bench: &Bench) {
+    const ROUNDS: usize = 500;
+    bench.compile("two_numbers.c");
+    bench.compile("sum.cpp");
+    bench.shell("cp sum brute");
+    let by_hand = format!(
+        "for i in $(seq {ROUNDS}); do ./two_numbers $i >in; ./sum <in >ours; ./brute <in >theirs; diff ours theirs; done"
+    );
+    let built = format!("stress ./sum --gen ./two_numbers --ref ./brute --count {ROUNDS} -j 1");
+    let [ours, theirs] = medians(5, [&|_| bench.caserun(&built), &|_| bench.shell(&by_hand)]);
+    show("500 rounds, the same binaries", ("caserun", ours), ("loop", theirs));
+
+    write_edit(bench, "two_numbers.c", "gen.c", "");
+    write_edit(bench, "sum.cpp", "sol.cpp", "solution");
+    write_edit(bench, "sum.cpp", "brute.cpp", "reference");
+    let sources = format!("stress sol.cpp --gen gen.c --ref brute.cpp --count {ROUNDS} -j 1");
+    bench.caserun(&sources);
+    let [ours, theirs] = medians(7, [&|_| bench.caserun(&sources), &|_| bench.shell(&by_hand)]);
+    show("500 rounds, from cached sources", ("caserun", ours), ("loop", theirs));
+}
+
+pub fn interaction(bench: &Bench) {
+    bench.compile("chatter.c");
+    bench.shell("mkdir cases; touch cases/1.in cases/1.ans; cp chatter interactor; mkfifo back");
+    let caserun =
+        |_| bench.caserun("cases --cmd ./chatter --interactor ./interactor --checker kattis");
+    let bare = |_| bench.shell("./interactor asks <back | ./chatter >back");
+    let [least, ours] = medians(15, [&bare, &caserun]);
+    bench.assert_all_accepted("outputs", 1);
+    show("100,000 exchanges", ("bare pipes", least), ("caserun", ours));
+}
+
+pub fn grading(bench: &Bench) {
+    const STUDENTS: usize = 200;
+    const PROBLEMS: [&str; 3] = ["a", "b", "c"];
+    PROBLEMS.iter().for_each(|problem| write_sums(bench, &format!("tests/{problem}"), 20));
+    for (class, extensions) in [("c", ["c", "c", "c"]), ("mixed", ["c", "c", "cpp"])] {
+        let hand_in = |student: usize, attempt: usize| {
+            for (problem, extension) in PROBLEMS.iter().zip(extensions) {
+                let file = format!("{class}/s{student}/{problem}.{extension}");
+                write_edit(bench, &format!("sum.{extension}"), &file, &format!("{file} {attempt}"));
+            }
+        };
+        (0..STUDENTS).for_each(|student| hand_in(student, 0));
+        let theirs = bench.shell(&format!(
+            "for f in {class}/*/*; do case $f in *.c) gcc -O2 $f -o sol;; *) g++ -O2 $f -o sol;; esac; p=${{f##*/}}; \
+             for t in tests/${{p%.*}}/*.in; do timeout 1 ./sol <$t >out; diff -w out ${{t%.in}}.ans; done; done"
+        ));
+        let grade = || {
+            bench.settle();
+            bench.caserun(&format!("grade tests --submissions {class} -o graded"))
+        };
+        show(&format!("class `{class}`, empty cache"), ("caserun", grade()), ("loop", theirs));
+        let again = |round| {
+            hand_in(7, round + 1);
+            grade()
+        };
+        let [ours] = medians(3, [&again]);
+        bench.assert_all_accepted("graded", STUDENTS * PROBLEMS.len() * 20);
+        show("  after one student hands in again", ("caserun", ours), ("loop", theirs));
+        bench.shell("rm -rf cache graded");
+    }
+}
+
+/// Against `verifyproblem`, on the packages in `CASERUN_PACKAGES`, which is a list like `PATH`.
+pub fn verifying(bench: &Bench) {
+    let packages = std::env::var_os("CASERUN_PACKAGES").expect("CASERUN_PACKAGES names packages");
+    for package in std::env::split_paths(&packages) {
+        let name = package.file_name().unwrap().to_str().unwrap();
+        // verifyproblem takes only letters and digits for a package's name.
+        bench.time("cp", &["-r", Path::to_str(&package).unwrap(), "package"]);
+        let afresh = |_| {
+            bench.shell("rm -rf cache outputs");
+            bench.caserun("verify package -o outputs")
+        };
+        let peer = |_| {
+            bench.shell("verifyproblem package -p submissions >log || true; grep -q tested: log")
+        };
+        let [ours, theirs] = medians(3, [&afresh, &peer]);
+        show(&format!("{name}, empty cache"), ("caserun", ours), ("peer", theirs));
+        let [ours] = medians(9, [&|_| bench.caserun("verify package -o outputs")]);
+        show("  nothing changed", ("caserun", ours), ("peer", theirs));
+        bench.shell("rm -rf package");
+    }
+}
