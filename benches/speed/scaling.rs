@@ -24,7 +24,7 @@ pub fn all(bench: &Bench) {
         fs::create_dir(bench.path(&format!("ruled{count}"))).unwrap();
         let rule = |number| {
             fs::write(bench.path(&format!("ruled{count}/x{number:04}a.in")), INPUT).unwrap();
-            format!("[[rule]]\nglob = 'x{number:04}*.in'\nproblem = 'tier-rank'\n")
+            format!("[[rule]]\nmatch = 'x{number:04}*.in'\nproblem = 'tier-rank'\n")
         };
         fs::write(bench.path(&format!("{count}.toml")), (0..count).map(rule).collect::<String>())
             .unwrap();

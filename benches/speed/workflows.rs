@@ -21,27 +21,36 @@ fn write_edit(bench: &Bench, source: &str, to: &str, edit: &str) {
     fs::write(bench.path(to), format!("{text}const char *edit = \"{edit}\";\n")).unwrap();
 }
 
-pub fn edit_to_verdict(bench: &Bench) {
-    write_sums(bench, "tests", 4);
-    let edit = |round: usize| write_edit(bench, "sum.cpp", "sol.cpp", &round.to_string());
-    edit(100);
-    println!("  the first run, from an empty cache: {:.0} ms", bench.caserun("sol.cpp") * 1e3);
+/// It is compiled in the background, after the first run.
+fn wait_for_header(bench: &Bench) {
     let has_header = || {
         let mut entries = walkdir::WalkDir::new(bench.path("cache")).into_iter().flatten();
         entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "gch"))
     };
     (0..600).take_while(|_| !has_header()).for_each(|_| sleep(Duration::from_millis(100)));
+    // The file appears when the compiler starts.
+    sleep(Duration::from_secs(15));
     bench.settle();
+}
 
-    let by_hand =
-        "g++ -O2 sol.cpp -o sol; for f in tests/*.in; do ./sol <$f | diff - ${f%.in}.ans; done";
+pub fn edit_to_verdict(bench: &Bench) {
+    write_sums(bench, "tests", 4);
+    let edit = |round: usize| write_edit(bench, "sum.cpp", "sol.cpp", &round.to_string());
+    edit(100);
+    println!("  the first run, from an empty cache: {:.0} ms", bench.caserun("sol.cpp") * 1e3);
+    wait_for_header(bench);
+    let by_hand = |flags| {
+        bench.shell(&format!("g++ {flags} sol.cpp -o sol; for f in tests/*.in; do ./sol <$f | diff - ${{f%.in}}.ans; done"))
+    };
     let after_an_edit = |round| {
         edit(round);
         bench.caserun("sol.cpp")
     };
-    let [ours, theirs] = medians(9, [&after_an_edit, &|_| bench.shell(by_hand)]);
+    let [ours, theirs, alike] =
+        medians(11, [&after_an_edit, &|_| by_hand("-O2"), &|_| by_hand("-O2 -std=gnu++20")]);
     bench.assert_all_accepted("outputs", 4);
     show("from an edit to four verdicts", ("caserun", ours), ("g++, loop", theirs));
+    show("  with the loop in C++20 too", ("caserun", ours), ("g++, loop", alike));
     let [binary, source] = medians(
         41,
         [&|_| bench.caserun("tests --cmd ./sol -o built"), &|_| bench.caserun("sol.cpp")],
@@ -51,23 +60,21 @@ pub fn edit_to_verdict(bench: &Bench) {
 
 pub fn stress(bench: &Bench) {
     const ROUNDS: usize = 500;
-    bench.compile("two_numbers.c");
+    bench.compile("two_numbers.cpp");
     bench.compile("sum.cpp");
     bench.shell("cp sum brute");
     let by_hand = format!(
         "for i in $(seq {ROUNDS}); do ./two_numbers $i >in; ./sum <in >ours; ./brute <in >theirs; diff ours theirs; done"
     );
-    let built = format!("stress ./sum --gen ./two_numbers --ref ./brute --count {ROUNDS} -j 1");
-    let [ours, theirs] = medians(5, [&|_| bench.caserun(&built), &|_| bench.shell(&by_hand)]);
-    show("500 rounds, the same binaries", ("caserun", ours), ("loop", theirs));
-
-    write_edit(bench, "two_numbers.c", "gen.c", "");
+    write_edit(bench, "two_numbers.cpp", "gen.cpp", "");
     write_edit(bench, "sum.cpp", "sol.cpp", "solution");
     write_edit(bench, "sum.cpp", "brute.cpp", "reference");
-    let sources = format!("stress sol.cpp --gen gen.c --ref brute.cpp --count {ROUNDS} -j 1");
+    let sources = format!("stress sol.cpp --gen gen.cpp --ref brute.cpp --count {ROUNDS} -j 1");
     bench.caserun(&sources);
-    let [ours, theirs] = medians(7, [&|_| bench.caserun(&sources), &|_| bench.shell(&by_hand)]);
-    show("500 rounds, from cached sources", ("caserun", ours), ("loop", theirs));
+    wait_for_header(bench);
+    let [ours, theirs] =
+        medians(9, [&|_| bench.caserun(&sources), &|_| bench.time("bash", &["-ec", &by_hand])]);
+    show("500 rounds, all built before", ("caserun", ours), ("loop", theirs));
 }
 
 pub fn interaction(bench: &Bench) {

@@ -11,6 +11,8 @@ pub struct Sieve {
     keep: [u8; WINDOW],
     length: usize,
     kept: [u8; WINDOW],
+    /// Only scratch space.
+    masks: [[u8; WINDOW]; 2],
 }
 
 pub fn is_blank(byte: u8) -> bool {
@@ -19,7 +21,13 @@ pub fn is_blank(byte: u8) -> bool {
 
 impl Sieve {
     pub fn new() -> Self {
-        Self { rewritten: [0; WINDOW], keep: [0; WINDOW], length: 0, kept: [0; WINDOW] }
+        Self {
+            rewritten: [0; WINDOW],
+            keep: [0; WINDOW],
+            length: 0,
+            kept: [0; WINDOW],
+            masks: [[0; WINDOW]; 2],
+        }
     }
 
     /// Takes at most a window of `text`, which follows the byte `before`. `drops` is given the byte
@@ -47,20 +55,23 @@ impl Sieve {
     pub fn drop_trailing_blanks(&mut self) {
         let end = self.length.next_multiple_of(BLOCK);
         self.rewritten[self.length..end].fill(0);
-        let blocks = self.rewritten[..end].as_chunks::<BLOCK>().0.iter();
+        let [spaces, line_ends] = &mut self.masks;
+        for ((space, line_end), &byte) in
+            spaces.iter_mut().zip(&mut *line_ends).zip(&self.rewritten[..end])
+        {
+            *space = u8::MAX * u8::from(is_space(byte));
+            *line_end = u8::MAX * u8::from(byte == b'\n');
+        }
+        let masks = spaces[..end].as_chunks().0.iter().zip(line_ends[..end].as_chunks().0);
         let mut carry = false;
-        for (block, keep) in blocks.zip(self.keep[..end].as_chunks_mut::<BLOCK>().0).rev() {
-            let spaces = block.map(|byte| u8::MAX * u8::from(is_space(byte)));
-            let ends = block.map(|byte| u8::MAX * u8::from(byte == b'\n'));
-            let masks = spaces.as_chunks().0.iter().zip(ends.as_chunks().0);
-            for ((&spaces, &ends), keep) in masks.zip(keep.as_chunks_mut().0).rev() {
-                // In this sum a line end starts a carry, which zeroes the blanks that it runs through.
-                let [spaces, ends] = [spaces, ends].map(u64::from_be_bytes);
-                let (sum, carries) = spaces.carrying_add(ends, carry);
-                let trailing = spaces & !ends & !sum;
-                *keep = (u64::from_be_bytes(*keep) & !trailing).to_be_bytes();
-                carry = carries;
-            }
+        for ((&spaces, &line_ends), keep) in masks.zip(self.keep[..end].as_chunks_mut().0).rev() {
+            // In this sum a line end starts a carry, which zeroes the blanks that it runs through.
+            let spaces = u64::from_be_bytes(spaces);
+            let line_ends = u64::from_be_bytes(line_ends);
+            let (sum, carries) = spaces.carrying_add(line_ends, carry);
+            let trailing = spaces & !line_ends & !sum;
+            *keep = (u64::from_be_bytes(*keep) & !trailing).to_be_bytes();
+            carry = carries;
         }
     }
 

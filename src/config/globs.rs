@@ -28,6 +28,15 @@ impl Glob {
         Ok(Self { pattern, regex })
     }
 
+    /// Text that is in every path that matches, if letter case is ignored. It can be empty.
+    pub fn landmark(&self) -> &str {
+        let simple = self.pattern.split(['{', '[', '\\']).next().unwrap_or_default();
+        // Most paths have the same extension.
+        let stem = simple.rsplit_once('.').map_or(simple, |(stem, _)| stem);
+        let pieces = stem.split(['*', '?']).map(|piece| piece.trim_start_matches('/'));
+        pieces.max_by_key(|piece| piece.len()).unwrap_or_default()
+    }
+
     fn is_plain(&self) -> bool {
         !self.pattern.trim_start_matches("**/").contains(['*', '?'])
     }
@@ -195,6 +204,7 @@ mod tests {
         ] {
             let globs = Globs::new(&[Glob::parse(glob).unwrap()]).unwrap();
             assert!(globs.matches(matching) && !globs.matches(other), "{glob}");
+            assert!(composed(matching).contains(Glob::parse(glob).unwrap().landmark()), "{glob}");
         }
         assert!(["[a", "{a", "a}", "[z-a]"].iter().all(|glob| Glob::parse(glob).is_err()));
     }

@@ -144,6 +144,18 @@ fn a_mistake_is_pointed_at_and_explained() {
 }
 
 #[test]
+fn among_many_rules_the_first_that_matches_still_wins() {
+    let globs = (0..40)
+        .map(|number| format!("x{number}*.in"))
+        .chain(["{y,z}.in", "가/**", "*"].map(String::from));
+    let text: String =
+        globs.map(|glob| format!("[[rule]]\nmatch = '{glob}'\nproblem = 'auto'\n")).collect();
+    let rules = read(&text, &Options::default()).unwrap().inputs.rules;
+    let cases = ["x7.in", "a/x39.IN", "z.in", "\u{1100}\u{1161}/1.in", "ax7.in"];
+    assert_eq!(cases.map(|case| rules.first_match(case)), [7, 3, 40, 41, 42].map(Some));
+}
+
+#[test]
 fn sizes_are_binary_as_on_judges() {
     let sizes = ["256MB", "256 MiB", "0.25g", "262144KB"].map(|text| values::size(text).unwrap());
     assert_eq!(sizes, [256 << 20; 4]);

@@ -5,6 +5,7 @@ mod digest;
 #[cfg_attr(all(target_os = "linux", not(portable)), path = "folder_linux.rs")]
 #[cfg_attr(not(all(target_os = "linux", not(portable))), path = "folder_portable.rs")]
 mod folder;
+mod huge_pages;
 mod pending;
 mod stamp;
 
@@ -16,6 +17,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, is_separator};
 pub use blob::{Blob, Loaded, NOT_REGULAR, Root};
 pub use digest::{Digest, hex};
 pub use folder::Folder;
+pub use huge_pages::roomy_vec;
 pub use pending::PendingFile;
 pub use stamp::Stamp;
 
@@ -60,7 +62,10 @@ pub fn read_at_most(file: &File, most: u64, buffer: &mut Vec<u8>) -> io::Result<
         if size > most {
             return Ok(false);
         }
-        buffer.reserve_exact(size.saturating_sub(SMALL) as usize + 1);
+        if buffer.capacity() <= size as usize {
+            let start = std::mem::replace(buffer, roomy_vec(size as usize + 1));
+            buffer.extend(start);
+        }
         file.take(most).read_to_end(buffer)?;
     }
     Ok(buffer.len() as u64 <= most)
@@ -83,6 +88,9 @@ pub fn read_regular(mut file: &File, most: u64, buffer: &mut Vec<u8>) -> io::Res
 
 /// The one true name of `path`, with links and `..` resolved, whether or not it exists yet.
 pub fn resolve(path: &Path) -> PathBuf {
+    if let Ok(resolved) = dunce::canonicalize(path) {
+        return resolved;
+    }
     let mut resolved = PathBuf::new();
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         if component == Component::ParentDir {

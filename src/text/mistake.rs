@@ -86,7 +86,9 @@ pub(super) fn line_around(text: &[u8], offset: usize) -> Range<usize> {
 
 /// LF, CRLF and CR each count once.
 fn count_line_ends(text: &[u8]) -> usize {
-    memchr::memchr2_iter(b'\n', b'\r', text).filter(|&i| !text[i..].starts_with(b"\r\n")).count()
+    let lone_returns =
+        memchr::memchr_iter(b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
+    memchr::memchr_iter(b'\n', text).count() + lone_returns.count()
 }
 
 /// The known name that `typed` is most likely a slip for.

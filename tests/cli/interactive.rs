@@ -65,6 +65,16 @@ fn a_deadlock_is_a_time_out_with_the_hint_to_flush() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux shows that a program is reading")]
+fn a_live_dialogue_is_no_deadlock_though_both_are_always_seen_reading() {
+    let sandbox = with_interactor("", 1);
+    let asks = "{ for i in {1..20} end; do read -t 0.1 -u 3; echo $i; done; } 3<> <(:) &";
+    sandbox.write("talk.sh", format!("{asks}\nwhile read x; [ $x != end ]; do :; done; exit 42"));
+    sandbox.write("sol.sh", "while read x; do echo $x; done");
+    sandbox.run("sol.sh --interactor talk.sh --checker kattis").exits(0).says("1 AC");
+}
+
+#[test]
 fn only_the_solutions_time_counts() {
     let sandbox = with_interactor("work 700; hear; exit 42", 1);
     assert_eq!(

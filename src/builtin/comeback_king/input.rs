@@ -2,6 +2,7 @@
 
 use super::tidy;
 use crate::builtin::problem::Parsed;
+use crate::fs::roomy_vec;
 use crate::text::{Field, Scanner};
 
 /// 03:00, the last minute that the frozen board shows.
@@ -58,7 +59,7 @@ pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest>
     scanner.end_line()?;
 
     let id = Field::new("the contestant's id", 1, contestants);
-    let mut solves = Vec::with_capacity(scanner.room_for(count));
+    let mut solves = roomy_vec(scanner.room_for(count));
     let mut minute = 0;
     while solves.len() < count {
         scanner.expect_record(solves.len(), count, "submission")?;
@@ -84,7 +85,7 @@ pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest>
     }
     scanner.expect_end(count, "submission")?;
 
-    let problems = solves.iter().map(|solve| solve.problem).max().unwrap_or(0).into();
+    let problems = solves.iter().fold(0, |most, solve| solve.problem.max(most)).into();
     let contest = Contest { contestants: contestants as usize, problems, solves };
     check_promises(&contest, scanner)?;
     Ok(contest)
@@ -123,9 +124,7 @@ fn check_promises(contest: &Contest, scanner: &Scanner<'_>) -> Parsed<()> {
             return Err(scanner.reject_record(record, rule));
         }
         is_solved[pair / 8] |= 1 << (pair % 8);
-        if !solve.is_frozen() {
-            is_on_frozen_board[contestant] = true;
-        }
+        is_on_frozen_board[contestant] |= !solve.is_frozen();
         if !scanner.is_relaxed() {
             attempts_made[contestant] += attempts as u8;
             if attempts_made[contestant] > ATTEMPTS_IN_ALL {

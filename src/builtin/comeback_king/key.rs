@@ -39,7 +39,7 @@ impl Key {
 
 /// A radix sort on the bits in which the keys differ, which on a large level is a few times faster
 /// than comparing. `spare` is only scratch space.
-pub fn sort_worst_first(keys: &mut Vec<Key>, spare: &mut Vec<Key>) {
+pub fn sort_worst_first(keys: &mut [Key], spare: &mut Vec<Key>) {
     const DIGIT_BITS: u32 = 13;
     const DIGITS: usize = 1 << DIGIT_BITS;
     let Some(first) = keys.first().filter(|_| keys.len() >= DIGITS / 2) else {
@@ -48,19 +48,25 @@ pub fn sort_worst_first(keys: &mut Vec<Key>, spare: &mut Vec<Key>) {
     // No two contestants share a last solve, so the id never decides.
     let mut unsorted = keys.iter().fold(0, |bits, key| bits | (key.0 ^ first.0)) & !ID_MASK;
     spare.resize(keys.len(), Key::default());
+    let mut source = keys;
+    let mut sorted = spare.as_mut_slice();
+    let mut is_in_spare = false;
     while unsorted != 0 {
         let shift = unsorted.trailing_zeros();
         unsorted &= !((DIGITS as u64 - 1) << shift);
         let digit = |key: &Key| (!key.0 >> shift) as usize % DIGITS;
         let mut places = [0_u32; DIGITS];
-        keys.iter().for_each(|key| places[digit(key)] += 1);
+        source.iter().for_each(|key| places[digit(key)] += 1);
         places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        let sorted = spare.as_mut_slice();
-        for key in keys.iter() {
+        for key in source.iter() {
             let place = &mut places[digit(key)];
             sorted[*place as usize] = *key;
             *place += 1;
         }
-        std::mem::swap(keys, spare);
+        std::mem::swap(&mut source, &mut sorted);
+        is_in_spare = !is_in_spare;
+    }
+    if is_in_spare {
+        sorted.copy_from_slice(source);
     }
 }

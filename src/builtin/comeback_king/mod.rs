@@ -4,6 +4,7 @@ mod explain;
 mod generate;
 mod input;
 mod key;
+mod levels;
 mod occupancy;
 #[cfg(test)]
 mod reference;

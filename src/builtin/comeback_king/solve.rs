@@ -11,6 +11,7 @@ use std::fmt;
 
 use super::input::Contest;
 use super::key::{Key, sort_worst_first};
+use super::levels::{Level, Levels};
 use super::occupancy::Occupancy;
 
 pub struct King {
@@ -39,14 +40,6 @@ pub enum Event {
     },
 }
 
-#[derive(Default)]
-struct Level {
-    /// Of everyone who is ever on it.
-    keys: Vec<Key>,
-    /// How many of those, from the first, are there on the frozen board.
-    residents: usize,
-}
-
 /// Holds the ceremony, telling `watch` of every step.
 pub fn unfreeze(contest: &Contest, mut watch: impl FnMut(Event)) -> King {
     // By id: the place on the level above, counted from 1 at its worst key, or 0 if not on it.
@@ -54,13 +47,14 @@ pub fn unfreeze(contest: &Contest, mut watch: impl FnMut(Event)) -> King {
     let mut points = vec![0_u32; contest.contestants + 1];
     let mut king = King { id: 0, points: 0 };
     let mut lowest_place = contest.contestants as u32;
-    let mut level = Vec::<Key>::new();
+    let mut levels = Levels::of(contest);
+    let mut level: &[Key] = &[];
     let mut spare = Vec::new();
 
-    for Level { keys: mut above, residents } in levels(contest) {
+    for Level { keys: above, residents } in levels.iter_mut() {
         let residents = above[..residents].to_vec();
-        sort_worst_first(&mut above, &mut spare);
-        for (slot, key) in (1..).zip(&above) {
+        sort_worst_first(above, &mut spare);
+        for (slot, key) in (1..).zip(&*above) {
             slots[key.id()] = slot;
         }
         let mut arrived = Occupancy::new(above.len() + 1);
@@ -92,35 +86,4 @@ pub fn unfreeze(contest: &Contest, mut watch: impl FnMut(Event)) -> King {
         level = above;
     }
     king
-}
-
-/// Every level, from nothing solved up to an empty one above the top.
-fn levels(contest: &Contest) -> Vec<Level> {
-    let mut keys = vec![Key::default(); contest.contestants + 1];
-    let mut solved = vec![0_u8; contest.contestants + 1];
-    let mut frozen_by_problem = vec![Vec::new(); contest.problems + 1];
-    for (index, &solve) in contest.solves.iter().enumerate() {
-        let key = Key::of(index, solve);
-        if solve.is_frozen() {
-            frozen_by_problem[usize::from(solve.problem)].push(key);
-        } else {
-            keys[key.id()] = keys[key.id()].plus(key);
-            solved[key.id()] += 1;
-        }
-    }
-
-    let mut levels: Vec<_> = (0..contest.problems + 2).map(|_| Level::default()).collect();
-    for (&key, &solved) in keys.iter().zip(&solved).skip(1) {
-        levels[usize::from(solved)].keys.push(key);
-        levels[usize::from(solved)].residents += 1;
-    }
-    // Taking the problems in order takes each contestant's solves in the order of revealing.
-    for solve in frozen_by_problem.into_iter().flatten() {
-        let key = &mut keys[solve.id()];
-        let solved = &mut solved[solve.id()];
-        *key = key.plus(solve);
-        *solved += 1;
-        levels[usize::from(*solved)].keys.push(*key);
-    }
-    levels
 }

@@ -21,7 +21,19 @@ pub fn submission(line: &Window, time: [u8; 6]) -> Option<(u64, u8, u8, usize)> 
     let (problem, end) = small_field(line, time.len() + digits)?;
     let (attempts, end) = small_field(line, end)?;
     let newline = end + usize::from(line[end] == b'\r');
-    (line[newline] == b'\n').then_some((id, problem, attempts, newline + 1))
+    (line[newline] == b'\n').then_some((id, problem, attempts, length(line)?))
+}
+
+/// Found apart from the fields, so that the processor can start on the next line without them.
+#[inline(always)]
+fn length(line: &Window) -> Option<usize> {
+    const SHORTEST: usize = "00:01 1 1 1\n".len();
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let candidates =
+        u64::from_le_bytes(*line[SHORTEST - 1..].first_chunk()?) ^ (EACH * b'\n' as u64);
+    // Subtracting 1 sets the top bit of a byte that is zero. A borrow can spoil only later bytes.
+    let line_ends = candidates.wrapping_sub(EACH) & !candidates & (EACH * 0x80);
+    (line_ends != 0).then(|| SHORTEST + line_ends.trailing_zeros() as usize / 8)
 }
 
 /// A space at `at` and then one or two digits: their value, and where they end.

@@ -1,5 +1,4 @@
-//! What each system must provide to run a program. The only home of `unsafe`.
-
+//! What each system must provide to run a program.
 #[cfg_attr(unix, path = "unix/mod.rs")]
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;

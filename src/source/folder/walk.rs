@@ -25,11 +25,19 @@ impl Walk {
         let depth = if self.is_recursive { usize::MAX } else { 1 };
         let mut entries =
             WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth).into_iter();
+        // The resolved path of each folder on the way down. Resolving each anew is slow in a deep tree.
+        let mut trail = vec![fs::resolve(root)];
         while let Some(entry) = entries.next() {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {
-                    if let Some(reason) = self.reason_to_skip(&entry).filter(|_| self.is_recursive)
-                    {
+                    trail.truncate(entry.depth());
+                    let resolved = match trail.last() {
+                        Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
+                        _ => fs::resolve(entry.path()),
+                    };
+                    let reason = self.reason_to_skip(&entry, &resolved);
+                    trail.push(resolved);
+                    if let Some(reason) = reason.filter(|_| self.is_recursive) {
                         listing.push(entry.relative_path(), Kind::SkippedFolder(reason), None);
                         entries.skip_current_dir();
                     }
@@ -62,16 +70,16 @@ impl Walk {
         Ok(listing.indexed())
     }
 
-    fn reason_to_skip(&self, folder: &DirEntry) -> Option<Reason> {
+    fn reason_to_skip(&self, folder: &DirEntry, resolved: &Path) -> Option<Reason> {
         if folder.is_hidden() || folder.file_name() == "__MACOSX" {
             return Some(Reason::Hidden);
         }
         if folder.file_name().to_str().is_some_and(layout::is_not_for_solving) {
             return Some(Reason::NotForSolving);
         }
-        match dunce::canonicalize(folder.path()).ok()? {
+        match resolved {
             path if path.starts_with(&self.output) => Some(Reason::OwnOutput),
-            path if Some(&path) == self.expected.as_ref() => Some(Reason::ExpectedFolder),
+            path if Some(path) == self.expected.as_deref() => Some(Reason::ExpectedFolder),
             _ => None,
         }
     }

@@ -98,6 +98,7 @@ impl Server {
                 server: self,
                 tree,
                 is_paired,
+                observer: kernel::Observer::default(),
                 stdout: Some(stdout),
                 stderr: Some(stderr),
                 output_size: 0,
@@ -151,6 +152,7 @@ struct Running<'a> {
     server: &'a mut Server,
     tree: Tree,
     is_paired: bool,
+    observer: kernel::Observer,
     stdout: Option<PipeReader>,
     stderr: Option<PipeReader>,
     output_size: u64,
@@ -216,7 +218,8 @@ impl Watched for Running<'_> {
 
     fn tell_partner(&mut self, sample: Sample) -> io::Result<bool> {
         if self.is_paired {
-            let activity = if sample.is_runnable { Activity::Running } else { kernel::activity() };
+            let activity =
+                if sample.is_runnable { Activity::Running } else { self.observer.activity() };
             self.server.reply(Reply::Activity(activity))?;
         }
         Ok(self.is_paired)

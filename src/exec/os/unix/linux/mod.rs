@@ -11,7 +11,7 @@ pub use confine::{confinement_gap, within};
 pub use footprint::shrink as shrink_footprint;
 use rustix::process::{getpid, set_child_subreaper};
 pub use tree::{Tree, kill_orphans_of};
-pub use usage::activity;
+pub use usage::Observer;
 
 pub fn become_supervisor() -> io::Result<()> {
     rustix::thread::set_name(super::serve::PROCESS_NAME)?;

@@ -66,21 +66,36 @@ impl Meter {
     }
 }
 
-/// Goes by the system call that each thread is in.
-pub fn activity() -> Activity {
-    let threads = descendants(getpid()).into_iter().flat_map(threads);
-    let calls: Vec<_> =
-        threads.filter_map(|t| fs::read_to_string(t.join("syscall")).ok()).collect();
-    let is_in = |start: String| calls.iter().any(|call| call.starts_with(&start));
-    let sleeps = [libc::SYS_nanosleep, libc::SYS_clock_nanosleep];
-    if is_in("running".to_owned()) {
-        Activity::Running
-    } else if is_in(format!("{} 0x0 ", libc::SYS_read))
-        && !sleeps.iter().any(|number| is_in(format!("{number} ")))
-    {
-        Activity::Reading
-    } else {
-        Activity::Sleeping
+/// Tells what a program is waiting for, by the system call that each thread is in.
+#[derive(Default)]
+pub struct Observer {
+    /// The scheduler's figures for the threads that were reading when last seen.
+    readers: Vec<String>,
+}
+
+impl Observer {
+    pub fn activity(&mut self) -> Activity {
+        let threads = descendants(getpid()).into_iter().flat_map(threads);
+        let read = |thread: &Path, file| fs::read_to_string(thread.join(file)).ok();
+        let calls: Vec<_> =
+            threads.filter_map(|thread| Some((read(&thread, "syscall")?, thread))).collect();
+        let those_in =
+            |start: String| calls.iter().filter(move |(call, _)| call.starts_with(&start));
+        let sleeps = [libc::SYS_nanosleep, libc::SYS_clock_nanosleep];
+        let readers = those_in(format!("{} 0x0 ", libc::SYS_read));
+        let readers: Vec<_> =
+            readers.map(|(_, thread)| read(thread, "schedstat").unwrap_or_default()).collect();
+        // In a quick dialogue a program is nearly always seen reading, but it has run in between.
+        let has_run = std::mem::replace(&mut self.readers, readers) != self.readers;
+        if has_run || those_in("running".to_owned()).next().is_some() {
+            Activity::Running
+        } else if self.readers.is_empty()
+            || sleeps.iter().any(|number| those_in(format!("{number} ")).next().is_some())
+        {
+            Activity::Sleeping
+        } else {
+            Activity::Reading
+        }
     }
 }
 

@@ -127,8 +127,13 @@ impl Drop for Tree {
 }
 
 /// POSIX does not say what a process waits for.
-pub fn activity() -> Activity {
-    Activity::Sleeping
+#[derive(Default)]
+pub struct Observer {}
+
+impl Observer {
+    pub fn activity(&mut self) -> Activity {
+        Activity::Sleeping
+    }
 }
 
 pub fn confinement_gap() -> Option<Gap> {
