@@ -8,7 +8,7 @@ use crate::sandbox::{PROJECT, Sandbox};
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = walkdir::WalkDir::new(format!("{PROJECT}/docs")).into_iter();
     let paths =
-        docs.map(|entry| entry.unwrap().into_path()).chain([Path::new(PROJECT).join("README.md")]);
+        docs.map(|entry| entry.unwrap().into_path()).chain(["README.md", "README.ko.md"].map(|name| Path::new(PROJECT).join(name)));
     let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -33,7 +33,7 @@ fn steady_words(line: &str) -> Vec<&str> {
 }
 
 #[test]
-#[cfg_attr(not(unix), ignore = "it needs a shell")]
+#[cfg_attr(any(not(target_os = "linux"), portable), ignore = "it needs a shell, gcc and Landlock")]
 fn every_transcript_is_what_its_commands_print() {
     for transcript in blocks("console") {
         let sandbox = Sandbox::new();
@@ -45,7 +45,9 @@ fn every_transcript_is_what_its_commands_print() {
             transcript.lines().partition(|line| line.starts_with("$ "));
         let ran =
             sandbox.shell(&commands.iter().map(|line| &line[2..]).collect::<Vec<_>>().join("\n"));
-        assert_eq!(ran.stderr, "", "{transcript}");
+        // Whether the kernel can confine a program is not the manual's business.
+        let complaints: Vec<_> = ran.stderr.lines().filter(|line| !line.contains("confine")).collect();
+        assert_eq!(complaints, [""; 0], "{transcript}");
         let printed: Vec<_> = ran.stdout.lines().map(steady_words).collect();
         assert_eq!(
             printed,
@@ -59,7 +61,7 @@ fn every_transcript_is_what_its_commands_print() {
 #[test]
 fn every_config_example_loads() {
     for config in blocks("toml") {
-        Sandbox::with_cases(1).write("config.toml", config).run("list").exits(0).says("1 case");
+        Sandbox::with_cases(1).write("sol.cpp", "").write("fast.cpp", "").write("config.toml", config).run("list").exits(0).says("1 case");
     }
 }
 
