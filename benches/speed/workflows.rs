@@ -2,8 +2,6 @@
 
 use std::fs;
 use std::path::Path;
-use std::thread::sleep;
-use std::time::Duration;
 
 use crate::harness::{Bench, baseline, medians, show};
 
@@ -23,13 +21,7 @@ fn write_edit(bench: &Bench, source: &str, to: &str, edit: &str) {
 
 /// It is compiled in the background, after the first run.
 fn wait_for_header(bench: &Bench) {
-    let has_header = || {
-        let mut entries = walkdir::WalkDir::new(bench.path("cache")).into_iter().flatten();
-        entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "gch"))
-    };
-    (0..600).take_while(|_| !has_header()).for_each(|_| sleep(Duration::from_millis(100)));
-    // The file appears when the compiler starts.
-    sleep(Duration::from_secs(15));
+    bench.shell("while pgrep -f '[c]aserun --precompile' >/dev/null; do sleep 0.2; done");
     bench.settle();
 }
 
@@ -125,11 +117,13 @@ pub fn verifying(bench: &Bench) {
     let packages = std::env::var_os("CASERUN_PACKAGES").expect("CASERUN_PACKAGES names packages");
     for package in std::env::split_paths(&packages) {
         let name = package.file_name().unwrap().to_str().unwrap();
-        // verifyproblem takes only letters and digits for a package's name.
+        // The peer takes only letters and digits for a package's name.
         bench.time("cp", &["-r", Path::to_str(&package).unwrap(), "package"]);
         let afresh = |_| {
             bench.shell("rm -rf cache outputs");
-            bench.caserun("verify package -o outputs")
+            let seconds = bench.caserun("verify package -o outputs");
+            wait_for_header(bench);
+            seconds
         };
         let peer = |_| {
             bench.shell("verifyproblem package -p submissions >log || true; grep -q tested: log")

@@ -190,10 +190,11 @@ fn origin(finding: &Finding, hunt: &Hunt) -> String {
             format!("`{}`", show::printable(shell_words::join(words).as_bytes()))
         });
     let size = |length: usize| show::size(length as u64);
-    let shrinking = finding.shrunk_from.map(|length| match [length, finding.failure.input.len()].map(size) {
-        [before, after] if before == after => ", with lower numbers".to_owned(),
-        [before, after] => format!(", shrunk from {before} to {after}"),
-    });
+    let shrinking =
+        finding.shrunk_from.map(|length| match [length, finding.failure.input.len()].map(size) {
+            [before, after] if before == after => ", with lower numbers".to_owned(),
+            [before, after] => format!(", shrunk from {before} to {after}"),
+        });
     let label = if hunt.is_validated() {
         ""
     } else {

@@ -7,8 +7,9 @@ use crate::sandbox::{PROJECT, Sandbox};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = walkdir::WalkDir::new(format!("{PROJECT}/docs")).into_iter();
-    let paths =
-        docs.map(|entry| entry.unwrap().into_path()).chain(["README.md", "README.ko.md"].map(|name| Path::new(PROJECT).join(name)));
+    let paths = docs
+        .map(|entry| entry.unwrap().into_path())
+        .chain(["README.md", "README.ko.md"].map(|name| Path::new(PROJECT).join(name)));
     let pages = paths.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -46,7 +47,8 @@ fn every_transcript_is_what_its_commands_print() {
         let ran =
             sandbox.shell(&commands.iter().map(|line| &line[2..]).collect::<Vec<_>>().join("\n"));
         // Whether the kernel can confine a program is not the manual's business.
-        let complaints: Vec<_> = ran.stderr.lines().filter(|line| !line.contains("confine")).collect();
+        let complaints: Vec<_> =
+            ran.stderr.lines().filter(|line| !line.contains("confine")).collect();
         assert_eq!(complaints, [""; 0], "{transcript}");
         let printed: Vec<_> = ran.stdout.lines().map(steady_words).collect();
         assert_eq!(
@@ -61,7 +63,13 @@ fn every_transcript_is_what_its_commands_print() {
 #[test]
 fn every_config_example_loads() {
     for config in blocks("toml") {
-        Sandbox::with_cases(1).write("sol.cpp", "").write("fast.cpp", "").write("config.toml", config).run("list").exits(0).says("1 case");
+        Sandbox::with_cases(1)
+            .write("sol.cpp", "")
+            .write("fast.cpp", "")
+            .write("config.toml", config)
+            .run("list")
+            .exits(0)
+            .says("1 case");
     }
 }
 

@@ -1,9 +1,9 @@
 //! The files under one folder, stored compactly enough for millions of them.
 
 use std::borrow::Cow;
-
 use std::hash::Hasher;
 use std::io;
+use std::ops::Range;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use hashbrown::HashTable;
@@ -43,7 +43,7 @@ pub struct Listing {
     root: Root,
     /// Every printable name, end to end.
     names: String,
-    ends: Vec<usize>,
+    ends: Vec<u32>,
     kinds: Vec<Kind>,
     /// The true paths of the files whose names had to be spelled out.
     odd_paths: FxHashMap<FileId, PathBuf>,
@@ -75,9 +75,19 @@ impl Listing {
             '/' => self.names.push_str(&name),
             _ => self.names.push_str(&name.replace(MAIN_SEPARATOR, "/")),
         }
-        self.ends.push(self.names.len());
+        self.ends.push(self.names.len() as u32);
         self.kinds.push(kind);
         self.faults.extend(fault.map(|fault| (id, fault)));
+    }
+
+    /// There must be room to restate every name.
+    pub fn is_full(&self) -> bool {
+        self.names.len() > u32::MAX as usize / 4
+    }
+
+    /// Frees the memory behind [`Self::named_like`], which then finds nothing.
+    pub fn drop_index(&mut self) {
+        self.by_folded_name = HashTable::new();
     }
 
     /// Makes [`Self::named_like`] work, once every file is in.
@@ -95,8 +105,8 @@ impl Listing {
     /// with small cases, fetching scattered names costs more than solving does.
     pub fn restated(&mut self, id: FileId) -> FileId {
         let copy = FileId(self.kinds.len() as u32);
-        self.names.extend_from_within(self.ends[id.index()]..self.ends[id.index() + 1]);
-        self.ends.push(self.names.len());
+        self.names.extend_from_within(self.span(id));
+        self.ends.push(self.names.len() as u32);
         self.kinds.push(self.kind(id));
         self.odd_paths.extend(self.odd_paths.get(&id).cloned().map(|path| (copy, path)));
         self.faults.extend(self.faults.get(&id).cloned().map(|fault| (copy, fault)));
@@ -112,7 +122,11 @@ impl Listing {
     }
 
     pub fn name(&self, id: FileId) -> &str {
-        &self.names[self.ends[id.index()]..self.ends[id.index() + 1]]
+        &self.names[self.span(id)]
+    }
+
+    fn span(&self, id: FileId) -> Range<usize> {
+        self.ends[id.index()] as usize..self.ends[id.index() + 1] as usize
     }
 
     pub fn kind(&self, id: FileId) -> Kind {

@@ -53,6 +53,7 @@ impl CaseFolder {
         sorted
             .pairs
             .sort_unstable_by(|a, b| natural::compare(inputs.name(a.input), inputs.name(b.input)));
+        inputs.drop_index();
         for pair in &mut sorted.pairs {
             pair.input = inputs.restated(pair.input);
             if let Some(Answer::Beside(id)) = &mut pair.answer {

@@ -6,9 +6,10 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::layout;
 use super::listing::{Kind, Listing};
-use crate::error::{Context, Result, cause};
+use crate::error::{Context, Error, Result, cause};
 use crate::fs;
 use crate::source::Reason;
+use crate::text::show;
 
 pub struct Walk {
     /// Resolved. Nothing in it is a case or an expected file.
@@ -28,6 +29,12 @@ impl Walk {
         // The resolved path of each folder on the way down. Resolving each anew is slow in a deep tree.
         let mut trail = vec![fs::resolve(root)];
         while let Some(entry) = entries.next() {
+            if listing.is_full() {
+                return Err(Error::new(format!(
+                    "the names below {} take more than 1 GiB",
+                    show::path(root)
+                )));
+            }
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {
                     trail.truncate(entry.depth());
