@@ -104,7 +104,8 @@ fn executable(program: &Program) -> Result<PathBuf> {
     find_on_path(name).ok_or_else(|| {
         let runs = ensure_executable(&local).is_ok();
         let help = if runs { format!("write ./{name}") } else { NOT_A_PROGRAM.to_owned() };
-        Error::new(format!("cannot start `{name}`: there is no such program on PATH"))
+        let or_file = if name.contains('.') && !local.exists() { ", and no such file" } else { "" };
+        Error::new(format!("cannot start `{name}`: there is no such program on PATH{or_file}"))
             .with_help(local.is_file().then_some(help))
     })
 }

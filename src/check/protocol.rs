@@ -145,6 +145,14 @@ fn testlib(reply: &Reply<'_>) -> Said {
             let number = after(POINTS).and_then(|rest| rest.split_whitespace().next());
             scored(number.and_then(Score::parse).map(Award::Points))
         }
+        // Whatever has lost its exit code, as a pipe does, its words are no acceptance.
+        (Exit::Code(0), Some(line)) if after("ok ").is_none() && !line.starts_with(POINTS) => {
+            if line.starts_with("FAIL ") {
+                Said::Nothing(Fault::Exit(Exit::Code(0)))
+            } else {
+                Said::Wrong
+            }
+        }
         (Exit::Code(0), None) if speaks_cms(reply) => Said::Nothing(Fault::SpeaksCms),
         (Exit::Code(0), _) => Said::Valid(None),
         // An interpreter that meets an exception or no script exits with 1 or 2 as well.

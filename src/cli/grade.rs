@@ -84,7 +84,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let request = Request {
         sheet: SheetFile::named(&args.sheet.unwrap_or(output.join("marks.csv")))?,
         feedback: args.feedback.unwrap_or(output.join("feedback")),
-        hidden: config::case_globs(&args.hide)?,
+        hidden: args.hide,
         keeps_others: !args.only.is_empty(),
     };
 
@@ -101,6 +101,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         terminal.lines(roster(&class).lines().chain([String::new()]));
     }
     terminal.warn(&strays(&class));
+    let names: Vec<_> = class.problems.iter().map(|problem| problem.name.as_str()).collect();
+    terminal.warn(&settings.problems.tables_for_none_of(&names));
 
     let signals = Signals::catch(terminal)?;
     let mut live = Live::new(terminal, Verbosity { quiet: args.quiet, verbose: false }, output);

@@ -217,8 +217,13 @@ fn notes(settings: &Settings, plan: &Plan, conclusion: &Conclusion) -> Vec<Strin
             0 => String::new(),
             count => format!(" {} checked again;", show::counted(count, "kept output")),
         };
+        let reason = if work.rows_carried > 0 {
+            ", since nothing that decides them has changed"
+        } else {
+            ""
+        };
         notes.push(format!(
-            "Ran {};{rechecked} {} carried over, since nothing that decides them has changed.",
+            "Ran {};{rechecked} {} carried over{reason}.",
             show::counted(work.cases_run, "case"),
             show::counted(work.rows_carried, "row"),
         ));

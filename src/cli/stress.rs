@@ -113,7 +113,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
             let folder = args.save.unwrap_or(settings.inputs.path);
             let saved = save(finding, &folder)?;
             terminal.line(format_args!(
-                "\n{} Found in {rounds}. {}",
+                "\n{} The first failure took {rounds}. {}",
                 paint("Failed.", Standing::Failed),
                 origin(finding, &hunt)
             ));

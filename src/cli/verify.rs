@@ -12,7 +12,7 @@ use super::signals::Signals;
 use super::terminal::Terminal;
 use crate::config::{self, Options, Purpose, Reuse};
 use crate::error::{Error, Result};
-use crate::model::Standing;
+use crate::model::{Standing, Verdict};
 use crate::report::{Headline, totals};
 use crate::text::{Table, show};
 use crate::workflow::keep_outputs_out_of_package;
@@ -184,10 +184,15 @@ fn last_line(verified: &[&Verified], has_every_package: bool) -> String {
                 .count()
         })
         .sum();
-    let caveat = if summaries().all(|summary| summary.is_complete()) {
-        ""
-    } else {
-        ", as far as the cases that ran can tell"
+    let caveat = match summaries().map(|summary| summary.expected(Verdict::Skipped)).sum() {
+        _ if !summaries().all(|summary| summary.is_complete()) => {
+            ", as far as the cases that ran can tell".to_owned()
+        }
+        0 => String::new(),
+        spared => format!(
+            ". Slow solutions were spared {}, which --all-cases checks too",
+            show::counted(spared, "case")
+        ),
     };
     format!("{} {met} of {} as claimed{caveat}.", headline(worst), show::counted(all, "solution"))
 }

@@ -137,6 +137,22 @@ impl Problems {
         }
     }
 
+    /// A warning for each table that is for none of the problems that were found on disk.
+    pub fn tables_for_none_of(&self, names: &[&str]) -> Vec<String> {
+        let is_idle = |entry: &&Declared| {
+            entry.span.is_some()
+                && entry.problem != ProblemName::Custom
+                && names.iter().all(|name| values::problem_name(name) != entry.problem)
+        };
+        let warning = |name| {
+            format!(
+                "[problem.{name}] is not used, as no problem has that name: {}",
+                near_miss(name, names.iter().copied())
+            )
+        };
+        self.declared.iter().filter(is_idle).map(Declared::name).map(warning).collect()
+    }
+
     /// Looks up a problem that a rule or a flag names. With a program to solve it, `auto` is `custom`.
     pub(super) fn choose(
         &mut self,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use super::builtin::{self, Solved};
 use super::helper::{failure_of, in_brief};
-use super::{Judge, Made, Opened, Step};
+use super::{Judge, Made, Opened, Shelves, Step};
 use crate::fs::Blob;
 use crate::model::{Cause, CheckerSpec, Exit, Helper, Method, Role, Solver, Validator};
 
@@ -28,6 +28,15 @@ impl Judge<'_> {
         Ok(Exam { case, solved, made_answer })
     }
 
+    /// The same, without trusting an answer that the reference has made before.
+    pub fn examine_afresh<'a>(&mut self, case: Opened<'a>) -> Step<Exam<'a>> {
+        let shelves = self.shelves;
+        self.shelves = shelves.map(|shelves| Shelves { are_trusted: false, ..shelves });
+        let exam = self.examine(case);
+        self.shelves = shelves;
+        exam
+    }
+
     /// Fails unless every validator accepts the input.
     pub fn validate(&mut self, validators: &[Validator], input: Blob<'_>) -> Step<()> {
         for Validator { program, arguments, valid_codes } in validators {
@@ -39,7 +48,12 @@ impl Judge<'_> {
                 (None, Exit::Code(code)) if valid_codes.contains(code) => {}
                 // Many validators reject by a failed assertion, so a crash is a rejection too.
                 (None, _) => {
-                    let message = in_brief(&[&call.stderr, call.stdout.start()].join(&b' '));
+                    let mut message = in_brief(&[&call.stderr, call.stdout.start()].join(&b' '));
+                    if call.finish.is_success() {
+                        message = format!("it exits with 0, and only 42 means valid. {message}")
+                            .trim_end()
+                            .to_owned();
+                    }
                     return Err(Cause::Rejected { role: Role::Validator, message }.into());
                 }
                 (Some(_), _) => {
@@ -54,6 +68,11 @@ impl Judge<'_> {
 }
 
 impl Exam<'_> {
+    /// Whether the reference has just run.
+    pub fn has_new_answer(&self) -> bool {
+        matches!(self.made_answer, Some(Made::Shelved(_) | Made::Loose(_)))
+    }
+
     /// What `solver` is held to: the expected file, or else what the reference or the built-in
     /// solver has made.
     pub fn answer_for(&self, solver: &Solver) -> Option<Blob<'_>> {

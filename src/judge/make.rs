@@ -24,6 +24,8 @@ pub struct Shelves<'a> {
 }
 
 pub enum Made {
+    /// By an earlier run.
+    Remembered(PathBuf),
     Shelved(PathBuf),
     Loose(Output),
 }
@@ -31,7 +33,7 @@ pub enum Made {
 impl Made {
     pub fn blob(&self) -> Blob<'_> {
         match self {
-            Self::Shelved(path) => Blob::File(path),
+            Self::Remembered(path) | Self::Shelved(path) => Blob::File(path),
             Self::Loose(output) => output.blob(),
         }
     }
@@ -115,13 +117,14 @@ impl Judge<'_> {
         let fingerprints = || makers.iter().filter_map(|program| programs.fingerprint(program));
         let key = fingerprints().map(|own| own.digest()).chain([rest]).collect();
         let shelf = Shelf::new(shelves.output_folder, case, kind);
-        if !(shelves.are_trusted && shelf.path(key).is_file()) {
-            let output = make(self)?;
-            if fingerprints().any(|own| own.changed_file().is_some()) {
-                return Ok(Made::Loose(output));
-            }
-            self.prepared(shelf.put(key, output.blob()))?;
+        if shelves.are_trusted && shelf.path(key).is_file() {
+            return Ok(Made::Remembered(shelf.path(key)));
         }
+        let output = make(self)?;
+        if fingerprints().any(|own| own.changed_file().is_some()) {
+            return Ok(Made::Loose(output));
+        }
+        self.prepared(shelf.put(key, output.blob()))?;
         Ok(Made::Shelved(shelf.path(key)))
     }
 }

@@ -47,7 +47,7 @@ pub struct Grader {
     pub stops_at_failure: bool,
     /// A member that is run, but does not count.
     pub ignores: Option<String>,
-    /// The most that it can score, where its cases do not tell.
+    /// The most that it may score.
     pub ceiling: Option<Score>,
 }
 
@@ -184,7 +184,7 @@ fn ceiling(group: &Group, members: &[Grade]) -> Option<Score> {
         members.iter().filter(|m| grader.and_then(|g| g.ignores.as_ref()) != Some(&m.name));
     let ceilings: Option<Vec<_>> = counted.map(|member| member.mark?.out_of).collect();
     let folded = ceilings.map(|ceilings| group.fold.apply(ceilings.into_iter()));
-    group.points.or(folded).or(grader.and_then(|grader| grader.ceiling))
+    group.points.or(folded.into_iter().chain(grader.and_then(|grader| grader.ceiling)).min())
 }
 
 /// `None` if some member has points out of an unknown maximum.

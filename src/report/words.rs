@@ -121,6 +121,9 @@ fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
             )
         }
         Cause::NothingHandedIn => "nothing was handed in".to_owned(),
+        Cause::Ambiguous(files) if let [file] = &files[..] => {
+            format!("{NOT_RUN}it is not known whether {file} holds the solution")
+        }
         Cause::Ambiguous(files) => {
             format!("{NOT_RUN}each of {} could be the solution", files.join(" and "))
         }
@@ -193,6 +196,11 @@ fn fault_phrase(role: Role, fault: &Fault) -> String {
             show::duration(*limit)
         ),
         Fault::OverSpace => "used too much memory or output".to_owned(),
+        Fault::Exit(Exit::Code(code @ (42 | 43)))
+            if matches!(role, Role::Checker | Role::Interactor) =>
+        {
+            format!("exits with {code} as Kattis's do, so it needs --checker kattis")
+        }
         Fault::Exit(exit) => format!("failed, {}", exit_phrase(exit)),
         Fault::Crashed => "crashed".to_owned(),
         Fault::SpeaksCms => "answers as a CMS checker does, so it needs --checker cms".to_owned(),

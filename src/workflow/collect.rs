@@ -92,11 +92,16 @@ impl<'a> Collector<'a> {
         let rows_run = self.work.rows_run;
         for (solver, result) in task.solvers.iter().zip(result.results) {
             let is_new = !matches!(result, SolverResult::Carried(_));
+            // A result that is known to break the solver's claim is never left out.
+            let breaks_claim = |outcome: &Outcome| {
+                let verdict = outcome.clone().held_to(task.limits).verdict();
+                Standing::of(verdict, solver.claim.permitted, settings.policy) == Standing::Failed
+            };
+            let is_spared = settlements.as_ref().is_some_and(|all| all.spare(solver, task))
+                && !matches!(&result, SolverResult::Carried(outcome) if breaks_claim(outcome));
             let outcome = match result {
                 SolverResult::Absent => continue,
-                _ if settlements.as_ref().is_some_and(|all| all.spare(solver, task)) => {
-                    Outcome::new(Ruling::NotNeeded)
-                }
+                _ if is_spared => Outcome::new(Ruling::NotNeeded),
                 SolverResult::Carried(outcome) => {
                     self.work.rows_carried += 1;
                     outcome

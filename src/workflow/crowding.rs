@@ -49,8 +49,7 @@ impl Crowding {
         let held = |judgement: &Judgement| judgement.outcome.clone().held_to(task.limits);
         let mut in_company = None;
         if !self.record().loners.contains(&solver.name) {
-            let _company = self.floor.read().unwrap_or_else(PoisonError::into_inner);
-            let judgement = judge()?;
+            let judgement = self.in_company(&mut judge)?;
             let outcome = held(&judgement);
             let is_doubtful = match is_time_out(&outcome) {
                 true => self.doubts_time_out(solver, task, &outcome),
@@ -61,12 +60,30 @@ impl Crowding {
             }
             in_company = Some(outcome);
         }
-        let _solitude = self.floor.write().unwrap_or_else(PoisonError::into_inner);
-        let alone = judge()?;
+        let alone = self.alone(judge)?;
         if let Some(in_company) = in_company {
             self.learn(solver, &in_company, &held(&alone));
         }
         Ok(alone)
+    }
+
+    /// Whether a validator or the reference of `task` could be disturbed in its working folder.
+    pub fn can_disturb_exam(&self, task: &Task, programs: &Programs) -> bool {
+        let helpers =
+            task.validators.iter().map(|validator| &validator.program).chain(&task.reference);
+        let mut built = helpers.filter_map(|program| programs.get(program));
+        self.jobs > 1
+            && built.any(|built| matches!(built, Built::Ready(program) if !program.is_source()))
+    }
+
+    pub fn in_company<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _company = self.floor.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _solitude = self.floor.write().unwrap_or_else(PoisonError::into_inner);
+        work()
     }
 
     /// The solvers that gave other results in company.

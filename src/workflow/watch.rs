@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Plan;
-use crate::build::{Fingerprint, Programs};
+use crate::build::{Fingerprint, Programs, parts_of};
 use crate::config::Settings;
 use crate::fs::{self, Digest, Stamp};
 
@@ -50,8 +50,7 @@ impl Watch {
             .flatten()
             .filter_map(|file| file.path())
             .collect();
-        let programs = settings.tasks.iter().flat_map(|(_, task)| task.programs());
-        let named: Vec<_> = programs.map(|program| program.path_of(&program.name)).collect();
+        let named = named_programs(settings);
         let roots = settings
             .parts
             .iter()
@@ -59,8 +58,11 @@ impl Watch {
             .chain([&settings.inputs])
             .map(|inputs| inputs.path.clone());
         let roots: Vec<_> = roots.collect();
-        let folders =
-            files.iter().map(|file| fs::folder_of(file)).chain(roots.iter().map(PathBuf::as_path));
+        let folders = files
+            .iter()
+            .chain(&named)
+            .map(|file| fs::folder_of(file))
+            .chain(roots.iter().map(PathBuf::as_path));
         let folders: BTreeSet<_> = folders.map(Path::to_owned).collect();
         let folders =
             folders.into_iter().map(|folder| (folder.clone(), Stamp::of(&folder))).collect();
@@ -116,9 +118,19 @@ impl Watched {
     }
 }
 
+fn named_programs(settings: &Settings) -> Vec<PathBuf> {
+    let programs = settings.tasks.iter().flat_map(|(_, task)| task.programs());
+    programs.map(|program| program.path_of(&program.name)).collect()
+}
+
+/// Of the names of the cases, and of the files that the sources pull in.
 fn listing(settings: &Settings) -> Digest {
+    let mut sources = named_programs(settings);
+    sources.retain(|path| settings.languages.of_file(path).is_some());
+    let parts = sources.iter().flat_map(|source| parts_of(source, &settings.languages));
+    let parts: Digest = parts.map(|part| Digest::of(part.as_os_str().as_encoded_bytes())).collect();
     let names = |plan: Plan| {
         plan.all().map(|case| Digest::of_value(&(case.name, case.answer.is_some()))).collect()
     };
-    Plan::without_running(settings).map(names).unwrap_or_default()
+    Plan::without_running(settings).map_or(Digest::default(), names).then(parts)
 }

@@ -38,6 +38,15 @@ pub enum SolverResult {
     Absent,
 }
 
+impl SolverResult {
+    fn new_outcome(&self) -> Option<&Outcome> {
+        match self {
+            Self::Judged(outcome) | Self::Rechecked(outcome) => Some(outcome),
+            Self::Carried(_) | Self::Absent => None,
+        }
+    }
+}
+
 pub struct Worker<'a> {
     buffers: Buffers,
     desk: Desk<'a>,
@@ -59,6 +68,8 @@ struct Current<'a> {
     opened: std::result::Result<Opened<'a>, Outcome>,
     /// Made for the first solver that has to be judged.
     exam: Option<std::result::Result<Exam<'a>, Outcome>>,
+    /// The exam was made in company that may have disturbed it.
+    is_exam_in_doubt: bool,
 }
 
 /// What is left of an earlier result.
@@ -104,26 +115,31 @@ impl<'a> Worker<'a> {
         let case = Case { input: generated.as_ref().map_or(case.input, Made::blob), ..case };
         let runs_programs = plan.task(&case).programs().next().is_some();
         let stamps = runs_programs.then(|| stamps_of(&case));
-        let opened =
-            match failure.map_or_else(|| judge::open(plan.source.tasks(), &case, buffers), Err) {
-                Ok(opened) => Ok(opened),
-                Err(stop) => Err(desk.outcome_of(stop, case.path)?),
-            };
+        let opened = failure.map_or_else(|| judge::open(plan.source.tasks(), &case, buffers), Err);
+        let opened = desk.or_outcome(opened, case.path)?;
         let task = opened.as_ref().map_or(case.task, |opened| opened.task_id);
         let case_keys = opened.as_ref().ok().and_then(|opened| keys.of(opened));
         let is_selected = plan.place(index) == Place::Selected;
-        let mut current = Current { is_selected, opened, exam: None };
+        let mut current = Current { is_selected, opened, exam: None, is_exam_in_doubt: false };
 
         let mut results = Vec::with_capacity(1);
         for (position, (solver, target)) in plan.outputs(case).enumerate() {
             let keys = case_keys.map(|keys| keys.with_solver(position));
             let settlements = desk.run.settlements.as_ref();
             if settlements.is_some_and(|all| all.spare(solver, plan.task(&case))) {
-                results.push(SolverResult::Judged(Outcome::new(Ruling::NotNeeded)));
+                results.push(match desk.recall(&current, solver, &target, keys) {
+                    Recalled::Outcome(outcome) => SolverResult::Carried(outcome),
+                    _ => SolverResult::Judged(Outcome::new(Ruling::NotNeeded)),
+                });
                 continue;
             }
-            let result = desk.result_for(&mut current, solver, &target, keys)?;
-            if let SolverResult::Judged(outcome) | SolverResult::Rechecked(outcome) = &result
+            let mut result = desk.result_for(&mut current, solver, &target, keys)?;
+            if result.new_outcome().is_some_and(|outcome| outcome.cause().is_some())
+                && desk.examine_again_alone(&mut current, &target)?
+            {
+                result = desk.result_for(&mut current, solver, &target, keys)?;
+            }
+            if let Some(outcome) = result.new_outcome()
                 && !matches!(outcome.ruling, Ruling::NotReached)
             {
                 let is_steady = |stamps: &_| {
@@ -222,12 +238,39 @@ impl Desk<'_> {
         let exam = match (current.exam.take(), &current.opened) {
             (Some(exam), _) => exam,
             (None, Err(outcome)) => Err(outcome.clone()),
-            (None, Ok(opened)) => match self.judge.examine(*opened) {
-                Ok(exam) => Ok(exam),
-                Err(stop) => Err(self.outcome_of(stop, target)?),
-            },
+            (None, Ok(opened)) => {
+                let Run { crowding, programs, .. } = self.run;
+                let mut examine = || self.judge.examine(*opened);
+                let is_exposed = crowding.can_disturb_exam(opened.task, programs);
+                let exam = if is_exposed { crowding.in_company(examine) } else { examine() };
+                current.is_exam_in_doubt =
+                    is_exposed && exam.as_ref().map_or(true, Exam::has_new_answer);
+                self.or_outcome(exam, target)?
+            }
         };
         Ok(current.exam.insert(exam))
+    }
+
+    /// True if there was a doubt to settle.
+    fn examine_again_alone(&mut self, current: &mut Current<'_>, target: &Path) -> Result<bool> {
+        let (true, Ok(opened)) = (std::mem::take(&mut current.is_exam_in_doubt), &current.opened)
+        else {
+            return Ok(false);
+        };
+        let exam = self.run.crowding.alone(|| self.judge.examine_afresh(*opened));
+        current.exam = Some(self.or_outcome(exam, target)?);
+        Ok(true)
+    }
+
+    fn or_outcome<T>(
+        &self,
+        step: std::result::Result<T, Stop>,
+        target: &Path,
+    ) -> Result<std::result::Result<T, Outcome>> {
+        match step {
+            Ok(value) => Ok(Ok(value)),
+            Err(stop) => self.outcome_of(stop, target).map(Err),
+        }
     }
 
     /// Puts the output and the logs in their places, or removes those that an earlier run left.

@@ -44,6 +44,14 @@ fn a_testlib_checker_is_called_and_understood() {
     assert_eq!(rows[1], "WA the checker rejects it: mine key -x");
 }
 
+#[test]
+fn testlibs_words_outrank_an_exit_code_of_0() {
+    for (words, verdict) in [("wrong answer x", "WA"), ("FAIL x", "ERROR"), ("ok x", "AC")] {
+        let rows = verdicts_for_exit_codes("testlib", &format!("warn {words}"), &[0, 1]);
+        assert!(rows[0].starts_with(verdict), "{rows:?}");
+    }
+}
+
 /// Does with a fourth argument what testlib does, after reading a limit from it.
 const REPORTING_CHECKER: &str = r#"
 write $cache/most $4; if-file $4 write $cache/most <$4

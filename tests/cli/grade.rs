@@ -160,6 +160,63 @@ fn only_what_has_changed_runs_again() {
 }
 
 #[test]
+fn only_never_leaves_another_student_a_wrong_mark_or_none() {
+    let sandbox = course();
+    sandbox.write_all("c", &[("ann/echo.play", "copy"), ("bo/echo.play", "say a")]);
+    let grade = |flags: &str| {
+        sandbox.run(&format!("grade tests --submissions c --sheet marks.csv {flags}"))
+    };
+    grade("").exits(0);
+    let whole = sandbox.read("marks.csv");
+    grade("--only ann -o elsewhere").refuses("to keep the other students' marks from");
+    grade("--report marks.csv").refuses("both the sheet and a report");
+    grade("--filter a.in");
+    grade("--only ann").refuses("last graded on other cases");
+    assert_eq!(sandbox.read("marks.csv"), whole);
+}
+
+#[test]
+fn a_slip_with_hide_reveals_nothing() {
+    let sandbox = course();
+    sandbox.write_all("c", &[("ann/echo.play", "copy"), ("bo/echo.play", "say a")]);
+    let grade = |flags: &str| sandbox.run(&format!("grade tests --submissions c {flags}"));
+    grade("--hide b.in --hide hiden").refuses("matches no case: hiden");
+    grade("").exits(0);
+    grade("--only ann --hide hidden").refuses("other students' feedback");
+    grade("--hide hidden").exits(0);
+    for forgetful in ["--only bo", ""] {
+        grade(forgetful).exits(0).warns("hidden stays hidden");
+        assert!(!sandbox.read("outputs/feedback/bo.txt").contains("riddle"));
+    }
+}
+
+#[test]
+fn a_damaged_zip_is_no_zero_and_a_misspelt_table_is_named() {
+    let sandbox = course();
+    sandbox.write("config.toml", format!("{PLAYS}[problem.ecko]\ntime_limit = '1s'"));
+    sandbox.write_all("c", &[("kim_su_1/echo.play", "copy"), ("kim_su_1/rest.zip", "PK\x03\x04")]);
+    let ran = sandbox.run("grade tests --submissions 'c/{student}_{id}'").exits(1);
+    ran.says("not known whether rest.zip holds").warns("[problem.ecko] is not used");
+    assert_eq!(sheet(&sandbox)[1..], ["kim_su,1,100,,"]);
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs gcc")]
+fn a_solution_in_several_files_is_built_whole() {
+    let sandbox = course();
+    let files = [
+        ("합.c", "#include \"util.h\"\nint main(void) { say(); }"),
+        ("util.h", "void say(void);"),
+        ("util.c", "#include <stdio.h>\nvoid say(void) { puts(\"c\"); }"),
+    ];
+    for (number, (name, text)) in files.into_iter().enumerate() {
+        sandbox.write(format!("c/ann/{name}"), text).write(format!("c/bo_5_{number}_{name}"), text);
+    }
+    sandbox.run("grade tests --submissions c").exits(0);
+    assert_eq!(sheet(&sandbox)[1..], ["ann,,0,100,100", "bo,5,0,100,100"]);
+}
+
+#[test]
 fn shards_merge_to_the_same_sheet() {
     let sandbox = course();
     sandbox

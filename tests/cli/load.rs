@@ -122,3 +122,15 @@ fn an_inherited_limit_is_worked_around_or_named() {
     sandbox.case("1", "[ $(ulimit -s) -lt 400000 ] && echo ok", "ok");
     sandbox.shell(&format!("ulimit -v 4000000; caserun {OBEY}")).exits(0);
 }
+
+#[test]
+#[cfg_attr(not(unix), ignore = "it needs a shell")]
+fn a_reference_or_a_validator_with_a_scratch_file_gives_the_verdicts_of_one_job() {
+    let sandbox = Sandbox::new();
+    (1..=6).for_each(|number| _ = sandbox.write(format!("inputs/{number}.in"), number.to_string()));
+    sandbox.write("ref", "cat >scratch; sleep 0.05; cat scratch");
+    sandbox.write("valid", "x=$(cat); echo $x >scratch; sleep 0.05; grep -q $x scratch");
+    for helper in ["--ref 'sh ref'", "--validator 'sh valid' --ref cat"] {
+        sandbox.run(&format!("--cmd cat -j 6 {helper}")).exits(0).says("6 AC");
+    }
+}

@@ -112,6 +112,51 @@ fn submissions_yaml_claims_things_of_some_cases() {
 }
 
 #[test]
+fn a_broken_claim_on_a_spared_case_counts_once_it_is_known() {
+    let sandbox = package(NEW, &["secret/1", "secret/2", "secret/3"]);
+    sandbox.write("p/submissions/time_limit_exceeded/slow.play", "unless $in 3 spin; say wrong");
+    sandbox.run("verify p -j 1").exits(0).says("spared 1 case, which --all-cases checks too");
+    for flags in ["--all-cases", ""] {
+        sandbox.run(&format!("verify p {flags}")).exits(1).says("gets WA on secret/3.in");
+    }
+}
+
+#[test]
+fn likely_slips_in_a_package_are_named() {
+    let sandbox = package(NEW, &["sample/a"]);
+    sandbox.remove("p/submissions/accepted/copy.play").write_all(
+        "p",
+        &[
+            ("submissions/acepted/a.play", "say b"),
+            (
+                "submissions/submissions.yaml",
+                "acepted/A.play: {permitted: [AC]}\nacepted: {secret/x: {permitted: [AC]}}",
+            ),
+            ("data/sample/lost.ans", ""),
+        ],
+    );
+    let ran =
+        sandbox.run("verify p").says("no solution is accepted").says("data/secret has no cases");
+    let ran =
+        ran.says("`acepted/A.play` in submissions.yaml matches no solution").says("`secret/x` in");
+    ran.says("data/sample/lost.ans has no .in file").says("there is no input validator");
+
+    kattis(&sandbox, "all/a", NEW, &["secret/1"]);
+    sandbox
+        .write("all/b/problem.yaml", NEW)
+        .run("verify all")
+        .refuses("all/b is no problem package");
+}
+
+#[test]
+fn a_score_beyond_its_range_is_unmet() {
+    let sandbox = package("type: scoring", &["secret/1", "secret/2", "secret/3"]);
+    sandbox.write("p/data/secret/testdata.yaml", "range: 0 3").run("verify p").exits(0);
+    sandbox.write("p/data/secret/testdata.yaml", "range: 0 2");
+    sandbox.run("verify p").exits(1).says("scores 3 in secret, whose range ends at 2");
+}
+
+#[test]
 fn a_slow_solution_stops_once_it_is_settled_and_nothing_runs_twice() {
     let sandbox = package(NEW, &["secret/1", "secret/2", "secret/3", "secret/4", "secret/5"]);
     sandbox.write_all(

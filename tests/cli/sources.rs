@@ -253,6 +253,20 @@ fn watching_runs_again_on_each_save_and_drops_a_run_that_is_out_of_date() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "it needs a shell")]
+fn watching_notices_a_missing_neighbour_when_it_appears() {
+    let sandbox = two_cases();
+    let mut run = sandbox.write("sol.sh", "source \"${0%/*}/lib.sh\"").start("sol.sh --watch");
+    let lines = BufReader::new(run.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut headlines = lines.filter(|line| line.contains(". 2 cases: "));
+    assert_eq!(headlines.next().unwrap(), "Failed. 2 cases: 2 RE");
+    std::fs::rename(sandbox.write("draft", "cat").path("draft"), sandbox.path("lib.sh")).unwrap();
+    assert_eq!(headlines.next().unwrap(), "Passed. 2 cases: 2 AC");
+    run.kill().unwrap();
+    run.wait().unwrap();
+}
+
+#[test]
 fn a_folder_with_the_name_of_a_new_command_still_runs() {
     let sandbox = Sandbox::with_plays();
     for name in ["stress", "verify", "grade"] {

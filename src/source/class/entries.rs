@@ -47,6 +47,8 @@ pub struct Entry {
     pub name: String,
     pub id: String,
     pub files: Vec<HandedIn>,
+    /// The zips that could not be unpacked.
+    pub sealed: Vec<String>,
     pub strays: Vec<Stray>,
 }
 
@@ -125,11 +127,12 @@ fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
         text[..first].rfind('/').map_or((".", &*text), |at| (&text[..=at], &text[at + 1..]));
     let mut expression =
         regex::escape(&composed(rest.trim_end_matches('/'))).replace(r"\*", "[^/]*");
-    for name in ["student", "problem", "id"] {
+    // A name is far more likely to hold a `_` than an id is.
+    for (name, shape) in [("student", "[^/]+?"), ("problem", "[^/]+?"), ("id", "[^/_]+?")] {
         let placeholder = regex::escape(&format!("{{{name}}}"));
         expression = expression
-            .replacen(&placeholder, &format!("(?<{name}>[^/]+?)"), 1)
-            .replace(&placeholder, "[^/]+?");
+            .replacen(&placeholder, &format!("(?<{name}>{shape})"), 1)
+            .replace(&placeholder, shape);
     }
     if expression.contains(r"\{") {
         return Err(Error::new(format!(
@@ -204,9 +207,13 @@ impl Entry {
                     self.add(inner, depth + 1, settings);
                 }
             }
-            Err(_) => self
-                .strays
-                .push(Stray::new(file.name, "it is a zip that is damaged, encrypted or too large")),
+            Err(_) => {
+                self.sealed.push(file.name.clone());
+                self.strays.push(Stray::new(
+                    file.name,
+                    "it is a zip that is damaged, encrypted or too large",
+                ));
+            }
         }
     }
 }

@@ -11,8 +11,10 @@ use crate::error::Result;
 use crate::fs::{self, Blob};
 use crate::model::{Method, Program};
 use crate::source::stage::Stage;
+use crate::text::decode::composed;
 
 const LARGEST_SOURCE: u64 = 16 << 20;
+const LARGEST_HELPER: u64 = 1 << 20;
 
 /// A file that is not judged.
 pub struct Stray {
@@ -53,7 +55,8 @@ struct Source<'a> {
 }
 
 pub fn sort_out(entry: Entry, problems: &[&str], workshop: Workshop<'_>) -> Result<Student> {
-    let Entry { name, id, files, mut strays } = entry;
+    let Entry { name, id, mut files, sealed, mut strays } = entry;
+    restore_names(&mut files, workshop)?;
     let sources: Vec<_> =
         files.iter().filter_map(|file| Source::of(file, problems, workshop)).collect();
     let mut used = BTreeSet::new();
@@ -68,7 +71,8 @@ pub fn sort_out(entry: Entry, problems: &[&str], workshop: Workshop<'_>) -> Resu
         let starters: Vec<_> = fitting().filter(|source| !is_part(source)).collect();
         let names: Vec<_> = starters.iter().map(|source| source.file.name.clone()).collect();
         let method = match starters[..] {
-            [] => Method::Missing,
+            [] if sealed.is_empty() => Method::Missing,
+            [] => Method::Ambiguous(sealed.clone()),
             [only] => {
                 let linked: Vec<_> =
                     sources.iter().filter(|other| only.links(other, workshop)).collect();
@@ -93,6 +97,25 @@ pub fn sort_out(entry: Entry, problems: &[&str], workshop: Workshop<'_>) -> Resu
         strays.push(Stray::new(file.name.clone(), reason));
     }
     Ok(Student { name, id, solutions, strays })
+}
+
+/// Some exports put the student's name before each file's, and then the files cannot find each other.
+fn restore_names(files: &mut [HandedIn], workshop: Workshop<'_>) -> Result<()> {
+    let is_renamed = |file: &&mut HandedIn| {
+        !file.name.contains('/')
+            && composed(&file.path.file_name().unwrap_or_default().to_string_lossy()) != file.name
+            && file.path.metadata().is_ok_and(|metadata| metadata.len() < LARGEST_HELPER)
+    };
+    let renamed: Vec<_> = files.iter_mut().filter(is_renamed).collect();
+    let names: BTreeSet<_> = renamed.iter().map(|file| file.name.to_lowercase()).collect();
+    if renamed.len() < 2 || names.len() < renamed.len() {
+        return Ok(());
+    }
+    let mut stage = Stage::default();
+    renamed.iter().try_for_each(|file| stage.add(&file.name, &file.path))?;
+    let folder = stage.folder(workshop.cache)?;
+    renamed.into_iter().for_each(|file| file.path = folder.join(&file.name));
+    Ok(())
 }
 
 impl<'a> Source<'a> {
@@ -131,8 +154,16 @@ impl<'a> Source<'a> {
             && workshop.languages.links_all(self.language)
             && other.language == self.language
             && other.file.path.starts_with(fs::folder_of(&self.file.path))
-            && !self.parts.contains(&other.file.path)
+            && !self.includes(other)
             && !other.has_main()
+    }
+
+    /// As text, so that compiling `other` too would define everything twice.
+    fn includes(&self, other: &Self) -> bool {
+        let name = other.file.path.file_name().unwrap_or_default().to_string_lossy();
+        self.text
+            .lines()
+            .any(|line| line.contains("include") && line.contains(&format!("{name}\"")))
     }
 
     fn has_part(&self, other: &Self, workshop: Workshop<'_>) -> bool {

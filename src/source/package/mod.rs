@@ -28,6 +28,9 @@ use crate::text::show;
 /// For the runs from which a time limit is inferred.
 pub const GENEROUS_TIME: Duration = Duration::from_secs(60);
 
+pub const PARTS: &str =
+    "a package has problem.yaml and data/, or problem.xml, or task.yaml and input/";
+
 pub struct Package {
     pub name: String,
     pub root: PathBuf,
@@ -40,6 +43,8 @@ pub struct Package {
     pub self_tests: Vec<SelfTest>,
     /// What it holds and caserun leaves out.
     pub not_run: Vec<String>,
+    /// What its format allows, but is likely a slip.
+    pub warnings: Vec<String>,
     harness: Harness,
 }
 
@@ -117,6 +122,14 @@ pub fn is_package(folder: &Path) -> bool {
     format_of(folder).is_some()
 }
 
+/// Also one that lacks a part, and so cannot be read.
+pub fn is_meant_as_package(folder: &Path) -> bool {
+    let has = |name: &&str| folder.join(name).exists();
+    is_package(folder)
+        || ["problem.yaml", "problem.yml", "problem.xml", "task.yaml"].iter().any(has)
+        || ["data/secret", "submissions"].iter().all(has)
+}
+
 /// The package that `path` is or lies in.
 pub fn root_of(path: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(path).ok().filter(|path| path.exists())?;
@@ -145,7 +158,8 @@ impl Package {
             Some(Format::Kattis) => kattis::read(&tree),
             Some(Format::Polygon) => polygon::read(&tree),
             Some(Format::Cms) => cms::read(&tree),
-            None => Err(Error::new(format!("{} is no problem package", show::path(root)))),
+            None => Err(Error::new(format!("{} is no problem package", show::path(root)))
+                .with_help(PARTS.to_owned())),
         }?;
         if package.cases.is_empty() {
             return Err(Error::new(format!("the package {} has no cases", show::path(root))));
@@ -203,6 +217,7 @@ impl Package {
             jury: Vec::new(),
             self_tests: Vec::new(),
             not_run: Vec::new(),
+            warnings: Vec::new(),
             harness: Harness::default(),
         }
     }

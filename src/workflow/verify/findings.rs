@@ -52,6 +52,13 @@ pub fn of(
             );
         }
     }
+    findings.extend(package.warnings.iter().cloned().map(Finding::warning));
+    let is_accepted = |tally| summary.scores(tally).verdict == Verdict::Accepted;
+    if summary.is_complete() && !summary.tallies.iter().any(is_accepted) {
+        findings.push(Finding::warning(
+            "no solution is accepted, so nothing shows that the answers are right".to_owned(),
+        ));
+    }
     findings.extend(duplicates(rows, identities).into_iter().map(Finding::warning));
     findings.extend(
         package

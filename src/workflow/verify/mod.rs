@@ -59,10 +59,7 @@ pub fn find_packages(paths: &[PathBuf], settings: &Settings) -> Result<Vec<PathB
                 "{} is no problem package, and holds none",
                 show::path(path)
             ))
-            .with_help(
-                "a package has problem.yaml and data/, or problem.xml, or task.yaml and input/"
-                    .to_owned(),
-            ));
+            .with_help(package::PARTS.to_owned()));
         }
         found.extend(roots);
     }
@@ -70,7 +67,7 @@ pub fn find_packages(paths: &[PathBuf], settings: &Settings) -> Result<Vec<PathB
 }
 
 fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    if package::is_package(folder) {
+    if package::is_meant_as_package(folder) {
         return vec![folder.to_owned()];
     }
     let entries = folder.read_dir().into_iter().flatten().flatten().filter(|_| depth > 0);

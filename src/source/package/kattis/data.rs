@@ -93,6 +93,24 @@ pub fn read(
             self_tests.push(SelfTest { case, output: Some(output), verdict });
         }
     }
+    let mut warnings = Vec::new();
+    if cases.iter().all(|case| !case.path.starts_with("secret")) {
+        warnings.push("data/secret has no cases".to_owned());
+    }
+    for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
+        let entries = tree.entries(Path::new("data").join(&folder.name))?;
+        let is_lost = |file: &&PathBuf| {
+            file.extension().is_some_and(|own| own == "ans")
+                && !tree.root.join(file).with_extension("in").exists()
+        };
+        warnings.extend(
+            entries
+                .iter()
+                .filter(is_lost)
+                .map(|file| format!("{} has no .in file", fs::with_slashes(file))),
+        );
+    }
+    package.warnings.extend(warnings);
     package.cases = cases;
     package.self_tests = self_tests;
     Ok(())

@@ -19,5 +19,9 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     let helpers = Helpers::read(tree, &problem, &mut package)?;
     data::read(tree, &problem, &helpers, &mut package)?;
     package.jury = submissions::read(tree, &problem, &package)?;
+    package.warnings.extend(submissions::idle_globs(tree, &package)?);
+    if helpers.input_validators.is_empty() {
+        package.warnings.push("there is no input validator".to_owned());
+    }
     Ok(package)
 }

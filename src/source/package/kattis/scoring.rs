@@ -271,7 +271,10 @@ fn ensure_within_secrets_maximum(
     match max_score(secret, Some(Score::HUNDRED))? {
         Some(most) if is_summed && sum > most => {
             let rule = format!("`max_score`: it is {most}, but the groups add up to {sum}");
-            Err(tree.error("data/secret/test_group.yaml", &rule))
+            Err(tree.error(
+                if secret.has_group_file { "data/secret/test_group.yaml" } else { "data/secret" },
+                &rule,
+            ))
         }
         _ => Ok(()),
     }

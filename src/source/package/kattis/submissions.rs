@@ -61,6 +61,33 @@ pub fn read(tree: &Tree<'_>, problem: &Problem, package: &Package) -> Result<Vec
     Ok(jury)
 }
 
+/// A warning for each glob in `submissions.yaml` whose claim applies to nothing.
+pub fn idle_globs(tree: &Tree<'_>, package: &Package) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    let mut note = |entry: &Yaml, names: Vec<String>, what: &str| {
+        let globs = globs_of(entry)?;
+        if !names.iter().any(|name| matches_or_is_below(&globs, name)) {
+            warnings.push(format!("`{}` in submissions.yaml matches no {what}", entry.key()));
+        }
+        Ok::<_, crate::error::Error>(())
+    };
+    for settings in tree.yaml("submissions/submissions.yaml")?.entries()? {
+        note(
+            settings,
+            package.jury.iter().map(|own| own.solver.name.clone()).collect(),
+            "solution",
+        )?;
+        for entry in settings.entries()?.iter().filter(is_glob) {
+            note(entry, package.cases.iter().map(|case| case.short_name()).collect(), "case")?;
+        }
+    }
+    Ok(warnings)
+}
+
+fn is_glob(entry: &&Yaml) -> bool {
+    !CLAIM_KEYS.contains(&entry.key()) && !OTHER_KEYS.contains(&entry.key())
+}
+
 fn is_program(entry: &Path) -> bool {
     let name = entry.to_string_lossy();
     !["~", ".md", ".txt", ".yaml", ".h", ".hpp", ".class", ".o"]
@@ -172,8 +199,6 @@ fn globs_of(settings: &Yaml) -> Result<Globs> {
 /// One for the keys that speak of every case, and one for each key that is a glob of cases.
 fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
     let mut rules = vec![rule_in(settings)?];
-    let is_glob =
-        |entry: &&Yaml| !CLAIM_KEYS.contains(&entry.key()) && !OTHER_KEYS.contains(&entry.key());
     for entry in settings.entries()?.iter().filter(is_glob) {
         if !entry.key().starts_with(['*', '{'])
             && !["sample", "secret"].iter().any(|top| entry.key().starts_with(top))
