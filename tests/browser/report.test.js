@@ -89,13 +89,14 @@ const texts = (page, selector) => page.locator(selector).allTextContents();
 /** A row for each case and solver. `rest` gives the cells from the verdict on. */
 const grid = (cases, solvers, rest, problem = "sum") =>
   range(cases).flatMap((c) => range(solvers).map((s) => `${problem}/${c}.in,${problem},s${s},${rest(c, s)}`));
-/** The elements that reach beyond the page, or beyond a card that cuts them off. */
+/** The elements that are hidden, are too narrow for their text, or reach beyond their card. */
 const outOfReach = (page, selector) =>
   page.locator(selector).evaluateAll((elements) =>
     elements
       .filter((element) => {
         const { right, width } = element.getBoundingClientRect();
-        return width === 0 || right > element.closest(".card").getBoundingClientRect().right + 1;
+        const spills = element.scrollWidth > element.clientWidth + 1;
+        return width === 0 || spills || right > element.closest(".card").getBoundingClientRect().right + 1;
       })
       .map((element) => element.textContent),
   );
