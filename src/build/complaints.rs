@@ -1,6 +1,6 @@
 //! What a compiler's log says.
 
-use super::compile::COMPILER_LIMITS;
+use super::recipe::COMPILER_LIMITS;
 use crate::model::{Exceeded, Exit, Finish};
 use crate::text::show;
 

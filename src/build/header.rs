@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
-use super::compile::COMPILER_LIMITS;
+use super::recipe::COMPILER_LIMITS;
 use crate::error::{Context, Error, Result};
 use crate::exec::{self, Executor, Failure, Host, Job, Processes};
 use crate::fs::Digest;

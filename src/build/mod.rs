@@ -4,13 +4,13 @@
 
 mod access;
 mod command;
-mod compile;
 mod complaints;
 mod dependencies;
 mod fingerprint;
 mod header;
 mod java;
 mod language;
+mod recipe;
 mod runnable;
 mod sources;
 mod template;
@@ -19,10 +19,10 @@ use std::collections::HashMap;
 
 pub use access::Secrets;
 pub use command::{is_installed, locate, script_of};
-pub use compile::Recipe;
 pub use fingerprint::Fingerprint;
 pub use header::{Header, PRECOMPILE, precompile};
 pub use language::{Adjustment, Languages, is_crash_report};
+pub use recipe::Recipe;
 pub use runnable::Runnable;
 pub use sources::{files_in, is_source, main_language, parts_of};
 pub use template::Template;

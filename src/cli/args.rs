@@ -32,14 +32,16 @@ impl ConfigArgs {
 /// Which cases, solved by what.
 #[derive(clap::Args)]
 pub struct CaseArgs {
-    /// Cases: a folder, a zip, a package or one file [default: inputs]. A source file is a solution
+    /// A folder, zip, package or file of cases, and any sources to judge [default: inputs]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
     #[arg(last = true, hide = true)]
     after_dashes: Vec<PathBuf>,
 
-    /// A program to judge; repeat it for several. Split like shell words, but run by no shell
+    /// A program to judge; repeatable
+    ///
+    /// It is split like shell words, but run by no shell.
     #[arg(long = "cmd", value_name = "PROGRAM", value_parser = values::program)]
     commands: Vec<Program>,
 
@@ -132,7 +134,9 @@ impl PartArgs {
 /// How programs are built, run and judged.
 #[derive(clap::Args)]
 pub struct JudgingArgs {
-    /// How many cases to run at once; 0 means every core [default: 1 in a run, for the truest timings; otherwise 0]
+    /// How many cases to run at once; 0 means every core
+    ///
+    /// The default is 1 in a run, for the truest timings, and 0 in the other commands.
     #[arg(short, long, value_name = "N")]
     jobs: Option<usize>,
 

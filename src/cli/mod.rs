@@ -34,7 +34,7 @@ use crate::{build, exec};
 /// Solves a folder of test cases, compares the outputs and reports verdicts and timings
 #[derive(Parser)]
 #[command(name = "caserun", version, args_conflicts_with_subcommands = true, max_term_width = 100)]
-#[command(after_help = format!("{}\n{EXAMPLES}", problem_list()))]
+#[command(after_help = EXAMPLES, after_long_help = format!("{}\n{EXAMPLES}", problem_list()))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
