@@ -177,6 +177,11 @@ proptest! {
         prop_assert_eq!(passes(kattis("space_change_sensitive")), lower_a == lower_b);
     }
 
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
     #[test]
     fn skimming_agrees_with_splitting_the_whole_text((a, b) in respaced_texts()) {
         let a = a.as_str();
@@ -196,6 +201,11 @@ proptest! {
         let [a_lower, b_lower] = [a, &b].map(|text| text.to_lowercase());
         prop_assert_eq!(passes(kattis("")), a_lower.split_whitespace().eq(b_lower.split_whitespace()));
     }
+
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn no_bytes_make_a_checker_panic(a in awkward_bytes(), b in awkward_bytes()) {

@@ -41,7 +41,7 @@ fn only_what_a_change_affects_runs_again() {
     assert_again(sandbox.write("sol.play", format!("{SOLVER} ")), "", "xac", "AC WA AC");
     fs::remove_file(sandbox.path("outputs/3.out")).unwrap();
     assert_again(sandbox.write("outputs/1.out", "edited"), "", "xac", "AC WA AC");
-    assert_eq!(again(&sandbox, "--memory-limit 1KiB").1, "MLE MLE MLE");
+    assert_eq!(again(&sandbox, "--output-limit 1B").1, "OLE OLE OLE");
 }
 
 #[test]
