@@ -189,6 +189,8 @@ impl Sandbox {
         command.current_dir(&self.0).env("PATH", path).env("RUST_BACKTRACE", "0");
         command.env_remove("CI").env_remove("NO_COLOR").env("CASERUN_CACHE_DIR", self.cache());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(unix)]
+        heed_hang_ups();
         command
     }
 
@@ -329,4 +331,12 @@ pub fn is_alive(pid: u32) -> bool {
         CloseHandle(process);
         is_running
     }
+}
+
+/// Under `nohup`, caserun would inherit an ignored SIGHUP, and rightly ignore the tests' own.
+#[cfg(unix)]
+#[expect(unsafe_code)]
+fn heed_hang_ups() {
+    // SAFETY: the default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_DFL) };
 }
