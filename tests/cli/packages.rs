@@ -185,14 +185,14 @@ fn a_slow_solution_stops_once_it_is_settled_and_nothing_runs_twice() {
 #[test]
 fn a_time_limit_is_inferred_as_the_format_says() {
     let sandbox = package(
-        "problem_format_version: 2025-09\nlimits: {time_resolution: 4, time_multipliers: {ac_to_time_limit: 20}}",
+        "problem_format_version: 2025-09\nlimits: {time_resolution: 4, time_multipliers: {ac_to_time_limit: 100}}",
         &["secret/ok"],
     );
-    sandbox
-        .write("p/submissions/accepted/copy.play", "work 250")
-        .run("verify p")
-        .exits(0)
-        .says("time limit 8.00 s (inferred)");
+    let ran = sandbox.write("p/submissions/accepted/copy.play", "work 250").run("verify p");
+    let slowest_ms: f64 = sandbox.columns("cpu_ms")[0].parse().unwrap();
+    let limit_ms = (slowest_ms * 100.0 / 4000.0).ceil() * 4000.0;
+    assert_eq!(sandbox.columns("time_limit_ms"), [format!("{limit_ms:.3}")]);
+    ran.exits(0).says(" s (inferred)");
 }
 
 #[test]

@@ -81,8 +81,9 @@ impl Timing {
     };
 
     pub fn limit_for(&self, slowest: Duration) -> Duration {
-        let steps =
-            (slowest.as_secs_f64() * self.above_accepted / self.resolution.as_secs_f64()).ceil();
+        // In seconds, 0.1 × 3 / 0.1 would come out a hair above 3.
+        let least = (slowest.as_nanos() as f64 * self.above_accepted).round();
+        let steps = (least / self.resolution.as_nanos() as f64).ceil();
         self.resolution.saturating_mul(steps.max(1.0) as u32)
     }
 }
