@@ -56,9 +56,9 @@ pub fn commands(bench: &Bench) {
         medians(21, [&|_| bench.time("./spawn_floor", &["500", "./trivial"]), &caserun]);
     bench.assert_all_accepted("outputs", 500);
     show("500 commands, outputs unchanged", ("spawn_floor", least), ("caserun", ours));
-    let memory =
-        bench.column("outputs", "memory_kib").iter().map(|kib| kib.parse::<u32>().unwrap()).max();
-    println!("  most memory reported for the trivial program: {} KiB", memory.unwrap());
+    let readings = bench.column("outputs", "memory_kib");
+    let [kib] = medians(readings.len(), [&|case| readings[case].parse().unwrap()]);
+    println!("  memory reported for the trivial program: {:.1} MiB", kib / 1024.0);
 
     // Its entry point asks the network for a newer version, so the command is called directly.
     let oj = "import onlinejudge_command.main as oj; parser = oj.get_parser(); \

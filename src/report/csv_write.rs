@@ -43,11 +43,13 @@ pub const COLUMNS: [&str; 28] = [
 /// Stands for a line end in `details`, so that each row stays on one line.
 pub const LINE_BREAK: &str = "\u{2424}";
 
+const BUFFER_SIZE: usize = 64 << 10;
+
+/// It does without the `csv` crate, whose cost for each empty cell shows in a run of tiny cases.
 pub struct CsvWriter<W: Write> {
-    writer: csv::Writer<W>,
-    /// Both are reused, since with tiny cases the report is a good part of the whole cost.
-    record: csv::ByteRecord,
-    figure: Vec<u8>,
+    file: W,
+    /// Whole rows, and then the cells of the current one, each with a comma after it.
+    unwritten: Vec<u8>,
 }
 
 impl<W: Write> CsvWriter<W> {
@@ -56,14 +58,11 @@ impl<W: Write> CsvWriter<W> {
         if with_byte_order_mark {
             file.write_all("\u{FEFF}".as_bytes())?;
         }
-        let mut writer = csv::WriterBuilder::new().buffer_capacity(64 << 10).from_writer(file);
-        writer.write_record(COLUMNS)?;
-        writer.flush()?;
-        Ok(Self { writer, record: csv::ByteRecord::new(), figure: Vec::new() })
+        file.write_all((COLUMNS.join(",") + "\n").as_bytes())?;
+        Ok(Self { file, unwritten: Vec::new() })
     }
 
     pub fn write(&mut self, row: &Row) -> io::Result<()> {
-        self.record.clear();
         self.push_text(&row.case);
         self.push_text(&row.problem);
         self.push_text(&row.solver);
@@ -93,7 +92,17 @@ impl<W: Write> CsvWriter<W> {
         self.push_word(if row.is_spared { "no" } else { "" });
         self.push_text(&row.solver_id);
         self.push_text(&row.details.join(LINE_BREAK));
-        Ok(self.writer.write_byte_record(&self.record)?)
+        self.end_row()
+    }
+
+    fn end_row(&mut self) -> io::Result<()> {
+        self.unwritten.pop();
+        self.unwritten.push(b'\n');
+        if self.unwritten.len() >= BUFFER_SIZE {
+            self.file.write_all(&self.unwritten)?;
+            self.unwritten.clear();
+        }
+        Ok(())
     }
 
     fn push_scope(&mut self, scope: Option<&Scope>) {
@@ -122,26 +131,35 @@ impl<W: Write> CsvWriter<W> {
         Ok(())
     }
 
-    /// For text of caserun's own, which needs no guard.
+    /// For text of caserun's own, which needs neither a guard nor quotes.
     fn push_word(&mut self, word: &str) {
-        self.record.push_field(word.as_bytes());
+        self.unwritten.extend_from_slice(word.as_bytes());
+        self.unwritten.push(b',');
     }
 
     fn push_text(&mut self, text: &str) {
-        self.record.push_field(guard(text).as_bytes());
+        if text.is_empty() {
+            return self.push_word("");
+        }
+        let text = guard(text);
+        if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\r' | b'\n')) {
+            self.push_word(&format!("\"{}\"", text.replace('"', "\"\"")));
+        } else {
+            self.push_word(&text);
+        }
     }
 
     fn push_milliseconds(&mut self, time: Option<Duration>) {
-        self.figure.clear();
         if let Some(micros) = time.map(|time| time.as_micros() as u64) {
-            self.figure.extend_from_slice(itoa::Buffer::new().format(micros / 1000).as_bytes());
-            self.figure.push(b'.');
-            self.figure.extend([100, 10, 1].map(|place| b'0' + (micros / place % 10) as u8));
+            self.unwritten.extend_from_slice(itoa::Buffer::new().format(micros / 1000).as_bytes());
+            self.unwritten.push(b'.');
+            self.unwritten.extend([100, 10, 1].map(|place| b'0' + (micros / place % 10) as u8));
         }
-        self.record.push_field(&self.figure);
+        self.unwritten.push(b',');
     }
 
-    pub fn finish(self) -> io::Result<W> {
-        self.writer.into_inner().map_err(csv::IntoInnerError::into_error)
+    pub fn finish(mut self) -> io::Result<W> {
+        self.file.write_all(&self.unwritten)?;
+        Ok(self.file)
     }
 }

@@ -65,6 +65,22 @@ fn the_first_formats_columns_are_still_written_first() {
 }
 
 #[test]
+fn cells_are_quoted_as_the_csv_crate_would() {
+    for text in ["plain", "a,b", "say \"hi\"", "\"", "two\nlines", "a\rb", " 가 ", "a;b", "a'b"] {
+        let written = to_csv(&Row { message: text.into(), ..version_1_row() });
+        let records: Vec<_> = (csv::ReaderBuilder::new().has_headers(false))
+            .from_reader(written.as_bytes())
+            .into_records()
+            .map(Result::unwrap)
+            .collect();
+        assert_eq!(&records[1][9], text);
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        records.iter().for_each(|record| writer.write_record(record).unwrap());
+        assert_eq!(written.as_bytes(), writer.into_inner().unwrap());
+    }
+}
+
+#[test]
 fn the_first_format_is_read() {
     assert_eq!(read(VERSION_1).unwrap(), [version_1_row()]);
 }

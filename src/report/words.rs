@@ -38,13 +38,13 @@ pub fn message(outcome: &Outcome, policy: PassPolicy) -> String {
 /// What the message says, with more room. Empty if there is no more to say.
 pub fn details(judged: &Judged<'_>) -> Vec<String> {
     let Judged { case, task, solver, outcome } = judged;
+    let Some(failure) = outcome.cause() else { return Vec::new() };
     let input = case.input.path().unwrap_or_else(|| case.path.to_owned());
-    let mut lines = match outcome.cause() {
-        None => return Vec::new(),
-        Some(Cause::InvalidInput(invalid)) => {
+    let mut lines = match failure {
+        Cause::InvalidInput(invalid) => {
             invalid_input_in(invalid, &input).to_string().lines().map(str::to_owned).collect()
         }
-        Some(Cause::Mismatch(mismatch)) => {
+        Cause::Mismatch(mismatch) => {
             let mut lines = vec![
                 format!("line {} differs", mismatch.line),
                 format!("  expected  {}", excerpt(mismatch.expected.as_ref())),
@@ -58,11 +58,11 @@ pub fn details(judged: &Judged<'_>) -> Vec<String> {
             );
             lines
         }
-        Some(Cause::DoesNotCompile(errors)) => ["it does not compile".to_owned()]
+        Cause::DoesNotCompile(errors) => ["it does not compile".to_owned()]
             .into_iter()
             .chain(errors.iter().map(|line| format!("  | {line}")))
             .collect(),
-        Some(other) => vec![cause(other, outcome.usage.as_ref())],
+        other => vec![cause(other, outcome.usage.as_ref())],
     };
     if let Some(evidence) = &outcome.evidence {
         if let Some((pass, first)) = evidence.pass.zip(lines.first_mut()) {
@@ -91,7 +91,7 @@ pub fn details(judged: &Judged<'_>) -> Vec<String> {
             shell_words::join(words.into_iter().chain(task.relaxed.then_some("--relaxed")));
         lines.push(format!("  why: {command}"));
     }
-    if lines.len() == 1 && !matches!(outcome.cause(), Some(Cause::InvalidInput(_))) {
+    if lines.len() == 1 && !matches!(failure, Cause::InvalidInput(_)) {
         lines.clear();
     }
     lines

@@ -25,6 +25,7 @@ use crate::text::show;
 pub const FILE_NAME: &str = ".caserun-journal";
 const HEADER_START: &str = "caserun journal ";
 const FORMAT_VERSION: u32 = 1;
+const BUFFER_SIZE: usize = 64 << 10;
 
 /// It is compacted once it is larger than this, and this much more for each result of the run.
 const SLACK: u64 = 256 << 10;
@@ -121,35 +122,29 @@ fn open_to_append(path: &Path) -> io::Result<File> {
 }
 
 fn compact(path: &Path, existing: Option<FxHashSet<Slot>>) -> io::Result<()> {
-    let latest = History::read(path)?.latest;
-    let mut new = BufWriter::new(PendingFile::create(path)?);
+    let latest = History::read(path)?.latest.into_iter();
+    let exists = |slot: &Slot| existing.as_ref().is_none_or(|existing| existing.contains(slot));
+    let mut kept: Vec<_> = latest.filter(|(slot, _)| exists(slot)).map(|(_, at)| at).collect();
+    kept.sort_unstable_by_key(|place| place.offset);
+
+    let mut old = File::open(path)?;
+    let mut new = BufWriter::with_capacity(BUFFER_SIZE, PendingFile::create(path)?);
     new.write_all(header().as_bytes())?;
-    for_each_line(path, |offset, line, slot, _| {
-        let is_kept = latest.get(&slot).is_some_and(|place| place.offset == offset)
-            && existing.as_ref().is_none_or(|existing| existing.contains(&slot));
-        if is_kept { new.write_all(line) } else { Ok(()) }
-    })?;
+    for lines in kept.chunk_by(|line, next| line.offset + u64::from(line.length) == next.offset) {
+        let length = lines.iter().map(|line| u64::from(line.length)).sum();
+        old.seek(SeekFrom::Start(lines[0].offset))?;
+        io::copy(&mut (&old).take(length), &mut new)?;
+    }
+    drop(old);
     new.into_inner()?.replace_without_sync()
 }
 
-/// Shows `visit` each line that starts well: its offset, itself, its slot and its verdict.
-fn for_each_line(
-    path: &Path,
-    mut visit: impl FnMut(u64, &[u8], Slot, Verdict) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut reader = BufReader::with_capacity(64 << 10, File::open(path)?);
-    let mut line = Vec::new();
-    let mut offset = 0;
-    while reader.read_until(b'\n', &mut line)? > 0 {
-        let mut fields = line.splitn(3, |&byte| byte == b' ').flat_map(str::from_utf8);
-        let slot = fields.next().and_then(|slot| u64::from_str_radix(slot, 16).ok());
-        if let Some((slot, verdict)) = slot.zip(fields.next().and_then(Verdict::from_code)) {
-            visit(offset, &line, Slot(slot), verdict)?;
-        }
-        offset += line.len() as u64;
-        line.clear();
-    }
-    Ok(())
+/// The first two fields of a line, if it starts well.
+fn slot_and_verdict(line: &[u8]) -> Option<(Slot, Verdict)> {
+    let (slot, rest) = line.split_first_chunk::<16>()?;
+    let slot = u64::from_str_radix(str::from_utf8(slot).ok()?, 16).ok()?;
+    let code = rest.strip_prefix(b" ")?.split(|&byte| byte == b' ').next()?;
+    Some((Slot(slot), Verdict::from_code(str::from_utf8(code).ok()?)?))
 }
 
 /// What the journal held when it was read. Only an index is kept in memory.
@@ -167,11 +162,17 @@ struct Place {
 impl History {
     fn read(path: &Path) -> io::Result<Self> {
         let mut latest = FxHashMap::default();
-        for_each_line(path, |offset, line, slot, verdict| {
-            latest.insert(slot, Place { offset, length: line.len() as u32, verdict });
-            Ok(())
-        })?;
-        Ok(Self { file: Mutex::new(File::open(path)?), latest })
+        let mut reader = BufReader::with_capacity(BUFFER_SIZE, File::open(path)?);
+        let mut line = Vec::new();
+        let mut offset = 0;
+        while reader.read_until(b'\n', &mut line)? > 0 {
+            if let Some((slot, verdict)) = slot_and_verdict(&line) {
+                latest.insert(slot, Place { offset, length: line.len() as u32, verdict });
+            }
+            offset += line.len() as u64;
+            line.clear();
+        }
+        Ok(Self { file: Mutex::new(reader.into_inner()), latest })
     }
 
     /// The last verdict, whether or not it still holds.

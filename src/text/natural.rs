@@ -9,6 +9,9 @@ pub fn compare(left: &str, right: &str) -> Ordering {
     // Neighbours share a long prefix. Skip it, except for a number that it ends in.
     let shared = left.iter().zip(right).take_while(|(a, b)| a == b).count();
     let start = left[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |i| i + 1);
+    if let Some(order) = by_plain_numbers(&left[start..], &right[start..], shared - start) {
+        return order;
+    }
     let mut left = &left[start..];
     let mut right = &right[start..];
     // Leading zeros decide only when nothing else in the same path component does.
@@ -29,6 +32,17 @@ pub fn compare(left: &str, right: &str) -> Ordering {
             return order;
         }
     }
+}
+
+/// A short cut for the usual case: both start with a number without leading zeros, and those differ
+/// after `shared` digits.
+fn by_plain_numbers(left: &[u8], right: &[u8], shared: usize) -> Option<Ordering> {
+    let rest_of_number = |text: &[u8]| {
+        let mut digits = text[shared..].iter().copied().take_while(u8::is_ascii_digit);
+        let first = digits.next();
+        matches!(text.first(), Some(b'1'..=b'9')).then(|| (digits.count(), first))
+    };
+    Some(rest_of_number(left)?.cmp(&rest_of_number(right)?)).filter(|order| order.is_ne())
 }
 
 fn take_digits<'a>(text: &mut &'a [u8]) -> &'a [u8] {
@@ -61,6 +75,12 @@ mod tests {
             "2.in",
             "010.in",
             "10.in",
+            "10z.in",
+            "19.in",
+            "21.in",
+            "100.in",
+            "109.in",
+            "1000.in",
             "99999999999999999999999.in",
             "a/2.in",
             "a/10.in",

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Host, Observer, time_limit};
 use crate::config::{Selection, Settings};
@@ -17,6 +17,8 @@ pub struct Plan {
     pub source: Box<dyn Source>,
     /// One for each of the source's cases.
     places: Vec<Place>,
+    /// How many cases each task has, in all shards together.
+    task_sizes: FxHashMap<TaskId, usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,22 +43,25 @@ impl Plan {
     }
 
     pub(super) fn empty() -> Self {
-        Self { source: Box::new(Collection::default()), places: Vec::new() }
+        let source = Box::new(Collection::default());
+        Self { source, places: Vec::new(), task_sizes: FxHashMap::default() }
     }
 
     pub fn of(source: Box<dyn Source>, selection: &Selection) -> Result<Self> {
-        let place = |name| {
+        let mut task_sizes = FxHashMap::default();
+        let mut place = |Case { name, task, .. }| {
             if !selection.filter.is_empty() && !selection.filter.matches(name) {
-                Place::OutsideFilter
-            } else if selection.shard.is_some_and(|shard| !shard.holds(name)) {
-                Place::OtherShard
-            } else {
-                Place::Selected
+                return Place::OutsideFilter;
+            }
+            *task_sizes.entry(task).or_default() += 1;
+            match selection.shard {
+                Some(shard) if !shard.holds(name) => Place::OtherShard,
+                _ => Place::Selected,
             }
         };
-        let places = (0..source.count()).map(|index| place(source.case(index).name)).collect();
-        let plan = Self { source, places };
-        if plan.of_all_shards().next().is_none() {
+        let places = (0..source.count()).map(|index| place(source.case(index))).collect();
+        let plan = Self { source, places, task_sizes };
+        if plan.task_sizes.is_empty() {
             let cases = show::counted(plan.source.count(), "case");
             let example = plan.source.case(0).name;
             return Err(Error::new(format!("no cases match --filter, out of {cases}"))
@@ -107,17 +112,18 @@ impl Plan {
     /// The tasks that the cases of all shards have, or may turn out to have under `auto`.
     pub fn tasks(&self) -> Vec<(TaskId, &Task)> {
         let tasks = self.source.tasks();
-        let mut previous = None;
-        let changes = self
-            .of_all_shards()
-            .map(|case| case.task)
-            .filter(|&id| previous.replace(id) != Some(id));
-        let used: FxHashSet<_> = changes.collect();
+        let used = &self.task_sizes;
         let has_auto =
-            used.iter().any(|&id| tasks[id].is_parsed() && tasks[id].builtin().is_none());
+            used.keys().any(|&id| tasks[id].is_parsed() && tasks[id].builtin().is_none());
         let may_be_recognised =
             |task: &Task| has_auto && task.builtin().is_some() && !task.has_solver_programs();
-        tasks.iter().filter(|(id, task)| used.contains(id) || may_be_recognised(task)).collect()
+        tasks.iter().filter(|(id, task)| used.contains_key(id) || may_be_recognised(task)).collect()
+    }
+
+    /// In all shards together.
+    pub fn rows(&self) -> usize {
+        let tasks = self.source.tasks();
+        self.task_sizes.iter().map(|(&id, cases)| cases * tasks[id].solvers.len()).sum()
     }
 
     /// Where each solver's output for `case` goes, below the output folder.

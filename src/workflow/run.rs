@@ -96,7 +96,7 @@ pub(super) fn run_with(
     prepare_folders(plan, &output)?;
     let files = ReportFiles::create(&settings.outputs.reports(), settings.outputs.csv_bom)?;
 
-    let rows = plan.of_all_shards().map(|case| plan.task(&case).solvers.len()).sum();
+    let rows = plan.rows();
     let journal =
         Journal::open(output.path(), rows + plan.count(Place::OutsideFilter), || plan.slots())?;
     let history =

@@ -3,6 +3,7 @@
 mod explain;
 mod generate;
 mod input;
+mod queue;
 #[cfg(test)]
 mod reference;
 mod search;

@@ -7,10 +7,8 @@
 //!
 //! Gains are sums along simple paths: at most 10⁴ trades of 10⁹, far inside `i64`.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::input::{Holding, Trade};
+use super::queue::Queue;
 
 /// A way to make money for ever: trades that lead to a loop, and one lap of it.
 #[derive(Debug)]
@@ -90,10 +88,10 @@ pub struct Search<'a> {
     /// Holdings whose trades are to be tried, the least visited first. A holding that keeps
     /// improving thus waits until what improves it has settled, and the bound of O(NM) still holds:
     /// the most visits can grow by only one before the next step of any best route is taken.
-    queue: BinaryHeap<Reverse<(u32, Holding)>>,
+    queue: Queue,
     /// Holdings out of reach, by the capital that they need. A reached holding has a gain of at
     /// least minus the capital, so a blocked trade can matter only to one out of reach.
-    blocked: BinaryHeap<Reverse<(i64, Holding)>>,
+    blocked: Queue,
     /// How many trades have been tried.
     pub work: usize,
 }
@@ -112,21 +110,16 @@ impl<'a> Search<'a> {
         };
         let mut labels = vec![unseen; offers.starts.len() - 1];
         labels[start as usize] = Label { gain: 0, status: Status::InTree, ..unseen };
-        Self {
-            offers,
-            start,
-            labels,
-            queue: [Reverse((0, start))].into(),
-            blocked: BinaryHeap::new(),
-            work: 0,
-        }
+        let mut queue = Queue::default();
+        queue.push(0, start);
+        Self { offers, start, labels, queue, blocked: Queue::default(), work: 0 }
     }
 
     /// The least capital that reaches something new.
     pub fn next_capital(&mut self) -> Option<i64> {
-        while let Some(&Reverse((capital, holding))) = self.blocked.peek() {
+        while let Some((capital, holding)) = self.blocked.first() {
             if self.labels[holding as usize].status == Status::OutOfReach {
-                return Some(capital);
+                return Some(capital.cast_signed());
             }
             self.blocked.pop();
         }
@@ -136,11 +129,11 @@ impl<'a> Search<'a> {
     /// Explores all that `capital` affords. After it returns a scheme, the search is spent.
     pub fn raise_to(&mut self, capital: i64) -> Option<Scheme> {
         while self.next_capital().is_some_and(|needed| needed <= capital)
-            && let Some(Reverse((_, holding))) = self.blocked.pop()
+            && let Some(holding) = self.blocked.pop()
         {
             self.attach(holding);
         }
-        while let Some(Reverse((_, holding))) = self.queue.pop() {
+        while let Some(holding) = self.queue.pop() {
             let label = &mut self.labels[holding as usize];
             label.is_queued = false;
             if label.status == Status::InTree
@@ -175,7 +168,7 @@ impl<'a> Search<'a> {
             if gain >= -capital {
                 self.attach(trade.gets);
             } else {
-                self.blocked.push(Reverse((-gain, trade.gets)));
+                self.blocked.push(gain.unsigned_abs(), trade.gets);
             }
         }
         None
@@ -197,7 +190,7 @@ impl<'a> Search<'a> {
         label.next = next;
         label.status = Status::InTree;
         if !std::mem::replace(&mut label.is_queued, true) {
-            self.queue.push(Reverse((label.visits, holding)));
+            self.queue.push(label.visits.into(), holding);
         }
     }
 

@@ -121,6 +121,7 @@ impl Listing {
         (0..self.kinds.len() as u32).map(FileId)
     }
 
+    #[inline(always)]
     pub fn name(&self, id: FileId) -> &str {
         &self.names[self.span(id)]
     }
