@@ -41,6 +41,8 @@ pub fn white_space(bench: &Bench) {
             bench.shell("mkdir -p answers none; mv answer answers/1.ans");
             bench.settle();
             let run = |answers| {
+                // Replacing an output makes the disk write it, which takes longer than the check.
+                bench.shell("rm -rf outputs");
                 let flags = format!("--cmd cat --output-limit 1GiB --checker {checker}");
                 bench.caserun_failing_or_not(&format!(
                     "cases -o outputs --expected {answers} {flags}"
@@ -48,7 +50,7 @@ pub fn white_space(bench: &Bench) {
             };
             let count_words = |_| bench.shell("LC_ALL=C wc -w cases/1.in answers/1.ans");
             let check = |_| -run("none") + run("answers");
-            let [ours, theirs] = medians(9, [&check, &count_words]);
+            let [ours, theirs] = medians(15, [&check, &count_words]);
             assert_eq!(bench.column("outputs", "verdict"), [verdict]);
             show(
                 &format!("{checker}, {difference}, {verdict}"),
