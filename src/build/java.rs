@@ -1,8 +1,9 @@
-//! What Java needs in order to run a source whatever its file is called.
+//! What Java needs in order to run a source, whatever its file is called and however it was saved.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use encoding_rs::EUC_KR;
 use regex::bytes::Regex;
 
 use super::language::holds;
@@ -32,6 +33,19 @@ pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
     None
 }
 
+/// The text as plain UTF-8, where `javac` would refuse what an editor on Windows has saved: a
+/// byte-order mark, or CP949.
+pub fn recoded(text: &[u8], flags: &[String]) -> Option<String> {
+    let encoding = flags.windows(2).rfind(|pair| pair[0] == "-encoding")?;
+    match str::from_utf8(text) {
+        _ if !encoding[1].eq_ignore_ascii_case("UTF-8") => None,
+        Ok(text) => text.strip_prefix('\u{FEFF}').map(str::to_owned),
+        Err(_) => {
+            EUC_KR.decode_without_bom_handling_and_without_replacement(text).map(String::from)
+        }
+    }
+}
+
 /// Of the classes in `folder` that have a `main`, the first that is `preferred`, or else any.
 pub fn main_class(folder: &Path, preferred: &[String]) -> Option<String> {
     let has_main = |file: &PathBuf| {
@@ -58,5 +72,17 @@ mod tests {
                       /* public class D */ public final class Main {}";
         assert_eq!(name(tricky), Some("Main.java".into()));
         assert_eq!(name("class Main { public class Inner {} }"), None);
+    }
+
+    #[test]
+    fn only_what_javac_would_refuse_is_recoded() {
+        let under = |encoding: &str, text: &[u8]| {
+            recoded(text, &["-encoding", "UTF-8", "-encoding", encoding].map(str::to_owned))
+        };
+        assert_eq!(under("UTF-8", b"// \xC7\xD5").as_deref(), Some("// 합"));
+        assert_eq!(under("UTF-8", "\u{FEFF}// 합".as_bytes()).as_deref(), Some("// 합"));
+        assert_eq!(under("UTF-8", "// 합".as_bytes()), None);
+        assert_eq!(under("UTF-8", b"// f\xFCr"), None);
+        assert_eq!(under("MS949", b"// \xC7\xD5"), None);
     }
 }

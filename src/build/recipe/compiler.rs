@@ -10,6 +10,7 @@ use super::{MAIN_CLASS, Recipe, binary_in};
 use crate::build::command::find_on_path;
 use crate::build::language::Language;
 use crate::build::runnable::temporary_folder;
+use crate::build::sources::LONGEST_SOURCE;
 use crate::build::{Template, complaints, java};
 use crate::error::{Context, Error, Result};
 use crate::exec::{Executor, Failure, Job};
@@ -115,28 +116,22 @@ impl Recipe<'_> {
         Ok(Compiled::Well)
     }
 
-    /// The paths to give the compiler. Where it minds what a file is called, they are of copies.
+    /// The paths to give the compiler. Where it minds a file's name or encoding, they are of copies.
     fn lay_out_sources(&self, temporary: &Path) -> std::io::Result<Vec<PathBuf>> {
         let lay_out = |(index, file): (usize, &PathBuf)| {
-            let wanted = if self.language.starts_at_class {
-                java::file_name_for(&self.text_of(file))
-            } else {
-                None
-            };
-            let is_known = |end: &std::ffi::OsStr| {
-                self.language.extensions.iter().any(|known| end == &**known)
-            };
-            let extension = self
-                .language
-                .extensions
-                .first()
-                .filter(|_| self.language.links_all && !file.extension().is_some_and(is_known));
-            let renamed = extension.map(|end| Path::new("source").with_extension(end));
-            match wanted.filter(|name| !file.ends_with(name)).or(renamed) {
+            let java = self.language.starts_at_class.then(|| self.text_of(file));
+            let whole = java.as_deref().filter(|text| (text.len() as u64) < LONGEST_SOURCE);
+            let recoded = whole.and_then(|text| java::recoded(text, &self.flags()));
+            let text = recoded.as_ref().map(String::as_bytes).or(java.as_deref());
+            let name = text.and_then(java::file_name_for).filter(|name| !file.ends_with(name));
+            let name = name.or_else(|| self.name_with_known_extension(file));
+            match name.or(recoded.as_ref().and(file.file_name()).map(PathBuf::from)) {
                 Some(name) => {
                     let copy = temporary.join(index.to_string()).join(name);
+                    let original = self.folder.join(file);
+                    let content = recoded.as_ref().map(|text| Blob::Bytes(text.as_bytes()));
                     fs::create_dir_all(crate::fs::folder_of(&copy))?;
-                    crate::fs::copy(Blob::File(&self.folder.join(file)), &copy).map(|()| copy)
+                    crate::fs::copy(content.unwrap_or(Blob::File(&original)), &copy).map(|()| copy)
                 }
                 // Otherwise it would be taken for a flag, or for a file of flags.
                 None if file.to_string_lossy().starts_with(['-', '@']) => {
@@ -146,6 +141,14 @@ impl Recipe<'_> {
             }
         };
         self.sources.compiled.iter().enumerate().map(lay_out).collect()
+    }
+
+    /// `None` if the file's own name will do.
+    fn name_with_known_extension(&self, file: &Path) -> Option<PathBuf> {
+        let Language { extensions, links_all, .. } = self.language;
+        let is_known = extensions.iter().any(|known| file.extension() == Some(known.as_ref()));
+        let extension = extensions.first().filter(|_| *links_all && !is_known)?;
+        Some(Path::new("source").with_extension(extension))
     }
 
     /// A sanitizer's library cannot be linked statically.
