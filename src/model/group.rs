@@ -47,6 +47,9 @@ pub struct Grader {
     pub stops_at_failure: bool,
     /// A member that is run, but does not count.
     pub ignores: Option<String>,
+    /// The least that it may score, if it is accepted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub floor: Option<Score>,
     /// The most that it may score.
     pub ceiling: Option<Score>,
 }

@@ -11,6 +11,8 @@ pub struct Scores {
     pub verdict: Verdict,
     pub total: Option<Mark>,
     pub groups: Vec<Grade>,
+    /// A phrase on each group whose score is outside its range.
+    pub out_of_range: Vec<String>,
     /// These two are for scores without a ceiling.
     pub mean: Option<Score>,
     /// The mean percentage of each case's best known score.
@@ -55,7 +57,14 @@ impl Marks {
 
     pub fn scores(&self, is_whole: bool) -> Scores {
         let verdict = self.verdict.unwrap_or(Verdict::Skipped);
-        let none = Scores { verdict, total: None, groups: Vec::new(), mean: None, relative: None };
+        let none = Scores {
+            verdict,
+            total: None,
+            groups: Vec::new(),
+            out_of_range: Vec::new(),
+            mean: None,
+            relative: None,
+        };
         match self.grouped.first() {
             None => self.loose.scores(none),
             Some((_, grouping)) if is_whole => self.group_scores(grouping.of, none),
@@ -88,8 +97,30 @@ impl Marks {
             [(group, grade)] if group.grader.is_some() => grade.verdict,
             _ => none.verdict,
         };
-        Scores { verdict, total, groups: grades, ..none }
+        let out_of_range = groups
+            .iter()
+            .zip(&grades)
+            .filter_map(|(group, grade)| outside_range(group, grade))
+            .collect();
+        Scores { verdict, total, groups: grades, out_of_range, ..none }
     }
+}
+
+fn outside_range(group: &Group, grade: &Grade) -> Option<String> {
+    let Mark { score, out_of } = grade.mark?;
+    let score = score.rounded();
+    // A rejected group scores 0, whatever its range.
+    let floor = group
+        .grader
+        .as_ref()
+        .and_then(|grader| grader.floor)
+        .filter(|_| grade.verdict == Verdict::Accepted);
+    let bound = match (floor.map(Score::rounded), out_of.map(Score::rounded)) {
+        (Some(least), _) if score < least => format!("starts at {least}"),
+        (_, Some(most)) if score > most => format!("ends at {most}"),
+        _ => return None,
+    };
+    Some(format!("scores {score} in {}, whose range {bound}", grade.name))
 }
 
 impl Loose {

@@ -176,12 +176,8 @@ impl Tally {
                 }
             }
         };
-        let beyond_range = self.scores(is_whole).groups.iter().filter_map(|grade| {
-            let (score, most) = (grade.mark?.score.rounded(), grade.mark?.out_of?.rounded());
-            (score > most)
-                .then(|| format!("scores {score} in {}, whose range ends at {most}", grade.name))
-        });
-        self.demands.iter().filter_map(unmet).chain(beyond_range).collect()
+        let out_of_range = self.scores(is_whole).out_of_range.iter().cloned();
+        self.demands.iter().filter_map(unmet).chain(out_of_range).collect()
     }
 }
 

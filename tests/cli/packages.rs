@@ -154,6 +154,37 @@ fn a_score_beyond_its_range_is_unmet() {
     sandbox.write("p/data/secret/testdata.yaml", "range: 0 3").run("verify p").exits(0);
     sandbox.write("p/data/secret/testdata.yaml", "range: 0 2");
     sandbox.run("verify p").exits(1).says("scores 3 in secret, whose range ends at 2");
+    sandbox.write("p/data/secret/testdata.yaml", "range: 4 inf");
+    sandbox.run("verify p").exits(1).says("scores 3 in secret, whose range starts at 4");
+    sandbox.run("report outputs/report.csv").exits(1).says("whose range starts at 4");
+    sandbox.write("p/data/secret/testdata.yaml", "range: 3 inf");
+    sandbox.write("p/submissions/wrong_answer/none.play", "say no").run("verify p").exits(0);
+}
+
+#[test]
+fn a_wrong_solution_that_the_grader_accepts_is_named() {
+    let sandbox = package("type: scoring", &["secret/a", "secret/b", "secret/c"]);
+    sandbox.write_all(
+        "p",
+        &[
+            ("data/testdata.yaml", "on_reject: continue\ngrader_flags: always_accept"),
+            ("submissions/wrong_answer/a.play", "say a"),
+        ],
+    );
+    sandbox.run("verify p").says("wrong_answer/a.play fails 2 cases, but the grader accepts it");
+}
+
+#[test]
+fn a_package_that_is_read_as_plain_cases_is_named() {
+    let sandbox = Sandbox::with_plays();
+    kattis(&sandbox, "all/a", NEW, &["secret/1"]);
+    sandbox.write("sol.play", "copy");
+    for command in ["all sol.play", "list all"] {
+        sandbox.run(command).exits(0).warns("all/a is a problem package");
+    }
+    for command in ["all sol.play --no-package", "all/a sol.play"] {
+        assert_eq!(sandbox.run(command).exits(0).stderr, "");
+    }
 }
 
 #[test]
@@ -215,7 +246,9 @@ fn validators_are_run_and_are_tested_themselves() {
         .write("p/data/invalid_input/1.in", "fine")
         .run("verify p")
         .exits(1)
-        .says("invalid_input/1.in: this test of the package's validators should be rejected");
+        .says("invalid_input/1.in: this test of the package's validators should be rejected")
+        .says("2025-09, 1 case, ")
+        .says("Failed. 1 of 1 solution as claimed.");
     sandbox.run("report outputs/report.csv").exits(1);
     sandbox
         .write("p/input_validators/v.ctd", "")

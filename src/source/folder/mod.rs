@@ -17,7 +17,7 @@ pub use words::is_plainly_answer as is_named_as_answer;
 use self::classify::{Answer, Pair};
 use self::listing::{FileId, Kind, Listing, Located};
 use self::roots::Roots;
-use super::{Reason, Source};
+use super::{Reason, Source, package};
 use crate::builtin;
 use crate::config::Inputs;
 use crate::error::{Error, Result};
@@ -74,6 +74,9 @@ impl CaseFolder {
             return Err(nothing_found::explain(&folder, &settings.path));
         }
         folder.warn_of_inputs_named_as_answers(&sorted.pairs);
+        if settings.may_be_package {
+            folder.warn_of_packages_inside();
+        }
         folder.assign_tasks(sorted.pairs, settings, must_recognise);
         folder.ensure_no_link_is_overwritten(output)?;
         Ok(folder)
@@ -121,6 +124,19 @@ impl CaseFolder {
             };
             self.warnings.push(format!(
                 "{first} is named like an answer{others}, but has no input, so it runs as a case"
+            ));
+        }
+    }
+
+    fn warn_of_packages_inside(&mut self) {
+        let files = self.ignored.iter().map(|&(id, _)| self.inputs.get(id));
+        let below_the_top = files.filter(|file| file.name().contains('/'));
+        let packages = below_the_top
+            .filter_map(|file| package::described_by(&file.path()).map(Path::to_owned));
+        if let Some(first) = packages.min() {
+            self.warnings.push(format!(
+                "{} is a problem package, whose checker and limits count only if you name it alone; --no-package silences this",
+                show::path(&first)
             ));
         }
     }

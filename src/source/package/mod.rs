@@ -97,6 +97,8 @@ pub struct SelfTest {
     pub verdict: Verdict,
 }
 
+const MAIN_FILES: [&str; 4] = ["problem.yaml", "problem.yml", "problem.xml", "task.yaml"];
+
 #[derive(Clone, Copy)]
 enum Format {
     Kattis,
@@ -127,7 +129,7 @@ pub fn is_package(folder: &Path) -> bool {
 pub fn is_meant_as_package(folder: &Path) -> bool {
     let has = |name: &&str| folder.join(name).exists();
     is_package(folder)
-        || ["problem.yaml", "problem.yml", "problem.xml", "task.yaml"].iter().any(has)
+        || MAIN_FILES.iter().any(has)
         || ["data/secret", "submissions"].iter().all(has)
 }
 
@@ -141,6 +143,12 @@ pub fn root_of(path: &Path) -> Option<PathBuf> {
     found.map(Path::to_owned).or_else(|| {
         fs::resolve(&absolute).ancestors().find(|above| is_package(above)).map(Path::to_owned)
     })
+}
+
+/// The package whose main file this is.
+pub fn described_by(file: &Path) -> Option<&Path> {
+    file.parent()
+        .filter(|folder| MAIN_FILES.iter().any(|name| file.ends_with(name)) && is_package(folder))
 }
 
 pub fn root_around(inputs: &Inputs) -> Option<PathBuf> {

@@ -45,7 +45,7 @@ pub fn of(
         findings.extend(summary.unmet(tally).map(Finding::failure));
         if summary.is_whole(tally) && tally.unreached() == 0 {
             findings.extend(
-                weakness(tally, &own)
+                weakness(tally, summary.scores(tally).verdict, &own)
                     .into_iter()
                     .chain(thin_margin(package, tally))
                     .map(Finding::warning),
@@ -96,11 +96,16 @@ fn forbidden_verdicts(rows: &[&Row]) -> Option<Finding> {
     Some(Finding { details: first.explanation(), ..Finding::failure(text) })
 }
 
-fn weakness(tally: &Tally, rows: &[&Row]) -> Option<String> {
+fn weakness(tally: &Tally, overall: Verdict, rows: &[&Row]) -> Option<String> {
     let caught: Vec<_> = rows.iter().filter(|row| row.verdict.is_failure()).collect();
     match caught[..] {
         _ if !tally.is_meant_to_fail() || tally.failed > 0 => None,
         [] => Some(format!("no case catches {}", tally.solver)),
+        _ if overall == Verdict::Accepted => Some(format!(
+            "{} fails {}, but the grader accepts it",
+            tally.solver,
+            show::counted(caught.len(), "case")
+        )),
         [only] if rows.len() > 1 => {
             Some(format!("only one case catches {}: {}", tally.solver, only.case))
         }

@@ -37,6 +37,8 @@ pub struct Verified {
     pub is_inferred: bool,
     pub rows: Vec<Row>,
     pub summary: Summary,
+    /// The same, without the failed tests of the validators.
+    pub solutions: Summary,
     pub findings: Vec<Finding>,
     scope: Scope,
 }
@@ -222,6 +224,7 @@ fn verify_one(
         is_inferred: package.needs_time_limit(),
         format: package.format,
         summary: Summary::of(&rows, extent),
+        solutions: conclusion.summary,
         scope: Scope::clone(&conclusion.scope),
         rows,
         findings,

@@ -74,6 +74,7 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
     }
     let draft = folder.own("scoring");
     let has_draft_keys = folder.inherited("scoring").is_some();
+    let (floor, ceiling) = range_in(folder.inherited("range"))?;
     let mut grader = Grader {
         stops_at_failure: folder.inherited("on_reject").map_or(
             Ok(!has_draft_keys),
@@ -82,7 +83,8 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
                 _ => Err(key.error("it must be break or continue")),
             },
         )?,
-        ceiling: range(folder)?.1,
+        floor,
+        ceiling,
         ..Grader::default()
     };
     let mut fold = draft
@@ -139,10 +141,6 @@ pub fn range_in(setting: Option<&Yaml>) -> Result<(Option<Score>, Option<Score>)
         [least, most] => Ok((end(least)?, end(most)?)),
         _ => Err(setting.error("it must be two numbers")),
     }
-}
-
-fn range(folder: &Folder) -> Result<(Option<Score>, Option<Score>)> {
-    range_in(folder.inherited("range"))
 }
 
 fn aggregation(key: &Yaml) -> Result<Fold> {
