@@ -10,6 +10,13 @@ use super::language::holds;
 use super::sources::files_in;
 use crate::fs;
 
+/// What must be different about a source file before `javac` takes it.
+#[derive(Default)]
+pub struct Mending {
+    pub name: Option<PathBuf>,
+    pub text: Option<String>,
+}
+
 /// The name that `javac` wants for a file with this text.
 pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

@@ -75,7 +75,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     print(&results, verbosity, terminal);
     let verified = || results.iter().filter_map(|(_, result)| result.as_ref().ok());
     let broken = results.len() - verified().count();
-    let passed = verified().all(|own| own.summary.passed()) && results.len() == packages.len();
+    let passed = verified().all(|own| own.headline.passed()) && results.len() == packages.len();
     if broken == 0 && !(args.quiet && passed) {
         terminal.line(last_line(&verified().collect::<Vec<_>>(), results.len() == packages.len()));
         terminal.lines(report_notes(&settings.outputs.reports()));
@@ -107,7 +107,7 @@ fn print(results: &Results, verbosity: Verbosity, terminal: &mut Terminal) {
             verified.findings.iter().filter(is_wanted).flat_map(finding_lines).collect();
         let has_table = !verbosity.quiet && (!are_several || verbosity.verbose);
         if has_table || !findings.is_empty() {
-            let cases = show::counted(verified.solutions.cases, "case");
+            let cases = show::counted(verified.summary.cases, "case");
             terminal.line(format_args!(
                 "{}: {}, {cases}, time limit {}",
                 style(name).bold(),
@@ -116,7 +116,7 @@ fn print(results: &Results, verbosity: Verbosity, terminal: &mut Terminal) {
             ));
         }
         if has_table {
-            let table = table_lines(&totals::by_claim(&verified.solutions));
+            let table = table_lines(&totals::by_claim(&verified.summary));
             terminal.lines([String::new()].into_iter().chain(table).chain([String::new()]));
         }
         terminal.lines(findings.iter().chain(findings.first().map(|_| String::new()).as_ref()));
@@ -139,12 +139,12 @@ fn overview(results: &Results) -> Table {
     );
     for (name, result) in results {
         match result {
-            Ok(verified @ Verified { summary, solutions, format, .. }) => table.push([
+            Ok(verified @ Verified { summary, headline, format, .. }) => table.push([
                 name.clone(),
-                paint(summary.headline(), summary.headline().standing()).to_string(),
+                paint(headline, headline.standing()).to_string(),
                 format.clone(),
-                show::grouped(solutions.cases),
-                show::grouped(solutions.tallies.len()),
+                show::grouped(summary.cases),
+                show::grouped(summary.tallies.len()),
                 time_limit(verified),
             ]),
             Err(_) => {
@@ -169,10 +169,10 @@ fn finding_lines(finding: &Finding) -> Vec<String> {
 }
 
 fn last_line(verified: &[&Verified], has_every_package: bool) -> String {
-    let summaries = || verified.iter().map(|own| &own.solutions);
+    let summaries = || verified.iter().map(|own| &own.summary);
     let worst = verified
         .iter()
-        .map(|own| own.summary.headline())
+        .map(|own| own.headline)
         .chain((!has_every_package).then_some(Headline::Incomplete));
     let worst = worst.min_by_key(|headline| headline.standing()).unwrap_or(Headline::NoCases);
     let all: usize = summaries().map(|summary| summary.tallies.len()).sum();

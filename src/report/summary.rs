@@ -62,6 +62,11 @@ pub enum Headline {
 }
 
 impl Headline {
+    /// Whether the exit code is 0.
+    pub fn passed(self) -> bool {
+        !matches!(self, Self::Failed | Self::Incomplete)
+    }
+
     /// Whose colour it takes.
     pub fn standing(self) -> Standing {
         match self {
@@ -234,9 +239,8 @@ impl Summary {
         }
     }
 
-    /// Whether the exit code is 0.
     pub fn passed(&self) -> bool {
-        !matches!(self.headline(), Headline::Failed | Headline::Incomplete)
+        self.headline().passed()
     }
 
     /// `30 cases`, or `30 cases, 90 results` with several solvers.

@@ -119,28 +119,36 @@ impl Recipe<'_> {
     /// The paths to give the compiler. Where it minds a file's name or encoding, they are of copies.
     fn lay_out_sources(&self, temporary: &Path) -> std::io::Result<Vec<PathBuf>> {
         let lay_out = |(index, file): (usize, &PathBuf)| {
-            let java = self.language.starts_at_class.then(|| self.text_of(file));
-            let whole = java.as_deref().filter(|text| (text.len() as u64) < LONGEST_SOURCE);
-            let recoded = whole.and_then(|text| java::recoded(text, &self.flags()));
-            let text = recoded.as_ref().map(String::as_bytes).or(java.as_deref());
-            let name = text.and_then(java::file_name_for).filter(|name| !file.ends_with(name));
-            let name = name.or_else(|| self.name_with_known_extension(file));
-            match name.or(recoded.as_ref().and(file.file_name()).map(PathBuf::from)) {
-                Some(name) => {
-                    let copy = temporary.join(index.to_string()).join(name);
-                    let original = self.folder.join(file);
-                    let content = recoded.as_ref().map(|text| Blob::Bytes(text.as_bytes()));
-                    fs::create_dir_all(crate::fs::folder_of(&copy))?;
-                    crate::fs::copy(content.unwrap_or(Blob::File(&original)), &copy).map(|()| copy)
-                }
+            let java::Mending { name, text } = self.java_mending(file);
+            let name = match name.or_else(|| self.name_with_known_extension(file)) {
+                Some(name) => name,
+                None if text.is_some() => file.file_name().unwrap_or_default().into(),
                 // Otherwise it would be taken for a flag, or for a file of flags.
                 None if file.to_string_lossy().starts_with(['-', '@']) => {
-                    Ok(Path::new(".").join(file))
+                    return Ok(Path::new(".").join(file));
                 }
-                None => Ok(file.clone()),
+                None => return Ok(file.clone()),
+            };
+            let copy = temporary.join(index.to_string()).join(name);
+            fs::create_dir_all(crate::fs::folder_of(&copy))?;
+            match text {
+                Some(text) => fs::write(&copy, text)?,
+                None => crate::fs::copy(Blob::File(&self.folder.join(file)), &copy)?,
             }
+            Ok(copy)
         };
         self.sources.compiled.iter().enumerate().map(lay_out).collect()
+    }
+
+    fn java_mending(&self, file: &Path) -> java::Mending {
+        if !self.language.starts_at_class {
+            return java::Mending::default();
+        }
+        let original = self.text_of(file);
+        let is_whole = (original.len() as u64) < LONGEST_SOURCE;
+        let text = java::recoded(&original, &self.flags()).filter(|_| is_whole);
+        let name = java::file_name_for(text.as_ref().map_or(&original, String::as_bytes));
+        java::Mending { name: name.filter(|name| !file.ends_with(name)), text }
     }
 
     /// `None` if the file's own name will do.

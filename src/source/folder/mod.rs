@@ -129,10 +129,18 @@ impl CaseFolder {
     }
 
     fn warn_of_packages_inside(&mut self) {
-        let files = self.ignored.iter().map(|&(id, _)| self.inputs.get(id));
-        let below_the_top = files.filter(|file| file.name().contains('/'));
-        let packages = below_the_top
-            .filter_map(|file| package::described_by(&file.path()).map(Path::to_owned));
+        let is_main_file_below_the_top = |file: &Located<'_>| {
+            file.name()
+                .rsplit_once('/')
+                .is_some_and(|(_, name)| package::MAIN_FILES.contains(&name))
+        };
+        let packages = self
+            .ignored
+            .iter()
+            .map(|&(id, _)| self.inputs.get(id))
+            .filter(is_main_file_below_the_top)
+            .map(|file| fs::folder_of(&file.path()).to_owned())
+            .filter(|folder| package::is_package(folder));
         if let Some(first) = packages.min() {
             self.warnings.push(format!(
                 "{} is a problem package, whose checker and limits count only if you name it alone; --no-package silences this",

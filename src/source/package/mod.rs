@@ -97,7 +97,7 @@ pub struct SelfTest {
     pub verdict: Verdict,
 }
 
-const MAIN_FILES: [&str; 4] = ["problem.yaml", "problem.yml", "problem.xml", "task.yaml"];
+pub const MAIN_FILES: [&str; 4] = ["problem.yaml", "problem.yml", "problem.xml", "task.yaml"];
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -143,12 +143,6 @@ pub fn root_of(path: &Path) -> Option<PathBuf> {
     found.map(Path::to_owned).or_else(|| {
         fs::resolve(&absolute).ancestors().find(|above| is_package(above)).map(Path::to_owned)
     })
-}
-
-/// The package whose main file this is.
-pub fn described_by(file: &Path) -> Option<&Path> {
-    file.parent()
-        .filter(|folder| MAIN_FILES.iter().any(|name| file.ends_with(name)) && is_package(folder))
 }
 
 pub fn root_around(inputs: &Inputs) -> Option<PathBuf> {

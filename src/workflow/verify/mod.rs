@@ -18,7 +18,7 @@ use crate::config::Settings;
 use crate::error::{Context, Error, Result};
 use crate::fs::Digest;
 use crate::model::{Cause, Program};
-use crate::report::{Coverage, Extent, Row, Scope, Summary};
+use crate::report::{Coverage, Headline, Row, Scope, Summary};
 use crate::source::package::{self, Package};
 use crate::source::zip;
 use crate::store::OutputFolder;
@@ -36,9 +36,10 @@ pub struct Verified {
     pub time_limit: Duration,
     pub is_inferred: bool,
     pub rows: Vec<Row>,
+    /// Of the solutions alone.
     pub summary: Summary,
-    /// The same, without the failed tests of the validators.
-    pub solutions: Summary,
+    /// Of the solutions, and of the tests of the validators.
+    pub headline: Headline,
     pub findings: Vec<Finding>,
     scope: Scope,
 }
@@ -206,8 +207,6 @@ fn verify_one(
     let mut gatherer = Gatherer::new(observer);
     let conclusion = run_with(programs, settings, &plan_of(&package)?, host, &mut gatherer)?;
     let Gatherer { mut rows, identities, .. } = gatherer;
-    let extent =
-        if settings.selection.shard.is_some() { Extent::SomeRows } else { Extent::AllRows };
     let tested = self_tests::run(&package, programs, settings, &conclusion.scope, host)?;
     let mut findings = findings::of(&package, &rows, &conclusion.summary, &identities);
     findings.extend(conclusion.warnings.into_iter().chain(tested.doubts).map(Finding::warning));
@@ -218,13 +217,15 @@ fn verify_one(
             .map(|row| Finding::failure(format!("{}: {}", row.case, row.message))),
     );
     findings.sort_by_key(|finding| finding.weight);
+    let headline =
+        if tested.failures.is_empty() { conclusion.summary.headline() } else { Headline::Failed };
     rows.extend(tested.failures);
     Ok(Verified {
         time_limit: package.time_limit(),
         is_inferred: package.needs_time_limit(),
         format: package.format,
-        summary: Summary::of(&rows, extent),
-        solutions: conclusion.summary,
+        summary: conclusion.summary,
+        headline,
         scope: Scope::clone(&conclusion.scope),
         rows,
         findings,
