@@ -52,7 +52,11 @@ fn a_solution_is_judged_as_the_packages_judge_would() {
     sandbox.run("p sol.play").exits(1);
     assert_eq!(
         sandbox.columns("case problem verdict time_limit_ms"),
-        ["sample/z.in p WA 1000.000", "secret/b10.in p AC 1000.000", "secret/b2.in p AC 1000.000"]
+        [
+            "data/sample/z.in p WA 1000.000",
+            "data/secret/b10.in p AC 1000.000",
+            "data/secret/b2.in p AC 1000.000"
+        ]
     );
     sandbox.run("p/data/secret sol.play --time-limit 3s").exits(0);
     assert_eq!(sandbox.columns("case time_limit_ms")[0], "b10.in 3000.000");
@@ -184,6 +188,23 @@ fn a_package_that_is_read_as_plain_cases_is_named() {
     }
     for command in ["all sol.play --no-package", "all/a sol.play"] {
         assert_eq!(sandbox.run(command).exits(0).stderr, "");
+    }
+    std::fs::remove_file(sandbox.path("all/a/problem.yaml")).unwrap();
+    sandbox.write("all/a/domjudge-problem.ini", "timelimit = 1");
+    sandbox.run("all sol.play").exits(0).warns("all/a is a problem package");
+}
+
+#[test]
+fn a_packages_cases_are_named_below_the_given_path_as_in_a_plain_folder() {
+    let sandbox = package(NEW, &["sample/a", "secret/b"]);
+    sandbox.write("sol.play", "copy");
+    for flags in ["", "--no-package"] {
+        sandbox.run(&format!("p sol.play --filter data/secret/* {flags}")).exits(0);
+        assert_eq!(sandbox.columns("case"), ["data/secret/b.in"]);
+        assert_eq!(
+            Vec::from_iter(sandbox.outputs("outputs").keys()),
+            [std::path::Path::new("data/secret/b.out")]
+        );
     }
 }
 
@@ -459,7 +480,7 @@ fn a_standard_polygon_package_makes_its_tests_and_answers_once() {
     );
     assert_eq!(results(&sandbox, "verify p", 0), ["main.play AC 60.0", "no-two.play WA 40.0"]);
     assert_eq!(
-        sandbox.read("outputs/main.play/01.out"),
+        sandbox.read("outputs/main.play/tests/01.out"),
         if cfg!(windows) { "one\r\n" } else { "one\n" }
     );
     sandbox.write("sol.play", "unless $in one say $in");

@@ -49,7 +49,7 @@ pub struct Package {
 }
 
 pub struct PackageCase {
-    /// From the folder of the cases.
+    /// What `verify` and `grade` call it.
     pub path: PathBuf,
     /// Where the package has it, or would have if it is generated.
     pub place: PathBuf,
@@ -97,7 +97,8 @@ pub struct SelfTest {
     pub verdict: Verdict,
 }
 
-pub const MAIN_FILES: [&str; 4] = ["problem.yaml", "problem.yml", "problem.xml", "task.yaml"];
+pub const MAIN_FILES: [&str; 5] =
+    ["problem.yaml", "problem.yml", "domjudge-problem.ini", "problem.xml", "task.yaml"];
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -251,14 +252,13 @@ impl Package {
     /// The cases at or below `path`, for solutions that are not the jury's. `None` if there is none.
     pub fn cases_below(&self, path: &Path, solvers: &[Solver]) -> Option<Collection> {
         let below = fs::relative_to(&self.root, path)?;
-        let is_all = below.as_os_str().is_empty();
         let folder = if path.is_dir() { &below } else { below.parent()? };
         let mut cases = self.collection();
         let mut count = 0;
         for case in &self.cases {
             let place = case.place.strip_prefix(&self.root).ok()?;
             if place.starts_with(&below) {
-                let name = if is_all { &case.path } else { place.strip_prefix(folder).ok()? };
+                let name = place.strip_prefix(folder).ok()?;
                 let task = Task { solvers: solvers.to_vec(), ..case.task.clone() };
                 cases.add_files(name, &case.input, case.answer.as_deref(), task);
                 count += 1;

@@ -59,7 +59,8 @@ pub fn cases(
             let position = groups.iter().position(|group| group.name == group_of(test));
             task.grouping = position.map(|position| Grouping::within(&groups, [position]).into());
         }
-        let path = Path::new(&name).file_name().unwrap_or_default();
+        // Named as `cases_below` does, so that every command finds what was generated for it.
+        let path = place.strip_prefix(tree.root).unwrap_or(&place);
         let answer = answer.map(|answer| with_unix_line_ends(tree, answer)).transpose()?;
         let case = PackageCase::new(path, with_unix_line_ends(tree, place.clone())?, answer, task);
         cases.push(PackageCase { place, ..case });
