@@ -82,11 +82,21 @@ fn open_in_package(
     let package = Package::for_solutions(root, wishes, settings.workshop(), infer)?;
     let solvers = wishes.solvers.iter().map(|solver| wishes.layers.solver(solver.clone()));
     let solvers = package.harnessed(solvers.collect(), settings.workshop())?;
-    match package.cases_below(&inputs.path, &solvers) {
-        Some(cases) => Ok(Box::new(cases)),
-        // The user's own cases, kept somewhere in the package.
-        None => open_as(settings, inputs, Task { solvers, ..package.typical_task() }),
+    if inputs.expected.is_none()
+        && let Some(cases) = package.cases_below(inputs, &solvers)
+    {
+        return Ok(Box::new(cases));
     }
+    // The user's own cases, kept somewhere in the package, or their own answers to its cases.
+    let found = open_as(settings, inputs, Task { solvers, ..package.typical_task() })?;
+    let mut cases = Collection::default();
+    cases.add_source(found, Path::new(""), |case, typical| {
+        match case.input.path().and_then(|file| package.task_of(&file)) {
+            Some(task) => Task { solvers: typical.solvers, ..task },
+            None => typical,
+        }
+    });
+    Ok(Box::new(cases))
 }
 
 /// A folder whose cases are all of one task.

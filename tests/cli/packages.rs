@@ -209,6 +209,32 @@ fn a_packages_cases_are_named_below_the_given_path_as_in_a_plain_folder() {
 }
 
 #[test]
+fn the_ignore_setting_holds_in_a_package() {
+    let sandbox = package(NEW, &["sample/a", "secret/b"]);
+    let config = format!("ignore = ['sample']\n{}", sandbox.read("config.toml"));
+    sandbox.write("sol.play", "copy").write("config.toml", config);
+    sandbox.run("p sol.play").exits(0);
+    assert_eq!(sandbox.columns("case"), ["data/secret/b.in"]);
+}
+
+#[test]
+fn expected_files_replace_a_packages_answers_and_each_case_keeps_its_checker() {
+    let sandbox = package("", &["sample/a", "secret/b", "secret/c"]);
+    sandbox
+        .write("sol.play", "copy")
+        .write("p/data/sample/testdata.yaml", "output_validator_flags: case_sensitive");
+    sandbox.write_all(
+        "mine/data",
+        &[("sample/a.ans", "A"), ("secret/b.ans", "B"), ("secret/c.ans", "x")],
+    );
+    sandbox.run("p sol.play --expected mine").exits(1);
+    assert_eq!(
+        sandbox.columns("case verdict"),
+        ["data/sample/a.in WA", "data/secret/b.in AC", "data/secret/c.in WA"]
+    );
+}
+
+#[test]
 fn a_slow_solution_stops_once_it_is_settled_and_nothing_runs_twice() {
     let sandbox = package(NEW, &["secret/1", "secret/2", "secret/3", "secret/4", "secret/5"]);
     sandbox.write_all(

@@ -240,8 +240,13 @@ impl Package {
 
     /// For a case that is not one of the package's own.
     pub fn typical_task(&self) -> Task {
-        let last = &self.cases[self.cases.len() - 1];
-        Task { generator: None, grouping: None, ..last.task.clone() }
+        self.cases[self.cases.len() - 1].task_alone()
+    }
+
+    /// The task of the case whose input is `file`, if the package has one.
+    pub fn task_of(&self, file: &Path) -> Option<Task> {
+        let place = self.root.join(fs::relative_to(&self.root, file)?);
+        self.cases.iter().find(|case| case.place == place).map(PackageCase::task_alone)
     }
 
     /// The solvers, each with the files that the package compiles into a solution.
@@ -249,8 +254,9 @@ impl Package {
         solvers.into_iter().map(|solver| self.harness.fit(solver, workshop)).collect()
     }
 
-    /// The cases at or below `path`, for solutions that are not the jury's. `None` if there is none.
-    pub fn cases_below(&self, path: &Path, solvers: &[Solver]) -> Option<Collection> {
+    /// The cases that `inputs` name, for solutions that are not the jury's. `None` if there is none.
+    pub fn cases_below(&self, inputs: &Inputs, solvers: &[Solver]) -> Option<Collection> {
+        let Inputs { path, ignore, .. } = inputs;
         let below = fs::relative_to(&self.root, path)?;
         let folder = if path.is_dir() { &below } else { below.parent()? };
         let mut cases = self.collection();
@@ -259,6 +265,9 @@ impl Package {
             let place = case.place.strip_prefix(&self.root).ok()?;
             if place.starts_with(&below) {
                 let name = place.strip_prefix(folder).ok()?;
+                if ignore.matches(&fs::with_slashes(name)) {
+                    continue;
+                }
                 let task = Task { solvers: solvers.to_vec(), ..case.task.clone() };
                 cases.add_files(name, &case.input, case.answer.as_deref(), task);
                 count += 1;
@@ -290,6 +299,11 @@ impl Package {
 impl PackageCase {
     fn new(path: impl Into<PathBuf>, input: PathBuf, answer: Option<PathBuf>, task: Task) -> Self {
         Self { path: path.into(), place: input.clone(), input, answer, task }
+    }
+
+    /// Its task where it is judged from a file, and apart from the other cases.
+    fn task_alone(&self) -> Task {
+        Task { generator: None, grouping: None, ..self.task.clone() }
     }
 
     /// As the package's own files call it: `secret/1`.
