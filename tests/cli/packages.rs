@@ -235,6 +235,14 @@ fn expected_files_replace_a_packages_answers_and_each_case_keeps_its_checker() {
 }
 
 #[test]
+fn a_package_is_not_graded_against_other_answers() {
+    let sandbox = package(NEW, &["secret/a"]);
+    sandbox.write("class/kim/p.play", "copy").write("mine/data/secret/a.ans", "x");
+    sandbox.run("grade p --submissions class --expected mine").refuses("has its own answers");
+    sandbox.run("grade p --submissions class").exits(0);
+}
+
+#[test]
 fn a_slow_solution_stops_once_it_is_settled_and_nothing_runs_twice() {
     let sandbox = package(NEW, &["secret/1", "secret/2", "secret/3", "secret/4", "secret/5"]);
     sandbox.write_all(

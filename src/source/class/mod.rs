@@ -118,6 +118,11 @@ impl Problem {
         let inputs = Inputs { path: self.folder.clone(), expected, ..settings.inputs.clone() };
         let inputs = zip::unpacked(&inputs, &settings.cache)?;
         if inputs.may_be_package && package::is_package(&inputs.path) {
+            if inputs.expected.is_some() {
+                let cause = format!("the package {} has its own answers", self.name);
+                let help = "drop --expected and expected_dir, or pass --no-package";
+                return Err(Error::new(cause).with_help(help.to_owned()));
+            }
             let package =
                 Package::for_solutions(&inputs.path, &wishes, settings.workshop(), infer)?;
             let solvers = package.harnessed(solvers, settings.workshop())?;
