@@ -1,14 +1,13 @@
-// The HTML report in a real browser. CASERUN names the program, and CHROMIUM the browser if it is
-// not `chromium` on PATH.
+// The HTML report in real browsers. CASERUN names the program.
 
 import assert from "node:assert/strict";
-import { execSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { after, test } from "node:test";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { emulatePrint, newPage, test } from "./browsers.js";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)><!--";
 const ROWS = [
@@ -21,19 +20,13 @@ const ROWS = [
 
 const caserun = resolve(process.env.CASERUN ?? "../../target/debug/caserun");
 const folder = mkdtempSync(join(tmpdir(), "caserun-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim(),
-});
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+after(() => rmSync(folder, { recursive: true }));
 
 async function open(rows, { columns = "wall_ms,message", ...options } = {}) {
   writeFileSync(join(folder, "r.csv"), [`case,problem,solver,verdict,${columns}`, ...rows].join("\n"));
   const { status, stderr } = spawnSync(caserun, ["report", "r.csv", "--report", "r.html"], { cwd: folder });
   assert.ok(status < 2, String(stderr));
-  const page = await browser.newPage(options);
+  const page = await newPage(options);
   const trouble = [];
   page.on("pageerror", (error) => trouble.push(error));
   page.on("request", (request) => request.url().endsWith("r.html") || trouble.push(request.url()));
@@ -140,8 +133,7 @@ for (const width of [390, 740, 900]) {
 
 test("on A4, every solver is printed", async () => {
   const page = await open(grid(12, 40, () => "WA,1,"), { viewport: { width: 718, height: 1000 } });
-  await page.emulateMedia({ media: "print" });
-  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  await emulatePrint(page);
   assert.equal(await page.locator("#matrix td[data-solver]").count(), 12 * 40);
   assert.equal(await page.locator("#totals tbody tr").count(), 40);
   assert.deepEqual(await outOfReach(page, "td"), []);
