@@ -206,3 +206,14 @@ test("a class has its scores, and the spread of its marks", async () => {
   await page.click("#rows td.case");
   assert.equal(await page.textContent(".details pre"), "line 1 differs\n  expected  3");
 });
+
+test("a bar for several cases has the height, the colour and the tooltip of one", async () => {
+  const odd = { 500: "WA,1,", 501: "RE,10,", 502: "AC,1000,", 1500: "AC,1000," };
+  const page = await open(grid(2000, 1, (c) => odd[c] ?? "AC,10,"));
+  const bars = await page
+    .locator("#chart .bar")
+    .evaluateAll((all) => all.map((bar) => ({ title: bar.textContent, red: bar.matches(".failed"), height: bar.getBBox().height })));
+  const [{ height }] = bars;
+  assert.deepEqual(bars.filter((bar) => bar.red), [{ title: "sum/501.in: RE, 10.0 ms", red: true, height }]);
+  assert.deepEqual(bars.filter((bar) => bar.height > height).map((bar) => bar.title), ["sum/1500.in: AC, 1,000 ms"]);
+});

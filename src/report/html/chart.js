@@ -9,18 +9,22 @@ function svg(tag, attributes, ...children) {
   return fill(document.createElementNS(find("#chart").namespaceURI, tag), attributes, children);
 }
 
-/** One bar for one or more cases. @param {Row[]} members */
+/**
+ * A bar for several cases shows one of them: the slowest that fails, or else the slowest.
+ * A real failure goes before an expected one.
+ * @param {Row[]} members
+ */
 function barOf(members) {
-  const slowest = greatest(members, (row) => Number(row.time));
   const failures = members.filter((row) => row.fails);
-  const named = failures.length ? greatest(failures, (row) => -row.rank) : slowest;
-  const count = members.length > 1 && failures.length ? `; ${grouped(failures.length)} of these ${grouped(members.length)} fail` : "";
+  const real = failures.filter((row) => row.tone === "failed");
+  const shown = greatest([real, failures].find((rows) => rows.length) ?? members, (row) => Number(row.time));
   return {
-    ms: Math.max(Number(slowest.time), 0.001),
-    limit: slowest.limit,
-    tone: failures.length ? named.tone : "",
+    ms: Math.max(Number(shown.time), 0.001),
+    limit: shown.limit,
+    tone: shown.fails ? shown.tone : "",
+    title: `${shown.name}: ${shown.verdict}, ${duration(shown.time, shown.limit)}`,
     share: failures.length / members.length,
-    title: `${named.name}: ${named.verdict}, ${duration(named.time, named.limit)}${count}`,
+    shareTitle: `${grouped(failures.length)} of these ${grouped(members.length)} fail`,
   };
 }
 
@@ -57,15 +61,15 @@ function drawBars(timed) {
     chart.append(...gridLine(y(10 ** power), power >= 3 ? `${10 ** (power - 3)} s` : `${Number(`1e${power}`)} ms`));
   }
   let limitLine = "";
-  bars.forEach(({ ms, limit, tone, share, title }, index) => {
+  bars.forEach(({ ms, limit, tone, title, share, shareTitle }, index) => {
     const start = left + index * step;
     const middle = start + step / 2;
     const column = { x: middle - barWidth / 2, width: barWidth };
     const bar = { class: `bar ${tone}`, ...column, y: y(ms), height: bottom - y(ms), rx: 1.5 };
-    chart.append(svg("rect", { ...bar, "fill-opacity": tone && strip ? 0.45 + 0.55 * share : 1 }, svg("title", {}, title)));
+    chart.append(svg("rect", bar, svg("title", {}, title)));
     if (tone && strip) {
       const part = Math.max(2, share * strip);
-      chart.append(svg("rect", { class: `share ${tone}`, ...column, y: height - 6 - part, height: part }, svg("title", {}, title)));
+      chart.append(svg("rect", { class: `share ${tone}`, ...column, y: height - 6 - part, height: part }, svg("title", {}, shareTitle)));
     }
     if (tone && failing <= MOST_CROSSES) {
       chart.append(svg("text", { class: tone, x: middle, y: y(ms) - 3, "text-anchor": "middle" }, tone === "failed" ? "×" : "="));
@@ -80,7 +84,7 @@ function drawBars(timed) {
   }
   find("#chart-caption").textContent = [
     `${timed[0].cpu === null ? "Elapsed" : "CPU"} time in case order, on a logarithmic scale.`,
-    perBar > 1 ? `Each bar is the slowest of ${grouped(perBar)}.` : "",
+    perBar > 1 ? `Each bar is the slowest of ${grouped(perBar)}${failing ? ", or their slowest failure" : ""}.` : "",
     bars.some(({ tone }) => tone === "failed") ? "Red marks a failure." : "",
     bars.some(({ tone }) => tone === "expected") ? "Violet marks a failure that is expected or allowed." : "",
     strip ? "The strip below shows how many of each bar's cases fail." : "",
