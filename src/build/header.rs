@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recipe::COMPILER_LIMITS;
 use crate::error::{Context, Error, Result};
-use crate::exec::{self, Executor, Failure, Host, Job, Processes};
+use crate::exec::{self, Executor, Failure, Host, Launch, Processes};
 use crate::fs::Digest;
 use crate::store::{Cache, Lifetime};
 
@@ -70,7 +70,7 @@ impl Header {
         let compiled = stand_in.with_added_extension("gch");
         let rest =
             ["-x".into(), "c++-header".into(), source.into(), "-o".into(), compiled.clone().into()];
-        let job = Job {
+        let launch = Launch {
             program: self.compiler.clone().into(),
             arguments: self.flags.iter().map(OsString::from).chain(rest).collect(),
             folder: Some(folder.into()),
@@ -79,7 +79,7 @@ impl Header {
             largest_file: None,
             confinement: None,
         };
-        match executor.run(&job, None, &mut sink()) {
+        match executor.run(&launch, None, &mut sink()) {
             Ok(finish) if finish.is_success() => {}
             Err(Failure::Stopped) => return Err(Error::new("interrupted")),
             _ => _ = [stand_in, compiled].map(fs::remove_file),

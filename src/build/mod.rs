@@ -32,15 +32,14 @@ use crate::store::Cache;
 
 /// What building needs.
 #[derive(Clone, Copy)]
-pub struct Workshop<'a> {
+pub struct BuildContext<'a> {
     pub languages: &'a Languages,
     pub cache: &'a Cache,
 }
 
 /// Why a source cannot even be tried here, such as a compiler that is not installed.
-pub fn obstacle(program: &Program, workshop: Workshop<'_>) -> Option<String> {
-    is_source(program, workshop.languages)
-        .then(|| Recipe::new(program, &[], workshop, None).err())?
+pub fn obstacle(program: &Program, context: BuildContext<'_>) -> Option<String> {
+    is_source(program, context.languages).then(|| Recipe::new(program, &[], context, None).err())?
 }
 
 pub enum Built {

@@ -7,7 +7,7 @@ use super::fingerprint::Fingerprint;
 use super::template::Template;
 use super::{command, language};
 use crate::error::Error;
-use crate::exec::{Confinement, Job};
+use crate::exec::{Confinement, Launch};
 use crate::model::{Exceeded, Exit, Finish, Hint, Limits, Program};
 
 pub(super) const NOT_A_PROGRAM: &str = "compile it, or name its interpreter as in \
@@ -81,12 +81,12 @@ impl Runnable {
     }
 
     /// Runs in `private` if that is given, and otherwise where the user named it.
-    pub fn job(
+    pub fn launch(
         &self,
         more_arguments: Vec<OsString>,
         limits: Limits,
         private: Option<&Path>,
-    ) -> Job {
+    ) -> Launch {
         let mut words = match &self.start {
             Start::Command { executable } => vec![executable.into()],
             Start::Source(start) => start.words(&limits),
@@ -105,7 +105,7 @@ impl Runnable {
             .into_iter()
             .filter(|(name, _)| self.program.build.sanitize && std::env::var_os(name).is_none());
         environment.extend(unset.map(|(name, value)| (name.to_owned(), value.into())));
-        Job {
+        Launch {
             program: words.remove(0),
             arguments: words,
             folder: private.or(self.program.folder.as_deref()).map(OsString::from),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::text::{Alignment, Table, show};
+use crate::text::{Alignment, Grid, show};
 
 /// How many rows an abridged table keeps at each end.
 const KEPT_AT_EACH_END: usize = 5;
@@ -37,7 +37,7 @@ impl Explanation {
     ) {
         let shows_all = self.is_complete || items.len() <= 4 * KEPT_AT_EACH_END;
         let middle = KEPT_AT_EACH_END..items.len().saturating_sub(KEPT_AT_EACH_END);
-        let mut table = Table::aligned(columns.map(|(_, alignment)| alignment));
+        let mut table = Grid::aligned(columns.map(|(_, alignment)| alignment));
         table.push(columns.map(|(title, _)| title));
         let mut left_out = 0;
         for (index, item) in items.iter().enumerate() {

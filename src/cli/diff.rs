@@ -10,9 +10,9 @@ use crate::config::values;
 use crate::error::{Error, Result};
 use crate::model::Standing;
 use crate::report::diff::{self, Change, Kind, Noise};
-use crate::report::totals::mark;
+use crate::report::tables::mark;
 use crate::report::{Merged, Row, read_and_merge};
-use crate::text::{Table, show};
+use crate::text::{Grid, show};
 
 /// Of each kind, unless `-v` is given.
 const CHANGES_SHOWN: usize = 20;
@@ -63,7 +63,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         let count = show::grouped(of_one_kind.len());
         tally.push(format!("{count} {}", title.to_lowercase()));
         let shown = of_one_kind.len().min(if args.verbose { usize::MAX } else { CHANGES_SHOWN });
-        let mut table = Table::default();
+        let mut table = Grid::default();
         of_one_kind[..shown].iter().for_each(|change| table.push(describe(change)));
         if shown < of_one_kind.len() {
             table.push([format!(

@@ -14,9 +14,9 @@ use crate::config::{self, Options, Purpose, Reuse};
 use crate::error::Result;
 use crate::exec::{Gap, confinement_gap};
 use crate::model::{Method, Standing};
+use crate::open::class::Class;
 use crate::report::sheet::{Sheet, SheetFile};
-use crate::source::class::Class;
-use crate::text::{Table, show};
+use crate::text::{Grid, show};
 use crate::workflow::grade::{self, Graded, Request};
 use crate::workflow::keep_outputs_out_of_package;
 
@@ -144,8 +144,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
 }
 
 /// Who has handed in what.
-fn roster(class: &Class) -> Table {
-    let mut table = Table::default();
+fn roster(class: &Class) -> Grid {
+    let mut table = Grid::default();
     let problems = class.problems.iter().map(|problem| problem.name.as_str());
     table.push(["student"].into_iter().chain(problems).map(|title| style(title).bold()));
     for student in &class.students {

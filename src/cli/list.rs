@@ -8,10 +8,10 @@ use super::{Exit, list_package};
 use crate::error::Result;
 use crate::fs::{self, Blob};
 use crate::model::{Case, ProblemName, Task};
-use crate::source::folder::recognise;
-use crate::source::package::{self, Package};
-use crate::source::zip;
-use crate::text::{Table, natural, show};
+use crate::open::folder::recognise;
+use crate::open::package::{self, Package};
+use crate::open::zip;
+use crate::text::{Grid, natural, show};
 use crate::workflow::Plan;
 use crate::{builtin, config};
 
@@ -34,7 +34,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         let package = Package::read(
             &root,
             &settings.problems.wishes_for(&package::name_of(&root)),
-            settings.workshop(),
+            settings.build_context(),
         )?;
         terminal.lines(list_package::lines(&package));
         return Ok(Exit::Success);
@@ -45,7 +45,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let mut cases = plan.selected().peekable();
     let mut title_lines_to_skip = 0;
     while cases.peek().is_some() {
-        let mut table = Table::default();
+        let mut table = Grid::default();
         table.push(["case", "problem", "expected"].map(|title| style(title).bold()));
         cases
             .by_ref()
@@ -62,7 +62,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let mut others: Vec<_> =
         ignored.chain(left_out).map(|(file, why)| [path_of(file), why]).collect();
     others.sort_by(|a, b| natural::compare(&a[0], &b[0]));
-    let mut table = Table::default();
+    let mut table = Grid::default();
     table.push(["ignored", "why"].map(|title| style(title).bold()));
     others.iter().for_each(|line| table.push(line));
     if !others.is_empty() {

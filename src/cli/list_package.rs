@@ -4,14 +4,14 @@ use console::style;
 
 use crate::fs;
 use crate::model::{CheckerSpec, Comparison, Helper, Program, Task};
-use crate::source::package::{Package, PackageCase};
-use crate::text::{Table, show};
+use crate::open::package::{Package, PackageCase};
+use crate::text::{Grid, show};
 
 pub fn lines(package: &Package) -> Vec<String> {
-    let mut cases = Table::default();
+    let mut cases = Grid::default();
     cases.push(["case", "group", "input", "expected"].map(|title| style(title).bold()));
     package.cases.iter().for_each(|case| cases.push(describe(case)));
-    let mut solutions = Table::default();
+    let mut solutions = Grid::default();
     solutions.push(["solution", "may get"].map(|title| style(title).bold()));
     for solution in &package.jury {
         let permitted =
@@ -39,7 +39,7 @@ pub fn lines(package: &Package) -> Vec<String> {
     blocks.join(&String::new())
 }
 
-fn facts(package: &Package) -> Table {
+fn facts(package: &Package) -> Grid {
     let task = package.typical_task();
     let Task { limits, setup, validators, interactor, .. } = &task;
     let time = if package.needs_time_limit() {
@@ -60,7 +60,7 @@ fn facts(package: &Package) -> Table {
         ("passes", task.passes.filter(|&passes| passes > 1).map(|passes| passes.to_string())),
         ("validators", (!validators.is_empty()).then(|| validators.join(", "))),
     ];
-    let mut table = Table::default();
+    let mut table = Grid::default();
     facts
         .into_iter()
         .filter_map(|(name, value)| Some([name.to_owned(), value?]))

@@ -28,7 +28,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::terminal::{Color, Terminal};
 use crate::builtin::BUILTINS;
 use crate::error::Result;
-use crate::text::Table;
+use crate::text::Grid;
 use crate::{build, exec};
 
 /// Solves a folder of test cases, compares the outputs and reports verdicts and timings
@@ -91,7 +91,7 @@ Examples:
 Exit code: 0 if nothing failed, 1 if a case failed, 2 if the run could not be done.";
 
 fn problem_list() -> String {
-    let mut table = Table::default();
+    let mut table = Grid::default();
     for builtin in &BUILTINS {
         table.push([builtin.name(), builtin.statement.number, builtin.statement.about]);
     }

@@ -9,7 +9,7 @@ use super::terminal::Terminal;
 use crate::config::{self, ReportTarget};
 use crate::error::{Error, Result};
 use crate::report::sheet::SheetFile;
-use crate::report::{self, Merged, ReportFiles, Summary};
+use crate::report::{self, Merged, ReportFiles, Tallies};
 use crate::text::show;
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     }
 
     let mut files = ReportFiles::create(&targets, args.reporting.csv_bom || configured.csv_bom)?;
-    let summary = Summary::of(&merged.rows, merged.extent());
+    let summary = Tallies::of(&merged.rows, merged.extent());
     let mut results = Results::new(args.verbosity);
     for row in merged.rows {
         results.remember(&row);

@@ -8,9 +8,9 @@ use super::args::Verbosity;
 use super::terminal::Terminal;
 use crate::config::ReportTarget;
 use crate::model::{Standing, Verdict};
-use crate::report::totals::{self, Totals};
-use crate::report::{Headline, Row, Summary};
-use crate::text::{Alignment, Table, show};
+use crate::report::tables::{self, Table};
+use crate::report::{Headline, Row, Tallies};
+use crate::text::{Alignment, Grid, show};
 
 /// Further failures are only counted, unless `-v` is given.
 const FAILURES_SHOWN: usize = 10;
@@ -57,7 +57,7 @@ impl Results {
         let label = if is_about_the_build { row.solver.clone() } else { row.label() };
         let title = format!("{} {label}", paint(format!("{:<7}", row.verdict), standing));
         let score = row.mark.filter(|_| row.verdict == Verdict::Partial || row.objective.is_some());
-        let score = score.map(|mark| format!("score {}", totals::mark(mark)));
+        let score = score.map(|mark| format!("score {}", tables::mark(mark)));
         if standing != Standing::Failed {
             let remark = (standing == Standing::Expected).then(|| "as expected".to_owned());
             let facts: Vec<_> =
@@ -97,7 +97,7 @@ impl Results {
     pub fn conclude(
         &self,
         output: Vec<String>,
-        summary: &Summary,
+        summary: &Tallies,
         notes: &[String],
         terminal: &mut Terminal,
     ) {
@@ -109,8 +109,8 @@ impl Results {
         if !self.verbosity.quiet {
             blocks.push(if output.is_empty() { self.answers() } else { output });
             blocks.extend(self.matrices());
-            blocks.push(table_lines(&totals::by_solver(summary)));
-            blocks.extend(totals::by_group(summary).iter().map(table_lines));
+            blocks.push(table_lines(&tables::by_solver(summary)));
+            blocks.extend(tables::by_group(summary).iter().map(table_lines));
         }
         let unmet = summary.unmet_expectations();
         let mut ending: Vec<_> = unmet
@@ -133,7 +133,7 @@ impl Results {
         if !(1..=ANSWERS_SHOWN).contains(&self.unchecked.len()) {
             return Vec::new();
         }
-        let mut table = Table::default();
+        let mut table = Grid::default();
         table.push(["not checked", "first line of its output"].map(|title| style(title).bold()));
         self.unchecked.iter().for_each(|row| table.push([&row.label(), &row.answer]));
         table.lines().collect()
@@ -156,7 +156,7 @@ fn matrix(problem: &str, rows: &[&Row]) -> Option<Vec<String>> {
             titles.len() - 1
         });
     }
-    let mut table = Table::default();
+    let mut table = Grid::default();
     table.push(titles.iter().map(|title| style(title).bold()));
     for of_case in rows.chunk_by(|a, b| a.case == b.case) {
         let mut cells = vec!["-".to_owned(); titles.len()];
@@ -169,10 +169,10 @@ fn matrix(problem: &str, rows: &[&Row]) -> Option<Vec<String>> {
     (columns.len() > 1).then(|| table.lines().collect())
 }
 
-pub fn table_lines(totals: &Totals) -> Vec<String> {
+pub fn table_lines(totals: &Table) -> Vec<String> {
     let columns = || totals.columns.iter();
     let side = |is_numeric| if is_numeric { Alignment::Right } else { Alignment::Left };
-    let mut table = Table::aligned(columns().map(|column| side(column.is_numeric())));
+    let mut table = Grid::aligned(columns().map(|column| side(column.is_numeric())));
     if totals.height() > 0 {
         table.push(columns().map(|column| style(&column.title).bold()));
     }

@@ -13,8 +13,8 @@ use crate::config::{self, Options, Reuse, Settings};
 use crate::error::{Error, Result};
 use crate::fs::{self, Blob};
 use crate::model::{ProblemName, Verdict};
-use crate::report::Summary;
-use crate::source::{Reason, package, zip};
+use crate::open::{Reason, package, zip};
+use crate::report::Tallies;
 use crate::store::Log;
 use crate::text::{closest, show};
 use crate::workflow::watch::Watch;
@@ -175,7 +175,7 @@ fn names_nothing(plan: &Plan) -> bool {
     plan.selected().all(|case| plan.task(&case).problem == ProblemName::Auto)
 }
 
-fn idle_checker(plan: &Plan, summary: &Summary) -> Vec<String> {
+fn idle_checker(plan: &Plan, summary: &Tallies) -> Vec<String> {
     let unchecked = summary.count(Verdict::Unchecked);
     let has_checker = || {
         plan.selected()

@@ -13,8 +13,8 @@ use super::terminal::Terminal;
 use crate::config::{self, Options, Purpose, Reuse};
 use crate::error::{Error, Result};
 use crate::model::{Standing, Verdict};
-use crate::report::{Headline, totals};
-use crate::text::{Table, show};
+use crate::report::{Headline, tables};
+use crate::text::{Grid, show};
 use crate::workflow::keep_outputs_out_of_package;
 use crate::workflow::verify::{self, Finding, Results, Unavailable, Verified, Weight};
 
@@ -116,7 +116,7 @@ fn print(results: &Results, verbosity: Verbosity, terminal: &mut Terminal) {
             ));
         }
         if has_table {
-            let table = table_lines(&totals::by_claim(&verified.summary));
+            let table = table_lines(&tables::by_claim(&verified.summary));
             terminal.lines([String::new()].into_iter().chain(table).chain([String::new()]));
         }
         terminal.lines(findings.iter().chain(findings.first().map(|_| String::new()).as_ref()));
@@ -131,8 +131,8 @@ fn time_limit(verified: &Verified) -> String {
     )
 }
 
-fn overview(results: &Results) -> Table {
-    let mut table = Table::default();
+fn overview(results: &Results) -> Grid {
+    let mut table = Grid::default();
     table.push(
         ["package", "result", "format", "cases", "solutions", "time limit"]
             .map(|title| style(title).bold()),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::globs::Globs;
 use super::rules::Rules;
 use super::tasks::Problems;
-use crate::build::{Languages, Workshop};
+use crate::build::{BuildContext, Languages};
 use crate::model::{PassPolicy, Shard, Tasks};
 use crate::store::Cache;
 use crate::text::show;
@@ -29,8 +29,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn workshop(&self) -> Workshop<'_> {
-        Workshop { languages: &self.languages, cache: &self.cache }
+    pub fn build_context(&self) -> BuildContext<'_> {
+        BuildContext { languages: &self.languages, cache: &self.cache }
     }
 }
 

@@ -38,21 +38,21 @@ pub struct Host<'a> {
 }
 
 pub trait Executor {
-    /// Runs `job` to its end, after which none of its processes remain. Without an `input`, its
+    /// Runs `launch` to its end, after which none of its processes remain. Without an `input`, its
     /// standard input is empty.
     fn run(
         &mut self,
-        job: &Job,
+        launch: &Launch,
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure>;
 
-    /// Runs two jobs to their ends, each reading what the other writes.
+    /// Runs two programs to their ends, each reading what the other writes.
     fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)>;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Job {
+pub struct Launch {
     pub program: OsString,
     pub arguments: Vec<OsString>,
     /// The working directory, if not caserun's own.
@@ -65,7 +65,7 @@ pub struct Job {
     pub confinement: Option<Confinement>,
 }
 
-impl Job {
+impl Launch {
     /// As yet without its streams.
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
@@ -87,8 +87,8 @@ pub struct Confinement {
 }
 
 pub struct Pair<'a> {
-    pub solver: &'a Job,
-    pub interactor: &'a Job,
+    pub solver: &'a Launch,
+    pub interactor: &'a Launch,
     /// Whether the solver goes on after the interactor has ended like this.
     pub is_content: &'a dyn Fn(&Finish) -> bool,
     /// Gets a copy of what they say. That means relaying it, which is slower.
@@ -114,7 +114,7 @@ pub struct PairFinish {
 pub enum Failure {
     CannotStart(String),
     CannotKeepOutput(io::Error),
-    /// The supervisor died. The next job gets a new one.
+    /// The supervisor died. The next launch gets a new one.
     SupervisorLost,
     /// The run was interrupted.
     Stopped,

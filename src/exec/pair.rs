@@ -12,7 +12,7 @@ use std::time::Duration;
 use super::limit::{Activity, IdleClock, SAMPLE_INTERVAL};
 use super::os::Launcher;
 use super::wires::{Transcript, Wire};
-use super::{Failure, Job, News, Pair, PairFinish, Side, Streams};
+use super::{Failure, Launch, News, Pair, PairFinish, Side, Streams};
 use crate::error::cause;
 use crate::model::{Exceeded, Finish};
 
@@ -66,12 +66,12 @@ impl<'scope> Talk<'_, 'scope> {
             let solver_ends = self.solver.listen()?;
             let interactor_ends = self.interactor.listen()?;
             if solver_ends {
-                self.interactor.voice.drain(scope, self.interactor.job.limits.output);
+                self.interactor.voice.drain(scope, self.interactor.launch.limits.output);
                 self.interactor.samples_alike = 0;
             }
             if interactor_ends {
                 self.first.get_or_insert(Side::Interactor);
-                self.solver.voice.drain(scope, self.solver.job.limits.output);
+                self.solver.voice.drain(scope, self.solver.launch.limits.output);
                 match self.interactor.finish.as_ref().is_some_and(is_content) {
                     true => self.interactor.voice.hang_up(),
                     false => self.solver.kill(None),
@@ -112,7 +112,7 @@ impl<'scope> Talk<'_, 'scope> {
             _ => Some(Side::Solver),
         };
         for party in [&mut self.solver, &mut self.interactor] {
-            if party.idle.tick(idler == Some(party.side)) > party.job.limits.idle() {
+            if party.idle.tick(idler == Some(party.side)) > party.launch.limits.idle() {
                 party.kill(Some(Exceeded::IdleTime));
             }
             if party.voice.has_overflowed() {
@@ -125,7 +125,7 @@ impl<'scope> Talk<'_, 'scope> {
 struct Party<'a, 'scope> {
     side: Side,
     launcher: &'a mut Launcher,
-    job: &'a Job,
+    launch: &'a Launch,
     /// What it writes to.
     voice: Wire<'scope>,
     last_activity: Activity,
@@ -143,11 +143,16 @@ enum Fate {
 }
 
 impl<'a, 'scope> Party<'a, 'scope> {
-    fn new(side: Side, launcher: &'a mut Launcher, job: &'a Job, voice: Wire<'scope>) -> Self {
+    fn new(
+        side: Side,
+        launcher: &'a mut Launcher,
+        launch: &'a Launch,
+        voice: Wire<'scope>,
+    ) -> Self {
         Self {
             side,
             launcher,
-            job,
+            launch,
             voice,
             last_activity: Activity::Running,
             samples_alike: 0,
@@ -161,7 +166,7 @@ impl<'a, 'scope> Party<'a, 'scope> {
         let ends = other.reading_end().and_then(|input| Ok((input, self.voice.writing_end()?)));
         ends.map_err(|error| Failure::CannotStart(cause(&error)))
             .and_then(|(input, output)| {
-                self.launcher.start(self.job, Streams::Paired { input, output })
+                self.launcher.start(self.launch, Streams::Paired { input, output })
             })
             .map_err(|failure| (self.side, failure))
     }

@@ -7,7 +7,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use super::os::Launcher;
-use super::{Executor, Failure, Host, Job, News, Pair, PairFinish, Side, Streams, pair};
+use super::{Executor, Failure, Host, Launch, News, Pair, PairFinish, Side, Streams, pair};
 use crate::model::{Exit, Finish};
 
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(20);
@@ -34,14 +34,14 @@ impl<'a> Processes<'a> {
 
     fn run_alone(
         &mut self,
-        job: &Job,
+        launch: &Launch,
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure> {
         if self.is_stopped() {
             return Err(Failure::Stopped);
         }
-        self.launcher.start(job, Streams::Alone { input })?;
+        self.launcher.start(launch, Streams::Alone { input })?;
         while !self.is_stopped() {
             if let Some(News::Finished(finish)) = self.launcher.poll(output, STOP_CHECK_INTERVAL)? {
                 return Ok(finish);
@@ -77,11 +77,11 @@ fn is_ending_signal(exit: &Exit) -> bool {
 impl Executor for Processes<'_> {
     fn run(
         &mut self,
-        job: &Job,
+        launch: &Launch,
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure> {
-        let result = self.run_alone(job, input, output);
+        let result = self.run_alone(launch, input, output);
         if result.is_err() {
             self.launcher.abandon();
         }

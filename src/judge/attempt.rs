@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::io::sink;
 use std::path::Path;
 
-use super::helper::Finding;
+use super::helper::Assessment;
 use super::{Judge, Step, open_file, unreadable};
 use crate::build::Runnable;
-use crate::exec::Job;
+use crate::exec::Launch;
 use crate::fs::{self, Blob};
 use crate::model::{Clipped, Exceeded, Exit, Finish, Limits, Setup, Task};
 use crate::store::{Output, Sink};
@@ -35,7 +35,7 @@ pub(super) struct Attempt {
     /// The file that it should have written its output to, and has not.
     pub missing_file: Option<String>,
     /// The interactor's.
-    pub finding: Option<Finding>,
+    pub assessment: Option<Assessment>,
 }
 
 impl Judge<'_> {
@@ -44,14 +44,14 @@ impl Judge<'_> {
         turn: &Turn<'_>,
         dialogue: Option<&mut Clipped>,
     ) -> Step<Attempt> {
-        let job = self.solver_job(turn)?;
+        let launch = self.solver_launch(turn)?;
         let mut attempt = match &turn.task.interactor {
-            Some(interactor) => self.interact(turn, &job, interactor, dialogue)?,
-            None => self.run_alone(turn, &job)?,
+            Some(interactor) => self.interact(turn, &launch, interactor, dialogue)?,
+            None => self.run_alone(turn, &launch)?,
         };
         if let Some(finish) = &mut attempt.finish {
             let has_filled_a_file =
-                job.largest_file.is_some() && finish.exit == Exit::Signal("SIGXFSZ".to_owned());
+                launch.largest_file.is_some() && finish.exit == Exit::Signal("SIGXFSZ".to_owned());
             let is_out_of_memory = turn.program.is_out_of_memory(finish);
             finish.exceeded = (finish.exceeded)
                 .or(has_filled_a_file.then_some(Exceeded::Output))
@@ -60,36 +60,36 @@ impl Judge<'_> {
         Ok(attempt)
     }
 
-    fn solver_job(&self, turn: &Turn<'_>) -> Step<Job> {
+    fn solver_launch(&self, turn: &Turn<'_>) -> Step<Launch> {
         let Turn { task, setup, program, limits, input, pass, .. } = *turn;
         let arguments = setup.arguments.iter().map(OsString::from).collect();
         if !program.is_source() && !task.is_private() && pass == 1 {
-            return Ok(program.job(arguments, limits, None));
+            return Ok(program.launch(arguments, limits, None));
         }
-        let folder = self.prepared(self.scratch.empty_folder("solver"))?;
+        let folder = self.in_scratch(self.scratch.empty_folder("solver"))?;
         if let Some(files) = &setup.files {
-            self.prepared(fs::copy_tree(files, &folder))?;
+            self.in_scratch(fs::copy_tree(files, &folder))?;
         }
         if let Some(name) = &setup.input_file {
-            self.prepared(fs::copy(input, &folder.join(name)))?;
+            self.in_scratch(fs::copy(input, &folder.join(name)))?;
         }
         let writes_files = setup.output_file.is_some() || setup.confine;
-        Ok(Job {
+        Ok(Launch {
             confinement: setup.confine.then(|| program.confinement(&folder)),
             largest_file: writes_files.then_some(limits.output.saturating_add(1)),
-            ..program.job(arguments, limits, Some(&folder))
+            ..program.launch(arguments, limits, Some(&folder))
         })
     }
 
-    fn run_alone(&mut self, turn: &Turn<'_>, job: &Job) -> Step<Attempt> {
+    fn run_alone(&mut self, turn: &Turn<'_>, launch: &Launch) -> Step<Attempt> {
         let input = turn.setup.input_file.is_none().then(|| open_file(turn.input)).transpose()?;
         let Some(name) = &turn.setup.output_file else {
             let mut output = Sink::new(self.scratch);
-            let finish = self.execute(turn.program, job, input, &mut output)?;
+            let finish = self.execute(turn.program, launch, input, &mut output)?;
             return Ok(Attempt::new(finish, output.finish()));
         };
-        let mut finish = self.execute(turn.program, job, input, &mut sink())?;
-        let file = Path::new(job.folder.as_deref().unwrap_or_default()).join(name);
+        let mut finish = self.execute(turn.program, launch, input, &mut sink())?;
+        let file = Path::new(launch.folder.as_deref().unwrap_or_default()).join(name);
         // A link could lead to the answer.
         let size = file.symlink_metadata().ok().filter(|found| found.is_file()).map(|f| f.len());
         let output = match size {
@@ -115,7 +115,7 @@ impl Attempt {
             measured: finish,
             output,
             missing_file: None,
-            finding: None,
+            assessment: None,
         }
     }
 }

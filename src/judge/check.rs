@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::helper::{Call, Finding, in_brief};
-use super::{Exam, Halt, Judge, Step, evidence, unreadable};
+use super::helper::{Assessment, Call, in_brief};
+use super::{Halt, Judge, ReadyCase, Step, evidence, unreadable};
 use crate::check::protocol::{self, Files, Said};
 use crate::check::{Difference, compare};
 use crate::fs::Blob;
@@ -34,12 +34,13 @@ impl Judge<'_> {
     /// Rules on an output alone. `None` if the checker asks for another pass.
     pub fn check(
         &mut self,
-        exam: &Exam<'_>,
+        ready: &ReadyCase<'_>,
         solver: &Solver,
         output: &Output,
     ) -> Result<Option<Outcome>, Halt> {
-        match self.check_pass(exam, solver, exam.case.input.blob, 1, output, &Clipped::default()) {
-            Ok(Checked::Ruled(outcome)) => Ok(Some(evidence::explained(exam, solver, *outcome))),
+        match self.check_pass(ready, solver, ready.case.input.blob, 1, output, &Clipped::default())
+        {
+            Ok(Checked::Ruled(outcome)) => Ok(Some(evidence::explained(ready, solver, *outcome))),
             Ok(Checked::NextPass) => Ok(None),
             Err(stop) => stop.into_outcome().map(Some),
         }
@@ -47,21 +48,21 @@ impl Judge<'_> {
 
     pub(super) fn check_pass(
         &mut self,
-        exam: &Exam<'_>,
+        ready: &ReadyCase<'_>,
         solver: &Solver,
         input: Blob<'_>,
         pass: u32,
         output: &Output,
         stderr: &Clipped,
     ) -> Step<Checked> {
-        let task = exam.case.task;
+        let task = ready.case.task;
         let (Some(answer), Some(answer_file)) =
-            (exam.answer_for(solver), exam.answer_file_for(solver))
+            (ready.answer_for(solver), ready.answer_file_for(solver))
         else {
             return Ok(Outcome::new(Ruling::Unchecked).into());
         };
-        let plain = |role, said| Finding { role, said, words: Vec::new() };
-        let finding = match &task.checker {
+        let plain = |role, said| Assessment { role, said, words: Vec::new() };
+        let assessment = match &task.checker {
             CheckerSpec::Comparison(how) => match difference(*how, answer, output)? {
                 Some(outcome) => return Ok(outcome.into()),
                 None => plain(Role::Checker, Said::Valid(None)),
@@ -69,12 +70,12 @@ impl Judge<'_> {
             CheckerSpec::Program(checker) => {
                 let files = self.files(input, output.blob(), answer_file, pass)?;
                 let call = self.call_sparing_files(checker, &files)?;
-                call.finding(Role::Checker, checker, &files, output.start())
+                call.assessment(Role::Checker, checker, &files, output.start())
             }
             CheckerSpec::OwnScore => plain(Role::Solver, protocol::score_line(&stderr.to_bytes())),
             CheckerSpec::Interactor => return Ok(Outcome::new(Ruling::Unchecked).into()),
         };
-        Ok(ruling_on(finding, task, solver))
+        Ok(ruling_on(assessment, task, solver))
     }
 
     pub(super) fn feedback_folder(&self) -> PathBuf {
@@ -90,12 +91,12 @@ impl Judge<'_> {
         pass: u32,
     ) -> Step<Files> {
         if pass == 1 {
-            self.prepared(self.scratch.empty_folder(FEEDBACK))?;
+            self.in_scratch(self.scratch.empty_folder(FEEDBACK))?;
         }
         Ok(Files {
-            input: self.prepared(self.scratch.path_to(input, "input"))?,
-            output: self.prepared(self.scratch.path_to(output, "output"))?,
-            answer: self.prepared(self.scratch.path_to(answer, "answer"))?,
+            input: self.in_scratch(self.scratch.path_to(input, "input"))?,
+            output: self.in_scratch(self.scratch.path_to(output, "output"))?,
+            answer: self.in_scratch(self.scratch.path_to(answer, "answer"))?,
             feedback: self.feedback_folder(),
         })
     }
@@ -110,15 +111,15 @@ impl Judge<'_> {
     ) -> Step<Call> {
         let program = self.runnable(&checker.program)?;
         let arguments = [&protocol::arguments(checker.protocol, files), arguments].concat();
-        let mut job = self.helper_job(program, arguments, checker.time_limit)?;
-        job.folder = folder.map(OsString::from).or(job.folder);
+        let mut launch = self.helper_launch(program, arguments, checker.time_limit)?;
+        launch.folder = folder.map(OsString::from).or(launch.folder);
         let reads_output = protocol::reads_output_from_stdin(checker.protocol);
-        self.call(program, &job, reads_output.then_some(Blob::File(&files.output)))
+        self.call(program, &launch, reads_output.then_some(Blob::File(&files.output)))
     }
 }
 
-pub(super) fn ruling_on(finding: Finding, task: &Task, solver: &Solver) -> Checked {
-    let Finding { role, said, words } = finding;
+pub(super) fn ruling_on(assessment: Assessment, task: &Task, solver: &Solver) -> Checked {
+    let Assessment { role, said, words } = assessment;
     let failed =
         |fault| Outcome::new(Cause::HelperFailed { role, fault, message: in_brief(&words) });
     let rejected = || Outcome::new(Cause::Rejected { role, message: in_brief(&words) });

@@ -1,6 +1,6 @@
 //! Picks out what is worth showing of an input, a standard error and a dialogue.
 
-use super::Exam;
+use super::ReadyCase;
 use crate::fs;
 use crate::model::{Hint, Outcome, Solver};
 use crate::text::show;
@@ -9,12 +9,12 @@ const LINES_SHOWN: usize = 10;
 const LONGEST_INPUT: usize = 500;
 
 /// Adds what the input has to say about a failure.
-pub(super) fn explained(exam: &Exam<'_>, solver: &Solver, mut outcome: Outcome) -> Outcome {
+pub(super) fn explained(ready: &ReadyCase<'_>, solver: &Solver, mut outcome: Outcome) -> Outcome {
     if outcome.cause().is_none() || solver.program().is_none() {
         return outcome;
     }
     let start =
-        fs::read_start(exam.case.input.content(), LONGEST_INPUT as u64 + 1).unwrap_or_default();
+        fs::read_start(ready.case.input.content(), LONGEST_INPUT as u64 + 1).unwrap_or_default();
     // `scanf` and its like read nothing past a byte-order mark, which no editor shows.
     let mark = encoding_rs::Encoding::for_bom(&start).map(|_| Hint::ByteOrderMarkInInput);
     outcome.hint = outcome.hint.or(mark);

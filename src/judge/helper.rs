@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Judge, Step, open_file};
 use crate::build::{Runnable, is_crash_report};
 use crate::check::protocol::{self, Files, Reply, Said};
-use crate::exec::Job;
+use crate::exec::Launch;
 use crate::fs::{self, Blob};
 use crate::model::{Cause, Exceeded, Fault, Finish, Helper, Limits, Role};
 use crate::store::{Output, Sink};
@@ -24,32 +24,33 @@ pub(super) struct Call {
 }
 
 /// What a checker or an interactor has found, and in which words.
-pub(super) struct Finding {
+pub(super) struct Assessment {
     pub role: Role,
     pub said: Said,
     pub words: Vec<u8>,
 }
 
 impl Judge<'_> {
-    pub(super) fn helper_job(
+    pub(super) fn helper_launch(
         &self,
         program: &Runnable,
         arguments: Vec<OsString>,
         time_limit: Duration,
-    ) -> Step<Job> {
+    ) -> Step<Launch> {
         let private = program.is_source().then(|| self.scratch.empty_folder("helper"));
-        let private = self.prepared(private.transpose())?;
-        Ok(program.job(arguments, Limits::for_helper(time_limit), private.as_deref()))
+        let private = self.in_scratch(private.transpose())?;
+        Ok(program.launch(arguments, Limits::for_helper(time_limit), private.as_deref()))
     }
 
     pub(super) fn call(
         &mut self,
         program: &Runnable,
-        job: &Job,
+        launch: &Launch,
         input: Option<Blob<'_>>,
     ) -> Step<Call> {
         let mut stdout = Sink::new(self.scratch);
-        let finish = self.execute(program, job, input.map(open_file).transpose()?, &mut stdout)?;
+        let finish =
+            self.execute(program, launch, input.map(open_file).transpose()?, &mut stdout)?;
         Ok(Call::new(finish, stdout.finish()))
     }
 }
@@ -60,7 +61,13 @@ impl Call {
     }
 
     /// `judged` is the start of the output that it was asked about.
-    pub fn finding(&self, role: Role, helper: &Helper, files: &Files, judged: &[u8]) -> Finding {
+    pub fn assessment(
+        &self,
+        role: Role,
+        helper: &Helper,
+        files: &Files,
+        judged: &[u8],
+    ) -> Assessment {
         let reply = Reply {
             exit: &self.finish.exit,
             stdout: self.stdout.start(),
@@ -72,7 +79,7 @@ impl Call {
             Some(fault) => Said::Nothing(fault),
             None => protocol::understand(helper.protocol, &reply),
         };
-        Finding { role, said, words: protocol::message(helper.protocol, &reply) }
+        Assessment { role, said, words: protocol::message(helper.protocol, &reply) }
     }
 }
 

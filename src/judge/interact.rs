@@ -9,7 +9,7 @@ use super::attempt::{Attempt, Turn};
 use super::helper::Call;
 use super::{Judge, Step, stop_for};
 use crate::check::protocol::{self, Said};
-use crate::exec::{Job, Pair, PairFinish, Side};
+use crate::exec::{Launch, Pair, PairFinish, Side};
 use crate::fs::Blob;
 use crate::model::{Clipped, Exceeded, Finish, Helper, Role};
 use crate::store::Output;
@@ -18,19 +18,19 @@ impl Judge<'_> {
     pub(super) fn interact(
         &mut self,
         turn: &Turn<'_>,
-        solver: &Job,
+        solver: &Launch,
         interactor: &Helper,
         dialogue: Option<&mut Clipped>,
     ) -> Step<Attempt> {
-        let output = self.prepared(self.scratch.copy(Blob::Bytes(b""), "interactor-output"))?;
+        let output = self.in_scratch(self.scratch.copy(Blob::Bytes(b""), "interactor-output"))?;
         let files = self.files(turn.input, Blob::File(&output), turn.answer, turn.pass)?;
         let program = self.runnable(&interactor.program)?;
         let mut arguments = protocol::arguments(interactor.protocol, &files);
         arguments.extend(interactor.arguments.iter().map(OsString::from));
-        let job = self.helper_job(program, arguments, interactor.time_limit)?;
+        let launch = self.helper_launch(program, arguments, interactor.time_limit)?;
 
-        let finding_of = |finish: &Finish| {
-            Call::new(finish.clone(), Vec::new().into()).finding(
+        let assessment_of = |finish: &Finish| {
+            Call::new(finish.clone(), Vec::new().into()).assessment(
                 Role::Interactor,
                 interactor,
                 &files,
@@ -38,27 +38,27 @@ impl Judge<'_> {
             )
         };
         let is_content =
-            |finish: &Finish| matches!(finding_of(finish).said, Said::Valid(_) | Said::NextPass);
-        let pair = Pair { solver, interactor: &job, is_content: &is_content, dialogue };
+            |finish: &Finish| matches!(assessment_of(finish).said, Said::Valid(_) | Said::NextPass);
+        let pair = Pair { solver, interactor: &launch, is_content: &is_content, dialogue };
         let PairFinish { solver, interactor, first } =
             self.executor.run_pair(pair).map_err(|(side, failure)| {
                 stop_for(failure, if side == Side::Solver { turn.program } else { program })
             })?;
 
-        let finding = finding_of(&interactor);
+        let assessment = assessment_of(&interactor);
         // An interactor that was left waiting for ever is not to blame for how it then ends.
         let has_stalled = first == Side::Solver
             && matches!(solver.exceeded, Some(Exceeded::Deadlock | Exceeded::IdleTime));
-        let outranks_solver = match finding.said {
+        let outranks_solver = match assessment.said {
             Said::Nothing(_) => !has_stalled,
             Said::Wrong => first == Side::Interactor,
             Said::Valid(_) | Said::NextPass => false,
         };
-        let output = self.prepared(Output::read(Blob::File(&output), self.scratch))?;
+        let output = self.in_scratch(Output::read(Blob::File(&output), self.scratch))?;
         let attempt = Attempt::new(solver, output);
         Ok(Attempt {
             finish: attempt.finish.filter(|_| !outranks_solver),
-            finding: Some(finding),
+            assessment: Some(assessment),
             ..attempt
         })
     }

@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use super::attempt::Turn;
 use super::helper::{failure_of, in_brief};
-use super::{Judge, Opened, Step, unreadable};
+use super::{Judge, LoadedCase, Step, unreadable};
 use crate::check::protocol::Said;
 use crate::fs::{Blob, Digest};
 use crate::model::{Cause, Fault, Generator, Limits, Program, Role, Setup};
-use crate::store::{Output, Shelf};
+use crate::store::{MadeFile, Output};
 
 /// A reference is often a slow and simple program, so it is not held to the problem's limit.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// Where made files are remembered.
 #[derive(Clone, Copy)]
-pub struct Shelves<'a> {
+pub struct MadeFiles<'a> {
     pub output_folder: &'a Path,
     /// Otherwise they are made afresh.
     pub are_trusted: bool,
@@ -25,16 +25,16 @@ pub struct Shelves<'a> {
 
 pub enum Made {
     /// By an earlier run.
-    Remembered(PathBuf),
-    Shelved(PathBuf),
-    Loose(Output),
+    Reused(PathBuf),
+    Stored(PathBuf),
+    Temporary(Output),
 }
 
 impl Made {
     pub fn blob(&self) -> Blob<'_> {
         match self {
-            Self::Remembered(path) | Self::Shelved(path) => Blob::File(path),
-            Self::Loose(output) => output.blob(),
+            Self::Reused(path) | Self::Stored(path) => Blob::File(path),
+            Self::Temporary(output) => output.blob(),
         }
     }
 }
@@ -51,13 +51,13 @@ impl Judge<'_> {
             |judge| {
                 let runnable = judge.runnable(program)?;
                 let arguments = arguments.iter().map(OsString::from).collect();
-                let job = judge.helper_job(runnable, arguments, TIME_LIMIT)?;
-                let call = judge.call(runnable, &job, None)?;
+                let launch = judge.helper_launch(runnable, arguments, TIME_LIMIT)?;
+                let call = judge.call(runnable, &launch, None)?;
                 if let Some(cause) = failure_of(Role::Generator, &call.finish, TIME_LIMIT) {
                     return Err(cause.into());
                 }
                 let Some(wanted) = file_names.first() else { return Ok(call.stdout) };
-                let folder = Path::new(job.folder.as_deref().unwrap_or_default());
+                let folder = Path::new(launch.folder.as_deref().unwrap_or_default());
                 let mut written = file_names.iter().map(|name| folder.join(name));
                 written
                     .find_map(|file| Output::read(Blob::File(&file), judge.scratch).ok())
@@ -70,7 +70,7 @@ impl Judge<'_> {
         )
     }
 
-    pub(super) fn make_answer(&mut self, case: &Opened<'_>, reference: &Program) -> Step<Made> {
+    pub(super) fn make_answer(&mut self, case: &LoadedCase<'_>, reference: &Program) -> Step<Made> {
         let task = case.task;
         let input = case.input.digest().map_err(|error| unreadable(case.input.blob, &error))?;
         let interactor = task.interactor.as_ref().map(|interactor| &interactor.program);
@@ -92,11 +92,11 @@ impl Judge<'_> {
                 |fault, message| Cause::HelperFailed { role: Role::Reference, fault, message };
             let failure =
                 attempt.finish.as_ref().and_then(|f| failure_of(Role::Reference, f, time));
-            match (failure, attempt.finding, attempt.missing_file) {
+            match (failure, attempt.assessment, attempt.missing_file) {
                 (Some(cause), ..) => Err(cause.into()),
                 (_, _, Some(name)) => Err(failed(Fault::NoFile(name), String::new()).into()),
-                (_, Some(finding), _) if !matches!(finding.said, Said::Valid(_)) => {
-                    Err(failed(Fault::NotAccepted, in_brief(&finding.words)).into())
+                (_, Some(assessment), _) if !matches!(assessment.said, Said::Valid(_)) => {
+                    Err(failed(Fault::NotAccepted, in_brief(&assessment.words)).into())
                 }
                 _ => Ok(attempt.output),
             }
@@ -112,19 +112,19 @@ impl Judge<'_> {
         rest: Digest,
         make: impl FnOnce(&mut Self) -> Step<Output>,
     ) -> Step<Made> {
-        let Some(shelves) = self.shelves else { return make(self).map(Made::Loose) };
+        let Some(made_files) = self.made_files else { return make(self).map(Made::Temporary) };
         let programs = self.programs;
         let fingerprints = || makers.iter().filter_map(|program| programs.fingerprint(program));
         let key = fingerprints().map(|own| own.digest()).chain([rest]).collect();
-        let shelf = Shelf::new(shelves.output_folder, case, kind);
-        if shelves.are_trusted && shelf.path(key).is_file() {
-            return Ok(Made::Remembered(shelf.path(key)));
+        let file = MadeFile::new(made_files.output_folder, case, kind);
+        if made_files.are_trusted && file.path(key).is_file() {
+            return Ok(Made::Reused(file.path(key)));
         }
         let output = make(self)?;
         if fingerprints().any(|own| own.changed_file().is_some()) {
-            return Ok(Made::Loose(output));
+            return Ok(Made::Temporary(output));
         }
-        self.prepared(shelf.put(key, output.blob()))?;
-        Ok(Made::Shelved(shelf.path(key)))
+        self.in_scratch(file.put(key, output.blob()))?;
+        Ok(Made::Stored(file.path(key)))
     }
 }

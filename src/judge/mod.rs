@@ -2,8 +2,8 @@
 //!
 //! Judging is a chain of steps, each of which returns a value:
 //!
-//! 1. [`open`] reads a case's files, once [`Judge::generate`] has made an input that is not there.
-//! 2. [`Judge::examine`] validates the input, and settles what the answer is.
+//! 1. [`load`] reads a case's files, once [`Judge::generate`] has made an input that is not there.
+//! 2. [`Judge::prepare`] validates the input, and settles what the answer is.
 //! 3. [`Judge::judge`] runs a solver, alone or with an interactor, and has its output checked.
 //!
 //! The first two happen once for a case, however many solvers it has.
@@ -12,11 +12,11 @@ mod attempt;
 mod builtin;
 mod check;
 mod evidence;
-mod examine;
 mod helper;
 mod interact;
+mod load;
 mod make;
-mod open;
+mod prepare;
 mod report_file;
 mod solve;
 #[cfg(test)]
@@ -25,13 +25,13 @@ mod tests;
 use std::fs::File;
 use std::io::{self, Write};
 
-pub use examine::Exam;
-pub use make::{Made, Shelves};
-pub use open::{Buffers, Opened, open};
+pub use load::{Buffers, LoadedCase, load};
+pub use make::{Made, MadeFiles};
+pub use prepare::ReadyCase;
 
 use crate::build::{Built, Programs, Runnable};
 use crate::error::{Error, cause};
-use crate::exec::{Executor, Failure, Job};
+use crate::exec::{Executor, Failure, Launch};
 use crate::fs::Blob;
 use crate::model::{Cause, Finish, Outcome, Program};
 use crate::store::{Output, Scratch};
@@ -43,7 +43,7 @@ pub struct Judge<'a> {
     programs: &'a Programs,
     scratch: &'a Scratch,
     /// Where made inputs and answers are remembered, if anywhere.
-    shelves: Option<Shelves<'a>>,
+    made_files: Option<MadeFiles<'a>>,
 }
 
 pub struct Judgement {
@@ -104,11 +104,11 @@ impl Stop {
 
 impl<'a> Judge<'a> {
     pub fn new(executor: impl Executor + 'a, programs: &'a Programs, scratch: &'a Scratch) -> Self {
-        Self { executor: Box::new(executor), programs, scratch, shelves: None }
+        Self { executor: Box::new(executor), programs, scratch, made_files: None }
     }
 
-    pub fn remembering_in(self, shelves: Shelves<'a>) -> Self {
-        Self { shelves: Some(shelves), ..self }
+    pub fn remembering_in(self, made_files: MadeFiles<'a>) -> Self {
+        Self { made_files: Some(made_files), ..self }
     }
 
     fn runnable(&self, program: &Program) -> Step<&'a Runnable> {
@@ -122,15 +122,15 @@ impl<'a> Judge<'a> {
     fn execute(
         &mut self,
         program: &Runnable,
-        job: &Job,
+        launch: &Launch,
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Step<Finish> {
-        self.executor.run(job, input, output).map_err(|failure| stop_for(failure, program))
+        self.executor.run(launch, input, output).map_err(|failure| stop_for(failure, program))
     }
 
     /// For the result of writing in the scratch folder.
-    fn prepared<T>(&self, result: io::Result<T>) -> Step<T> {
+    fn in_scratch<T>(&self, result: io::Result<T>) -> Step<T> {
         Ok(result.map_err(|error| Error::io("write in", self.scratch.path(), &error))?)
     }
 }

@@ -24,7 +24,7 @@ impl Judge<'_> {
         let word = &checker.arguments[index];
         let named = checker.program.path_of(word);
         let is_users_file = self.runnable(&checker.program)?.fingerprint.covers(&named);
-        let folder = self.prepared(self.scratch.empty_folder("report"))?;
+        let folder = self.in_scratch(self.scratch.empty_folder("report"))?;
         let stand_in = folder.join(named.file_name().unwrap_or("report".as_ref()));
         let lay_out =
             || if is_users_file { fs::copy(Blob::File(&named), &stand_in) } else { Ok(()) };
@@ -32,7 +32,7 @@ impl Judge<'_> {
         if is_users_file {
             arguments[index] = stand_in.clone().into();
         }
-        self.prepared(lay_out())?;
+        self.in_scratch(lay_out())?;
         let call = self.call_checker(checker, files, &arguments, None)?;
         if !call.stderr.trim_ascii_end().ends_with(NOTICE) {
             return Ok(call);
@@ -48,7 +48,7 @@ impl Judge<'_> {
         if !checker.arguments.iter().any(|word| word.eq_ignore_ascii_case(XML_FLAG)) {
             arguments.insert(index + 1, XML_FLAG.into());
         }
-        self.prepared(lay_out())?;
+        self.in_scratch(lay_out())?;
         let call = self.call_checker(checker, files, &arguments, Some(&folder))?;
         Ok(Call { stderr: reported(&stand_in).unwrap_or(call.stderr), ..call })
     }

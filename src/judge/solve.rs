@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, Turn};
 use super::check::Checked;
-use super::{Exam, Halt, Judge, Judgement, Step, evidence};
+use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence};
 use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::Blob;
@@ -13,12 +13,12 @@ use crate::model::{
 use crate::store::Output;
 
 impl Judge<'_> {
-    pub fn judge(&mut self, exam: &Exam<'_>, solver: &Solver) -> Result<Judgement, Halt> {
+    pub fn judge(&mut self, ready: &ReadyCase<'_>, solver: &Solver) -> Result<Judgement, Halt> {
         let judged = match &solver.method {
-            Method::Builtin => self.judge_builtin(exam, solver),
-            Method::Program(program) => {
-                self.runnable(program).and_then(|program| self.judge_program(exam, solver, program))
-            }
+            Method::Builtin => self.judge_builtin(ready, solver),
+            Method::Program(program) => self
+                .runnable(program)
+                .and_then(|program| self.judge_program(ready, solver, program)),
             Method::Missing => Err(Cause::NothingHandedIn.into()),
             Method::Ambiguous(files) => Err(Cause::Ambiguous(files.clone()).into()),
         };
@@ -26,9 +26,9 @@ impl Judge<'_> {
     }
 
     /// The built-in solver has already run, to validate the input. Its limits are judged afterwards.
-    fn judge_builtin(&mut self, exam: &Exam<'_>, solver: &Solver) -> Step<Judgement> {
-        let task = exam.case.task;
-        let solved = exam.solved.as_ref().ok_or(Cause::NoRule)?;
+    fn judge_builtin(&mut self, ready: &ReadyCase<'_>, solver: &Solver) -> Step<Judgement> {
+        let task = ready.case.task;
+        let solved = ready.solved.as_ref().ok_or(Cause::NoRule)?;
         let time = solved.usage.cpu.unwrap_or(solved.usage.wall);
         let bytes = solved.output.as_bytes();
         let exceeded = match task.builtin_time_limit {
@@ -40,7 +40,7 @@ impl Judge<'_> {
         let ruled = match exceeded {
             Some(exceeded) => Outcome::new(Cause::OverLimit { exceeded, limits: task.limits }),
             None => self
-                .check(exam, solver, &output)
+                .check(ready, solver, &output)
                 .map_err(super::Stop::Halted)?
                 .unwrap_or_else(|| too_many(1)),
         };
@@ -52,19 +52,19 @@ impl Judge<'_> {
     /// Relaying a dialogue would slow it down, so a failure's is taken from a second run.
     fn judge_program(
         &mut self,
-        exam: &Exam<'_>,
+        ready: &ReadyCase<'_>,
         solver: &Solver,
         program: &Runnable,
     ) -> Step<Judgement> {
-        let mut judgement = self.run_passes(exam, solver, program, None)?;
+        let mut judgement = self.run_passes(ready, solver, program, None)?;
         let verdict = judgement.outcome.verdict();
         let is_surprise = judgement.outcome.cause().is_some()
             && verdict != Verdict::Partial
             && !solver.claim.permitted.contains(verdict);
-        if exam.case.task.interactor.is_some() && is_surprise {
+        if ready.case.task.interactor.is_some() && is_surprise {
             let mut dialogue = Clipped::default();
             let again =
-                self.run_passes(exam, solver, program, Some(&mut dialogue))?.outcome.verdict();
+                self.run_passes(ready, solver, program, Some(&mut dialogue))?.outcome.verdict();
             judgement.dialogue = dialogue.to_bytes();
             if again != verdict {
                 judgement
@@ -78,45 +78,45 @@ impl Judge<'_> {
 
     fn run_passes(
         &mut self,
-        exam: &Exam<'_>,
+        ready: &ReadyCase<'_>,
         solver: &Solver,
         program: &Runnable,
         mut dialogue: Option<&mut Clipped>,
     ) -> Step<Judgement> {
-        let task = exam.case.task;
+        let task = ready.case.task;
         let later_input = self.scratch.path().join("next-input");
         let mut turn = Turn {
             task,
             setup: &task.setup,
             program,
             limits: task.limits_of(solver),
-            input: exam.case.input.blob,
-            answer: exam.answer_file_for(solver).unwrap_or(Blob::Bytes(b"")),
+            input: ready.case.input.blob,
+            answer: ready.answer_file_for(solver).unwrap_or(Blob::Bytes(b"")),
             pass: 1,
         };
         let mut usage: Option<Usage> = None;
         loop {
             let mut attempt = self.attempt(&turn, dialogue.as_deref_mut())?;
             usage = Some(Usage::from(&attempt.measured).or_worse(usage));
-            let ruled = match self.rule_on(exam, solver, &turn, &mut attempt) {
+            let ruled = match self.rule_on(ready, solver, &turn, &mut attempt) {
                 Ok(Checked::NextPass) if turn.pass >= task.most_passes() => too_many(turn.pass),
                 Ok(Checked::NextPass) => {
                     let asked = self.feedback_folder().join(NEXT_PASS);
-                    self.prepared(std::fs::rename(asked, &later_input))?;
+                    self.in_scratch(std::fs::rename(asked, &later_input))?;
                     turn = Turn { input: Blob::File(&later_input), pass: turn.pass + 1, ..turn };
                     continue;
                 }
                 Ok(Checked::Ruled(outcome)) => *outcome,
                 Err(stop) => stop.into_outcome().map_err(super::Stop::Halted)?,
             };
-            let outcome = evidence::explained(exam, solver, Outcome { usage, ..ruled });
+            let outcome = evidence::explained(ready, solver, Outcome { usage, ..ruled });
             return Ok(judgement_of(outcome, attempt, &turn));
         }
     }
 
     fn rule_on(
         &mut self,
-        exam: &Exam<'_>,
+        ready: &ReadyCase<'_>,
         solver: &Solver,
         turn: &Turn<'_>,
         attempt: &mut Attempt,
@@ -127,12 +127,12 @@ impl Judge<'_> {
             return Ok(Outcome { hint: hint_on(finish, turn), ..Outcome::new(cause) }.into());
         }
         let has_last_word = turn.task.checker == CheckerSpec::Interactor;
-        match attempt.finding.take() {
-            Some(finding) if has_last_word || finding.said != Said::Valid(None) => {
-                Ok(super::check::ruling_on(finding, turn.task, solver))
+        match attempt.assessment.take() {
+            Some(assessment) if has_last_word || assessment.said != Said::Valid(None) => {
+                Ok(super::check::ruling_on(assessment, turn.task, solver))
             }
             _ => self.check_pass(
-                exam,
+                ready,
                 solver,
                 turn.input,
                 turn.pass,

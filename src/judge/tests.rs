@@ -6,9 +6,9 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Buffers, Halt, Judge, open};
+use super::{Buffers, Halt, Judge, load};
 use crate::build::{Built, Programs, locate};
-use crate::exec::{Executor, Failure, Job, Pair, PairFinish, Side};
+use crate::exec::{Executor, Failure, Launch, Pair, PairFinish, Side};
 use crate::fs::Blob;
 use crate::model::Verdict::{self, *};
 use crate::model::*;
@@ -76,11 +76,16 @@ impl Act {
 struct Fake<'a>(&'a mut VecDeque<Act>);
 
 impl Executor for Fake<'_> {
-    fn run(&mut self, job: &Job, _: Option<File>, out: &mut dyn Write) -> Result<Finish, Failure> {
+    fn run(
+        &mut self,
+        launch: &Launch,
+        _: Option<File>,
+        out: &mut dyn Write,
+    ) -> Result<Finish, Failure> {
         let act = self.0.pop_front().ok_or(Failure::Stopped)?;
         out.write_all(act.stdout.as_bytes()).unwrap();
         for (name, content) in act.feedback {
-            std::fs::write(Path::new(&job.arguments[2]).join(name), content).unwrap();
+            std::fs::write(Path::new(&launch.arguments[2]).join(name), content).unwrap();
         }
         Ok(act.finish)
     }
@@ -91,8 +96,8 @@ impl Executor for Fake<'_> {
         } else {
             Side::Solver
         };
-        let mut run = |job| {
-            self.run(job, None, &mut std::io::sink()).map_err(|failure| (Side::Solver, failure))
+        let mut run = |launch| {
+            self.run(launch, None, &mut std::io::sink()).map_err(|failure| (Side::Solver, failure))
         };
         Ok(PairFinish { solver: run(pair.solver)?, interactor: run(pair.interactor)?, first })
     }
@@ -139,8 +144,8 @@ fn try_case(
         answer: answer.map(|answer| Blob::Bytes(answer.as_bytes())),
     };
     let mut buffers = Buffers::default();
-    let outcome = match open(&tasks, &case, &mut buffers).and_then(|case| judge.examine(case)) {
-        Ok(exam) => judge.judge(&exam, &task.solvers[0]).map(|judgement| judgement.outcome),
+    let outcome = match load(&tasks, &case, &mut buffers).and_then(|case| judge.prepare(case)) {
+        Ok(ready) => judge.judge(&ready, &task.solvers[0]).map(|judgement| judgement.outcome),
         Err(stop) => stop.into_outcome(),
     };
     drop(judge);

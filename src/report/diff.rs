@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::{Merged, Row, Summary, Tally};
+use super::{Merged, Row, Tallies, Tally};
 use crate::model::{Mark, Standing};
 
 /// A case is slower only if its time grew by both of these.
@@ -55,7 +55,7 @@ pub fn compare<'a>(old: &'a [Row], new: &'a [Row], noise: &Noise) -> Vec<Change<
 
 /// A sentence on each `expect` that the new rows leave unmet, and the old ones did not.
 pub fn newly_unmet(old: &Merged, new: &Merged) -> Vec<String> {
-    let [old, new] = [old, new].map(|report| Summary::of(&report.rows, report.extent()));
+    let [old, new] = [old, new].map(|report| Tallies::of(&report.rows, report.extent()));
     let unmet_before: HashSet<_> = old
         .tallies
         .iter()
@@ -68,7 +68,7 @@ pub fn newly_unmet(old: &Merged, new: &Merged) -> Vec<String> {
 
 /// A line for each solver whose total has changed: its name, and the two totals.
 pub fn changed_totals(old: &Merged, new: &Merged) -> Vec<(String, Mark, Mark)> {
-    let [old, new] = [old, new].map(|report| Summary::of(&report.rows, report.extent()));
+    let [old, new] = [old, new].map(|report| Tallies::of(&report.rows, report.extent()));
     let has_one_solver = old.tallies.len() == 1 && new.tallies.len() == 1;
     let before: HashMap<_, _> =
         old.tallies.iter().map(|tally| ((&tally.problem, &tally.solver), tally)).collect();

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Row, Summary, Tally, totals};
+use super::{Row, Tallies, Tally, tables};
 use crate::config::Globs;
 use crate::error::{Context, Error, Result};
 use crate::fs::{self, Blob, PendingFile};
@@ -41,7 +41,7 @@ pub fn ensure_replaceable<'a>(
 }
 
 impl Feedback<'_> {
-    pub fn write(&self, folder: &Path, summary: &Summary, rows: &[Row]) -> Result<()> {
+    pub fn write(&self, folder: &Path, summary: &Tallies, rows: &[Row]) -> Result<()> {
         let path = path_for(folder, self.student);
         let text = self.lines(summary, rows).join("\n") + "\n";
         if std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
@@ -53,7 +53,7 @@ impl Feedback<'_> {
         PendingFile::create(&path).and_then(write).or_cannot("write", &path)
     }
 
-    fn lines(&self, summary: &Summary, rows: &[Row]) -> Vec<String> {
+    fn lines(&self, summary: &Tallies, rows: &[Row]) -> Vec<String> {
         let tallies: Vec<_> =
             summary.tallies.iter().filter(|tally| tally.solver == self.student).collect();
         let total: Option<Score> =
@@ -73,9 +73,9 @@ impl Feedback<'_> {
         lines
     }
 
-    fn problem_lines(&self, summary: &Summary, tally: &Tally, rows: &[&Row]) -> Vec<String> {
+    fn problem_lines(&self, summary: &Tallies, tally: &Tally, rows: &[&Row]) -> Vec<String> {
         let scores = summary.scores(tally);
-        let mark = |mark: Option<_>| mark.map_or("could not be judged".to_owned(), totals::mark);
+        let mark = |mark: Option<_>| mark.map_or("could not be judged".to_owned(), tables::mark);
         let file =
             self.files.iter().find(|(problem, file)| *problem == tally.problem && !file.is_empty());
         let file = file.map(|(_, file)| format!(" ({file})")).unwrap_or_default();

@@ -5,14 +5,14 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use super::csv_write::CsvWriter;
-use super::{Row, Summary, html, json, junit, markdown};
+use super::{Row, Tallies, html, json, junit, markdown};
 use crate::config::{Format, ReportTarget};
 use crate::error::{Context, Result};
 use crate::fs::{self, PendingFile};
 
 const ACTION: &str = "write the report";
 
-type Render = fn(&mut dyn Write, &Summary, &[Row]) -> io::Result<()>;
+type Render = fn(&mut dyn Write, &Tallies, &[Row]) -> io::Result<()>;
 
 #[derive(Default)]
 pub struct ReportFiles {
@@ -57,7 +57,7 @@ impl ReportFiles {
         Ok(())
     }
 
-    pub fn finish(self, summary: &Summary) -> Result<()> {
+    pub fn finish(self, summary: &Tallies) -> Result<()> {
         for (path, writer) in self.streamed {
             writer.finish().and_then(PendingFile::replace).or_cannot(ACTION, &path)?;
         }

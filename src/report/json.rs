@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::{Row, Summary, Tally};
+use super::{Row, Tallies, Tally};
 use crate::model::{Grade, Mark, Score, Verdict, Verdicts};
 
 const FORMAT_VERSION: u32 = 1;
@@ -97,7 +97,7 @@ struct JsonRow<'a> {
     details: &'a [String],
 }
 
-pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
     let totals = Totals {
         passed: summary.passed(),
         result: summary.headline().to_string(),
@@ -114,7 +114,7 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
     writeln!(file)
 }
 
-fn solver_totals<'a>(summary: &Summary, tally: &'a Tally) -> SolverTotals<'a> {
+fn solver_totals<'a>(summary: &Tallies, tally: &'a Tally) -> SolverTotals<'a> {
     let scores = summary.scores(tally);
     let group = |Grade { name, verdict, mark }: &'a Grade| GroupTotals {
         name,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Row, Summary};
+use super::{Row, Tallies};
 use crate::model::{Mark, Standing, Verdict};
 
 struct Test<'a> {
@@ -22,7 +22,7 @@ const FAILURE: &str = "failure";
 const ERROR: &str = "error";
 const SKIPPED: &str = "skipped";
 
-pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
     let unmet: Vec<_> = summary.tallies.iter().map(|tally| summary.unmet(tally)).collect();
     let mut suites: Vec<Vec<Test<'_>>> = summary.tallies.iter().map(|_| Vec::new()).collect();
     for row in rows {

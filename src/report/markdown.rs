@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::totals::{self, Content, Totals};
-use super::{Row, Summary};
+use super::tables::{self, Content, Table};
+use super::{Row, Tallies};
 use crate::model::Standing;
 use crate::text::show;
 
@@ -13,7 +13,7 @@ const MOST_LINES: usize = 100;
 const MOST_GROUP_TABLES: usize = 5;
 const LONGEST_CELL: usize = 160;
 
-pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
     writeln!(file, "## caserun: {}\n\n{}", summary.headline(), summary.counts())?;
     for sentence in summary.unmet_expectations().take(MOST_LINES) {
         writeln!(file, "\n**Unmet:** {}", code(&sentence))?;
@@ -21,8 +21,8 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
     if let Some(sentence) = summary.disagreements.sentence() {
         writeln!(file, "\n{}", code(&sentence))?;
     }
-    write_totals(file, &totals::by_solver(summary))?;
-    totals::by_group(summary)
+    write_totals(file, &tables::by_solver(summary))?;
+    tables::by_group(summary)
         .iter()
         .take(MOST_GROUP_TABLES)
         .try_for_each(|table| write_totals(file, table))?;
@@ -40,7 +40,7 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
     Ok(())
 }
 
-fn write_totals(file: &mut dyn Write, table: &Totals) -> io::Result<()> {
+fn write_totals(file: &mut dyn Write, table: &Table) -> io::Result<()> {
     if table.height() == 0 {
         return Ok(());
     }

@@ -14,15 +14,15 @@ mod merge;
 mod row;
 pub mod sheet;
 mod spreadsheet;
-mod summary;
+pub mod tables;
+mod tallies;
 mod tally;
 #[cfg(test)]
 mod tests;
-pub mod totals;
 pub mod words;
 
 pub use files::ReportFiles;
 pub use merge::{Merged, read_and_merge};
 pub use row::{Coverage, Judged, Row, Scope};
-pub use summary::{Extent, Headline, Summary};
+pub use tallies::{Extent, Headline, Tallies};
 pub use tally::Tally;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use super::Summary;
+use super::Tallies;
 use super::spreadsheet::{as_text, guard};
-use super::totals::{Content, Totals};
+use super::tables::{Content, Table};
 use crate::error::{Context, Error, Result};
 use crate::fs::PendingFile;
 use crate::model::Score;
@@ -38,7 +38,7 @@ impl Line<'_> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn of(summary: &'a Summary) -> Self {
+    pub fn of(summary: &'a Tallies) -> Self {
         let mut problems: Vec<_> =
             summary.by_problem().iter().map(|tallies| tallies[0].problem.as_str()).collect();
         problems.sort_by(|a, b| natural::compare(a, b));
@@ -75,8 +75,8 @@ impl<'a> Sheet<'a> {
         [line.student].into_iter().chain(self.has_ids().then_some(line.id))
     }
 
-    pub fn table(&self) -> Totals {
-        let mut table = Totals::default();
+    pub fn table(&self) -> Table {
+        let mut table = Table::default();
         table.add(
             "student",
             Content::Names,
@@ -150,7 +150,7 @@ impl SheetFile {
         }
     }
 
-    pub fn write(&self, summary: &Summary) -> Result<()> {
+    pub fn write(&self, summary: &Tallies) -> Result<()> {
         let sheet = Sheet::of(summary);
         let write = |mut file: PendingFile| {
             match self.is_workbook {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::csv_write::CsvWriter;
 use super::diff::{self, Kind, Noise};
-use super::{Extent, Row, Summary, csv_read, html, junit, markdown};
+use super::{Extent, Row, Tallies, csv_read, html, junit, markdown};
 use crate::model::{Claim, Verdict, Verdicts};
 use crate::seeded;
 use crate::text::show;
@@ -48,10 +48,10 @@ fn to_csv(row: &Row) -> String {
 }
 
 fn render(
-    write: fn(&mut dyn std::io::Write, &Summary, &[Row]) -> std::io::Result<()>,
+    write: fn(&mut dyn std::io::Write, &Tallies, &[Row]) -> std::io::Result<()>,
     rows: &[Row],
 ) -> String {
-    let summary = Summary::of(rows, Extent::AllRows);
+    let summary = Tallies::of(rows, Extent::AllRows);
     let mut text = Vec::new();
     write(&mut text, &summary, rows).unwrap();
     String::from_utf8(text).unwrap()

@@ -15,9 +15,9 @@ pub fn folder_for_step(output_folder: &Path, name: &str) -> PathBuf {
 }
 
 /// The place of one such file. It holds only the latest, which bounds the folder.
-pub struct Shelf(PathBuf);
+pub struct MadeFile(PathBuf);
 
-impl Shelf {
+impl MadeFile {
     /// `name` tells it from the other files that are made for the same case.
     pub fn new(output_folder: &Path, case: &str, name: &str) -> Self {
         let case = Digest::of(case.as_bytes()).short();

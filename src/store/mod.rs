@@ -1,19 +1,19 @@
 //! What caserun keeps on disk: outputs, results, builds, and files that it needs for a while.
 
+mod best_scores;
 mod cache;
 mod journal;
 mod made;
 mod output;
 mod output_folder;
 mod publisher;
-mod records;
 mod scratch;
 
+pub use best_scores::BestScores;
 pub use cache::{Cache, Lifetime};
 pub use journal::{Entry, History, Journal, JournalWriter, Keys, Slot};
-pub use made::{Shelf, folder_for_step};
+pub use made::{MadeFile, folder_for_step};
 pub use output::{Output, Sink};
 pub use output_folder::{MARKER, OutputFolder, RESERVED_NAMES, is_marked, output_name};
 pub use publisher::{Log, Publisher};
-pub use records::Records;
 pub use scratch::Scratch;

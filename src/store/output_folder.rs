@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Log, journal, made, records};
+use super::{Log, best_scores, journal, made};
 use crate::error::{Context, Error, Result, cause};
 use crate::fs::{Folder, PendingFile, remove_tree, with_slashes};
 use crate::text::show;
@@ -22,7 +22,7 @@ const LOGS_TEXT: &str = "It may also replace a case's .err and .log files, excep
 const SCRATCH: &str = PendingFile::SUFFIX;
 /// What a run keeps at the top of the folder, apart from outputs and reports.
 pub const RESERVED_NAMES: &[&str] =
-    &[MARKER, SCRATCH, journal::FILE_NAME, made::FOLDER_NAME, records::FILE_NAME];
+    &[MARKER, SCRATCH, journal::FILE_NAME, made::FOLDER_NAME, best_scores::FILE_NAME];
 
 pub fn is_marked(folder: &Path) -> bool {
     folder.join(MARKER).symlink_metadata().is_ok_and(|marker| marker.is_file())

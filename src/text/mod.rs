@@ -2,14 +2,14 @@
 
 pub mod decode;
 mod digits;
+mod grid;
 mod mistake;
 pub mod natural;
 mod scan;
 pub mod show;
-mod table;
 
 pub use console::Alignment;
 pub use digits::short_number;
+pub use grid::Grid;
 pub use mistake::{Mistake, Pointer, closest, near_miss};
 pub use scan::{Field, Scanner, is_space};
-pub use table::Table;

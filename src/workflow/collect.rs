@@ -14,15 +14,15 @@ use super::worker::{CaseResult, SolverResult};
 use crate::error::Result;
 use crate::fs::Digest;
 use crate::model::{Objective, Outcome, Ruling, Standing, Verdict};
-use crate::report::{Extent, Judged, ReportFiles, Row, Scope, Summary};
-use crate::store::Records;
+use crate::report::{Extent, Judged, ReportFiles, Row, Scope, Tallies};
+use crate::store::BestScores;
 
 pub struct Collector<'a> {
     run: &'a Run<'a>,
     scope: Arc<Scope>,
-    summary: Summary,
+    summary: Tallies,
     files: ReportFiles,
-    records: Records,
+    records: BestScores,
     work: Work,
     /// `--fail-fast` has seen a failure.
     pub has_given_up: bool,
@@ -38,9 +38,9 @@ impl<'a> Collector<'a> {
         Ok(Self {
             run,
             scope,
-            summary: Summary::new(if has_all_rows { Extent::AllRows } else { Extent::SomeRows }),
+            summary: Tallies::new(if has_all_rows { Extent::AllRows } else { Extent::SomeRows }),
             files,
-            records: Records::open(run.output.path())?,
+            records: BestScores::open(run.output.path())?,
             work: Work::default(),
             has_given_up: false,
             early: BTreeMap::new(),
@@ -73,7 +73,7 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<(Summary, Work)> {
+    pub fn finish(self) -> Result<(Tallies, Work)> {
         self.files.finish(&self.summary)?;
         Ok((self.summary, self.work))
     }

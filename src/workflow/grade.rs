@@ -9,10 +9,10 @@ use super::{Gatherer, Host, Observer, Plan, Work, guard, run, time_limit};
 use crate::config::{self, Reuse, Settings};
 use crate::error::{Context, Error, Result};
 use crate::fs::{self, PendingFile};
+use crate::open::class::Class;
 use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
-use crate::report::{Coverage, Row, Scope, Summary, read_and_merge};
-use crate::source::class::Class;
+use crate::report::{Coverage, Row, Scope, Tallies, read_and_merge};
 use crate::text::decode::composed;
 use crate::text::{natural, near_miss, show};
 
@@ -30,7 +30,7 @@ pub struct Request {
 
 pub struct Graded {
     pub rows: Vec<Row>,
-    pub summary: Summary,
+    pub summary: Tallies,
     pub work: Work,
     pub warnings: Vec<String>,
 }
@@ -38,7 +38,7 @@ pub struct Graded {
 /// Leaves only the students that `names` name, by name or by id.
 pub fn keep_only(class: &mut Class, names: &[String]) -> Result<()> {
     let plain = |name: &str| composed(name).to_lowercase();
-    let is_called = |student: &crate::source::class::Student, name: &String| {
+    let is_called = |student: &crate::open::class::Student, name: &String| {
         plain(&student.name) == plain(name) || student.id == *name
     };
     if let Some(name) =

@@ -9,7 +9,7 @@ use super::Plan;
 use crate::config::{ReportTarget, Reuse, Settings};
 use crate::error::{Error, Result, cause};
 use crate::fs;
-use crate::source::{folder, package};
+use crate::open::{folder, package};
 use crate::store::{self, MARKER, RESERVED_NAMES};
 use crate::text::show;
 

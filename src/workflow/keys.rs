@@ -6,7 +6,7 @@ use super::Plan;
 use crate::build::{Fingerprint, Programs, files_in};
 use crate::builtin;
 use crate::fs::{Blob, Digest};
-use crate::judge::Opened;
+use crate::judge::LoadedCase;
 use crate::model::{CheckerSpec, Helper, Method, Program, Solver, Task, TaskId};
 use crate::store::Keys;
 
@@ -44,7 +44,7 @@ impl KeyMaker {
     }
 
     /// `None` if a file cannot be read to its end, or is too large to be an input at all.
-    pub fn of(&self, case: &Opened<'_>) -> Option<CaseKeys<'_>> {
+    pub fn of(&self, case: &LoadedCase<'_>) -> Option<CaseKeys<'_>> {
         if case.task.is_parsed() && case.input.bytes.is_none() {
             return None;
         }

@@ -9,7 +9,7 @@ use crate::config::{Selection, Settings};
 use crate::error::{Error, Result};
 use crate::fs::as_compared;
 use crate::model::{Case, Solver, Task, TaskId};
-use crate::source::{self, Collection, Source};
+use crate::open::{self, Collection, Source};
 use crate::store::{Slot, output_name};
 use crate::text::show;
 
@@ -31,7 +31,7 @@ pub enum Place {
 impl Plan {
     /// For a package without a time limit, this runs the jury's solutions to infer one.
     pub fn new(settings: &Settings, host: Host<'_>, observer: &mut dyn Observer) -> Result<Self> {
-        let source = source::open(settings, &mut |package| {
+        let source = open::open(settings, &mut |package| {
             time_limit::infer(package, settings, host, observer)
         })?;
         Self::of(source, &settings.selection)
@@ -39,7 +39,7 @@ impl Plan {
 
     /// Good for all but the time limit.
     pub fn without_running(settings: &Settings) -> Result<Self> {
-        Self::of(source::open(settings, &mut |_| Ok(None))?, &settings.selection)
+        Self::of(open::open(settings, &mut |_| Ok(None))?, &settings.selection)
     }
 
     pub(super) fn empty() -> Self {

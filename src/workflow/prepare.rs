@@ -63,7 +63,7 @@ pub fn prepare<'a>(
         }
         let path = program.path_of(&program.name);
         path.metadata().or_cannot("read the source", &path)?;
-        match Recipe::new(program, later_arguments, settings.workshop(), secrets) {
+        match Recipe::new(program, later_arguments, settings.build_context(), secrets) {
             Ok(recipe) => match recipe.cached()? {
                 Some(built) => programs.insert(program, built),
                 None => waiting.push((*program, recipe)),

@@ -19,12 +19,12 @@ use crate::config::{Reuse, Settings};
 use crate::error::Result;
 use crate::fs;
 use crate::model::{Need, Outcome, Solver, Standing, Verdict};
-use crate::report::{Coverage, Extent, ReportFiles, Row, Scope, Summary};
+use crate::report::{Coverage, Extent, ReportFiles, Row, Scope, Tallies};
 use crate::store::{History, Journal, OutputFolder, Scratch, Slot};
 use crate::text::show;
 
 pub struct Conclusion {
-    pub summary: Summary,
+    pub summary: Tallies,
     pub scope: Arc<Scope>,
     pub work: Work,
     pub warnings: Vec<String>,
@@ -126,10 +126,10 @@ pub(super) fn run_with(
 }
 
 /// Writes the reports of `rows`, which several runs have made.
-pub(super) fn report(settings: &Settings, rows: &[Row]) -> Result<Summary> {
+pub(super) fn report(settings: &Settings, rows: &[Row]) -> Result<Tallies> {
     let is_all =
         rows.iter().filter_map(|row| row.scope.as_ref()).all(|scope| scope.shard.is_none());
-    let summary = Summary::of(rows, if is_all { Extent::AllRows } else { Extent::SomeRows });
+    let summary = Tallies::of(rows, if is_all { Extent::AllRows } else { Extent::SomeRows });
     let mut files = ReportFiles::create(&settings.outputs.reports(), settings.outputs.csv_bom)?;
     rows.iter().try_for_each(|row| files.push(row.clone()))?;
     files.finish(&summary)?;
@@ -141,7 +141,7 @@ impl Run<'_> {
         &self,
         mut collector: Collector<'_>,
         observer: &mut dyn Observer,
-    ) -> Result<(Summary, Work)> {
+    ) -> Result<(Tallies, Work)> {
         let order = self.order();
         let announce = |done: usize, observer: &mut dyn Observer| {
             if let Some(&index) = order.get(done) {

@@ -217,7 +217,7 @@ impl Ground<'_> {
         let task = &self.tasks[self.task];
         let solver = &task.solvers[0];
         let mut buffers = Buffers::default();
-        let exam = judge.examine(judge::open(&self.tasks, &case, &mut buffers)?)?;
+        let exam = judge.prepare(judge::load(&self.tasks, &case, &mut buffers)?)?;
         let judged =
             self.crowding.judge(solver, task, self.programs, || judge.judge(&exam, solver));
         let outcome = judged.map_err(Stop::Halted)?.outcome;

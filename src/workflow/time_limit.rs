@@ -10,14 +10,14 @@ use crate::build::{self, Programs};
 use crate::config::{Reuse, Selection, Settings};
 use crate::error::Result;
 use crate::model::{Solver, Verdict};
-use crate::source::Source;
-use crate::source::package::{Bound, Package, PackageCase};
+use crate::open::Source;
+use crate::open::package::{Bound, Package, PackageCase};
 use crate::store::{self, OutputFolder};
 use crate::text::show;
 
 fn measuring_plan(package: &Package, settings: &Settings) -> Result<Option<Plan>> {
     let can_run = |solver: &Solver| {
-        solver.program().is_some_and(|own| build::obstacle(own, settings.workshop()).is_none())
+        solver.program().is_some_and(|own| build::obstacle(own, settings.build_context()).is_none())
     };
     let runnable: Vec<_> =
         package.jury.iter().filter(|solution| can_run(&solution.solver)).collect();

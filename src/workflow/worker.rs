@@ -10,7 +10,9 @@ use super::run::Run;
 use crate::error::Result;
 use crate::exec::Processes;
 use crate::fs::{self, Digest, Stamp};
-use crate::judge::{self, Buffers, Exam, Halt, Judge, Judgement, Made, Opened, Shelves, Stop};
+use crate::judge::{
+    self, Buffers, Halt, Judge, Judgement, LoadedCase, Made, MadeFiles, ReadyCase, Stop,
+};
 use crate::model::{Case, Cause, Method, Outcome, Ruling, Solver, TaskId};
 use crate::store::{Entry, JournalWriter, Keys, Log, Output, Publisher, Scratch, Slot};
 
@@ -65,9 +67,9 @@ struct Desk<'a> {
 /// The case at hand.
 struct Current<'a> {
     is_selected: bool,
-    opened: std::result::Result<Opened<'a>, Outcome>,
+    opened: std::result::Result<LoadedCase<'a>, Outcome>,
     /// Made for the first solver that has to be judged.
-    exam: Option<std::result::Result<Exam<'a>, Outcome>>,
+    exam: Option<std::result::Result<ReadyCase<'a>, Outcome>>,
     /// The exam was made in company that may have disturbed it.
     is_exam_in_doubt: bool,
 }
@@ -84,12 +86,12 @@ impl<'a> Worker<'a> {
     pub fn new(run: &'a Run<'a>, number: usize) -> Self {
         let scratch = &run.scratch[number];
         let are_trusted = !run.settings.selection.is_afresh;
-        let shelves = Shelves { output_folder: run.output.path(), are_trusted };
+        let made_files = MadeFiles { output_folder: run.output.path(), are_trusted };
         let desk = Desk {
             run,
             scratch,
             judge: Judge::new(Processes::new(run.host), run.programs, scratch)
-                .remembering_in(shelves),
+                .remembering_in(made_files),
             publisher: Publisher::new(run.output, number),
             journal: run.journal.writer(),
             last_flush: Instant::now(),
@@ -115,7 +117,7 @@ impl<'a> Worker<'a> {
         let case = Case { input: generated.as_ref().map_or(case.input, Made::blob), ..case };
         let runs_programs = plan.task(&case).programs().next().is_some();
         let stamps = runs_programs.then(|| stamps_of(&case));
-        let opened = failure.map_or_else(|| judge::open(plan.source.tasks(), &case, buffers), Err);
+        let opened = failure.map_or_else(|| judge::load(plan.source.tasks(), &case, buffers), Err);
         let opened = desk.or_outcome(opened, case.path)?;
         let task = opened.as_ref().map_or(case.task, |opened| opened.task_id);
         let case_keys = opened.as_ref().ok().and_then(|opened| keys.of(opened));
@@ -234,17 +236,17 @@ impl Desk<'_> {
         &mut self,
         current: &'c mut Current<'a>,
         target: &Path,
-    ) -> Result<&'c std::result::Result<Exam<'a>, Outcome>> {
+    ) -> Result<&'c std::result::Result<ReadyCase<'a>, Outcome>> {
         let exam = match (current.exam.take(), &current.opened) {
             (Some(exam), _) => exam,
             (None, Err(outcome)) => Err(outcome.clone()),
             (None, Ok(opened)) => {
                 let Run { crowding, programs, .. } = self.run;
-                let mut examine = || self.judge.examine(*opened);
+                let mut examine = || self.judge.prepare(*opened);
                 let is_exposed = crowding.can_disturb_exam(opened.task, programs);
                 let exam = if is_exposed { crowding.in_company(examine) } else { examine() };
                 current.is_exam_in_doubt =
-                    is_exposed && exam.as_ref().map_or(true, Exam::has_new_answer);
+                    is_exposed && exam.as_ref().map_or(true, ReadyCase::has_new_answer);
                 self.or_outcome(exam, target)?
             }
         };
@@ -257,7 +259,7 @@ impl Desk<'_> {
         else {
             return Ok(false);
         };
-        let exam = self.run.crowding.alone(|| self.judge.examine_afresh(*opened));
+        let exam = self.run.crowding.alone(|| self.judge.prepare_afresh(*opened));
         current.exam = Some(self.or_outcome(exam, target)?);
         Ok(true)
     }

@@ -11,7 +11,7 @@ const ROWS: [&[&str]; 11] = [
     &["cli", "api"],
     &["workflow"],
     &["judge", "report"],
-    &["source"],
+    &["open"],
     &["config"],
     &["build", "check", "builtin"],
     &["exec", "store"],

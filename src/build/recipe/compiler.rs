@@ -13,7 +13,7 @@ use crate::build::runnable::temporary_folder;
 use crate::build::sources::LONGEST_SOURCE;
 use crate::build::{Template, complaints, java};
 use crate::error::{Context, Error, Result};
-use crate::exec::{Executor, Failure, Job};
+use crate::exec::{Executor, Failure, Launch};
 use crate::fs::{Blob, remove_tree};
 use crate::model::{Cause, Exit, Finish, Limits};
 
@@ -39,11 +39,11 @@ impl Recipe<'_> {
         let temporary = build.join("tmp");
         fs::create_dir(&temporary).or_cannot("write in", build)?;
         let sources = self.lay_out_sources(&temporary).or_cannot("write in", build)?;
-        let header = self.header().and_then(|header| header.folder(self.workshop.cache));
+        let header = self.header().and_then(|header| header.folder(self.context.cache));
         let mut run = |command: Vec<OsString>| {
             let mut log = Vec::new();
-            let job = self.job(command, build, header.as_deref());
-            let finish = executor.run(&job, None, &mut log)?;
+            let launch = self.launch(command, build, header.as_deref());
+            let finish = executor.run(&launch, None, &mut log)?;
             log.extend(finish.stderr.to_bytes());
             Ok((finish, String::from_utf8_lossy(&log).into_owned()))
         };
@@ -186,21 +186,21 @@ impl Recipe<'_> {
         command
     }
 
-    fn job(&self, mut command: Vec<OsString>, build: &Path, header: Option<&Path>) -> Job {
+    fn launch(&self, mut command: Vec<OsString>, build: &Path, header: Option<&Path>) -> Launch {
         let temporary = OsString::from(build.join("tmp"));
         let mut environment = temporary_folder(temporary.as_ref());
         let confinement = self.secrets.map(|secrets| {
             environment.extend(
                 ["GOCACHE", "XDG_CACHE_HOME"].map(|name| (name.to_owned(), temporary.clone())),
             );
-            let own_folder = Some(self.folder.as_path()).filter(|f| self.workshop.cache.holds(f));
+            let own_folder = Some(self.folder.as_path()).filter(|f| self.context.cache.holds(f));
             let own = self.fingerprint.files().chain(own_folder).chain(header);
             let mut confinement = secrets.confinement(&self.tools, own);
             confinement.writable.push(build.into());
             confinement
         });
         let name = command.remove(0);
-        Job {
+        Launch {
             // A relative path would be read from the compiler's own working directory.
             program: name.to_str().and_then(find_on_path).map_or(name, OsString::from),
             arguments: command,

@@ -18,7 +18,7 @@ use super::language::Language;
 use super::runnable::{Runnable, SourceStart};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
-use super::{Built, Secrets, Workshop};
+use super::{BuildContext, Built, Secrets};
 use crate::error::{Context, Result};
 use crate::exec::Executor;
 use crate::fs::{Blob, Digest, Stamp, read_start, remove_tree};
@@ -36,7 +36,7 @@ const ERRORS: &str = "errors.txt";
 /// All that is known about a build before the compiler runs.
 pub struct Recipe<'a> {
     program: &'a Program,
-    workshop: Workshop<'a>,
+    context: BuildContext<'a>,
     language: &'a Language,
     sources: Sources,
     /// Where the compiler runs, absolute.
@@ -55,11 +55,11 @@ impl<'a> Recipe<'a> {
     pub fn new(
         program: &'a Program,
         later_arguments: &[String],
-        workshop: Workshop<'a>,
+        context: BuildContext<'a>,
         secrets: Option<&'a Secrets>,
     ) -> std::result::Result<Self, String> {
-        let sources = Sources::of(program, workshop.languages)?;
-        let language = workshop.languages.get(&sources.language).ok_or("its language is gone")?;
+        let sources = Sources::of(program, context.languages)?;
+        let language = context.languages.get(&sources.language).ok_or("its language is gone")?;
         let commands = [&language.compile, &language.run].map(|command| command.words().first());
         let tools = commands.into_iter().flatten().filter(|name| !name.contains('{')).map(|name| {
             find_on_path(name).ok_or_else(|| {
@@ -82,7 +82,7 @@ impl<'a> Recipe<'a> {
         let folder = std::path::absolute(&folder).unwrap_or(folder);
         Ok(Self {
             program,
-            workshop,
+            context,
             language,
             sources,
             folder,
@@ -105,7 +105,7 @@ impl<'a> Recipe<'a> {
         if self.language.compile.is_empty() {
             return Ok(Some(self.built(&self.folder, Fingerprint::default())));
         }
-        let cache = self.workshop.cache;
+        let cache = self.context.cache;
         for entry in cache.variants(self.key())?.into_iter().take(VARIANTS_TRIED) {
             let included = Dependencies::load(&entry).map(|files| files.fingerprint());
             if let Some(included) = included.filter(|now| entry.ends_with(now.digest().to_string()))
@@ -143,7 +143,7 @@ impl<'a> Recipe<'a> {
 
     /// `None` if the run was interrupted.
     pub fn compile(&self, executor: &mut dyn Executor) -> Result<Option<Built>> {
-        let cache = self.workshop.cache;
+        let cache = self.context.cache;
         let mut attempts = 1..;
         loop {
             let draft = cache.draft()?;
@@ -235,7 +235,7 @@ impl<'a> Recipe<'a> {
                 && self.language.sanitize.words().iter().any(|flag| flag.starts_with("-fsanitize")),
         };
         let confinement = self.secrets.map(|secrets| {
-            let made = [entry, &self.folder].into_iter().filter(|f| self.workshop.cache.holds(f));
+            let made = [entry, &self.folder].into_iter().filter(|f| self.context.cache.holds(f));
             secrets.confinement(&self.tools, fingerprint.files().chain(made))
         });
         Built::Ready(Box::new(Runnable::source(self.program, start, fingerprint, confinement)))

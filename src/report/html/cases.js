@@ -12,7 +12,7 @@ const ROWS_PER_PAGE = 100;
 
 /** @type {Column[]} */
 const ALL_COLUMNS = [
-  { title: "verdict", kind: "verdict", key: (row) => row.rank, cell: badge },
+  { title: "verdict", kind: "verdict", key: (row) => row.rank * tiles.length + tiles.findIndex(({ verdict }) => verdict === row.verdict), cell: badge },
   { title: "case", kind: "case", key: (row) => row.order, cell: (row) => html("button", { type: "button", "aria-expanded": "false" }, row.name) },
   { title: "problem", kind: "name", key: (row) => row.problem, cell: (row) => row.problem },
   { title: "solver", kind: "name", key: (row) => (row.solver === "builtin" ? null : row.solver), cell: (row) => row.solver },
@@ -27,7 +27,7 @@ const columns = ALL_COLUMNS.filter(({ key }) => allRows.some((row) => key(row) !
 function drawRow(row) {
   const cells = columns.map(({ title, kind, cell }) => html("td", { class: kind, "data-title": title }, cell(row)));
   const line = html("tr", { class: "result-row" }, ...cells);
-  const toggle = /** @type {HTMLElement} */ (line.querySelector("button"));
+  const toggle = find("button", line);
   line.onclick = () => {
     const wasOpen = toggle.getAttribute("aria-expanded") === "true";
     toggle.setAttribute("aria-expanded", String(!wasOpen));

@@ -18,6 +18,8 @@ const PAGES_PRINTED = 20;
 const data = JSON.parse(find("#data").textContent ?? "");
 const tallies = data.tallies.map(([problem, solver, score, outOf]) => ({ problem, solver, score, outOf }));
 const allRows = data.rows.map(unpack);
+/** The counts at the top: one for each verdict and standing, in the usual order of the verdicts. */
+const tiles = findAll(".tiles li").map((tile) => ({ tile, verdict: find(".badge", tile).textContent }));
 
 /** All that the reader has chosen. Controls and data are both drawn from it, so they agree. */
 const choices = {
@@ -50,9 +52,14 @@ function unpack([name, tally, verdict, tone, [wall, cpu, limit], memory, score, 
   return { order, name, tally, problem, solver, verdict, tone, rank, fails, exit, answer, group, why, ...figures };
 }
 
-/** @param {string} selector @returns {HTMLElement} */
-function find(selector) {
-  return /** @type {HTMLElement} */ (document.querySelector(selector));
+/** @param {string} selector @param {ParentNode} within @returns {HTMLElement} */
+function find(selector, within = document) {
+  return /** @type {HTMLElement} */ (within.querySelector(selector));
+}
+
+/** @param {string} selector @param {ParentNode} within @returns {HTMLElement[]} */
+function findAll(selector, within = document) {
+  return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 }
 
 /**
@@ -166,7 +173,7 @@ function details(row) {
  * @returns {(items: T[]) => void} Shows the first page of a new list.
  */
 function paged(card, pageSize, draw) {
-  const body = /** @type {HTMLElement} */ (card.querySelector("tbody"));
+  const body = find("tbody", card);
   const status = html("span", { class: "quiet", role: "status" });
   const [previous, next] = ["Previous", "Next"].map((label) => html("button", { type: "button" }, label));
   card.after(html("div", { class: "pager" }, status, previous, next));

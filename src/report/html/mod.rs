@@ -6,17 +6,17 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::json::milliseconds;
-use super::totals::{self, Cell, Column, Totals};
-use super::{Row, Summary, Tally};
+use super::tables::{self, Cell, Column, Table};
+use super::{Row, Tallies, Tally};
 use crate::model::{Score, Standing, Verdict};
 use crate::text::show;
 
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
-    summary: &'a Summary,
-    by_solver: Totals,
-    by_group: Vec<Totals>,
+    summary: &'a Tallies,
+    by_solver: Table,
+    by_group: Vec<Table>,
     tiles: Vec<Tile>,
     style: &'static str,
     script: &'static str,
@@ -30,11 +30,11 @@ struct Tile {
     count: String,
 }
 
-pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
     let page = Page {
         summary,
-        by_solver: totals::by_solver(summary),
-        by_group: totals::by_group(summary),
+        by_solver: tables::by_solver(summary),
+        by_group: tables::by_group(summary),
         tiles: summary.verdicts().into_iter().flat_map(|verdict| tiles(verdict, rows)).collect(),
         style: include_str!("page.css"),
         script: concat!(
@@ -65,7 +65,7 @@ fn tiles(verdict: Verdict, rows: &[Row]) -> Vec<Tile> {
 }
 
 /// Tallies and rows are arrays, in the order in which `common.js` unpacks them.
-fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
+fn data(summary: &Tallies, rows: &[Row]) -> io::Result<String> {
     let pack_tally = |tally: &Tally| {
         let total = summary.scores(tally).total;
         let figures = [total.map(|mark| mark.score), total.and_then(|mark| mark.out_of)];
@@ -94,9 +94,9 @@ fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
 
 fn column_class(column: &Column) -> &'static str {
     match column.content {
-        totals::Content::Names => "name",
-        totals::Content::Words => "words",
-        totals::Content::Figures => "number",
+        tables::Content::Names => "name",
+        tables::Content::Words => "words",
+        tables::Content::Figures => "number",
     }
 }
 

@@ -35,6 +35,15 @@ function setUpGroups() {
   };
 }
 
+/** @param {Row[]} rows */
+function drawTiles(rows) {
+  for (const { tile, verdict } of tiles) {
+    const count = rows.filter((row) => row.verdict === verdict && tile.classList.contains(row.tone)).length;
+    find("strong", tile).textContent = grouped(count);
+    tile.hidden = !count;
+  }
+}
+
 function setUpPage() {
   const drawTotals = setUpTotals(find("#totals .card"), (_, index) => tallies[index]);
   const drawGroups = setUpGroups();
@@ -42,6 +51,7 @@ function setUpPage() {
   const drawCases = setUpCases();
   const draw = () => {
     const rows = allRows.filter(isChosen);
+    drawTiles(rows);
     drawTotals();
     drawSpread();
     drawGroups();

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::fs::Digest;
 use crate::model::{Standing, Verdict};
-use crate::report::{Row, Summary, Tally};
-use crate::source::package::{Bound, Package};
+use crate::open::package::{Bound, Package};
+use crate::report::{Row, Tallies, Tally};
 use crate::text::show;
 
 pub struct Finding {
@@ -35,7 +35,7 @@ impl Finding {
 pub fn of(
     package: &Package,
     rows: &[Row],
-    summary: &Summary,
+    summary: &Tallies,
     identities: &[(String, Digest)],
 ) -> Vec<Finding> {
     let mut findings = bad_cases(rows);

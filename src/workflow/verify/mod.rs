@@ -18,9 +18,9 @@ use crate::config::Settings;
 use crate::error::{Context, Error, Result};
 use crate::fs::Digest;
 use crate::model::{Cause, Program};
-use crate::report::{Coverage, Headline, Row, Scope, Summary};
-use crate::source::package::{self, Package};
-use crate::source::zip;
+use crate::open::package::{self, Package};
+use crate::open::zip;
+use crate::report::{Coverage, Headline, Row, Scope, Tallies};
 use crate::store::OutputFolder;
 use crate::text::{natural, show};
 
@@ -37,7 +37,7 @@ pub struct Verified {
     pub is_inferred: bool,
     pub rows: Vec<Row>,
     /// Of the solutions alone.
-    pub summary: Summary,
+    pub summary: Tallies,
     /// Of the solutions, and of the tests of the validators.
     pub headline: Headline,
     pub findings: Vec<Finding>,
@@ -167,7 +167,7 @@ fn verify_one(
     let mut package = Package::read(
         root,
         &settings.problems.wishes_for(&package::name_of(root)),
-        settings.workshop(),
+        settings.build_context(),
     )?;
     leave_out_what_cannot_run(&mut package, unavailable, settings);
     if package.jury.is_empty() {
@@ -260,7 +260,7 @@ fn leave_out_what_cannot_run(package: &mut Package, unavailable: Unavailable, se
     let mut not_run = Vec::new();
     let mut can_run = |program: &Program, name: &str| {
         *obstacles.entry(program.clone()).or_insert_with(|| {
-            let obstacle = build::obstacle(program, settings.workshop());
+            let obstacle = build::obstacle(program, settings.build_context());
             not_run.extend(obstacle.iter().map(|reason| format!("{name}: {reason}")));
             obstacle.is_none()
         })

@@ -9,8 +9,8 @@ use crate::exec::{Host, Processes};
 use crate::fs::{self, Blob};
 use crate::judge::{self, Buffers, Halt, Judge, Step, Stop};
 use crate::model::{Case, Cause, Method, Outcome, Ruling, Solver, Tasks, Verdict};
+use crate::open::package::{Package, SelfTest};
 use crate::report::{Judged, Row, Scope};
-use crate::source::package::{Package, SelfTest};
 use crate::store::{Output, Scratch};
 
 #[derive(Default)]
@@ -95,7 +95,7 @@ fn outcome_of(
     scratch: &Scratch,
 ) -> Step<Outcome> {
     let mut buffers = Buffers::default();
-    let exam = judge.examine(judge::open(tasks, case, &mut buffers)?)?;
+    let exam = judge.prepare(judge::load(tasks, case, &mut buffers)?)?;
     let Some(path) = &test.output else { return Ok(Outcome::new(Ruling::Accepted)) };
     let output = Output::read(Blob::File(path), scratch).or_cannot("read", path)?;
     // To ask for another pass is to accept this one.

@@ -14,7 +14,7 @@ use super::serve::PROCESS_NAME;
 use super::wire::{self, Frame, Reply, Request};
 use super::{kernel, ready};
 use crate::error::cause;
-use crate::exec::{Failure, Job, News, SUPERVISE, Streams};
+use crate::exec::{Failure, Launch, News, SUPERVISE, Streams};
 use crate::model::{Clipped, Finish};
 use crate::text::show;
 
@@ -30,7 +30,11 @@ impl Launcher {
         Self { supervisor: supervisor.to_owned(), link: None }
     }
 
-    pub(in crate::exec) fn start(&mut self, job: &Job, streams: Streams) -> Result<(), Failure> {
+    pub(in crate::exec) fn start(
+        &mut self,
+        launch: &Launch,
+        streams: Streams,
+    ) -> Result<(), Failure> {
         let link = match self.link.take() {
             Some(link) => link,
             None => self.connect()?,
@@ -40,7 +44,7 @@ impl Launcher {
             Streams::Alone { input } => input.iter().map(AsFd::as_fd).collect(),
             Streams::Paired { input, output } => vec![input.as_fd(), output.as_fd()],
         };
-        wire::send_request(&link.requests, &Request::Run(Box::new(job.clone())), &descriptors)
+        wire::send_request(&link.requests, &Request::Run(Box::new(launch.clone())), &descriptors)
             .map_err(|_| Failure::SupervisorLost)
     }
 

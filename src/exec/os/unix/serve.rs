@@ -1,4 +1,4 @@
-//! The supervisor's main loop: run each job that arrives, and report how it ended.
+//! The supervisor's main loop: run each launch that arrives, and report how it ended.
 
 use std::ffi::CStr;
 use std::fs::File;
@@ -17,7 +17,7 @@ use super::kernel::{self, Tree};
 use super::wire::{self, Frame, Reply, Request};
 use super::{ready, rlimits, signals};
 use crate::error::cause;
-use crate::exec::Job;
+use crate::exec::Launch;
 use crate::exec::limit::{self, Activity, SAMPLE_INTERVAL, Sample, State, Watched};
 use crate::model::{Clipped, Finish};
 
@@ -48,9 +48,9 @@ pub fn serve() -> io::Result<()> {
     server.reply(Reply::Ready)?;
     kernel::shrink_footprint();
     while let Ok((request, streams)) = wire::receive_request(&server.requests) {
-        let Request::Run(job) = request else { continue };
+        let Request::Run(launch) = request else { continue };
         let start = Instant::now();
-        let reply = server.run(&job, streams)?;
+        let reply = server.run(&launch, streams)?;
         server.reply(reply)?;
         // Sampling pages in much more code than starting a program does.
         if start.elapsed() >= SAMPLE_INTERVAL {
@@ -82,9 +82,9 @@ impl Server {
     }
 
     /// An error means that the supervisor must end. Dropping the tree then kills the program.
-    fn run(&mut self, job: &Job, streams: Vec<OwnedFd>) -> io::Result<Reply> {
-        let inherited_limit = rlimits::size_stack_for(&job.limits)?;
-        rlimits::limit_files(job.largest_file)?;
+    fn run(&mut self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Reply> {
+        let inherited_limit = rlimits::size_stack_for(&launch.limits)?;
+        rlimits::limit_files(launch.largest_file)?;
         let (stdout, stdout_end) = io::pipe()?;
         let (stderr, stderr_end) = io::pipe()?;
         let mut streams = streams.into_iter();
@@ -93,7 +93,7 @@ impl Server {
         let is_paired = partner.is_some();
         let start = Instant::now();
         let output = partner.unwrap_or(stdout_end.into());
-        let mut running = match spawn(job, input, output, stderr_end.into()) {
+        let mut running = match spawn(launch, input, output, stderr_end.into()) {
             Ok(tree) => Running {
                 server: self,
                 tree,
@@ -102,13 +102,13 @@ impl Server {
                 stdout: Some(stdout),
                 stderr: Some(stderr),
                 output_size: 0,
-                output_limit: job.limits.output,
+                output_limit: launch.limits.output,
                 kept_stderr: Clipped::default(),
             },
             Err(error) => return Ok(Reply::CannotStart(cause(&error))),
         };
 
-        let killed_for = limit::watch(&mut running, &job.limits)?;
+        let killed_for = limit::watch(&mut running, &launch.limits)?;
         let wall = start.elapsed();
         let exit = running.tree.end();
         // A process that has escaped could go on writing for ever.
@@ -124,7 +124,7 @@ impl Server {
         Frame::Stderr(&kept_stderr.tail).push_to(&mut self.frames)?;
         let finish = Finish {
             exit,
-            exceeded: killed_for.or_else(|| limit::exceeded(&job.limits, used, output_size)),
+            exceeded: killed_for.or_else(|| limit::exceeded(&launch.limits, used, output_size)),
             wall,
             cpu: used.cpu,
             memory: used.peak_memory,
@@ -135,14 +135,19 @@ impl Server {
     }
 }
 
-fn spawn(job: &Job, input: Option<OwnedFd>, output: OwnedFd, errors: OwnedFd) -> io::Result<Tree> {
-    let mut command = job.command();
+fn spawn(
+    launch: &Launch,
+    input: Option<OwnedFd>,
+    output: OwnedFd,
+    errors: OwnedFd,
+) -> io::Result<Tree> {
+    let mut command = launch.command();
     command.process_group(0).stdout(output).stderr(errors);
     let start = |input: Option<OwnedFd>| {
         command.stdin(input.map_or_else(Stdio::null, Stdio::from));
         Tree::spawn(command)
     };
-    let Some(confinement) = &job.confinement else { return start(input) };
+    let Some(confinement) = &launch.confinement else { return start(input) };
     let copy = input.as_ref().map(OwnedFd::try_clone).transpose()?;
     kernel::within(confinement, input.as_ref().map(AsFd::as_fd), || start(copy))
 }
@@ -177,7 +182,7 @@ impl Running<'_> {
         if server.is_told_to_end.load(Ordering::Relaxed) {
             return Err(ErrorKind::BrokenPipe.into());
         }
-        // The only request during a job is to kill it. If caserun has gone, reading one fails.
+        // The only request during a launch is to kill it. If caserun has gone, reading one fails.
         if has_request {
             wire::receive_request(&server.requests)?;
         }

@@ -12,7 +12,7 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::exec::Job;
+use crate::exec::Launch;
 use crate::exec::limit::Activity;
 use crate::model::Finish;
 
@@ -26,7 +26,7 @@ const STREAMS_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 pub enum Request {
     /// The program's standard input comes with it, if it has one, and then its standard output, if
     /// it is one of a pair.
-    Run(Box<Job>),
+    Run(Box<Launch>),
     /// It may cross with the program's own end, and then means nothing.
     Kill,
 }

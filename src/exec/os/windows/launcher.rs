@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use super::tree::Tree;
 use crate::error::cause;
 use crate::exec::limit::{self, Activity, Sample, State, Watched};
-use crate::exec::{Failure, Job, News, Streams};
+use crate::exec::{Failure, Launch, News, Streams};
 use crate::model::{Clipped, Finish, Limits};
 
 const CHUNK: usize = 64 << 10;
@@ -37,10 +37,15 @@ impl Launcher {
         Self(None)
     }
 
-    pub(in crate::exec) fn start(&mut self, job: &Job, streams: Streams) -> Result<(), Failure> {
+    pub(in crate::exec) fn start(
+        &mut self,
+        launch: &Launch,
+        streams: Streams,
+    ) -> Result<(), Failure> {
         self.abandon();
-        self.0 =
-            Some(Link::start(job, streams).map_err(|error| Failure::CannotStart(cause(&error)))?);
+        self.0 = Some(
+            Link::start(launch, streams).map_err(|error| Failure::CannotStart(cause(&error)))?,
+        );
         Ok(())
     }
 
@@ -88,8 +93,8 @@ impl Drop for Launcher {
 }
 
 impl Link {
-    fn start(job: &Job, streams: Streams) -> io::Result<Self> {
-        if job.confinement.is_some() {
+    fn start(launch: &Launch, streams: Streams) -> io::Result<Self> {
+        if launch.confinement.is_some() {
             return Err(io::Error::other("this system cannot confine it"));
         }
         let (stdout, stdout_end) = io::pipe()?;
@@ -102,7 +107,7 @@ impl Link {
                 (input.into(), output)
             }
         };
-        let mut command: Command = job.command();
+        let mut command: Command = launch.command();
         command.stdin(input).stdout(output).stderr(stderr_end);
         let (sender, messages) = mpsc::sync_channel(WAITING_CHUNKS);
         let must_end = Arc::<AtomicBool>::default();
@@ -115,7 +120,7 @@ impl Link {
             sender,
             listener: thread::current(),
         };
-        let limits = job.limits;
+        let limits = launch.limits;
         let watcher =
             thread::Builder::new().spawn(move || running.watch(limits, stdout, stderr))?;
         Ok(Self { messages, must_end, watcher })

@@ -1,0 +1,238 @@
+//! Who the students are and which files are theirs, as course sites export them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexBuilder};
+use walkdir::WalkDir;
+
+use super::solutions::Stray;
+use crate::config::{Settings, is_solver_name};
+use crate::error::{Context, Error, Result};
+use crate::fs;
+use crate::open::zip;
+use crate::text::decode::composed;
+use crate::text::{natural, show};
+
+/// For the zip of one student.
+const LARGEST_ZIP: u64 = 256 << 20;
+const DEEPEST_ZIP: usize = 3;
+
+static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?<student>[^/]+)_(?<id>[0-9]+)_assignsubmission_(?:file|onlinetext)_?/?(?<rest>.*)")
+});
+static CANVAS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?<student>[^/]+?)_(?:late_)?(?<id>[0-9]+)_[0-9]+_(?<rest>[^/]+)"));
+static FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?<student>[^/]+)/(?<rest>.*)"));
+static LONE_FILE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?<rest>(?<student>[^/]+)\.[^./]+)"));
+
+fn pattern(text: &str) -> Regex {
+    whole(text).expect("the pattern is well formed")
+}
+
+fn whole(text: &str) -> std::result::Result<Regex, regex::Error> {
+    RegexBuilder::new(&format!("^{text}$")).case_insensitive(true).build()
+}
+
+pub struct Found {
+    pub root: PathBuf,
+    pub students: Vec<Entry>,
+    pub strays: Vec<Stray>,
+}
+
+#[derive(Default)]
+pub struct Entry {
+    pub name: String,
+    pub id: String,
+    pub files: Vec<HandedIn>,
+    /// The zips that could not be unpacked.
+    pub sealed: Vec<String>,
+    pub strays: Vec<Stray>,
+}
+
+pub struct HandedIn {
+    /// As the student called it, with its folders.
+    pub name: String,
+    pub path: PathBuf,
+    /// If the pattern says which problem it is for.
+    pub problem: Option<String>,
+}
+
+pub fn find(submissions: &Path, problems: &[&str], settings: &Settings) -> Result<Found> {
+    let (base, given) = split_pattern(submissions)?;
+    let mut root =
+        if zip::is_zip(&base) { zip::unpack(&base, zip::LARGEST, &settings.cache)? } else { base };
+    root.read_dir().or_cannot("look for submissions in", &root)?;
+    while given.is_none()
+        && let Some(top) =
+            zip::only_folder_in(&root).filter(|top| !is_a_students(top, problems, settings))
+    {
+        root = top;
+    }
+
+    let mut students = BTreeMap::<_, Entry>::new();
+    let mut strays = Vec::new();
+    let tests = fs::resolve(&settings.inputs.path);
+    for (name, path) in listing(&root, &[tests, fs::resolve(&settings.outputs.folder)]) {
+        let can_stand_alone = zip::is_zip(&path)
+            || (problems.len() == 1 && settings.languages.of_file(&path).is_some());
+        let usual = [&*MOODLE, &*CANVAS, &*FOLDER]
+            .into_iter()
+            .chain(can_stand_alone.then_some(&*LONE_FILE));
+        let found = match &given {
+            Some(given) => given.captures(&name),
+            None => usual.into_iter().find_map(|layout| layout.captures(&name)),
+        };
+        let Some(parts) = found else {
+            strays.extend(
+                (!name.ends_with('/')).then(|| Stray::new(name.clone(), "it is no student's")),
+            );
+            continue;
+        };
+        let part = |group| parts.name(group).map(|found| found.as_str().trim().to_owned());
+        let student = part("student").unwrap_or_default();
+        let id = part("id").unwrap_or_default();
+        let entry = students.entry((student.to_lowercase(), id.clone())).or_insert(Entry {
+            name: student,
+            id,
+            ..Entry::default()
+        });
+        if !name.ends_with('/') {
+            let own_name = part("rest").filter(|rest| !rest.is_empty());
+            let name =
+                own_name.unwrap_or_else(|| name.rsplit('/').next().unwrap_or_default().to_owned());
+            entry.add(HandedIn { name, path, problem: part("problem") }, 0, settings);
+        }
+    }
+    if students.is_empty() {
+        return Err(Error::new(format!("no students in {}", show::path(submissions))).with_help(
+            "it needs a folder for each student, an export of Moodle or Canvas, or a pattern such as 'work/{student}_{problem}.*'".to_owned(),
+        ));
+    }
+    Ok(Found { root, students: with_distinct_names(students.into_values().collect()), strays })
+}
+
+/// The folder before the first placeholder, and the rest as a regular expression.
+fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
+    let text = submissions.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let Some(first) = text.find(['{', '*']).filter(|_| !submissions.exists()) else {
+        return Ok((submissions.to_owned(), None));
+    };
+    if !text.contains("{student}") {
+        return Err(Error::new(format!("the pattern {text} has no {{student}}")));
+    }
+    let (base, rest) =
+        text[..first].rfind('/').map_or((".", &*text), |at| (&text[..=at], &text[at + 1..]));
+    let mut expression =
+        regex::escape(&composed(rest.trim_end_matches('/'))).replace(r"\*", "[^/]*");
+    // A name is far more likely to hold a `_` than an id is.
+    for (name, shape) in [("student", "[^/]+?"), ("problem", "[^/]+?"), ("id", "[^/_]+?")] {
+        let placeholder = regex::escape(&format!("{{{name}}}"));
+        expression = expression
+            .replacen(&placeholder, &format!("(?<{name}>{shape})"), 1)
+            .replace(&placeholder, shape);
+    }
+    if expression.contains(r"\{") {
+        return Err(Error::new(format!(
+            "the pattern {text} may have only {{student}}, {{problem}}, {{id}} and *"
+        )));
+    }
+    let expression = whole(&format!("{expression}(?:/(?<rest>.*))?"));
+    let base = Path::new(base).components().collect();
+    Ok((
+        base,
+        Some(expression.map_err(|error| Error::new(format!("bad pattern {text}: {error}")))?),
+    ))
+}
+
+/// Whether the one folder of an export is a student's, rather than one that holds them all.
+fn is_a_students(folder: &Path, problems: &[&str], settings: &Settings) -> bool {
+    let name_of = |path: &Path| {
+        composed(&path.file_name().unwrap_or_default().to_string_lossy()).to_lowercase()
+    };
+    let is_own = |path: PathBuf| {
+        let name = name_of(&path);
+        let stem = name.split('.').next().unwrap_or_default();
+        let is_source = settings.languages.of_file(&path).is_some()
+            && !CANVAS.is_match(&name)
+            && !MOODLE.is_match(&name);
+        is_source || stem == "src" || problems.iter().any(|problem| problem.to_lowercase() == stem)
+    };
+    let mut inside =
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).peekable();
+    MOODLE.is_match(&name_of(folder)) || inside.peek().is_none() || inside.any(is_own)
+}
+
+/// Every file, and every folder with a `/` after it. A link is listed, but never followed.
+fn listing(root: &Path, left_out: &[PathBuf]) -> Vec<(String, PathBuf)> {
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_clutter = entry.is_hidden()
+            || ["__MACOSX", "__pycache__"].iter().any(|name| entry.file_name() == *name);
+        entry.depth() == 0
+            || !(is_clutter
+                || (entry.file_type().is_dir() && left_out.contains(&fs::resolve(entry.path()))))
+    };
+    let entries =
+        WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted).flatten();
+    let named = entries.filter(|entry| entry.depth() > 0).map(|entry| {
+        let slash = if entry.file_type().is_dir() { "/" } else { "" };
+        (
+            format!("{}{slash}", composed(&fs::with_slashes(entry.relative_path()))),
+            entry.into_path(),
+        )
+    });
+    named.collect()
+}
+
+impl Entry {
+    fn add(&mut self, file: HandedIn, depth: usize, settings: &Settings) {
+        if !file.path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
+            return self.strays.push(Stray::new(file.name, "it is a link, or no regular file"));
+        }
+        if !zip::is_zip(&file.path) || depth == DEEPEST_ZIP {
+            return self.files.push(file);
+        }
+        match zip::unpack(&file.path, LARGEST_ZIP, &settings.cache) {
+            Ok(folder) => {
+                for (name, path) in
+                    listing(&folder, &[]).into_iter().filter(|(name, _)| !name.ends_with('/'))
+                {
+                    let inner = HandedIn {
+                        name: format!("{}/{name}", file.name),
+                        path,
+                        problem: file.problem.clone(),
+                    };
+                    self.add(inner, depth + 1, settings);
+                }
+            }
+            Err(_) => {
+                self.sealed.push(file.name.clone());
+                self.strays.push(Stray::new(
+                    file.name,
+                    "it is a zip that is damaged, encrypted or too large",
+                ));
+            }
+        }
+    }
+}
+
+fn with_distinct_names(mut students: Vec<Entry>) -> Vec<Entry> {
+    let names: Vec<_> = students.iter().map(|student| student.name.to_lowercase()).collect();
+    for student in &mut students {
+        let has_namesake =
+            names.iter().filter(|name| **name == student.name.to_lowercase()).count() > 1;
+        if has_namesake && !student.id.is_empty() {
+            student.name = format!("{} ({})", student.name, student.id);
+        }
+        if !is_solver_name(&student.name) {
+            student.name = format!(
+                "_{}",
+                show::cut(&student.name, 60).replace(|c| "\\<>:\"|?*.".contains(c), "_")
+            );
+        }
+    }
+    students.sort_by(|a, b| natural::compare(&a.name, &b.name));
+    students
+}

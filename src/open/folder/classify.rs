@@ -1,0 +1,235 @@
+//! Sorts the files of a listing into cases, their expected files, and the rest.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::layout;
+use super::listing::{FileId, Kind, Listing, Located};
+use super::pairing::{Claim, Pairing};
+use super::roots::Roots;
+use super::words::{self, Name};
+use crate::config::Inputs;
+use crate::error::{Error, Result};
+use crate::open::Reason;
+use crate::store::MARKER;
+use crate::text::show;
+
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub input: FileId,
+    pub answer: Option<Answer>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Answer {
+    Beside(FileId),
+    InMirror(FileId),
+}
+
+/// What a file is, unless it turns out to be another's answer.
+#[derive(Clone, Copy)]
+enum Finding {
+    Input(Option<Answer>),
+    NoCase(Reason),
+}
+
+#[derive(Default)]
+pub struct Sorted {
+    pub pairs: Vec<Pair>,
+    pub ignored: Vec<(FileId, Reason)>,
+    pub unpaired_in_mirror: Vec<FileId>,
+}
+
+pub fn sort_out(
+    settings: &Inputs,
+    roots: &Roots,
+    inputs: &Listing,
+    mirror: Option<&Listing>,
+) -> Result<Sorted> {
+    // Pairing comes first, because being an input's answer is what keeps `output0.txt` from
+    // being a case. Ignored inputs pair too, so that their answers do not look lost.
+    let mut pairing = Pairing::new(inputs, mirror, roots.is_mirror_named);
+    let mut findings = pair_by_layout(settings, inputs, &mut pairing);
+    pair_by_words(inputs, &mut findings, &mut pairing);
+    if let Some(file) = &roots.single_file {
+        return single_case(inputs, Path::new(file), &findings, &mut pairing);
+    }
+
+    let surroundings = Surroundings::of(inputs, &findings);
+    let mut sorted =
+        Sorted { unpaired_in_mirror: pairing.unpaired_in_mirror(), ..Sorted::default() };
+    for (id, finding) in inputs.ids().zip(findings) {
+        let name = inputs.name(id);
+        let reason = match (pairing.claim_on(id), finding) {
+            (Claim::Used, _) => continue,
+            (Claim::Spare, _) => Reason::SpareAnswer,
+            _ if settings.ignore.matches(name) => Reason::IgnoreSetting,
+            (_, Finding::NoCase(Reason::NoInput)) if inputs.get(id).is_program() => Reason::Program,
+            (_, Finding::NoCase(reason)) => reason,
+            (_, Finding::Input(None)) if let Some(reason) = surroundings.rule_out(name) => reason,
+            (_, Finding::Input(answer)) => {
+                sorted.pairs.push(Pair { input: id, answer });
+                continue;
+            }
+        };
+        sorted.ignored.push((id, reason));
+    }
+    Ok(sorted)
+}
+
+fn pair_by_layout(settings: &Inputs, inputs: &Listing, pairing: &mut Pairing<'_>) -> Vec<Finding> {
+    let other_outputs: Vec<_> =
+        (inputs.ids().filter_map(|id| inputs.name(id).strip_suffix(MARKER)))
+            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+            .collect();
+    let find = |id| match (inputs.kind(id), inputs.name(id)) {
+        (Kind::SkippedFolder(reason), _) => Finding::NoCase(reason),
+        (_, name) if layout::is_hidden(name) => Finding::NoCase(Reason::Hidden),
+        (_, name) if other_outputs.iter().any(|folder| name.starts_with(folder)) => {
+            Finding::NoCase(Reason::OtherOutput)
+        }
+        (Kind::BrokenFolder, _) => Finding::Input(None),
+        (_, name) if layout::is_plainly_answer(name) => Finding::NoCase(Reason::NoInput),
+        _ => as_input(inputs.get(id), settings, pairing),
+    };
+    let findings: Vec<_> = inputs.ids().map(find).collect();
+
+    // Spare answers are rare, and looking for them would be most of the cost of pairing.
+    let is_left_over = |id: FileId| {
+        pairing.claim_on(id) == Claim::None
+            && matches!(findings[id.index()], Finding::NoCase(Reason::NoInput))
+    };
+    if pairing.has_mirror() || inputs.ids().any(is_left_over) {
+        let cases = inputs.ids().filter(|id| matches!(findings[id.index()], Finding::Input(_)));
+        cases.for_each(|id| pairing.note_spares(inputs.name(id)));
+    }
+    findings
+}
+
+fn as_input(file: Located<'_>, settings: &Inputs, pairing: &mut Pairing<'_>) -> Finding {
+    let name = file.name();
+    let fits_a_layout = layout::is_input_name(name);
+    if !fits_a_layout && layout::is_answer_name(name) {
+        return Finding::NoCase(Reason::NoInput);
+    }
+    if !fits_a_layout && !settings.rules.named_extensions.matches(name) {
+        return Finding::NoCase(layout::reason_by_extension(name));
+    }
+    if file.is_program() {
+        return Finding::NoCase(Reason::Program);
+    }
+    let answer = if fits_a_layout { pairing.by_layout(name) } else { pairing.by_any_name(name) };
+    // `license.in` with its `license.ans` is a case after all.
+    match answer {
+        None if layout::is_answer_name(name) => Finding::NoCase(Reason::NoInput),
+        None if layout::is_project_file(name) => Finding::NoCase(Reason::Companion),
+        answer => Finding::Input(answer),
+    }
+}
+
+/// Pairs what the layouts have left over.
+fn pair_by_words(inputs: &Listing, findings: &mut [Finding], pairing: &mut Pairing<'_>) {
+    let is_loose = |id: FileId| {
+        matches!(
+            findings[id.index()],
+            Finding::Input(None) | Finding::NoCase(Reason::NoInput | Reason::UnknownExtension)
+        )
+    };
+    let loose = pairing.loose_answers(is_loose);
+    // An input that has no answer yet has the first claim: `ans1.txt` is for `in1.txt`, and not for
+    // an `input1.txt` that has its `output1.txt`.
+    let is_answered = |id: &FileId| matches!(findings[id.index()], Finding::Input(Some(_)));
+    let (answered, unanswered): (Vec<_>, Vec<_>) = inputs.ids().partition(is_answered);
+    for id in unanswered.into_iter().chain(answered) {
+        let finding = &mut findings[id.index()];
+        let (chosen, is_unknown) = match *finding {
+            Finding::Input(_) if loose.is_empty() => continue,
+            Finding::Input(chosen) => (chosen, false),
+            Finding::NoCase(Reason::UnknownExtension) => (None, true),
+            Finding::NoCase(_) => continue,
+        };
+        let name = Name::of(inputs.name(id));
+        let answer = pairing.by_words(&name, chosen, &loose);
+        if !is_unknown || answer.is_some() {
+            *finding = Finding::Input(answer);
+        } else if name.has_input_extension() {
+            *finding = Finding::Input(pairing.by_any_name(inputs.name(id)));
+        }
+    }
+}
+
+/// Where the cases of a tree are, which tells a stray note or script from an input without an answer.
+struct Surroundings<'a> {
+    /// The folders that hold a folder of cases called `in` or the like, each with its final `/`.
+    task_folders: FxHashSet<&'a str>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// What lies beside the tests in a task's folder, in the layouts that have an input folder.
+    const TOOL_FOLDERS: [&'static str; 10] = [
+        "gen",
+        "sol",
+        "att",
+        "check",
+        "cor",
+        "statement",
+        "testo",
+        "files",
+        "scripts",
+        "solutions",
+    ];
+
+    fn of(inputs: &'a Listing, findings: &[Finding]) -> Self {
+        let cases = inputs.ids().filter(|id| matches!(findings[id.index()], Finding::Input(_)));
+        let folders = cases.filter_map(|id| layout::split(inputs.name(id)).0.strip_suffix('/'));
+        let holding = folders.map(layout::split).filter(|(_, name)| words::is_input_word(name));
+        Self { task_folders: holding.map(|(above, _)| above).collect() }
+    }
+
+    /// Why a file that has no answer is no case after all.
+    fn rule_out(&self, path: &str) -> Option<Reason> {
+        if path.ends_with(".in") {
+            return None;
+        }
+        if words::is_plainly_answer(path) {
+            return Some(Reason::NoInput);
+        }
+        let (folder, file) = layout::split(path);
+        let (above, folder_name) = layout::split(folder.trim_end_matches('/'));
+        let is_tool =
+            Self::TOOL_FOLDERS.contains(&folder_name) && self.task_folders.contains(above);
+        let is_note = self.task_folders.contains(folder)
+            && !file.contains(|c: char| c.is_ascii_digit())
+            && !Name::of(file).says_input();
+        (is_tool || is_note).then_some(Reason::BesideCases)
+    }
+}
+
+/// A file that the user names is a case whatever it is called, unless it is plainly something else.
+fn single_case(
+    inputs: &Listing,
+    file: &Path,
+    findings: &[Finding],
+    pairing: &mut Pairing<'_>,
+) -> Result<Sorted> {
+    let name = show::distinct_path(file);
+    let found = inputs.named_like(&name).max_by_key(|&id| inputs.name(id) == name);
+    let refuse = |what: &str| Error::new(format!("{name} is {what}, not a case"));
+    let id = found.ok_or_else(|| refuse("gone"))?;
+    if inputs.get(id).is_program() {
+        return Err(refuse("a program").with_help("a solver goes after --cmd".to_owned()));
+    }
+    if layout::reason_by_extension(&name) == Reason::Archive {
+        return Err(refuse("an archive").with_help("unpack it first".to_owned()));
+    }
+    if layout::is_answer_name(&name) && !layout::is_input_name(&name) {
+        return Err(refuse("an expected file"));
+    }
+    let answer = match findings[id.index()] {
+        Finding::Input(Some(answer)) => Some(answer),
+        _ if layout::is_answer_name(&name) => pairing.by_layout(inputs.name(id)),
+        _ => pairing.by_any_name(inputs.name(id)),
+    };
+    Ok(Sorted { pairs: vec![Pair { input: id, answer }], ..Sorted::default() })
+}

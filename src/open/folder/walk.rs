@@ -1,0 +1,110 @@
+//! Lists a folder, following links, and noting what could hang or mislead a run.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::layout;
+use super::listing::{Kind, Listing};
+use crate::error::{Context, Error, Result, cause};
+use crate::fs;
+use crate::open::Reason;
+use crate::text::show;
+
+pub struct Walk {
+    /// Resolved. Nothing in it is a case or an expected file.
+    pub output: PathBuf,
+    /// Resolved. It is listed on its own.
+    pub expected: Option<PathBuf>,
+    pub is_recursive: bool,
+}
+
+impl Walk {
+    pub fn list(&self, root: &Path) -> Result<Listing> {
+        let mut listing = Listing::new(root).or_cannot("read", root)?;
+        let prefix = root.join("");
+        let depth = if self.is_recursive { usize::MAX } else { 1 };
+        let mut entries =
+            WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth).into_iter();
+        // The resolved path of each folder on the way down. Resolving each anew is slow in a deep tree.
+        let mut trail = vec![fs::resolve(root)];
+        while let Some(entry) = entries.next() {
+            if listing.is_full() {
+                return Err(Error::new(format!(
+                    "the names below {} take more than 1 GiB",
+                    show::path(root)
+                )));
+            }
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {
+                    trail.truncate(entry.depth());
+                    let resolved = match trail.last() {
+                        Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
+                        _ => fs::resolve(entry.path()),
+                    };
+                    let reason = self.reason_to_skip(&entry, &resolved);
+                    trail.push(resolved);
+                    if let Some(reason) = reason.filter(|_| self.is_recursive) {
+                        listing.push(entry.relative_path(), Kind::SkippedFolder(reason), None);
+                        entries.skip_current_dir();
+                    }
+                }
+                Ok(entry) => {
+                    let kind = self.kind(&entry);
+                    // Asking for the relative path costs more than reading the entry did.
+                    let path = entry
+                        .path()
+                        .to_str()
+                        .zip(prefix.to_str())
+                        .and_then(|(path, root)| path.strip_prefix(root));
+                    let path = path.map_or_else(|| entry.relative_path(), Path::new);
+                    listing.push(path, kind, fault(&entry, kind).map(str::to_owned));
+                }
+                Err(error) => {
+                    let path = error.path().unwrap_or(root);
+                    let kind = if path.is_dir() { Kind::BrokenFolder } else { Kind::Link };
+                    let fault = match error.io_error() {
+                        None => "it is a link back to a folder that holds it".to_owned(),
+                        Some(_) if path.is_symlink() && !path.exists() => {
+                            "it is a link that leads nowhere".to_owned()
+                        }
+                        Some(error) => cause(error),
+                    };
+                    listing.push(path.strip_prefix(root).unwrap_or(path), kind, Some(fault));
+                }
+            }
+        }
+        Ok(listing.indexed())
+    }
+
+    fn reason_to_skip(&self, folder: &DirEntry, resolved: &Path) -> Option<Reason> {
+        if folder.is_hidden() || folder.file_name() == "__MACOSX" {
+            return Some(Reason::Hidden);
+        }
+        if folder.file_name().to_str().is_some_and(layout::is_not_for_solving) {
+            return Some(Reason::NotForSolving);
+        }
+        match resolved {
+            path if path.starts_with(&self.output) => Some(Reason::OwnOutput),
+            path if Some(path) == self.expected.as_deref() => Some(Reason::ExpectedFolder),
+            _ => None,
+        }
+    }
+
+    fn kind(&self, file: &DirEntry) -> Kind {
+        if !file.path_is_symlink() {
+            Kind::File
+        } else if fs::resolve(file.path()).starts_with(&self.output) {
+            Kind::LinkIntoOutput
+        } else {
+            Kind::Link
+        }
+    }
+}
+
+fn fault(file: &DirEntry, kind: Kind) -> Option<&'static str> {
+    if !file.file_type().is_file() {
+        return Some(fs::NOT_REGULAR);
+    }
+    (kind == Kind::LinkIntoOutput).then_some("it is a link into this run's own output folder")
+}

@@ -1,0 +1,236 @@
+//! Batch tasks in CMS's Italian layout.
+
+use std::path::{Path, PathBuf};
+
+use super::harness::Included;
+use super::jury::{ANY_VERDICT, Rule};
+use super::yaml::Yaml;
+use super::{JurySolution, Package, PackageCase, Tree};
+use crate::config::values::file_name;
+use crate::error::Result;
+use crate::fs;
+use crate::model::{
+    CheckerSpec, Comparison, Fold, Group, Grouping, Helper, Program, Protocol, Score, Setup, Task,
+    Worth,
+};
+
+const FILE: &str = "task.yaml";
+const LIST: &str = "gen/GEN";
+
+/// Its points, and how many cases it has.
+type Subtask = (Score, usize);
+
+pub fn read(tree: &Tree<'_>) -> Result<Package> {
+    let yaml = tree.yaml(FILE)?;
+    ensure_batch(tree, &yaml)?;
+    let either = |keys: [&str; 2]| keys.iter().find_map(|key| yaml.get(key));
+    let mut task = Task { setup: setup(&yaml)?, checker: checker(tree)?, ..tree.task() };
+    task.limits.time =
+        either(["time_limit", "timeout"]).map_or(Ok(task.limits.time), Yaml::seconds)?;
+    task.limits.memory =
+        either(["memory_limit", "memlimit"]).map_or(Ok(task.limits.memory), Yaml::mebibytes)?;
+
+    let (count, subtasks) = subtasks(tree, &yaml)?;
+    let total = yaml.read("total_value", Yaml::score)?.unwrap_or(Score::HUNDRED);
+    let subtask = |(position, &(points, _)): (usize, &Subtask)| Group {
+        name: format!("subtask {}", position + 1),
+        position,
+        points: Some(points),
+        fold: Fold::Min,
+        ..Group::default()
+    };
+    let groups: Vec<_> = subtasks.iter().enumerate().map(subtask).collect();
+    let mut positions = subtasks
+        .iter()
+        .enumerate()
+        .flat_map(|(position, &(_, size))| std::iter::repeat_n(position, size));
+
+    let mut package = Package::new(tree, "CMS");
+    for number in 0..count {
+        let file =
+            |name: String| tree.existing(&name)?.ok_or_else(|| tree.error(&name, "it is missing"));
+        let name = format!("input{number}.txt");
+        let task = match positions.next() {
+            Some(position) => Task {
+                grouping: Some(Grouping::within(&groups, [position]).into()),
+                ..task.clone()
+            },
+            None => Task { worth: Worth::UpTo(total.divided_by(count)), ..task.clone() },
+        };
+        let answer = file(format!("output/output{number}.txt"))?;
+        package.cases.push(PackageCase::new(
+            &name,
+            file(format!("input/{name}"))?,
+            Some(answer),
+            task,
+        ));
+    }
+    read_solutions(tree, either(["name", "nome_breve"]), &mut package)?;
+    Ok(package)
+}
+
+fn ensure_batch(tree: &Tree<'_>, yaml: &Yaml) -> Result<()> {
+    if let Some(key) = yaml.get("output_only")
+        && key.flag()?
+    {
+        return Err(key.unsupported("output-only tasks"));
+    }
+    if let Some(manager) = named(tree, &["check/manager", "cor/manager"])?.first() {
+        return Err(tree.error(manager, "caserun does not support communication tasks"));
+    }
+    if !tree.is_folder("input") {
+        return Err(tree
+            .error("input", "it is missing, and caserun does not generate a task's tests")
+            .with_help("make them first, as with task-maker".to_owned()));
+    }
+    Ok(())
+}
+
+/// The files that have one of these paths, with or without an extension.
+fn named(tree: &Tree<'_>, paths: &[&str]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in paths.iter().map(Path::new) {
+        let entries = tree.entries(fs::folder_of(path))?;
+        found.extend(entries.into_iter().filter(|entry| entry.file_stem() == path.file_stem()));
+    }
+    Ok(found)
+}
+
+fn setup(yaml: &Yaml) -> Result<Setup> {
+    let name =
+        |key: &str, default: &str| match yaml.entries()?.iter().find(|entry| entry.key() == key) {
+            None => Ok(Some(default.to_owned())),
+            Some(_) if yaml.get(key).is_none() => Ok(None),
+            Some(entry) => file_name(entry.text()?).map_err(|rule| entry.error(rule)),
+        };
+    Ok(Setup {
+        input_file: name("infile", "input.txt")?,
+        output_file: name("outfile", "output.txt")?,
+        ..Setup::default()
+    })
+}
+
+/// A source comes before a binary, which may be for another system.
+fn checker(tree: &Tree<'_>) -> Result<CheckerSpec> {
+    let files = named(tree, &["check/checker", "cor/correttore"])?;
+    let source = files.iter().find(|file| tree.context.languages.of_file(file).is_some());
+    let program = match (source, files.first()) {
+        (Some(source), _) => tree.program(source)?,
+        (None, Some(binary)) => Program { build: <_>::default(), ..tree.program(binary)? },
+        (None, None) => return Ok(CheckerSpec::Comparison(Comparison::Cms)),
+    };
+    let time_limit = Helper::DEFAULT_TIME_LIMIT;
+    Ok(CheckerSpec::Program(Helper {
+        protocol: Protocol::Cms,
+        program,
+        arguments: Vec::new(),
+        time_limit,
+    }))
+}
+
+/// With the number of cases.
+fn subtasks(tree: &Tree<'_>, yaml: &Yaml) -> Result<(usize, Vec<Subtask>)> {
+    let listed = tree.text(LIST)?.map(|text| listed_subtasks(tree, &text)).transpose()?;
+    let (listed_count, mut subtasks) = listed.unwrap_or_default();
+    let count = match (yaml.get("n_input"), listed_count) {
+        (Some(key), 1..) if key.count()? != listed_count => {
+            return Err(key.error(format!("{LIST} has {listed_count} cases")));
+        }
+        (Some(key), _) => key.count()?,
+        (None, 0) => (0..)
+            .take_while(|number| tree.root.join(format!("input/input{number}.txt")).exists())
+            .count(),
+        (None, _) => listed_count,
+    };
+    if let Some((kind, parameters)) = yaml.get("score_type").zip(yaml.get("score_type_parameters"))
+    {
+        let subtask = |pair: &Yaml| match pair.items() {
+            [points, size] => Ok((points.score()?, size.count()?)),
+            _ => Err(pair.error("each subtask must be its points and its number of cases")),
+        };
+        subtasks = match kind.text()? {
+            "GroupMin" => parameters.items().iter().map(subtask).collect::<Result<_>>()?,
+            "Sum"
+                if parameters.score()?.share(Score::whole(count), Score::ONE).rounded()
+                    == yaml.read("total_value", Yaml::score)?.unwrap_or(Score::HUNDRED) =>
+            {
+                Vec::new()
+            }
+            other => return Err(kind.unsupported(&format!("{other} with these parameters"))),
+        };
+    }
+    let in_subtasks: usize = subtasks.iter().map(|&(_, size)| size).sum();
+    if !subtasks.is_empty() && (in_subtasks != count || subtasks.iter().any(|&(_, size)| size == 0))
+    {
+        return Err(tree.error(
+            if listed_count > 0 { LIST } else { FILE },
+            "each case must be in a subtask, and each subtask must have a case",
+        ));
+    }
+    Ok((count, subtasks))
+}
+
+fn listed_subtasks(tree: &Tree<'_>, text: &str) -> Result<(usize, Vec<Subtask>)> {
+    let mut count = 0;
+    let mut subtasks: Vec<Subtask> = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let (command, comment) = line.split_once('#').unwrap_or((line, ""));
+        if let Some(points) = comment.trim().strip_prefix("ST:") {
+            let complain = || {
+                tree.error(
+                    format!("{LIST}:{number}"),
+                    "`ST:` must be followed by the subtask's points",
+                )
+            };
+            subtasks.push((Score::parse(points.trim()).ok_or_else(complain)?, 0));
+        } else if !command.trim().is_empty() || comment.trim().starts_with("COPY:") {
+            count += 1;
+            subtasks.last_mut().into_iter().for_each(|(_, size)| *size += 1);
+        }
+    }
+    Ok((count, subtasks))
+}
+
+fn read_solutions(tree: &Tree<'_>, name: Option<&Yaml>, package: &mut Package) -> Result<()> {
+    let languages = tree.context.languages;
+    let (graders, others): (Vec<_>, Vec<_>) = tree
+        .entries("sol")?
+        .into_iter()
+        .partition(|file| file.file_stem().is_some_and(|stem| stem == "grader"));
+    let has_extension = |file: &Path, known: &[&str]| {
+        known.iter().any(|end| file.extension().is_some_and(|own| own == *end))
+    };
+    let (headers, solutions): (Vec<_>, Vec<_>) =
+        others.into_iter().partition(|file| has_extension(file, &["h", "hpp"]));
+    for grader in &graders {
+        let Some(language) = languages.of_file(grader) else { continue };
+        for file in [grader].into_iter().chain(&headers) {
+            let name = file.file_name().unwrap_or_default().into();
+            package.harness.files.push(Included {
+                language: Some(language.to_owned()),
+                name,
+                file: tree.path(file)?,
+            });
+        }
+    }
+    let stem =
+        name.map(|key| file_name(key.text()?).map_err(|rule| key.error(rule))).transpose()?;
+    package.harness.solution_stem = stem.flatten();
+
+    for file in solutions.iter().filter(|file| {
+        file.extension().is_some() && !has_extension(file, &["md", "txt", "o", "class"])
+    }) {
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        if stem.starts_with("template") || stem.ends_with("lib") {
+            continue;
+        }
+        // The layout says only which solution is the official one.
+        let is_official = ["solution", "soluzione", "sol"].contains(&&*stem);
+        let rule = Rule::new(if is_official { &[] } else { &ANY_VERDICT }, &[]);
+        let name = fs::with_slashes(file.strip_prefix("sol").unwrap_or(file));
+        let mut solution = JurySolution::new(name, tree.program(file)?, vec![rule]);
+        solution.solver = package.harness.fit(solution.solver, tree.context)?;
+        package.jury.push(solution);
+    }
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! What a package adds to a program before it is built: graders, included files and constants.
+
+use std::path::{Path, PathBuf};
+
+use crate::build::{BuildContext, files_in, is_source, main_language};
+use crate::error::Result;
+use crate::model::{BuildOptions, Method, Program, Solver};
+use crate::open::stage::Stage;
+
+#[derive(Default)]
+pub struct Harness {
+    pub files: Vec<Included>,
+    /// The stem that a grader expects a solution's file to have.
+    pub solution_stem: Option<String>,
+    /// Each as `{{name}}`, with its value.
+    pub constants: Vec<(String, String)>,
+}
+
+/// A file that is laid over a solution.
+pub struct Included {
+    /// `None` is for every language that has no files of its own.
+    pub language: Option<String>,
+    pub name: PathBuf,
+    pub file: PathBuf,
+}
+
+impl Harness {
+    /// `solver`, with the included files of its language.
+    pub fn fit(&self, solver: Solver, context: BuildContext<'_>) -> Result<Solver> {
+        let Some(program) =
+            solver.program().filter(|program| is_source(program, context.languages))
+        else {
+            return Ok(solver);
+        };
+        let own = own_files(program);
+        let names: Vec<_> = own.iter().map(|(name, _)| name.clone()).collect();
+        let language =
+            program.build.language.as_deref().or(main_language(&names, context.languages));
+        let family = language.map(|name| if name == "pypy" { "python" } else { name });
+        let for_language =
+            |language| self.files.iter().filter(move |file| file.language.as_deref() == language);
+        let mut included: Vec<_> = for_language(family).collect();
+        if included.is_empty() {
+            included.extend(for_language(None));
+        }
+        if included.is_empty() {
+            let method = Method::Program(self.with_constants(program.clone(), context)?);
+            return Ok(Solver { method, ..solver });
+        }
+
+        let mut stage = Stage::default();
+        for (name, file) in &own {
+            let renamed = self.solution_stem.as_ref().filter(|_| own.len() == 1);
+            let renamed = renamed.map(|stem| {
+                Path::new(stem).with_added_extension(name.extension().unwrap_or_default())
+            });
+            stage.add(renamed.unwrap_or(name.clone()), file)?;
+        }
+        let stem = |path: &Path| path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        let is_driver = |stem: &String| {
+            ["main", "__main__", "grader"].iter().any(|known| stem.eq_ignore_ascii_case(known))
+        };
+        let driver = included.iter().filter(|file| context.languages.of_file(&file.name).is_some());
+        let driver = driver.filter_map(|file| stem(&file.name)).find(is_driver);
+        let only = stage.0.keys().next().filter(|_| own.len() == 1).and_then(|name| stem(name));
+        included.iter().try_for_each(|file| stage.add(&file.name, &file.file))?;
+        let build = BuildOptions {
+            entry: driver.or(program.build.entry.clone()).or(only),
+            language: language.map(str::to_owned),
+            ..program.build.clone()
+        };
+        let staged = self.staged(stage, Program { build, ..program.clone() }, ".", context)?;
+        Ok(Solver { method: Method::Program(staged), ..solver })
+    }
+
+    /// `program`, or a copy of it if it uses a constant.
+    pub fn with_constants(&self, program: Program, context: BuildContext<'_>) -> Result<Program> {
+        if self.constants.is_empty() {
+            return Ok(program);
+        }
+        let mut stage = Stage::default();
+        let path = program.path_of(&program.name);
+        let name = if path.is_dir() {
+            ".".into()
+        } else {
+            path.file_name().unwrap_or_default().to_string_lossy()
+        };
+        own_files(&program).iter().try_for_each(|(name, file)| stage.add(name, file))?;
+        if stage.0.values().all(|content| self.substituted(content) == *content) {
+            return Ok(program);
+        }
+        self.staged(stage, program, &name, context)
+    }
+
+    fn staged(
+        &self,
+        mut stage: Stage,
+        program: Program,
+        name: &str,
+        context: BuildContext<'_>,
+    ) -> Result<Program> {
+        stage.0.values_mut().for_each(|content| *content = self.substituted(content));
+        let build = BuildOptions { is_source: true, ..program.build };
+        Ok(Program {
+            name: name.to_owned(),
+            folder: Some(stage.folder(context.cache)?),
+            build,
+            ..program
+        })
+    }
+
+    pub fn substituted(&self, content: &[u8]) -> Vec<u8> {
+        let Ok(text) = str::from_utf8(content) else { return content.to_vec() };
+        let replace = |text: String, (name, value): &(String, String)| text.replace(name, value);
+        self.constants.iter().fold(text.to_owned(), replace).into_bytes()
+    }
+}
+
+/// Each with its name within the program.
+fn own_files(program: &Program) -> Vec<(PathBuf, PathBuf)> {
+    let path = program.path_of(&program.name);
+    match path.is_dir() {
+        true => files_in(&path).into_iter().map(|name| (name.clone(), path.join(name))).collect(),
+        false => vec![(path.file_name().unwrap_or_default().into(), path)],
+    }
+}

@@ -1,0 +1,137 @@
+//! A package's validators, and what it includes in its programs.
+
+use std::path::Path;
+
+use super::metadata::{FILE, Metadata};
+use crate::build::{Languages, files_in, main_language};
+use crate::error::Result;
+use crate::fs::{self, Blob};
+use crate::model::Program;
+use crate::open::package::harness::{Harness, Included};
+use crate::open::package::{Package, Tree};
+use crate::text::show;
+
+pub struct Helpers {
+    /// Each with the name by which its arguments are given.
+    pub input_validators: Vec<(String, Program)>,
+    pub output_validator: Option<Program>,
+}
+
+impl Helpers {
+    pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<Self> {
+        if tree.existing("static_validator")?.is_some() {
+            return Err(
+                tree.error("static_validator", "caserun does not support static validators")
+            );
+        }
+        let mut input_validators = Vec::new();
+        for entry in
+            [tree.entries("input_validators")?, tree.entries("input_format_validators")?].concat()
+        {
+            let extension = entry.extension().unwrap_or_default();
+            let program = program_at(tree, &entry)?;
+            if program.build.language.is_some() || language_of(tree, &entry).is_some() {
+                let name = entry.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                input_validators
+                    .push((name, package.harness.with_constants(program, tree.context)?));
+            } else if !["h", "hpp", "md", "txt"].iter().any(|known| extension == *known) {
+                package
+                    .not_run
+                    .push(format!("{}: caserun cannot run its language", show::path(&entry)));
+            }
+        }
+        let output_validator = output_validator(tree, metadata)?;
+        let output_validator =
+            output_validator.map(|own| package.harness.with_constants(own, tree.context));
+        Ok(Self { input_validators, output_validator: output_validator.transpose()? })
+    }
+}
+
+fn output_validator(tree: &Tree<'_>, metadata: &Metadata) -> Result<Option<Program>> {
+    let mut found = tree.entries("output_validators")?;
+    found.retain(|entry| tree.is_folder(entry) || language_of(tree, entry).is_some());
+    match tree.entries("output_validator")?.as_slice() {
+        [] => {}
+        [only] if tree.is_folder(only) => found.push(only.clone()),
+        _ => found.push("output_validator".into()),
+    }
+    let statement = ["validation", "type"].iter().find_map(|key| metadata.yaml.get(key));
+    let complain = |rule| {
+        statement.map_or_else(
+            || tree.error(FILE, &format!("`validation`: {rule}")),
+            |key| key.error(rule),
+        )
+    };
+    match (found.as_slice(), metadata.kind.has_own_validator) {
+        ([], Some(true)) => Err(complain("this needs an output validator, and there is none")),
+        ([], _) => Ok(None),
+        (_, Some(false)) => Err(complain("there is an output validator, so it must be `custom`")),
+        ([only], _) => program_at(tree, only).map(Some),
+        _ => {
+            Err(tree
+                .error("output_validators", "caserun does not support several output validators"))
+        }
+    }
+}
+
+/// With the language, where the extension does not tell it all.
+pub fn program_at(tree: &Tree<'_>, entry: &Path) -> Result<Program> {
+    let mut program = tree.program(entry)?;
+    let path = tree.root.join(entry);
+    let first_line = || {
+        let start = fs::read_start(Blob::File(&path), 200).unwrap_or_default();
+        String::from_utf8_lossy(&start).lines().next().unwrap_or_default().to_owned()
+    };
+    if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
+        program.build.language = Some(Languages::SCRIPTS.to_owned());
+    } else if path.is_file() && first_line().starts_with("#!") && first_line().contains("python2") {
+        program.build.language = Some("python2".to_owned());
+    }
+    Ok(program)
+}
+
+pub fn language_of<'a>(tree: &Tree<'a>, entry: &Path) -> Option<&'a str> {
+    let path = tree.root.join(entry);
+    let files = if path.is_dir() { files_in(&path) } else { vec![path] };
+    main_language(&files, tree.context.languages)
+}
+
+/// caserun's name for a language of Kattis's.
+pub fn language_called(code: &str) -> &str {
+    match code {
+        "python3" | "python3numpy" => "python",
+        "cppgmp" => "cpp",
+        "cgmp" => "c",
+        "bash" => "shell",
+        same => same,
+    }
+}
+
+pub fn harness(tree: &Tree<'_>, metadata: &Metadata) -> Result<Harness> {
+    let mut harness = Harness::default();
+    for folder in tree.entries("include")?.iter().filter(|entry| tree.is_folder(entry)) {
+        let code = folder.file_name().unwrap_or_default().to_string_lossy();
+        let language = (code != "default").then(|| language_called(&code).to_owned());
+        let path = tree.whole(folder)?;
+        let included = |name: std::path::PathBuf| Included {
+            language: language.clone(),
+            file: path.join(&name),
+            name,
+        };
+        harness.files.extend(files_in(&path).into_iter().map(included));
+    }
+    for constant in metadata.yaml.read("constants", |all| all.entries())?.unwrap_or_default() {
+        let name = constant.key();
+        let mut define = |name: String, value: &str| {
+            harness.constants.push((format!("{{{{{name}}}}}"), value.to_owned()))
+        };
+        let value =
+            if constant.is_map() { constant.get("value").unwrap_or(constant) } else { constant };
+        define(name.to_owned(), value.text()?);
+        define(format!("{name}.value"), value.text()?);
+        for variant in constant.entries().unwrap_or_default() {
+            define(format!("{name}.{}", variant.key()), variant.text()?);
+        }
+    }
+    Ok(harness)
+}

@@ -1,0 +1,279 @@
+//! The groups of a scoring problem, and what each case is worth.
+
+use super::data::Folder;
+use super::metadata::Metadata;
+use crate::error::Result;
+use crate::model::{Fold, Grader, Group, Grouping, Objective, Score, VerdictRule, Worth};
+use crate::open::package::yaml::Yaml;
+use crate::open::package::{PackageCase, Tree};
+
+/// What the top folder is called as a group.
+const ROOT: &str = "data";
+const OLD_KEYS: [&str; 7] =
+    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "scoring"];
+
+/// A group, with the cases that are directly in it and what each of them is worth.
+struct Scored {
+    group: Group,
+    cases: Vec<usize>,
+    worth: Worth,
+}
+
+pub fn apply(
+    tree: &Tree<'_>,
+    metadata: &Metadata,
+    folders: &[Folder],
+    cases: &mut [PackageCase],
+) -> Result<()> {
+    // Real packages mix versions, so the keys tell more than the version does.
+    let has_old_keys =
+        folders.iter().any(|folder| OLD_KEYS.iter().any(|key| folder.own(key).is_some()));
+    let has_validator = cases
+        .iter()
+        .any(|case| case.task.checker.helper().or(case.task.interactor.as_ref()).is_some());
+    let folders: Vec<_> =
+        folders.iter().filter(|folder| !cases_below(folders, folder).is_empty()).collect();
+    let scored = match metadata.is_legacy || has_old_keys {
+        true => {
+            folders.iter().map(|folder| nested(folder, metadata.objective, has_validator)).collect()
+        }
+        false => flat(tree, &folders),
+    }?;
+    let numbered =
+        |(position, scored): (usize, &Scored)| Group { position, ..scored.group.clone() };
+    let groups: Vec<_> = scored.iter().enumerate().map(numbered).collect();
+    for (position, Scored { cases: members, worth, .. }) in scored.iter().enumerate() {
+        let grouping = Some(Grouping::within(&groups, [position]).into());
+        for &index in members {
+            cases[index].task.worth = *worth;
+            cases[index].task.grouping.clone_from(&grouping);
+        }
+    }
+    Ok(())
+}
+
+fn cases_below<'a>(all: impl IntoIterator<Item = &'a Folder>, top: &Folder) -> Vec<usize> {
+    let prefix = format!("{}/", top.name);
+    let is_below = |folder: &&Folder| {
+        top.name.is_empty() || folder.name == top.name || folder.name.starts_with(&prefix)
+    };
+    all.into_iter().filter(is_below).flat_map(|folder| folder.cases.clone()).collect()
+}
+
+/// The legacy format: every folder is a group, which the default grader folds.
+fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<Scored> {
+    if let Some(grading) =
+        folder.inherited("grading").filter(|key| key.text().is_ok_and(|word| word != "default"))
+    {
+        return Err(grading.unsupported("custom graders"));
+    }
+    if let Some(score) = folder.inherited("reject_score")
+        && score.score()? != Score::ZERO
+    {
+        return Err(score.unsupported("a score for a rejected case"));
+    }
+    let draft = folder.own("scoring");
+    let has_draft_keys = folder.inherited("scoring").is_some();
+    let (floor, ceiling) = range_in(folder.inherited("range"))?;
+    let mut grader = Grader {
+        stops_at_failure: folder.inherited("on_reject").map_or(
+            Ok(!has_draft_keys),
+            |key| match key.text()? {
+                word @ ("break" | "continue") => Ok(word == "break"),
+                _ => Err(key.error("it must be break or continue")),
+            },
+        )?,
+        floor,
+        ceiling,
+        ..Grader::default()
+    };
+    let mut fold = draft
+        .and_then(|keys| keys.get("aggregation"))
+        .map(aggregation)
+        .transpose()?
+        .unwrap_or(Fold::Sum);
+    let flags = folder.inherited("grader_flags");
+    for flag in flags.map(Yaml::words).transpose()?.unwrap_or_default() {
+        match flag.as_str() {
+            "sum" => fold = Fold::Sum,
+            "avg" => fold = Fold::Mean,
+            "min" => fold = Fold::Min,
+            "max" => fold = Fold::Max,
+            "worst_error" => grader.verdict = VerdictRule::WorstError,
+            "first_error" => grader.verdict = VerdictRule::FirstError,
+            "always_accept" => grader.verdict = VerdictRule::AlwaysAccept,
+            "accept_if_any_accepted" => grader.accepts_if_any = true,
+            "ignore_sample" => grader.ignores = folder.name.is_empty().then(|| "sample".to_owned()),
+            _ => flags.map_or(Ok(()), |key| Err(key.unsupported(&format!("the flag `{flag}`"))))?,
+        }
+    }
+    let drafted = folder.settings.iter().find_map(|settings| settings.get("scoring")?.get("score"));
+    let accepted = drafted.or(folder.inherited("accept_score")).map(Yaml::score).transpose()?;
+    let accepted = accepted.unwrap_or(if has_draft_keys && folder.name == "sample" {
+        Score::ZERO
+    } else {
+        Score::ONE
+    });
+    let group = Group {
+        name: if folder.name.is_empty() { ROOT } else { &folder.name }.to_owned(),
+        parent: (!folder.name.is_empty())
+            .then(|| folder.name.rsplit_once('/').map_or(ROOT, |(above, _)| above).to_owned()),
+        fold,
+        grader: Some(grader),
+        ..Group::default()
+    };
+    let worth = if has_validator {
+        Worth::Open { objective, default: Some(accepted) }
+    } else {
+        Worth::Whole(accepted)
+    };
+    Ok(Scored { group, cases: folder.cases.clone(), worth })
+}
+
+/// The least and the most that a group may score, where they are finite.
+pub fn range_in(setting: Option<&Yaml>) -> Result<(Option<Score>, Option<Score>)> {
+    let Some(setting) = setting else { return Ok((None, None)) };
+    let end = |word: &String| match Score::parse(word) {
+        None if !word.contains("inf") => Err(setting.error("it must be two numbers")),
+        score => Ok(score),
+    };
+    match setting.words()?.as_slice() {
+        [least, most] => Ok((end(least)?, end(most)?)),
+        _ => Err(setting.error("it must be two numbers")),
+    }
+}
+
+fn aggregation(key: &Yaml) -> Result<Fold> {
+    match key.text()? {
+        "pass-fail" => Ok(Fold::All),
+        "sum" => Ok(Fold::Sum),
+        "min" => Ok(Fold::Min),
+        _ => Err(key.error("it must be pass-fail, sum or min")),
+    }
+}
+
+/// The format of 2025: `secret` holds cases, or else groups that do.
+fn flat(tree: &Tree<'_>, folders: &[&Folder]) -> Result<Vec<Scored>> {
+    let is_in_secret = |folder: &&&Folder| {
+        folder.name.strip_prefix("secret/").is_some_and(|rest| !rest.contains('/'))
+    };
+    let inner: Vec<_> = folders.iter().filter(is_in_secret).collect();
+    let has_groups = inner.iter().any(|folder| folder.has_group_file);
+    let mut scored: Vec<Scored> = Vec::new();
+    for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
+        let file = format!("data/{}/test_group.yaml", folder.name);
+        let cases = cases_below(folders.iter().copied(), folder);
+        let is_group = has_groups && is_in_secret(&folder);
+        match folder.name.as_str() {
+            "sample" => {
+                let group = Group {
+                    name: folder.name.clone(),
+                    points: Some(Score::ZERO),
+                    ..Group::default()
+                };
+                scored.push(Scored {
+                    group,
+                    cases,
+                    worth: Worth::Open {
+                        objective: Objective::Maximize,
+                        default: Some(Score::ZERO),
+                    },
+                });
+            }
+            "secret" if has_groups && !folder.cases.is_empty() => {
+                return Err(
+                    tree.error("data/secret", "it must hold either groups or cases, not both")
+                );
+            }
+            "secret" => {
+                let mut secret =
+                    flat_group(folder, Fold::Sum, Some(Score::HUNDRED), cases, &scored)?;
+                if has_groups {
+                    secret.cases.clear();
+                    secret.group.points =
+                        secret.group.points.filter(|_| secret.group.fold == Fold::All);
+                }
+                scored.push(secret);
+            }
+            _ if is_group => {
+                let mut own = flat_group(folder, Fold::All, None, cases, &scored)?;
+                if own.group.fold == Fold::All && own.group.points.is_none() {
+                    return Err(tree.error(&file, "`max_score`: a pass-fail group must have one"));
+                }
+                own.group.parent = Some("secret".to_owned());
+                scored.push(own);
+            }
+            _ if folder.has_group_file && folder.name.starts_with("secret/") => {
+                return Err(tree.error(&file, "groups do not nest in this version of the format"));
+            }
+            _ => {}
+        }
+    }
+    ensure_within_secrets_maximum(tree, folders, &scored)?;
+    Ok(scored)
+}
+
+fn flat_group(
+    folder: &Folder,
+    fold: Fold,
+    most: Option<Score>,
+    cases: Vec<usize>,
+    earlier: &[Scored],
+) -> Result<Scored> {
+    if let Some(key) = folder.own("static_validation_score") {
+        return Err(key.unsupported("static validation"));
+    }
+    let fold = folder.own("score_aggregation").map_or(Ok(fold), aggregation)?;
+    let points = max_score(folder, most)?;
+    let needs = folder.own("require_pass").map(Yaml::words).transpose()?.unwrap_or_default();
+    let is_known = |name: &&String| {
+        *name != "secret" && earlier.iter().any(|other| other.group.name == **name)
+    };
+    if let (Some(name), Some(key)) =
+        (needs.iter().find(|name| !is_known(name)), folder.own("require_pass"))
+    {
+        return Err(key.error(format!("`{name}` is no group that comes before this one")));
+    }
+    let worth = match (points, fold) {
+        (Some(points), Fold::All) => Worth::Whole(points.divided_by(cases.len())),
+        (Some(points), Fold::Min) => Worth::UpTo(points),
+        (Some(points), _) => Worth::UpTo(points.divided_by(cases.len())),
+        (None, _) => Worth::Open { objective: Objective::Maximize, default: None },
+    };
+    Ok(Scored {
+        group: Group { name: folder.name.clone(), points, fold, needs, ..Group::default() },
+        cases,
+        worth,
+    })
+}
+
+fn max_score(folder: &Folder, default: Option<Score>) -> Result<Option<Score>> {
+    match folder.own("max_score") {
+        None => Ok(default),
+        Some(key) if key.text()? == "unbounded" => Ok(None),
+        Some(key) if key.score()? < Score::ZERO => Err(key.error("it must be at least 0")),
+        Some(key) => key.score().map(Some),
+    }
+}
+
+fn ensure_within_secrets_maximum(
+    tree: &Tree<'_>,
+    folders: &[&Folder],
+    scored: &[Scored],
+) -> Result<()> {
+    let Some(secret) = folders.iter().find(|folder| folder.name == "secret") else { return Ok(()) };
+    let is_summed =
+        scored.iter().any(|own| own.group.name == "secret" && own.group.fold == Fold::Sum);
+    let inner = scored.iter().filter(|own| own.group.parent.is_some());
+    let sum: Score = inner.filter_map(|own| own.group.points).sum();
+    match max_score(secret, Some(Score::HUNDRED))? {
+        Some(most) if is_summed && sum > most => {
+            let rule = format!("`max_score`: it is {most}, but the groups add up to {sum}");
+            Err(tree.error(
+                if secret.has_group_file { "data/secret/test_group.yaml" } else { "data/secret" },
+                &rule,
+            ))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,286 @@
+//! The jury's solutions, and what their folders, `submissions.yaml` and DOMjudge's comments claim.
+
+use std::path::Path;
+
+use super::metadata::Metadata;
+use super::programs::{language_called, language_of, program_at};
+use super::scoring::range_in;
+use crate::build::is_installed;
+use crate::config::{Glob, Globs};
+use crate::error::Result;
+use crate::fs::{self, Blob};
+use crate::model::Verdict::{self, *};
+use crate::model::{Need, Objective, Program, Score, Verdicts};
+use crate::open::package::jury::{ANY_VERDICT, Rule, matches_or_is_below};
+use crate::open::package::yaml::Yaml;
+use crate::open::package::{Bound, JurySolution, Package, Tree};
+
+/// The format's one verdict for a run that ends badly.
+const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
+const FAILURES: [Verdict; 5] = [WrongAnswer, TimeLimit, RuntimeError, MemoryLimit, OutputLimit];
+const CLAIM_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
+const OTHER_KEYS: [&str; 5] = ["language", "entrypoint", "authors", "author", "model_solution"];
+
+pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<Vec<JurySolution>> {
+    let yaml = tree.yaml("submissions/submissions.yaml")?;
+    let globs = yaml.entries()?.iter().map(globs_of).collect::<Result<Vec<_>>>()?;
+    let entry_points = tree.text("submissions.json")?.unwrap_or_default();
+    let entry_points: serde_json::Value = serde_json::from_str(&entry_points).unwrap_or_default();
+
+    let mut jury = Vec::new();
+    for folder in tree.entries("submissions")? {
+        let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+        for entry in tree.entries(&folder)?.iter().filter(|entry| is_program(entry)) {
+            let name = fs::with_slashes(entry.strip_prefix("submissions").unwrap_or(entry));
+            let mut program = program_at(tree, entry)?;
+            let entry_point = entry_points[fs::with_slashes(entry)]["entry_point"].as_str();
+            program.build.entry = entry_point.map(str::to_owned);
+            let mut rules = vec![folder_rule(tree, &folder_name, metadata)?];
+            apply_comment(&tree.root.join(entry), &mut rules[0]);
+
+            let matching = yaml
+                .entries()?
+                .iter()
+                .zip(&globs)
+                .filter(|(_, globs)| matches_or_is_below(globs, &name));
+            for (settings, _) in matching {
+                if settings.key() == folder_name {
+                    replace_defaults(&mut rules[0], settings);
+                }
+                apply_metadata(settings, &mut program)?;
+                rules.extend(rules_in(settings, package)?);
+            }
+            choose_tools(tree, entry, &mut program);
+            let mut solution = JurySolution::new(name, program, rules);
+            solution.solver = package.harness.fit(solution.solver, tree.context)?;
+            jury.push(solution);
+        }
+    }
+    // The accepted ones come first, as people read the table from the top.
+    jury.sort_by_key(|solution| !solution.solver.name.starts_with("accepted/"));
+    Ok(jury)
+}
+
+/// A warning for each glob in `submissions.yaml` whose claim applies to nothing.
+pub fn idle_globs(tree: &Tree<'_>, package: &Package) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    let mut note = |entry: &Yaml, names: Vec<String>, what: &str| {
+        let globs = globs_of(entry)?;
+        if !names.iter().any(|name| matches_or_is_below(&globs, name)) {
+            warnings.push(format!("`{}` in submissions.yaml matches no {what}", entry.key()));
+        }
+        Ok::<_, crate::error::Error>(())
+    };
+    for settings in tree.yaml("submissions/submissions.yaml")?.entries()? {
+        note(
+            settings,
+            package.jury.iter().map(|own| own.solver.name.clone()).collect(),
+            "solution",
+        )?;
+        for entry in settings.entries()?.iter().filter(is_glob) {
+            note(entry, package.cases.iter().map(|case| case.short_name()).collect(), "case")?;
+        }
+    }
+    Ok(warnings)
+}
+
+fn is_glob(entry: &&Yaml) -> bool {
+    !CLAIM_KEYS.contains(&entry.key()) && !OTHER_KEYS.contains(&entry.key())
+}
+
+fn is_program(entry: &Path) -> bool {
+    let name = entry.to_string_lossy();
+    !["~", ".md", ".txt", ".yaml", ".h", ".hpp", ".class", ".o"]
+        .iter()
+        .any(|end| name.ends_with(end))
+}
+
+/// Kattis judges C++ in its newest standard, and Python with PyPy.
+fn choose_tools(tree: &Tree<'_>, entry: &Path, program: &mut Program) {
+    let languages = tree.context.languages;
+    match program.build.language.as_deref().or(language_of(tree, entry)) {
+        Some("cpp") if languages.is_standard("cpp") => {
+            program.build.flags.push("-std=gnu++2b".to_owned())
+        }
+        Some("python") if languages.is_standard("python") && is_installed("pypy3") => {
+            program.build.language = Some("pypy".to_owned());
+        }
+        _ => {}
+    }
+}
+
+fn folder_rule(tree: &Tree<'_>, folder: &str, metadata: &Metadata) -> Result<Rule> {
+    let with = |more: &[Verdict]| [&CRASHES, more].concat();
+    let mut rule = match folder {
+        "accepted" => Rule::new(&[], &[]),
+        "wrong_answer" | "no_output" => Rule::new(&[WrongAnswer], &[WrongAnswer]),
+        "time_limit_exceeded" if metadata.is_legacy => {
+            Rule::new(&[WrongAnswer, TimeLimit], &[TimeLimit])
+        }
+        "time_limit_exceeded" => Rule::new(&[TimeLimit], &[TimeLimit]),
+        "run_time_error" if metadata.is_legacy => Rule::new(&FAILURES, &CRASHES),
+        "run_time_error" => Rule::new(&CRASHES, &CRASHES),
+        "rejected" => Rule::new(&FAILURES, &FAILURES),
+        "brute_force" => Rule::new(&with(&[TimeLimit]), &with(&[TimeLimit])),
+        "output_limit" => Rule::new(&[WrongAnswer, OutputLimit], &[OutputLimit]),
+        "compiler_error" => Rule::new(&[CompileError], &[CompileError]),
+        "partially_accepted" if metadata.kind.is_scoring => {
+            let (least, most) = range_in(tree.yaml("data/testdata.yaml")?.get("range"))?;
+            let best = if metadata.objective == Objective::Maximize { most } else { least };
+            Rule { needs: vec![Need::AcceptedShortOf(best)], ..Rule::new(&FAILURES, &[]) }
+        }
+        _ => Rule::new(&ANY_VERDICT, &[]),
+    };
+    // To the format, a case with some of its points is accepted.
+    rule.permitted =
+        rule.permitted.map(|own| if metadata.kind.is_scoring { own.with(Partial) } else { own });
+    if metadata.is_legacy && !["accepted", "time_limit_exceeded"].contains(&folder) {
+        rule.bound = Some(Bound::Neither);
+    }
+    Ok(rule)
+}
+
+/// `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT` lists the verdicts that a solution may end with.
+fn apply_comment(file: &Path, rule: &mut Rule) {
+    let text = fs::read_start(Blob::File(file), 1 << 20).unwrap_or_default();
+    let text = String::from_utf8_lossy(&text).to_uppercase();
+    let Some((_, rest)) = text.split_once("@EXPECTED_RESULTS@:") else { return };
+    let words = rest.lines().next().unwrap_or_default().split([',', ' ']);
+    let verdicts = words.flat_map(|word| match word.trim().replace('_', "-").as_str() {
+        "CORRECT" | "ACCEPTED" => &[Accepted],
+        "WRONG-ANSWER" | "NO-OUTPUT" | "PRESENTATION-ERROR" => &[WrongAnswer],
+        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[TimeLimit],
+        "RUN-ERROR" | "RUN-TIME-ERROR" | "MEMORY-LIMIT" => &CRASHES[..2],
+        "OUTPUT-LIMIT" => &[OutputLimit],
+        "COMPILER-ERROR" => &[CompileError],
+        _ => &[],
+    });
+    let listed: Verdicts = verdicts.copied().collect();
+    if !listed.is_empty() {
+        let is_unknown_folder = rule
+            .permitted
+            .is_some_and(|own| own.and(Verdicts::of(&ANY_VERDICT)) == Verdicts::of(&ANY_VERDICT));
+        let by_folder = rule.permitted.filter(|_| !is_unknown_folder && !listed.contains(Accepted));
+        rule.permitted = Some(listed.or(by_folder.unwrap_or_default()).with(Accepted));
+        rule.needs =
+            (!listed.contains(Accepted)).then_some(Need::AnyOf(listed)).into_iter().collect();
+        rule.bound =
+            rule.bound
+                .or((listed.contains(Accepted) && listed.contains(TimeLimit))
+                    .then_some(Bound::Neither));
+    }
+}
+
+fn replace_defaults(rule: &mut Rule, settings: &Yaml) {
+    if settings.get("permitted").is_some() {
+        rule.permitted = None;
+    }
+    if settings.get("required").is_some() {
+        rule.needs.clear();
+    }
+}
+
+fn apply_metadata(settings: &Yaml, program: &mut Program) -> Result<()> {
+    if let Some(code) = settings.read("language", Yaml::text)? {
+        program.build.language = Some(language_called(code).to_owned());
+    }
+    if let Some(entry) = settings.read("entrypoint", Yaml::text)? {
+        program.build.entry = Some(entry.to_owned());
+    }
+    Ok(())
+}
+
+fn globs_of(settings: &Yaml) -> Result<Globs> {
+    let pattern = settings.key().replace(' ', "");
+    Globs::new(&[Glob::parse(&format!("/{}", pattern.trim_end_matches('/')))
+        .map_err(|rule| settings.error(rule))?])
+}
+
+/// One for the keys that speak of every case, and one for each key that is a glob of cases.
+fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
+    let mut rules = vec![rule_in(settings)?];
+    for entry in settings.entries()?.iter().filter(is_glob) {
+        if !entry.key().starts_with(['*', '{'])
+            && !["sample", "secret"].iter().any(|top| entry.key().starts_with(top))
+        {
+            let known = CLAIM_KEYS.into_iter().chain(OTHER_KEYS);
+            return Err(entry
+                .error("it is no known key, and no glob of cases")
+                .with_help(crate::text::near_miss(entry.key(), known)));
+        }
+        entry.ensure_keys(&CLAIM_KEYS.join(" "))?;
+        let globs = globs_of(entry)?;
+        let mut rule = rule_in(entry)?;
+        if !package.cases.iter().any(|case| matches_or_is_below(&globs, &case.short_name()))
+            && !rule.needs.is_empty()
+        {
+            return Err(entry.error("it matches no case, so its claim cannot be met"));
+        }
+        // A score is claimed of each group that the glob matches.
+        for need in rule.needs.extract_if(.., |need| matches!(need, Need::ScoreBetween(..))) {
+            let groups = package
+                .cases
+                .iter()
+                .filter_map(|case| case.task.grouping.as_ref())
+                .flat_map(|own| &own.groups);
+            let names: std::collections::BTreeSet<_> =
+                groups.map(|group| &group.name).filter(|name| globs.matches(name)).collect();
+            if names.is_empty() {
+                return Err(entry.unsupported("a score for anything but a group"));
+            }
+            for name in names {
+                let own = Glob::parse(&format!("/{}", crate::config::escape_glob(name)))
+                    .map_err(|rule| entry.error(rule))?;
+                let cases = Some((name.clone(), Globs::new(&[own])?));
+                rules.push(Rule { cases, needs: vec![need.clone()], ..Rule::default() });
+            }
+        }
+        rules.push(Rule { cases: Some((entry.key().to_owned(), globs)), ..rule });
+    }
+    Ok(rules)
+}
+
+fn rule_in(settings: &Yaml) -> Result<Rule> {
+    let needs = [
+        settings.read("required", verdicts)?.map(Need::AnyOf),
+        settings.read("score", score_range)?,
+        settings
+            .read("message", Yaml::text)?
+            .map(|text| Need::Message(text.split_whitespace().collect::<Vec<_>>().join(" "))),
+    ];
+    let bound =
+        settings.read("use_for_time_limit", |key| match key.text()?.to_lowercase().as_str() {
+            "lower" => Ok(Some(Bound::Lower)),
+            "upper" => Ok(Some(Bound::Upper)),
+            "false" => Ok(Some(Bound::Neither)),
+            "true" => Ok(None),
+            _ => Err(key.error("it must be lower, upper or false")),
+        })?;
+    let permitted = settings.read("permitted", verdicts)?;
+    Ok(Rule {
+        cases: None,
+        permitted,
+        needs: needs.into_iter().flatten().collect(),
+        bound: bound.flatten(),
+    })
+}
+
+fn verdicts(key: &Yaml) -> Result<Verdicts> {
+    key.words()?.iter().try_fold(Verdicts::default(), |all, word| {
+        Ok(all.or(Verdicts::of(match word.as_str() {
+            "AC" => &[Accepted, Partial],
+            "WA" => &[WrongAnswer],
+            "TLE" => &[TimeLimit],
+            "RTE" => &CRASHES,
+            _ => return Err(key.error(format!("`{word}` is none of AC, WA, TLE and RTE"))),
+        })))
+    })
+}
+
+fn score_range(key: &Yaml) -> Result<Need> {
+    match key.items().iter().map(Yaml::score).collect::<Result<Vec<Score>>>()?[..] {
+        [exact] => Ok(Need::ScoreBetween(exact, exact)),
+        [least, most] if least <= most => Ok(Need::ScoreBetween(least, most)),
+        _ => Err(key.error("it must be a number, or a list of the least and the most")),
+    }
+}

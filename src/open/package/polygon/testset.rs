@@ -1,0 +1,223 @@
+//! The tests of a testset, with their groups, and the tests of the checker and the validators.
+
+use std::path::{Path, PathBuf};
+
+use super::element::Element;
+use super::programs::tool;
+use crate::error::{Context, Result};
+use crate::fs::{self, Blob};
+use crate::model::{Fold, Generator, Group, Grouping, Score, Task, Verdict, Worth};
+use crate::open::package::{PackageCase, SelfTest, Tree};
+use crate::open::stage::Stage;
+
+/// For the tests that are in no group, where others are.
+const UNGROUPED: &str = "ungrouped";
+
+pub fn cases(
+    tree: &Tree<'_>,
+    problem: Element<'_>,
+    testset: Element<'_>,
+    base: &Task,
+) -> Result<Vec<PackageCase>> {
+    let tests = testset.all("tests/test");
+    let count = testset.required("test-count")?;
+    if count.number(0..1_000_000)? != tests.len() as u64 {
+        return Err(count.error(&format!("the testset lists {} tests", tests.len())));
+    }
+    let has_points = [&tests, &testset.all("groups/group")]
+        .into_iter()
+        .flatten()
+        .any(|own| own.attribute("points").is_some());
+    let groups = if has_points { groups(testset, &tests)? } else { Vec::new() };
+    let are_percentages = [Some(testset), problem.first("judging")]
+        .into_iter()
+        .flatten()
+        .any(|own| own.attribute("treat-points-from-checker-as-percent") == Some("true"));
+
+    let mut cases = Vec::new();
+    for (number, test) in (1..).zip(tests) {
+        let name = testset.required("input-path-pattern")?.path_for(number)?;
+        let place = tree.path(&name).map_err(|error| testset.error(&error.to_string()))?;
+        let answer = tree.existing(testset.required("answer-path-pattern")?.path_for(number)?)?;
+        let mut task = with_validator_arguments(base.clone(), test);
+        match &answer {
+            Some(_) => task.reference = None,
+            None if task.reference.is_some() || task.interactor.is_some() => {}
+            None => {
+                return Err(
+                    test.error(&format!("{name} has no answer, and no solution is tagged main"))
+                );
+            }
+        }
+        if !place.exists() {
+            task.generator = Some(generator(tree, problem, test, &name)?);
+        }
+        if has_points {
+            let points = test.points()?.unwrap_or_default();
+            task.worth =
+                if are_percentages { Worth::PercentOf(points) } else { Worth::UpTo(points) };
+            let position = groups.iter().position(|group| group.name == group_of(test));
+            task.grouping = position.map(|position| Grouping::within(&groups, [position]).into());
+        }
+        // Named as `cases_below` does, so that every command finds what was generated for it.
+        let path = place.strip_prefix(tree.root).unwrap_or(&place);
+        let answer = answer.map(|answer| with_unix_line_ends(tree, answer)).transpose()?;
+        let case = PackageCase::new(path, with_unix_line_ends(tree, place.clone())?, answer, task);
+        cases.push(PackageCase { place, ..case });
+    }
+    Ok(cases)
+}
+
+fn group_of(test: Element<'_>) -> &str {
+    test.attribute("group").unwrap_or(UNGROUPED)
+}
+
+fn with_validator_arguments(mut task: Task, test: Element<'_>) -> Task {
+    let group = test.attribute("group").into_iter().flat_map(|name| ["--group", name]);
+    let words =
+        ["--testset", test.attribute("testset").unwrap_or("tests")].into_iter().chain(group);
+    task.validators
+        .iter_mut()
+        .for_each(|own| own.arguments = words.clone().map(str::to_owned).collect());
+    task
+}
+
+/// A package that was made for Windows has line ends that testlib rejects on other systems.
+fn with_unix_line_ends(tree: &Tree<'_>, file: PathBuf) -> Result<PathBuf> {
+    let start = fs::read_start(Blob::File(&file), 4096).unwrap_or_default();
+    let first_end = start.iter().position(|&byte| byte == b'\n');
+    if cfg!(windows)
+        || first_end.is_some_and(|end| !start[..end].ends_with(b"\r"))
+        || start.is_empty()
+    {
+        return Ok(file);
+    }
+    let bytes = fs::read_start(Blob::File(&file), u64::MAX).or_cannot("read", &file)?;
+    let lines =
+        bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+    let plain = lines.collect::<Vec<_>>().join(&b'\n');
+    if plain == bytes {
+        return Ok(file);
+    }
+    let name = PathBuf::from(file.file_name().unwrap_or_default());
+    Ok(Stage([(name.clone(), plain)].into()).folder(tree.context.cache)?.join(name))
+}
+
+fn generator(
+    tree: &Tree<'_>,
+    problem: Element<'_>,
+    test: Element<'_>,
+    name: &str,
+) -> Result<Generator> {
+    let line = test
+        .attribute("cmd")
+        .ok_or_else(|| test.error(&format!("{name} is missing, and has no `cmd`")))?;
+    let mut words = shell_words::split(line)
+        .map_err(|error| test.error(&format!("`cmd`: {error}")))?
+        .into_iter();
+    let stem = words.next().unwrap_or_default();
+    let is_named = |source: &Element<'_>| {
+        Path::new(source.attribute("path").unwrap_or_default()).file_stem() == Some(stem.as_ref())
+    };
+    let source = problem.all("files/executables/executable/source").into_iter().find(is_named);
+    let source = source
+        .ok_or_else(|| test.error(&format!("`cmd`: the package has no generator `{stem}`")))?;
+    let file = test.attribute("from-file").map(crate::config::values::file_name).transpose();
+    let file = file.map_err(|rule| test.error(&format!("`from-file`: {rule}")))?.flatten();
+    let file_names =
+        file.iter().flat_map(|name| ["", "0", "00"].map(|zeros| format!("{zeros}{name}")));
+    Ok(Generator {
+        program: tool(tree, source)?,
+        arguments: words.collect(),
+        file_names: file_names.collect(),
+    })
+}
+
+fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
+    if tests.iter().all(|test| test.attribute("group").is_none()) {
+        return Ok(Vec::new());
+    }
+    let declared = testset.all("groups/group");
+    let mut groups: Vec<Group> = Vec::new();
+    for name in tests.iter().map(|&test| group_of(test)) {
+        if groups.iter().any(|group| group.name == name) {
+            continue;
+        }
+        let mut group = Group {
+            name: name.to_owned(),
+            position: groups.len(),
+            fold: Fold::Sum,
+            ..Group::default()
+        };
+        if let Some(&element) =
+            declared.iter().find(|element| element.attribute("name") == Some(name))
+        {
+            match element.attribute("points-policy") {
+                None | Some("each-test") => {}
+                Some("complete-group") => {
+                    group.fold = Fold::All;
+                    group.points = element.points()?.filter(|&points| points > Score::ZERO);
+                }
+                Some(other) => {
+                    return Err(
+                        element.error(&format!("`points-policy`: caserun does not know `{other}`"))
+                    );
+                }
+            }
+            for dependency in element.all("dependencies/dependency") {
+                let needed = dependency.required_attribute("group")?;
+                if Group::leads_to(&groups, needed, name)
+                    || !tests.iter().any(|&test| group_of(test) == needed)
+                {
+                    return Err(dependency.error("`group`: it must be another group that has tests, and does not need this one"));
+                }
+                group.needs.push(needed.to_owned());
+            }
+        }
+        groups.push(group);
+    }
+    Ok(groups)
+}
+
+pub fn self_tests(tree: &Tree<'_>, problem: Element<'_>, base: &Task) -> Result<Vec<SelfTest>> {
+    let mut found = Vec::new();
+    let validators = problem.all("assets/validators/validator").into_iter().zip(&base.validators);
+    let validators = validators
+        .map(|(owner, own)| (owner, Task { validators: vec![own.clone()], ..base.clone() }));
+    let checker = problem
+        .first("assets/checker")
+        .map(|owner| (owner, Task { validators: Vec::new(), ..base.clone() }));
+    for (owner, task) in validators.chain(checker) {
+        let Some(testset) = owner.first("testset") else { continue };
+        for (number, test) in (1..).zip(testset.all("tests/test")) {
+            let name = |pattern| {
+                testset.first(pattern).map(|pattern| pattern.path_for(number)).transpose()
+            };
+            let file = |pattern| match name(pattern)?
+                .map(|name| tree.existing(name))
+                .transpose()?
+                .flatten()
+            {
+                Some(file) => with_unix_line_ends(tree, file).map(Some),
+                None => Ok(None),
+            };
+            let verdict = match test.required_attribute("verdict")? {
+                "valid" | "ok" => Verdict::Accepted,
+                "invalid" => Verdict::Invalid,
+                "wrong-answer" | "presentation-error" => Verdict::WrongAnswer,
+                "crashed" => Verdict::Error,
+                other => {
+                    return Err(test.error(&format!("`verdict`: caserun does not know `{other}`")));
+                }
+            };
+            let Some((input, path)) = file("input-path-pattern")?.zip(name("input-path-pattern")?)
+            else {
+                continue;
+            };
+            let task = with_validator_arguments(Task { reference: None, ..task.clone() }, test);
+            let case = PackageCase::new(path, input, file("answer-path-pattern")?, task);
+            found.push(SelfTest { case, output: file("output-path-pattern")?, verdict });
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,280 @@
+//! Counts and totals, gathered row by row so that the rows need not be kept.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use super::marks::Scores;
+use super::{Row, Tally};
+use crate::model::{Standing, Verdict};
+use crate::text::show;
+
+/// How many cases without an answer are named, of those on which the solvers disagree.
+const DISAGREEMENTS_NAMED: usize = 20;
+
+/// Whether a summary is given every row of its run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    AllRows,
+    /// As with one shard.
+    SomeRows,
+}
+
+pub struct Tallies {
+    /// In order of first appearance.
+    pub tallies: Vec<Tally>,
+    pub cases: usize,
+    pub disagreements: Disagreements,
+    extent: Extent,
+    /// By problem, and then by solver.
+    positions: HashMap<String, HashMap<String, usize>>,
+    last_case: String,
+    last_position: usize,
+}
+
+/// The cases without an answer on which two solvers gave different outputs.
+#[derive(Default)]
+pub struct Disagreements {
+    pub count: usize,
+    pub first_cases: Vec<String>,
+    /// The hash of an output of the current case, until another differs from it.
+    agreed: Agreed,
+}
+
+#[derive(Default)]
+enum Agreed {
+    #[default]
+    NothingYet,
+    On(String),
+    No,
+}
+
+/// What a run has established.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Headline {
+    Passed,
+    /// Nothing failed, but some cases had nothing to compare against.
+    PartlyChecked,
+    NotChecked,
+    NoCases,
+    /// The only fault is that the run was cut short.
+    Incomplete,
+    Failed,
+}
+
+impl Headline {
+    /// Whether the exit code is 0.
+    pub fn passed(self) -> bool {
+        !matches!(self, Self::Failed | Self::Incomplete)
+    }
+
+    /// Whose colour it takes.
+    pub fn standing(self) -> Standing {
+        match self {
+            Self::Passed => Standing::Passed,
+            Self::PartlyChecked | Self::NotChecked => Standing::Unchecked,
+            Self::NoCases | Self::Incomplete => Standing::Skipped,
+            Self::Failed => Standing::Failed,
+        }
+    }
+}
+
+impl fmt::Display for Headline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Passed => "Passed",
+            Self::PartlyChecked => "Partly checked",
+            Self::NotChecked => "Solved, not checked",
+            Self::NoCases => "Nothing to run",
+            Self::Incomplete => "Incomplete",
+            Self::Failed => "Failed",
+        })
+    }
+}
+
+impl Disagreements {
+    fn add(&mut self, row: &Row) {
+        match &self.agreed {
+            _ if row.verdict != Verdict::Unchecked || row.is_builtin() => {}
+            Agreed::NothingYet => self.agreed = Agreed::On(row.output_hash.clone()),
+            Agreed::On(hash) if *hash != row.output_hash => {
+                self.agreed = Agreed::No;
+                self.count += 1;
+                self.first_cases
+                    .extend((self.count <= DISAGREEMENTS_NAMED).then(|| row.case.clone()));
+            }
+            Agreed::On(_) | Agreed::No => {}
+        }
+    }
+
+    pub fn sentence(&self) -> Option<String> {
+        let more = if self.count > self.first_cases.len() { ", …" } else { "" };
+        (self.count > 0).then(|| {
+            let cases = show::counted(self.count, "case");
+            format!(
+                "The solvers disagree on {cases} without an answer: {}{more}",
+                self.first_cases.join(", ")
+            )
+        })
+    }
+}
+
+impl Tallies {
+    pub fn new(extent: Extent) -> Self {
+        Self {
+            tallies: Vec::new(),
+            cases: 0,
+            disagreements: Disagreements::default(),
+            extent,
+            positions: HashMap::new(),
+            last_case: String::new(),
+            last_position: 0,
+        }
+    }
+
+    pub fn of(rows: &[Row], extent: Extent) -> Self {
+        let mut summary = Self::new(extent);
+        rows.iter().for_each(|row| summary.add(row));
+        summary
+    }
+
+    /// The rows of a case must come together.
+    pub fn add(&mut self, row: &Row) {
+        if self.cases == 0 || self.last_case != row.case {
+            self.cases += 1;
+            self.last_case.clone_from(&row.case);
+            self.disagreements.agreed = Agreed::NothingYet;
+        }
+        self.disagreements.add(row);
+        self.last_position = self.position_of(row).unwrap_or_else(|| {
+            let solvers = self.positions.entry(row.problem.clone()).or_default();
+            solvers.insert(row.solver.clone(), self.tallies.len());
+            self.tallies.push(Tally::starting_with(row));
+            self.tallies.len() - 1
+        });
+        self.tallies[self.last_position].add(row);
+    }
+
+    /// Where a row's tally is. It is usually the last row's, which is quicker to check than to look up.
+    pub fn position_of(&self, row: &Row) -> Option<usize> {
+        let last = self.tallies.get(self.last_position)?;
+        if last.problem == row.problem && last.solver == row.solver {
+            return Some(self.last_position);
+        }
+        self.positions.get(&row.problem)?.get(&row.solver).copied()
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.tallies.iter().map(|tally| tally.count(verdict)).sum()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.tallies.iter().map(Tally::rows).sum()
+    }
+
+    pub fn unreached(&self) -> usize {
+        self.tallies.iter().map(Tally::unreached).sum()
+    }
+
+    pub fn failed(&self) -> usize {
+        self.tallies.iter().map(|tally| tally.failed).sum()
+    }
+
+    /// The verdicts that occur.
+    pub fn verdicts(&self) -> Vec<Verdict> {
+        Verdict::ALL.into_iter().filter(|&verdict| self.count(verdict) > 0).collect()
+    }
+
+    /// Whether a tally has a row for every case that there is.
+    pub fn is_whole(&self, tally: &Tally) -> bool {
+        self.extent == Extent::AllRows && tally.had_every_case
+    }
+
+    /// Whether it has a result for every solver on every case that there is.
+    pub fn is_complete(&self) -> bool {
+        self.tallies.iter().all(|tally| self.is_whole(tally) && tally.unreached() == 0)
+            && self.cases > 0
+    }
+
+    pub fn scores<'a>(&self, tally: &'a Tally) -> &'a Scores {
+        tally.scores(self.is_whole(tally))
+    }
+
+    /// The tallies of each problem, in order of first appearance.
+    pub fn by_problem(&self) -> Vec<Vec<&Tally>> {
+        let mut positions: Vec<Vec<_>> =
+            self.positions.values().map(|own| own.values().copied().collect()).collect();
+        positions.iter_mut().for_each(|own| own.sort_unstable());
+        positions.sort_unstable();
+        positions
+            .iter()
+            .map(|own| own.iter().map(|&position| &self.tallies[position]).collect())
+            .collect()
+    }
+
+    /// Whether something that is demanded of a solver does not hold.
+    pub fn is_unmet(&self, tally: &Tally) -> bool {
+        self.unmet(tally).is_some()
+    }
+
+    /// A sentence on that.
+    pub fn unmet(&self, tally: &Tally) -> Option<String> {
+        let phrases = tally.unmet(self.is_whole(tally));
+        (!phrases.is_empty()).then(|| format!("{} {}", tally.solver, phrases.join("; and ")))
+    }
+
+    pub fn unmet_expectations(&self) -> impl Iterator<Item = String> {
+        self.tallies.iter().filter_map(|tally| self.unmet(tally))
+    }
+
+    pub fn headline(&self) -> Headline {
+        match self.count(Verdict::Unchecked) {
+            _ if self.failed() > 0 || self.tallies.iter().any(|tally| self.is_unmet(tally)) => {
+                Headline::Failed
+            }
+            _ if self.unreached() > 0 => Headline::Incomplete,
+            _ if self.cases == 0 => Headline::NoCases,
+            0 => Headline::Passed,
+            unchecked if unchecked == self.rows() => Headline::NotChecked,
+            _ => Headline::PartlyChecked,
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.headline().passed()
+    }
+
+    /// `30 cases`, or `30 cases, 90 results` with several solvers.
+    pub fn size(&self) -> String {
+        let cases = show::counted(self.cases, "case");
+        if self.rows() == self.cases {
+            cases
+        } else {
+            format!("{cases}, {}", show::counted(self.rows(), "result"))
+        }
+    }
+
+    /// How many rows have a failing verdict that their solver is meant to get.
+    pub fn expected(&self, verdict: Verdict) -> usize {
+        self.tallies.iter().map(|tally| tally.expected(verdict)).sum()
+    }
+
+    /// `30 cases: 28 AC, 2 WA`.
+    pub fn counts(&self) -> String {
+        let phrase = |verdict: Verdict| {
+            let count = show::grouped(self.count(verdict));
+            match self.expected(verdict) {
+                0 => format!("{count} {verdict}"),
+                spared if verdict == Verdict::Skipped => {
+                    format!("{count} {verdict} ({} not needed)", show::grouped(spared))
+                }
+                expected => format!("{count} {verdict} ({} expected)", show::grouped(expected)),
+            }
+        };
+        let counts: Vec<_> = self.verdicts().into_iter().map(phrase).collect();
+        if counts.is_empty() {
+            self.size()
+        } else {
+            format!("{}: {}", self.size(), counts.join(", "))
+        }
+    }
+}
