@@ -217,3 +217,18 @@ test("a bar for several cases has the height, the colour and the tooltip of one"
   assert.deepEqual(bars.filter((bar) => bar.red), [{ title: "sum/501.in: RE, 10.0 ms", red: true, height }]);
   assert.deepEqual(bars.filter((bar) => bar.height > height).map((bar) => bar.title), ["sum/1500.in: AC, 1,000 ms"]);
 });
+
+test("the tiles count what is picked", async () => {
+  const page = await open([...grid(3, 2, (c, s) => (c < s ? "WA,1," : "AC,1,")), ...grid(4, 2, () => "TLE,1,", "max")]);
+  const counts = () => texts(page, ".tiles li:visible :is(.badge, strong)");
+  await page.selectOption("#solver", "s0");
+  assert.deepEqual(await counts(), ["AC", "3", "TLE", "4"]);
+  await page.selectOption("#solver", "");
+  await page.selectOption("#problem", "sum");
+  assert.deepEqual(await counts(), ["AC", "5", "WA", "1"]);
+});
+
+test("sorted by verdict, the rows of each verdict are together", async () => {
+  const page = await open(grid(8, 1, (c) => `${["RE", "AC", "WA", "TLE"][c % 4]},1,`));
+  assert.deepEqual(await verdicts(page), ["WA", "WA", "TLE", "TLE", "RE", "RE", "AC", "AC"]);
+});
