@@ -232,3 +232,47 @@ test("sorted by verdict, the rows of each verdict are together", async () => {
   const page = await open(grid(8, 1, (c) => `${["RE", "AC", "WA", "TLE"][c % 4]},1,`));
   assert.deepEqual(await verdicts(page), ["WA", "WA", "TLE", "TLE", "RE", "RE", "AC", "AC"]);
 });
+
+/** The words that are split over two lines. */
+const brokenWords = (page) =>
+  page.locator("th, td").evaluateAll((cells) =>
+    cells.flatMap((cell) => {
+      const broken = [];
+      for (const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT); walker.nextNode(); ) {
+        for (const { 0: word, index } of walker.currentNode.data.matchAll(/[\p{L}\d]+/gu)) {
+          const span = new Range();
+          span.setStart(walker.currentNode, index);
+          span.setEnd(walker.currentNode, index + word.length);
+          if (new Set([...span.getClientRects()].map(({ bottom }) => Math.round(bottom))).size > 1) broken.push(word);
+        }
+      }
+      return broken;
+    }),
+  );
+
+test("at 1,280 px, names keep their words whole and every column fits", async () => {
+  const solvers = [
+    "time_limit_exceeded/different_linear_search.cc",
+    "wrong_answer/김민준 느린풀이.py",
+    ...range(8).map((s) => `accepted/segment_tree_${s}.cpp`),
+  ];
+  const codes = ["AC", "WA", "TLE", "MLE", "RE"];
+  const rows = range(5).flatMap((c) =>
+    solvers.map((solver, s) => `secret/group3/03${c}-large-random.in,different,${solver},${codes[(c + s) % 5]},1234,1200,204800,10,20`),
+  );
+  const page = await open(rows, { columns: "wall_ms,cpu_ms,memory_kib,score,max_score", viewport: { width: 1280, height: 800 } });
+  assert.ok((await page.locator("#totals th").count()) >= 13);
+  assert.deepEqual([...new Set(await brokenWords(page))], []);
+  assert.deepEqual(await outOfReach(page, "th, td"), []);
+});
+
+test("a name of one very long word is broken, and hides no column", async () => {
+  for (const width of [390, 820, 1280]) {
+    const page = await open([`${"c".repeat(150)},${"p".repeat(150)},${"s".repeat(150)},UNCHECKED,12345,12345,1048576,66.666667`], {
+      columns: "wall_ms,cpu_ms,memory_kib,score",
+      viewport: { width, height: 700 },
+    });
+    assert.deepEqual(await outOfReach(page, "#rows th, #rows td"), []);
+    assert.ok((await page.locator("#totals td.name").first().boundingBox()).width < width * 0.55);
+  }
+});

@@ -7,15 +7,15 @@ const ROWS_PER_PAGE = 100;
  * @property {string} title
  * @property {string} kind Its class.
  * @property {(row: Row) => Figure | string} key What it is sorted by.
- * @property {(row: Row) => Child} cell
+ * @property {(row: Row) => Child | Child[]} cell
  */
 
 /** @type {Column[]} */
 const ALL_COLUMNS = [
   { title: "verdict", kind: "verdict", key: (row) => row.rank * tiles.length + tiles.findIndex(({ verdict }) => verdict === row.verdict), cell: badge },
-  { title: "case", kind: "case", key: (row) => row.order, cell: (row) => html("button", { type: "button", "aria-expanded": "false" }, row.name) },
-  { title: "problem", kind: "name", key: (row) => row.problem, cell: (row) => row.problem },
-  { title: "solver", kind: "name", key: (row) => (row.solver === "builtin" ? null : row.solver), cell: (row) => row.solver },
+  { title: "case", kind: "case", key: (row) => row.order, cell: (row) => html("button", { type: "button", "aria-expanded": "false" }, ...breakable(row.name)) },
+  { title: "problem", kind: "name", key: (row) => row.problem, cell: (row) => breakable(row.problem) },
+  { title: "solver", kind: "name", key: (row) => (row.solver === "builtin" ? null : row.solver), cell: (row) => breakable(row.solver) },
   { title: "score", kind: "number", key: (row) => row.score, cell: (row) => String(row.score ?? "") },
   { title: "CPU", kind: "number", key: (row) => row.cpu, cell: (row) => duration(row.cpu, row.limit) },
   { title: "elapsed", kind: "number", key: (row) => row.wall, cell: (row) => duration(row.wall) },
@@ -25,7 +25,7 @@ const columns = ALL_COLUMNS.filter(({ key }) => allRows.some((row) => key(row) !
 
 /** @param {Row} row @returns {HTMLElement} */
 function drawRow(row) {
-  const cells = columns.map(({ title, kind, cell }) => html("td", { class: kind, "data-title": title }, cell(row)));
+  const cells = columns.map(({ title, kind, cell }) => html("td", { class: kind, "data-title": title }, ...[cell(row)].flat()));
   const line = html("tr", { class: "result-row" }, ...cells);
   const toggle = find("button", line);
   line.onclick = () => {

@@ -144,6 +144,11 @@ function size(kib) {
   return kib === null ? "" : `${(kib / 1024).toFixed(1)} MiB`;
 }
 
+/** A name that wraps after its folders, or else where `breaks` match. @param {string} name @returns {Child[]} */
+function breakable(name, breaks = /(?<=\/)/) {
+  return name.split(breaks).flatMap((part, index) => (index ? [html("wbr", {}), part] : part));
+}
+
 /** @param {Row} row @returns {HTMLElement} */
 function badge(row) {
   return html("span", { class: `badge ${row.tone}`, title: row.tone }, row.verdict);

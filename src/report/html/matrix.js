@@ -2,6 +2,8 @@
 
 const CASES_PER_MATRIX = 10;
 const MOST_COLUMNS = 300;
+/** A solver's column is narrow, so its name may wrap after any of its words. */
+const BETWEEN_WORDS = /(?<=[/_])|(?=\.\D)/;
 
 /** @param {Row} row */
 function openResult(row) {
@@ -30,7 +32,7 @@ function setUpMatrix() {
     return html(
       "tr",
       {},
-      html("th", { scope: "row", class: "name" }, results[0].name),
+      html("th", { scope: "row", class: "name" }, ...breakable(results[0].name)),
       html("td", { class: "failures" }, `${grouped(failures)} of ${grouped(results.length)}`),
       ...solvers.map((solver) => drawCell(solver, bySolver.get(solver)?.[0])),
     );
@@ -44,7 +46,7 @@ function setUpMatrix() {
     const [[problem, own]] = fitting;
     const chosen = own.filter(isChosen).map((tally) => tally.solver);
     solvers = chosen.slice(0, MOST_COLUMNS);
-    const heads = ["case", "failed by", ...solvers].map((title) => html("th", { scope: "col" }, title));
+    const heads = ["case", "failed by", ...solvers].map((title) => html("th", { scope: "col" }, ...breakable(title, BETWEEN_WORDS)));
     find("#matrix h2").textContent = `Solvers by case: ${problem}`;
     find("#matrix thead").replaceChildren(html("tr", {}, ...heads));
     find("#matrix .note").textContent = [

@@ -9,6 +9,7 @@ const TOTALS_PER_PAGE = 20;
  */
 function setUpTotals(card, ownerOf) {
   const lines = [...(card.querySelector("tbody")?.rows ?? [])];
+  for (const cell of findAll("th, .name", card)) cell.replaceChildren(...breakable(cell.textContent ?? ""));
   const owners = lines.map(ownerOf);
   const show = paged(card, TOTALS_PER_PAGE, (/** @type {Element} */ line) => line);
   return () => {
