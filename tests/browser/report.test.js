@@ -276,3 +276,49 @@ test("a name of one very long word is broken, and hides no column", async () => 
     assert.ok((await page.locator("#totals td.name").first().boundingBox()).width < width * 0.55);
   }
 });
+
+/** Whether the focused control is on top at each of its corners, and so in the window too. */
+const isFocusSeen = (page) =>
+  page.evaluate(() => {
+    const { left, right, top, bottom } = document.activeElement.getBoundingClientRect();
+    const corners = [left + 3, right - 3].flatMap((x) => [top + 3, bottom - 3].map((y) => document.elementFromPoint(x, y)));
+    return corners.every((found) => document.activeElement.contains(found));
+  });
+const focusedResult = (page) =>
+  page.evaluate(() => `${document.activeElement.closest("tr")?.cells[0].textContent} ${document.activeElement.parentElement.dataset.solver}`);
+
+test("the matrix is one tab stop, and arrow keys move in it, past empty cells", async () => {
+  const page = await open(grid(12, 40, () => "AC,1,").filter((row) => !row.startsWith("sum/1.in,sum,s1,")));
+  await page.focus("#matrix-order");
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+    return focusedResult(page);
+  };
+  assert.equal(await press("Tab"), "sum/0.in s0");
+  assert.equal(await press("ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"), "sum/2.in s1");
+  assert.equal(await press("End", "ArrowRight", "ArrowUp"), "sum/1.in s39");
+  assert.equal(await press("Home", "ArrowRight", "Enter", "Escape"), "sum/1.in s2");
+  await press("Tab");
+  assert.equal(await page.textContent(":focus"), "Next");
+  assert.equal(await press("Shift+Tab"), "sum/1.in s2");
+  assert.equal(await press("Tab", "Enter", "Tab"), "sum/10.in s0");
+});
+
+for (const width of [390, 1280]) {
+  test(`the focus never hides under the names or the bar at ${width} px`, async () => {
+    const page = await open(grid(10, 30, () => "AC,1,", "secret/large_random_trees"), { viewport: { width, height: 300 } });
+    const walk = async (key, count) => {
+      for (const step of range(count)) {
+        await page.keyboard.press(key);
+        assert.ok(await isFocusSeen(page), `${key}, press ${step + 1}`);
+      }
+    };
+    await page.locator("#rows td.case button").nth(30).focus();
+    await walk("Shift+Tab", 15);
+    await page.locator('#matrix td[data-solver="s29"] button').last().click();
+    await page.click("dialog button");
+    await walk("ArrowLeft", 29);
+    await walk("ArrowUp", 9);
+    await walk("End", 1);
+  });
+}

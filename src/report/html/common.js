@@ -174,10 +174,10 @@ function details(row) {
 /**
  * Shows a list a page at a time in the table in `card`, with controls after it.
  * @template T
- * @param {Element} card @param {number} pageSize @param {(item: T) => Element} draw
+ * @param {Element} card @param {number} pageSize @param {(item: T) => Element} draw @param {() => void} onShown
  * @returns {(items: T[]) => void} Shows the first page of a new list.
  */
-function paged(card, pageSize, draw) {
+function paged(card, pageSize, draw, onShown = () => {}) {
   const body = find("tbody", card);
   const status = html("span", { class: "quiet", role: "status" });
   const [previous, next] = ["Previous", "Next"].map((label) => html("button", { type: "button" }, label));
@@ -194,6 +194,7 @@ function paged(card, pageSize, draw) {
     previous.hidden = next.hidden = items.length <= pageSize;
     previous.toggleAttribute("disabled", from === 0);
     next.toggleAttribute("disabled", end === items.length);
+    onShown();
   };
   /** @param {number} step */
   const turn = (step) => {

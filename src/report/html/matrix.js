@@ -16,9 +16,38 @@ function openResult(row) {
 function drawCell(solver, row) {
   if (!row) return html("td", {});
   const time = html("span", { class: "quiet" }, duration(row.time, row.limit));
-  const button = html("button", { type: "button" }, badge(row), " ", time);
+  const button = html("button", { type: "button", tabindex: -1 }, badge(row), " ", time);
   button.onclick = () => openResult(row);
   return html("td", { "data-solver": solver }, button);
+}
+
+/** The result that a key leads to, past any empty cells. @param {HTMLTableCellElement} cell @param {string} key */
+function neighbour(cell, key) {
+  const across = findAll("button", /** @type {HTMLElement} */ (cell.parentElement));
+  const down = findAll(`#matrix td:nth-child(${cell.cellIndex + 1}) button`);
+  const own = find("button", cell);
+  /** @param {HTMLElement[]} line @param {number} by */
+  const step = (line, by) => line[line.indexOf(own) + by] ?? own;
+  const vertical = { ArrowUp: step(down, -1), ArrowDown: step(down, 1) };
+  return { ArrowLeft: step(across, -1), ArrowRight: step(across, 1), Home: across[0], End: across.at(-1), ...vertical }[key];
+}
+
+/** Makes the matrix one tab stop, which follows the focus. @param {HTMLElement} card */
+function setUpArrowKeys(card) {
+  card.tabIndex = -1;
+  find("table", card).role = "grid";
+  card.addEventListener("focusin", ({ target }) => {
+    if (!(target instanceof HTMLButtonElement)) return;
+    find('[tabindex="0"]', card).tabIndex = -1;
+    target.tabIndex = 0;
+  });
+  card.onkeydown = (event) => {
+    const cell = document.activeElement?.closest("td");
+    const next = cell && !event.altKey && !event.metaKey && neighbour(cell, event.key);
+    if (!next) return;
+    event.preventDefault();
+    next.focus({ preventScroll: true });
+  };
 }
 
 /** @returns {() => void} Draws it for what is chosen. */
@@ -37,7 +66,9 @@ function setUpMatrix() {
       ...solvers.map((solver) => drawCell(solver, bySolver.get(solver)?.[0])),
     );
   };
-  const show = paged(find("#matrix .card"), CASES_PER_MATRIX, drawCase);
+  const card = find("#matrix .card");
+  const show = paged(card, CASES_PER_MATRIX, drawCase, () => find("button", card)?.setAttribute("tabindex", "0"));
+  setUpArrowKeys(card);
 
   const draw = () => {
     const fitting = contested.filter(([, own]) => own.some(isChosen));
@@ -50,6 +81,7 @@ function setUpMatrix() {
     find("#matrix h2").textContent = `Solvers by case: ${problem}`;
     find("#matrix thead").replaceChildren(html("tr", {}, ...heads));
     find("#matrix .note").textContent = [
+      "Arrow keys move between the results.",
       fitting.length > 1 ? "Pick a problem at the top to see another." : "",
       chosen.length > solvers.length ? `These are the first ${MOST_COLUMNS} solvers. Pick a solver at the top to see another.` : "",
     ].join(" ");

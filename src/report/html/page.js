@@ -69,6 +69,10 @@ function setUpPage() {
   }
   // A link to a part makes a new entry in the history, which must know the choices too.
   addEventListener("hashchange", remember);
+  // A browser takes what lies under the sticky bar or names to be in view, and would not scroll to it.
+  addEventListener("focusin", ({ target }) => {
+    if (target instanceof Element && target.matches("section :focus-visible")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
+  });
   find("nav").hidden = false;
   draw();
 }
