@@ -1,0 +1,2 @@
+with open("output.txt", "w") as output:
+    output.write(open("input.txt").read())

@@ -1,0 +1,3 @@
+# Print a third of N.
+name: Third
+validator_flags: float_tolerance 1e-4

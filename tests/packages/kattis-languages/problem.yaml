@@ -1,0 +1,2 @@
+# Print the sum of two numbers.
+name: Sum

@@ -1,0 +1,2 @@
+step, value = input().split()
+print(value)

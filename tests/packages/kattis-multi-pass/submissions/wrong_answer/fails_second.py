@@ -1,0 +1,2 @@
+step, value = input().split()
+print(format(int(value), "08b") if step == "encode" else int(value[::-1], 2))

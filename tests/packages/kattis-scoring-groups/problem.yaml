@@ -1,0 +1,3 @@
+# Print the absolute value of N.
+name: Absolute
+type: scoring
