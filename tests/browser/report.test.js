@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { after } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { emulatePrint, newPage, test } from "./browsers.js";
 
 const HOSTILE = "</script><img src=x onerror=alert(1)><!--";
@@ -24,7 +24,11 @@ after(() => rmSync(folder, { recursive: true }));
 
 async function open(rows, { columns = "wall_ms,message", ...options } = {}) {
   writeFileSync(join(folder, "r.csv"), [`case,problem,solver,verdict,${columns}`, ...rows].join("\n"));
-  const { status, stderr } = spawnSync(caserun, ["report", "r.csv", "--report", "r.html"], { cwd: folder });
+  return openReportOf(["report", "r.csv"], options);
+}
+
+async function openReportOf(command, options) {
+  const { status, stderr } = spawnSync(caserun, [...command, "--report", "r.html"], { cwd: folder });
   assert.ok(status < 2, String(stderr));
   const page = await newPage(options);
   const trouble = [];
@@ -322,3 +326,114 @@ for (const width of [390, 1280]) {
     await walk("End", 1);
   });
 }
+
+function write(files) {
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+}
+
+/** A package in which each answer is its input. */
+function writePackage(name, solutions, settings = "") {
+  write({ [`${name}/problem.yaml`]: `problem_format_version: 2025-09\nname: Echo\nlimits:\n  time_limit: 1\n${settings}` });
+  for (const stem of ["sample/1", "secret/2", "secret/3"]) write({ [`${name}/data/${stem}.in`]: stem.at(-1), [`${name}/data/${stem}.ans`]: stem.at(-1) });
+  for (const [path, text] of Object.entries(solutions)) write({ [`${name}/submissions/${path}`]: `#!/bin/sh\n${text}\n` });
+}
+
+const firstTable = (page) => page.locator("#totals table:visible").first();
+const head = (page, title) => firstTable(page).getByRole("button", { name: new RegExp(`^${title}\\W*$`) });
+async function column(page, title) {
+  const titles = await firstTable(page).locator("th").allTextContents();
+  assert.ok(titles.includes(title), `${title} is not among ${titles}`);
+  return firstTable(page).locator(`td:nth-child(${titles.indexOf(title) + 1})`).allTextContents();
+}
+
+test("totals sort by value, with the unknown last, and the pickers filter them", async () => {
+  const rows = ["1.in,p,s10,AC,1200,9,2000", "1.in,p,s9,AC,30,1200,2000", "1.in,p,s2,AC,,,", "1.in,p,s1,AC,900,66.666667,2000"];
+  const page = await open(rows, { columns: "wall_ms,score,max_score" });
+  const sortedBy = async (title) => {
+    await head(page, title).press("Enter");
+    return column(page, "solver");
+  };
+  assert.deepEqual(await sortedBy("solver"), ["s1", "s2", "s9", "s10"]);
+  assert.deepEqual(await sortedBy("score"), ["s9", "s1", "s10", "s2"]);
+  assert.deepEqual(await sortedBy("score"), ["s10", "s1", "s9", "s2"]);
+  assert.deepEqual(await sortedBy("slowest"), ["s10", "s1", "s9", "s2"]);
+  assert.deepEqual(await texts(page, '#totals [aria-sort="descending"]'), ["slowest"]);
+  assert.equal(await page.locator("#totals input:visible").count(), 0);
+  await page.selectOption("#solver", "s9");
+  assert.deepEqual(await column(page, "solver"), ["s9"]);
+});
+
+test("a header that has the focus is not under the names", async () => {
+  const rows = grid(5, 2, (c) => `${["AC", "WA", "TLE", "MLE", "RE"][c]},1,`, "different");
+  const page = await open(rows, { viewport: { width: 390, height: 700 } });
+  const heads = page.locator("#totals th button");
+  await heads.last().focus();
+  for (const step of range((await heads.count()) - 1)) {
+    await page.keyboard.press("Shift+Tab");
+    assert.ok(await isFocusSeen(page), `press ${step + 1}`);
+  }
+});
+
+test("a run of several problems has no spread of marks", async () => {
+  const page = await open(["a", "b"].flatMap((problem) => grid(1, 5, () => "AC,25,25", problem)), { columns: "score,max_score" });
+  assert.ok(await page.isHidden("#spread"));
+});
+
+test("verify shows the setter's table", async () => {
+  const page = await openReportOf(["verify", fileURLToPath(new URL("../../docs/example/package", import.meta.url))]);
+  assert.match(await page.textContent("header .detail"), /2 of 2 solutions as claimed/);
+  assert.equal(await page.locator(".finding.failed").count(), 0);
+  assert.deepEqual(await column(page, "claim"), ["AC", "WA"]);
+  await head(page, "caught by").click();
+  assert.deepEqual(await column(page, "solution"), ["wrong_answer/narrow.sh", "accepted/wide.c"]);
+});
+
+test("verify shows an unmet claim as text, and no spread of marks", async () => {
+  const accepted = Object.fromEntries(range(5).map((s) => [`accepted/${s}.sh`, "cat"]));
+  writePackage("unmet", { ...accepted, "wrong_answer/<b>right.sh": "cat" }, "type: scoring\n");
+  const page = await openReportOf(["verify", "unmet"]);
+  assert.match((await texts(page, ".finding.failed")).join(), /<b>right\.sh/);
+  assert.equal(await page.locator("b").count(), 0);
+  assert.ok(await page.isHidden("#spread"));
+});
+
+test("of many packages the first few are shown, and any can be picked", async () => {
+  for (const p of range(6)) writePackage(`contest/p${p}`, { [`accepted/only${p}.sh`]: "cat" });
+  const page = await openReportOf(["verify", "contest"]);
+  const note = page.locator("#totals > .note", { hasText: "Pick a problem" });
+  assert.equal(await page.locator("#totals table:visible").count(), 4);
+  assert.ok(await note.isVisible());
+  await page.selectOption("#problem", { index: 6 });
+  assert.deepEqual(await texts(page, '#totals td:visible:has-text("accepted/only")'), ["accepted/only5.sh"]);
+  assert.equal(await page.locator("#totals .part:visible:not(:has(td:visible))").count(), 0);
+  assert.ok(await note.isHidden());
+});
+
+test("a graded class has its sheet, to sort and to search, and the spread of its marks", async () => {
+  const stored = "김민준".normalize("NFD");
+  const known = { ann: 3, bob: 0, cat: 2, dan: 1, eve: 3, [stored]: 2 };
+  for (const problem of ["echo", "same"]) {
+    for (const n of [1, 2, 3]) write({ [`exam/${problem}/${n}.in`]: `${n}\n`, [`exam/${problem}/${n}.ans`]: `${n}\n` });
+    for (const [student, most] of Object.entries(known)) {
+      write({ [`class/${student}/${problem}.sh`]: `#!/bin/sh\nread n\necho $((n > ${most} ? 0 : n))\n` });
+    }
+  }
+  const page = await openReportOf(["grade", "exam", "--submissions", "class"]);
+  const students = async () => (await column(page, "student")).map((name) => name.normalize());
+  assert.equal(await page.textContent("h1 .result"), "Graded");
+  assert.match(await page.textContent("#spread figcaption"), /^6 marks out of 200/);
+  await head(page, "total").click();
+  assert.deepEqual(await students(), ["ann", "eve", "cat", "김민준", "dan", "bob"]);
+  for (const form of ["NFC", "NFD"]) {
+    await page.locator("#totals input").first().fill("민준".normalize(form));
+    assert.deepEqual(await students(), ["김민준"]);
+  }
+  await page.locator("#totals input").first().fill("");
+  await page.selectOption("#problem", "same");
+  assert.equal((await students()).length, 6);
+  await page.selectOption("#solver", "dan");
+  assert.deepEqual(await students(), ["dan"]);
+});

@@ -21,7 +21,7 @@ const ALL_COLUMNS = [
   { title: "elapsed", kind: "number", key: (row) => row.wall, cell: (row) => duration(row.wall) },
   { title: "memory", kind: "number", key: (row) => row.memory, cell: (row) => size(row.memory) },
 ];
-const columns = ALL_COLUMNS.filter(({ key }) => allRows.some((row) => key(row) !== null));
+const columns = ALL_COLUMNS.filter(({ key }, index) => index === 0 || allRows.some((row) => key(row) !== null));
 
 /** @param {Row} row @returns {HTMLElement} */
 function drawRow(row) {
@@ -37,22 +37,9 @@ function drawRow(row) {
   return line;
 }
 
-/** Hangul has two spellings in Unicode, and macOS stores the rarer. @param {string} text @returns {string} */
-function searchable(text) {
-  return text.normalize("NFC").toLowerCase();
-}
-
 /** `WA`, or `WA expected`. @param {Row} row @returns {string} */
 function kindOf(row) {
   return row.fails && row.tone === "expected" ? `${row.verdict} expected` : row.verdict;
-}
-
-/** @param {Row[]} rows @returns {Row[]} */
-function sorted(rows) {
-  const { key } = columns.find(({ title }) => title === choices.sort) ?? ALL_COLUMNS[0];
-  const keyed = rows.map((row) => ({ row, key: key(row) ?? -Infinity }));
-  const direction = choices.descends ? -1 : 1;
-  return keyed.sort((a, b) => direction * (Number(a.key > b.key) - Number(a.key < b.key))).map(({ row }) => row);
 }
 
 /** @returns {(rows: Row[]) => void} Shows these rows. */
@@ -71,7 +58,7 @@ function setUpCases() {
     return texts[row.order].includes(word);
   };
   const filter = () => {
-    const words = searchable(choices.search).split(/\s+/).filter(Boolean);
+    const words = wordsOf(choices.search);
     const kept = choices.kinds.length ? rows.filter((row) => choices.kinds.includes(kindOf(row))) : rows;
     show(kept.filter((row) => words.every((word) => holds(row, word))));
   };
@@ -92,12 +79,12 @@ function setUpCases() {
 
   /** @param {Row[]} chosen */
   const draw = (chosen) => {
-    rows = sorted(chosen);
-    const byKind = groupBy(chosen, kindOf);
+    const { title, key } = columns.find((column) => column.title === choices.sort) ?? ALL_COLUMNS[0];
+    rows = sortedBy(chosen, key, choices.descends);
+    const byKind = Map.groupBy(chosen, kindOf);
     const kinds = new Set([...byKind.keys(), ...choices.kinds]);
     find("#filters").replaceChildren(...[...kinds].map((kind) => drawChip(kind, byKind.get(kind)?.length ?? 0)));
-    find("#rows th[aria-sort]")?.removeAttribute("aria-sort");
-    find(`#rows th[data-sort="${choices.sort}"]`)?.setAttribute("aria-sort", choices.descends ? "descending" : "ascending");
+    markSort(find(`#rows th[data-sort="${title}"]`), choices.descends);
     filter();
   };
   for (const { title, kind } of columns) {

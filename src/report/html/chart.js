@@ -108,7 +108,7 @@ function drawChart(rows) {
     timed.every((row) => row.solver === solver) && solver !== "builtin" ? ` · ${solver}` : "",
     hasOnePerCase ? "" : " (the slowest)",
   ];
-  find("#times h2").textContent = `Time per case: ${names.join("")}`;
+  find("#times h2").replaceChildren(...breakable(`Time per case: ${names.join("")}`));
   window.onresize = () => drawBars(timed);
   drawBars(timed);
 }

@@ -14,7 +14,7 @@ const TONES = ["failed", "skipped", "unchecked", "expected", "passed"];
 /** A printed list has this many pages of the list on the screen. */
 const PAGES_PRINTED = 20;
 
-/** @type {{ tallies: PackedTally[], rows: PackedRow[] }} */
+/** @type {{ command?: string, tallies: PackedTally[], rows: PackedRow[] }} */
 const data = JSON.parse(find("#data").textContent ?? "");
 const tallies = data.tallies.map(([problem, solver, score, outOf]) => ({ problem, solver, score, outOf }));
 const allRows = data.rows.map(unpack);
@@ -38,8 +38,8 @@ function remember() {
   history.replaceState(choices, "");
 }
 
-/** @param {{ problem: string, solver: string }} own @returns {boolean} */
-function isChosen({ problem, solver }) {
+/** What names no problem, or no solver, fits any. @param {{ problem?: string, solver?: string }} own @returns {boolean} */
+function isChosen({ problem = choices.problem, solver = choices.solver }) {
   return (choices.problem || problem) === problem && (choices.solver || solver) === solver;
 }
 
@@ -79,11 +79,7 @@ function bind(choice, selector, redraw) {
   };
 }
 
-/**
- * @template {Element} E
- * @param {E} element @param {Record<string, string | number>} attributes @param {Child[]} children
- * @returns {E}
- */
+/** @template {Element} E @param {E} element @param {Record<string, string | number>} attributes @param {Child[]} children */
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);
@@ -96,27 +92,41 @@ function html(tag, attributes, ...children) {
 }
 
 /**
- * @template T, K
- * @param {T[]} items @param {(item: T) => K} keyOf @returns {Map<K, T[]>}
+ * The first item with the greatest figure. There must be an item.
+ * @template T @param {T[]} items @param {(item: T) => number} figureOf @returns {T}
  */
-function groupBy(items, keyOf) {
-  const groups = new Map();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(item);
-  }
-  return groups;
+function greatest(items, figureOf) {
+  return items.reduce((best, item) => (figureOf(item) > figureOf(best) ? item : best));
 }
 
 /**
- * The first item with the greatest figure. There must be an item.
- * @template T
- * @param {T[]} items @param {(item: T) => number} figureOf @returns {T}
+ * Items without a key come last, either way.
+ * @template T @param {T[]} items @param {(item: T) => Figure | string} keyOf @param {boolean} descends @returns {T[]}
  */
-function greatest(items, figureOf) {
-  const figures = items.map(figureOf);
-  return items[figures.indexOf(figures.reduce((a, b) => Math.max(a, b)))];
+function sortedBy(items, keyOf, descends) {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const keyed = items.map((item) => ({ item, key: keyOf(item) }));
+  keyed.sort(({ key: a }, { key: b }) => {
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return (descends ? -1 : 1) * (typeof a === "string" ? compare(a, String(b)) : a - Number(b));
+  });
+  return keyed.map(({ item }) => item);
+}
+
+/** @param {HTMLElement} head The column that its table is sorted by. @param {boolean} descends */
+function markSort(head, descends) {
+  head.parentElement?.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
+  head.ariaSort = descends ? "descending" : "ascending";
+}
+
+/** Hangul has two spellings in Unicode, and macOS stores the rarer. @param {string} text @returns {string} */
+function searchable(text) {
+  return text.normalize("NFC").toLowerCase();
+}
+
+/** @param {string} search @returns {string[]} */
+function wordsOf(search) {
+  return searchable(search).split(/\s+/).filter(Boolean);
 }
 
 /** @param {number} figure @param {number} decimals @returns {string} */

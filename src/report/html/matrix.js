@@ -52,12 +52,12 @@ function setUpArrowKeys(card) {
 
 /** @returns {() => void} Draws it for what is chosen. */
 function setUpMatrix() {
-  const contested = [...groupBy(tallies, (tally) => tally.problem)].filter(([, own]) => own.length > 1);
+  const contested = [...Map.groupBy(tallies, (tally) => tally.problem)].filter(([, own]) => own.length > 1);
   /** @type {string[]} */
   let solvers = [];
   /** @param {{ results: Row[], failures: number }} own */
   const drawCase = ({ results, failures }) => {
-    const bySolver = groupBy(results, (row) => row.solver);
+    const bySolver = Map.groupBy(results, (row) => row.solver);
     return html(
       "tr",
       {},
@@ -85,7 +85,7 @@ function setUpMatrix() {
       fitting.length > 1 ? "Pick a problem at the top to see another." : "",
       chosen.length > solvers.length ? `These are the first ${MOST_COLUMNS} solvers. Pick a solver at the top to see another.` : "",
     ].join(" ");
-    const byCase = groupBy(allRows.filter((row) => row.problem === problem), (row) => row.name);
+    const byCase = Map.groupBy(allRows.filter((row) => row.problem === problem), (row) => row.name);
     const cases = [...byCase.values()].map((results) => ({ results, failures: results.filter((row) => row.fails).length }));
     show(choices.matrixOrder === "name" ? cases : cases.sort((a, b) => b.failures - a.failures));
   };

@@ -1,38 +1,66 @@
 // Puts the page together: the pickers at the top decide what each part shows.
 
 const TOTALS_PER_PAGE = 20;
+const MOST_TABLES = 4;
+/** A table with more lines than this gets a search field. */
+const LINES_AT_A_GLANCE = 5;
 
-/**
- * Pages a table that came as HTML.
- * @param {Element} card @param {(line: HTMLTableRowElement, index: number) => { problem: string, solver: string }} ownerOf
- * @returns {() => number} Shows the chosen lines, and says how many there are.
- */
-function setUpTotals(card, ownerOf) {
-  const lines = [...(card.querySelector("tbody")?.rows ?? [])];
-  for (const cell of findAll("th, .name", card)) cell.replaceChildren(...breakable(cell.textContent ?? ""));
-  const owners = lines.map(ownerOf);
-  const show = paged(card, TOTALS_PER_PAGE, (/** @type {Element} */ line) => line);
-  return () => {
-    const chosen = lines.filter((_, index) => isChosen(owners[index]));
-    show(chosen);
-    return chosen.length;
-  };
+/** What a cell is sorted by: its text, or in a column of numbers the first number in it. @param {HTMLElement} cell */
+function keyOfCell(cell) {
+  const text = cell.dataset.value ?? cell.textContent ?? "";
+  if (!cell.matches(".number")) return text === "-" ? null : searchable(text);
+  const figure = text.replaceAll(",", "").match(/-?\d+(\.\d+)?/);
+  return figure && Number(figure[0]);
 }
 
-/** @returns {() => void} Shows the groups of the first few chosen problems. */
-function setUpGroups() {
-  const MOST_TABLES = 3;
-  const tables = [...document.querySelectorAll("#groups .card")].map((card) => {
-    const problem = card.querySelector("th")?.textContent ?? "";
-    const draw = setUpTotals(card, (line) => ({ problem, solver: line.cells[0].textContent ?? "" }));
-    return { holder: /** @type {HTMLElement} */ (card.parentElement), draw };
+/** @param {HTMLTableRowElement} line @returns {string} */
+function textOf(line) {
+  return searchable([...line.cells].map((cell) => cell.textContent).join(" "));
+}
+
+/** Lets a table that came as HTML be paged, sorted and searched. @param {HTMLElement} card */
+function setUpTable(card) {
+  const lines = [...(card.querySelector("tbody")?.rows ?? [])];
+  const label = `Search: ${card.getAttribute("aria-label")}`;
+  const search = /** @type {HTMLInputElement} */ (html("input", { type: "search", placeholder: "Search", "aria-label": label, autocomplete: "off" }));
+  search.hidden = lines.length <= LINES_AT_A_GLANCE;
+  const holder = html("div", {}, search);
+  card.replaceWith(holder);
+  holder.append(card);
+  const show = paged(card, TOTALS_PER_PAGE, (/** @type {Element} */ line) => line);
+  for (const cell of findAll("td.name", card)) cell.replaceChildren(...breakable(cell.textContent ?? ""));
+  let ordered = lines;
+
+  /** Shows the lines that are chosen and found, and says whether any is chosen. */
+  const draw = () => {
+    const chosen = ordered.filter((line) => isChosen(line.dataset));
+    show(chosen.filter((line) => wordsOf(search.value).every((word) => textOf(line).includes(word))));
+    return chosen.length > 0;
+  };
+  search.oninput = draw;
+  findAll("thead th", card).forEach((head, column) => {
+    head.replaceChildren(html("button", { type: "button" }, ...breakable(head.textContent ?? "")));
+    head.onclick = () => {
+      const descends = head.ariaSort ? head.ariaSort === "ascending" : head.matches(".number");
+      ordered = sortedBy(lines, (line) => keyOfCell(line.cells[column]), descends);
+      markSort(head, descends);
+      draw();
+    };
   });
-  const note = find("#groups").appendChild(html("p", { class: "quiet note" }, "Pick a problem at the top to see another."));
+  return { holder, draw };
+}
+
+/** @returns {() => void} Shows the first few tables that have a chosen line. */
+function setUpTotals() {
+  const tables = findAll("#totals .card").map(setUpTable);
+  const note = find("#totals").appendChild(html("p", { class: "quiet note" }, "Pick a problem at the top to see another."));
   return () => {
-    const filled = tables.filter(({ draw }) => draw() > 0);
-    tables.forEach((table) => (table.holder.hidden = !filled.slice(0, MOST_TABLES).includes(table)));
+    const filled = tables.filter(({ draw }) => draw());
+    const shown = filled.slice(0, MOST_TABLES).map(({ holder }) => holder);
+    for (const { holder } of tables) holder.hidden = !shown.includes(holder);
+    for (const part of findAll("#totals .part")) part.hidden = !shown.some((holder) => part.contains(holder));
     note.hidden = filled.length <= MOST_TABLES;
-    find("#groups").hidden = !filled.length;
+    find("#totals").hidden = !filled.length;
   };
 }
 
@@ -46,8 +74,7 @@ function drawTiles(rows) {
 }
 
 function setUpPage() {
-  const drawTotals = setUpTotals(find("#totals .card"), (_, index) => tallies[index]);
-  const drawGroups = setUpGroups();
+  const drawTotals = setUpTotals();
   const drawMatrix = setUpMatrix();
   const drawCases = setUpCases();
   const draw = () => {
@@ -55,7 +82,6 @@ function setUpPage() {
     drawTiles(rows);
     drawTotals();
     drawSpread();
-    drawGroups();
     drawMatrix();
     drawCases(rows);
     drawChart(rows);

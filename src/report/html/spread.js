@@ -5,19 +5,21 @@ const BANDS = 10;
 const SMALLEST_CLASS = 5;
 
 function drawSpread() {
+  const { command = "run" } = data;
+  const isClass = command === "grade" || (command === "run" && Map.groupBy(tallies, (tally) => tally.problem).size === 1);
   const own = tallies.filter(({ problem }) => (choices.problem || problem) === problem);
-  const mostByProblem = [...groupBy(own, (tally) => tally.problem).values()].map((alike) => Number(greatest(alike, (tally) => Number(tally.outOf)).outOf));
+  const mostByProblem = [...Map.groupBy(own, (tally) => tally.problem).values()].map((alike) => Number(greatest(alike, (tally) => Number(tally.outOf)).outOf));
   const most = mostByProblem.reduce((a, b) => a + b, 0);
-  const students = [...groupBy(own, (tally) => tally.solver).values()];
+  const students = [...Map.groupBy(own, (tally) => tally.solver).values()];
   const marks = students
     .filter((parts) => parts.every(({ score }) => score !== null))
     .map((parts) => parts.reduce((sum, { score }) => sum + Number(score), 0))
     .sort((a, b) => a - b);
-  find("#spread").hidden = marks.length < SMALLEST_CLASS || mostByProblem.includes(0);
+  find("#spread").hidden = !isClass || marks.length < SMALLEST_CLASS || mostByProblem.includes(0);
   if (find("#spread").hidden) return;
 
   // Full marks have a band of their own. The margin keeps a sum of thirds in its band.
-  const bands = groupBy(marks, (mark) => Math.max(0, Math.min(BANDS, Math.floor((mark / most) * BANDS + 1e-9))));
+  const bands = Map.groupBy(marks, (mark) => Math.max(0, Math.min(BANDS, Math.floor((mark / most) * BANDS + 1e-9))));
   const counts = Array.from({ length: BANDS + 1 }, (_, band) => bands.get(band)?.length ?? 0);
   /** @param {number} count @param {number} band */
   const drawBand = (count, band) => {
