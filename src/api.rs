@@ -1,12 +1,13 @@
 //! The library's front door.
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 
-use crate::config::{self, ConfigChoice, Options};
+use crate::config::{Config, ConfigChoice, Options};
 use crate::error::Error;
-use crate::report::Row;
-use crate::workflow::{self, Host, Observer, Plan};
+use crate::exec::{Cancel, Host};
+use crate::open::Opener;
+use crate::report::{Event, Row};
+use crate::workflow::{Frontend, run};
 
 /// A run over a folder of cases, as `caserun run` does it, but printing nothing.
 ///
@@ -56,19 +57,17 @@ impl Batch {
     ///
     /// If the run cannot be done. A case that fails is a row, not an error.
     pub fn run(&self) -> Result<Report, Error> {
-        let settings = config::load(&self.options)?;
+        let config = Config::load(self.options.clone())?;
+        let opener = Opener::new(&config)?;
         let mut rows = Vec::new();
-        let stop = AtomicBool::new(false);
-        let host = Host { supervisor: &self.supervisor, stop: &stop };
-        let plan = Plan::new(&settings, host, &mut rows)?;
-        let conclusion = workflow::run(&settings, &plan, host, &mut rows)?;
-        Ok(Report { rows, passed: conclusion.summary.passed() })
-    }
-}
-
-impl Observer for Vec<Row> {
-    fn reported(&mut self, row: &Row) {
-        self.push(row.clone());
+        let host = Host { supervisor: &self.supervisor, cancel: &Cancel::default() };
+        let listener = &mut |event: Event<'_>| {
+            if let Event::Reported(row) = event {
+                rows.push(row.clone());
+            }
+        };
+        let summary = run::run(&opener, &mut run::plan(&opener)?, Frontend { host, listener })?;
+        Ok(Report { rows, passed: summary.headline.passed() })
     }
 }
 

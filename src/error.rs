@@ -38,7 +38,7 @@ impl Error {
         Self { message, excerpt: excerpt.into(), help: None }
     }
 
-    /// They must be printable.
+    /// The lines that show the cause, which must be printable.
     pub(crate) fn with_lines(self, excerpt: Vec<String>) -> Self {
         Self { excerpt, ..self }
     }

@@ -25,6 +25,7 @@ mod builtin;
 mod check;
 mod cli;
 mod config;
+mod engine;
 mod error;
 mod exec;
 mod fs;

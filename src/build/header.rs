@@ -8,7 +8,6 @@ use std::fs;
 use std::io::sink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +98,7 @@ impl Header {
 /// The whole life of a caserun that was started with [`PRECOMPILE`].
 pub fn precompile(description: &str) -> Option<()> {
     let header: Header = serde_json::from_str(description).ok()?;
-    let host = Host { supervisor: &std::env::current_exe().ok()?, stop: &AtomicBool::new(false) };
+    let host =
+        Host { supervisor: &std::env::current_exe().ok()?, cancel: &exec::Cancel::default() };
     header.compile(&Cache::new(Lifetime::Lasting), &mut Processes::new(host)).ok()
 }

@@ -5,6 +5,7 @@
 mod compare;
 mod excerpt;
 mod hint;
+pub mod kattis_arguments;
 pub mod number;
 pub mod protocol;
 mod rule;

@@ -3,7 +3,7 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::compare;
-use crate::config::kattis_rules;
+use super::kattis_arguments::parse as kattis_rules;
 use crate::fs::Blob;
 use crate::model::{Comparison, Excerpt, Hint, Leniency, Mismatch};
 use crate::seeded;

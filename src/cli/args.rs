@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::builtin::{self, Builtin};
-use crate::config::{ConfigChoice, Options, TaskLayer, values};
+use crate::config::{ConfigChoice, DEFAULT_FILE, Options, ProblemSettings, values};
 use crate::error::{Error, Result};
 use crate::model::{Program, Shard};
 use crate::text::near_miss;
@@ -24,7 +24,7 @@ impl ConfigArgs {
         match self.config {
             Some(file) => ConfigChoice::File(file),
             None if self.no_config => ConfigChoice::None,
-            None => ConfigChoice::Default,
+            None => ConfigChoice::IfPresent(DEFAULT_FILE.into()),
         }
     }
 }
@@ -144,20 +144,25 @@ pub struct JudgingArgs {
     #[arg(long, hide_short_help = true)]
     no_cache: bool,
 
+    /// Solve built-in inputs beyond their statement's limits
+    #[arg(long, hide_short_help = true)]
+    relaxed: bool,
+
     #[command(flatten)]
-    pub task: TaskLayer,
+    settings: ProblemSettings,
 }
 
 impl JudgingArgs {
     pub fn add_to(self, options: Options) -> Options {
-        Options { jobs: self.jobs, no_cache: self.no_cache, task: self.task, ..options }
+        let Self { jobs, no_cache, relaxed, settings } = self;
+        Options { jobs, no_cache, relaxed, settings, ..options }
     }
 }
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reporting")]
 pub struct ReportingArgs {
-    /// A report to write: .csv, .json, .xml (JUnit), .md or .html; repeatable
+    /// A report to write: .csv, .json, .jsonl (events), .xml (JUnit), .md or .html; repeatable
     #[arg(long = "report", value_name = "FILE")]
     pub reports: Vec<PathBuf>,
 
@@ -181,7 +186,7 @@ impl ReportingArgs {
     }
 }
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 #[command(next_help_heading = "Reporting")]
 pub struct Verbosity {
     /// Print only failures

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Exit;
-use super::results::paint;
+use super::draw::paint;
+use super::exit::Exit;
 use super::terminal::Terminal;
 use crate::config::values;
 use crate::error::{Error, Result};

@@ -1,10 +1,10 @@
 //! `caserun gen`.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::args;
+use super::exit::Exit;
 use super::terminal::Terminal;
-use super::{Exit, args};
 use crate::builtin::suite::{self, Size};
 use crate::error::{Context, Error, Result};
 use crate::fs::PendingFile;
@@ -53,9 +53,10 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let mut size = 0;
     for (index, recipe) in recipes.iter().enumerate() {
         let ((input, answer), [input_path, answer_path]) = (recipe.case()?, paths(index));
-        add(&input_path, &input)?;
-        add(&answer_path, &answer)?;
-        size += (input.len() + answer.len()) as u64;
+        for (path, text) in [(input_path, input), (answer_path, answer)] {
+            PendingFile::add_new(&path, text.as_bytes()).or_cannot("write", &path)?;
+            size += text.len() as u64;
+        }
     }
     let cases = show::counted(count, &format!("{} case", builtin.name()));
     terminal.line(format_args!(
@@ -64,10 +65,4 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         show::size(size)
     ));
     Ok(Exit::Success)
-}
-
-/// Writes a new file, whole or not at all.
-pub fn add(path: &Path, text: impl AsRef<[u8]>) -> Result<()> {
-    let write = |mut file: PendingFile| file.write_all(text.as_ref()).and_then(|()| file.add());
-    PendingFile::create(path).and_then(write).or_cannot("write", path)
 }

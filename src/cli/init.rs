@@ -5,16 +5,18 @@ use std::path::Path;
 
 use toml::Value;
 
+use super::exit::Exit;
 use super::terminal::Terminal;
-use super::{Exit, generate};
 use crate::build::Languages;
 use crate::builtin::{self, Detail};
-use crate::config::{self, DEFAULT_FILE, Options, Settings};
-use crate::error::{Error, Result};
-use crate::fs::{self, Blob};
+use crate::config::{self, Config, DEFAULT_FILE, Options};
+use crate::engine::guard::{Guard, Target};
+use crate::error::{Context, Error, Result};
+use crate::fs::{self, Blob, PendingFile};
+use crate::open::{Cases, Opener};
 use crate::store;
 use crate::text::show;
-use crate::workflow::{self, Plan};
+use crate::workflow::run;
 
 /// Where cases usually are, most likely first.
 const CASE_FOLDERS: [&str; 11] = [
@@ -42,15 +44,12 @@ pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
         return Err(Error::new(format!("{DEFAULT_FILE} already exists, and is left as it is")));
     }
     let survey = CASE_FOLDERS.into_iter().chain(["."]).find_map(Survey::of);
-    generate::add(path, starter(survey.as_ref()))?;
+    PendingFile::add_new(path, starter(survey.as_ref()).as_bytes()).or_cannot("write", path)?;
     terminal.line(match survey {
-        Some(Survey { plan, settings }) => {
-            let cases = show::counted(plan.source.count(), "case");
-            format!(
-                "Wrote {DEFAULT_FILE} for the {cases} in {}/.",
-                show::path(&settings.inputs.path)
-            )
-        }
+        Some(Survey { cases, input, .. }) => format!(
+            "Wrote {DEFAULT_FILE} for the {} in {input}/.",
+            show::counted(cases.count(), "case")
+        ),
         None => format!("Wrote {DEFAULT_FILE}. There are no cases yet: put them in inputs."),
     });
     terminal.line("Read it over, then run `caserun`.");
@@ -59,48 +58,59 @@ pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
 
 /// A choice of folders with which a run would go ahead.
 struct Survey {
-    settings: Settings,
-    plan: Plan,
+    input: &'static str,
+    output: &'static str,
+    expected: Option<&'static str>,
+    cases: Cases,
 }
 
 impl Survey {
-    fn of(input: &str) -> Option<Self> {
-        let survey = |output: &str, expected: Option<&str>| {
-            let [output, expected] = [Some(output), expected].map(|path| path.map(Into::into));
-            let options =
-                Options { paths: vec![input.into()], output, expected, ..Options::default() };
-            let settings = config::load(&options)
+    fn of(input: &'static str) -> Option<Self> {
+        let survey = |output: &'static str, expected: Option<&'static str>| {
+            let options = Options {
+                paths: vec![input.into()],
+                output: Some(output.into()),
+                expected: expected.map(Into::into),
+                ..Options::default()
+            };
+            let config = &Config::load(options).ok()?;
+            let opener = Opener::new(config)
                 .ok()
-                .filter(|found| found.inputs.path == Path::new(input))?;
-            let plan = Plan::without_running(&settings).ok()?;
-            workflow::ensure_safe_to_start(&settings, &plan).ok()?;
-            Some(Self { settings, plan })
+                .filter(|opener| opener.inputs().path == Path::new(input))?;
+            let set = run::plan(&opener).ok()?.set;
+            let guard = Guard { config, sets: &[&set], read_from: &opener.read_from };
+            guard.allow(&[(Target::OutputFolder, output.into())]).ok()?;
+            Some(Self { input, output, expected, cases: set.cases })
         };
         let plain = OUTPUT_FOLDERS.into_iter().find_map(|output| survey(output, None))?;
         // A folder of outputs that caserun did not write may well hold the expected ones.
-        let output = plain.settings.outputs.folder.to_str()?;
+
         let mirrors = ["outputs", "answers", "expected"]
             .into_iter()
             .filter(|f| !store::is_marked(f.as_ref()));
-        let mirrored =
-            mirrors.filter_map(|expected| survey(output, Some(expected))).max_by_key(Self::paired);
+        let mirrored = mirrors
+            .filter_map(|expected| survey(plain.output, Some(expected)))
+            .max_by_key(Self::paired);
         Some(mirrored.filter(|mirrored| mirrored.paired() > plain.paired()).unwrap_or(plain))
     }
 
     fn paired(&self) -> usize {
-        self.plan.all().filter(|case| case.answer.is_some()).count()
+        self.cases.iter().filter(|case| case.answer.is_some()).count()
     }
 
     /// For each top folder, the built-in problems that its cases are. `None` is any other.
     fn builtins(&self) -> BTreeMap<&str, BTreeSet<Option<&'static str>>> {
         let mut found: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         let mut sampled: BTreeMap<_, usize> = BTreeMap::new();
-        for case in self.plan.all() {
+        for case in self.cases.iter() {
             let top_folder = case.name.split_once('/').map_or("", |(top, _)| top);
             let count = sampled.entry(top_folder).or_default();
             *count += 1;
             if *count <= SAMPLE {
-                found.entry(top_folder).or_default().insert(valid_builtin(case.input));
+                found
+                    .entry(top_folder)
+                    .or_default()
+                    .insert(case.input.stored().and_then(valid_builtin));
             }
         }
         found
@@ -123,7 +133,7 @@ fn solver_line() -> Option<String> {
     let mut names: Vec<_> = names.filter(|name| Path::new(name).is_file()).collect();
     names.sort();
     let has_stem = |name: &str, stem: &str| {
-        name.split('.').next().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+        name.split('.').next().is_some_and(|start| start.eq_ignore_ascii_case(stem))
     };
     let mut usual =
         SOLUTIONS.iter().flat_map(|stem| names.iter().filter(|name| has_stem(name, stem)));
@@ -134,12 +144,10 @@ fn solver_line() -> Option<String> {
 }
 
 fn starter(survey: Option<&Survey>) -> String {
-    let quoted = |path: &Path| Value::from(show::path(path).into_owned());
-    let settings = survey.map(|survey| &survey.settings);
-    let input = quoted(settings.map_or(Path::new("inputs"), |settings| &settings.inputs.path));
-    let output = quoted(settings.map_or(Path::new("outputs"), |settings| &settings.outputs.folder));
-    let expected = match settings.and_then(|settings| settings.inputs.expected.as_deref()) {
-        Some(folder) => format!("expected_dir = {}", quoted(folder)),
+    let input = Value::from(survey.map_or("inputs", |survey| survey.input));
+    let output = Value::from(survey.map_or("outputs", |survey| survey.output));
+    let expected = match survey.and_then(|survey| survey.expected) {
+        Some(folder) => format!("expected_dir = {}", Value::from(folder)),
         None => "# expected_dir = \"answers\"    # if the expected files are not beside the inputs"
             .to_owned(),
     };

@@ -2,121 +2,110 @@
 
 use console::style;
 
-use crate::fs;
-use crate::model::{CheckerSpec, Comparison, Helper, Program, Task};
-use crate::open::package::{Package, PackageCase};
+use super::draw::grid;
+use crate::engine::Plan;
+use crate::fs::Blob;
+use crate::model::{
+    Case, CaseExtra, Checker, Comparison, Data, Generator, Helper, LimitOrigin, Problem, Verdict,
+    Verdicts,
+};
+use crate::open::package::Package;
 use crate::text::{Grid, show};
 
-pub fn lines(package: &Package) -> Vec<String> {
-    let mut cases = Grid::default();
-    cases.push(["case", "group", "input", "expected"].map(|title| style(title).bold()));
-    package.cases.iter().for_each(|case| cases.push(describe(case)));
-    let mut solutions = Grid::default();
-    solutions.push(["solution", "may get"].map(|title| style(title).bold()));
+pub fn lines(package: &Package, plan: &Plan) -> Vec<String> {
+    let mut cases = grid(&["case", "group", "input", "expected"]);
+    plan.selected().for_each(|case| cases.push(describe(&case, plan.problem(&case))));
+    let mut solutions = grid(&["solution", "may get"]);
     for solution in &package.jury {
-        let permitted =
-            package.cases.iter().map(|case| solution.solver_on(case, package).claim.permitted);
-        let permitted = permitted
-            .fold(<_>::default(), crate::model::Verdicts::or)
-            .with(crate::model::Verdict::Accepted);
-        solutions.push([solution.solver.name.clone(), permitted.joined(" ")]);
+        let permitted = package.cases.iter().map(|case| solution.claim_on(&case.path).permitted);
+        solutions.push([
+            solution.name.clone(),
+            permitted.fold(Verdicts::of(&[Verdict::Accepted]), Verdicts::or).joined(" "),
+        ]);
     }
-
-    let title = format!("{}: a {} package", style(&package.name).bold(), package.format);
-    let counts = format!(
-        "{}, {}",
-        show::counted(package.cases.len(), "case"),
-        show::counted(package.jury.len(), "solution")
-    );
-    let not_run = package.not_run.iter().map(|entry| format!("Not run: {entry}"));
     let blocks = [
-        vec![title],
-        facts(package).lines().collect(),
+        vec![format!("{}: a {} package", style(&package.name).bold(), package.format)],
+        facts(&package.problem, &package.extra_of(None)).lines().collect(),
         cases.lines().collect(),
-        solutions.lines().collect(),
-        not_run.chain([counts]).collect(),
+        solutions
+            .lines()
+            .chain(package.not_run.iter().map(|part| format!("Not run: {}", part.text())))
+            .collect(),
     ];
     blocks.join(&String::new())
 }
 
-fn facts(package: &Package) -> Grid {
-    let task = package.typical_task();
-    let Task { limits, setup, validators, interactor, .. } = &task;
-    let time = if package.needs_time_limit() {
-        "inferred from the accepted solutions".to_owned()
-    } else {
-        show::duration(limits.time)
+fn facts(problem: &Problem, extra: &CaseExtra) -> Grid {
+    let time = match problem.timing.origin {
+        LimitOrigin::Inferred => "inferred from the accepted solutions".to_owned(),
+        LimitOrigin::Stated | LimitOrigin::User => show::duration(problem.limits.time),
+    };
+    let helper = |helper: &Helper| {
+        [&[helper.program.name.clone()], &helper.arguments[..], &extra.checker_arguments]
+            .concat()
+            .join(" ")
+    };
+    let checker = match &problem.checker {
+        Checker::Program(program) => Some(helper(program)),
+        Checker::Comparison(how) => Some(comparison(how.with_rules(extra.token_rules))),
+        Checker::OwnScore => Some("the solution's own score".to_owned()),
+        Checker::Interactor => None,
     };
     let validators: Vec<_> =
-        validators.iter().map(|validator| name_of(&validator.program)).collect();
+        problem.validators.iter().map(|validator| &*validator.program.name).collect();
     let facts = [
         ("time limit", Some(time)),
-        ("memory limit", Some(show::size(limits.memory))),
-        ("output limit", Some(show::size(limits.output))),
-        ("input file", setup.input_file.clone()),
-        ("output file", setup.output_file.clone()),
-        ("interactor", interactor.as_ref().map(helper)),
-        ("checker", checker(&task.checker)),
-        ("passes", task.passes.filter(|&passes| passes > 1).map(|passes| passes.to_string())),
+        ("memory limit", Some(show::size(problem.limits.memory))),
+        ("output limit", Some(show::size(problem.limits.output))),
+        ("input file", problem.files().input.clone()),
+        ("output file", problem.files().output.clone()),
+        ("interactor", problem.interactor().map(helper)),
+        ("checker", checker),
+        ("passes", problem.passes.filter(|&passes| passes > 1).map(|passes| passes.to_string())),
         ("validators", (!validators.is_empty()).then(|| validators.join(", "))),
     ];
-    let mut table = Grid::default();
-    facts
-        .into_iter()
-        .filter_map(|(name, value)| Some([name.to_owned(), value?]))
-        .for_each(|line| table.push(line));
-    table
+    let mut grid = Grid::default();
+    for (name, value) in facts {
+        value.inspect(|value| grid.push([name, &show::printable(value.as_bytes())]));
+    }
+    grid
 }
 
-fn name_of(program: &Program) -> String {
-    show::printable(program.name.as_bytes()).into_owned()
-}
-
-fn helper(helper: &Helper) -> String {
-    show::printable(
-        format!("{} {}", helper.program.name, helper.arguments.join(" ")).trim_end().as_bytes(),
-    )
-    .into_owned()
-}
-
-fn checker(checker: &CheckerSpec) -> Option<String> {
-    Some(match checker {
-        CheckerSpec::Program(program) => helper(program),
-        CheckerSpec::Comparison(Comparison::Kattis(rules)) => {
-            let tolerances =
-                [("absolute", rules.tolerance.absolute), ("relative", rules.tolerance.relative)];
-            let phrases = tolerances
-                .into_iter()
-                .filter_map(|(kind, size)| Some(format!(", {kind} tolerance {:e}", size?)));
-            format!("kattis{}", phrases.collect::<String>())
+fn comparison(comparison: Comparison) -> String {
+    let (name, tolerances) = match comparison {
+        Comparison::Kattis(rules) => {
+            ("kattis", [rules.tolerance.absolute, rules.tolerance.relative])
         }
-        CheckerSpec::Comparison(Comparison::Cms) => "cms".to_owned(),
-        CheckerSpec::Comparison(_) | CheckerSpec::OwnScore => "the config's".to_owned(),
-        CheckerSpec::Interactor => return None,
-    })
-}
-
-fn describe(case: &PackageCase) -> [String; 4] {
-    let groups: Vec<_> = case
-        .task
-        .grouping
+        Comparison::Tokens { tolerance } => ("tokens", [tolerance; 2]),
+        Comparison::Lines => ("lines", [None; 2]),
+        Comparison::Exact => ("exact", [None; 2]),
+        Comparison::Cms => ("cms", [None; 2]),
+    };
+    let phrases = ["absolute", "relative"]
         .iter()
-        .flat_map(|grouping| grouping.own())
-        .map(|group| group.name.as_str())
-        .collect();
-    let input = case
-        .task
-        .generator
+        .zip(tolerances)
+        .filter_map(|(kind, size)| Some(format!(", {kind} tolerance {:e}", size?)));
+    name.to_owned() + &phrases.collect::<String>()
+}
+
+fn describe(case: &Case<'_>, problem: &Problem) -> [String; 4] {
+    let groups = case
+        .extra
+        .grouping
         .as_ref()
-        .map(|own| format!("({} {})", own.program.name, own.arguments.join(" ")));
-    let answer = match (&case.answer, &case.task.reference) {
-        (Some(answer), _) => {
-            show::path(answer.file_name().unwrap_or_default().as_ref()).into_owned()
+        .map(|grouping| grouping.names())
+        .filter(|names| !names.is_empty());
+    let input = match case.input {
+        Data::Made(Generator::Program { program, arguments, .. }) => {
+            format!("({} {})", program.name, arguments.join(" "))
         }
-        (None, Some(reference)) => format!("(from {})", name_of(reference)),
+        _ => "file".to_owned(),
+    };
+    let answer = match (case.answer.and_then(Blob::path), &problem.reference) {
+        (Some(answer), _) => answer.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        (None, Some(reference)) => format!("(from {})", reference.name),
         (None, None) => "(none)".to_owned(),
     };
-    let group = if groups.is_empty() { "-".to_owned() } else { groups.join(", ") };
-    [fs::with_slashes(&case.path), group, input.unwrap_or("file".to_owned()), answer]
+    [case.name.to_owned(), groups.unwrap_or("-".to_owned()), input, answer]
         .map(|text| show::printable(text.as_bytes()).into_owned())
 }

@@ -1,21 +1,27 @@
 //! What a person sees while the work goes on: the progress bar, with failures scrolling above it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::args::Verbosity;
+use super::draw::paint;
+use super::exit::Exit;
 use super::progress::Progress;
-use super::results::{Results, paint};
+use super::results::Results;
+use super::signals::Signals;
 use super::terminal::Terminal;
-use crate::build::Programs;
-use crate::model::{Cause, Standing};
-use crate::report::{Judged, Row};
+use crate::engine::output_path;
+use crate::error::Result;
+use crate::model::{Cause, Command, Origin, Record, Standing};
+use crate::open::Opener;
+use crate::report::{Event, Row, Summary};
 use crate::store::Log;
 use crate::text::show;
-use crate::workflow::watch::Watch;
-use crate::workflow::{Observer, output_path};
+use crate::workflow::Frontend;
 
 pub struct Live<'a> {
     terminal: &'a mut Terminal,
+    command: Command,
+    output_folder: &'a Path,
     results: Results,
     progress: Option<Progress>,
     passed: usize,
@@ -23,51 +29,102 @@ pub struct Live<'a> {
     unchecked: usize,
     /// As long as no input has proved to be a built-in problem's, the parsers' complaints are held
     /// back: about another problem's inputs they would only mislead.
-    held_back: Option<Vec<String>>,
-    output_folder: PathBuf,
-    /// Is told what the programs consist of.
-    pub watch: Option<&'a Watch>,
+    pub held_back: Option<Vec<String>>,
+}
+
+/// Shows `work` as it goes, and then its summary.
+pub fn show(
+    opener: &Opener<'_>,
+    verbosity: Verbosity,
+    terminal: &mut Terminal,
+    work: &dyn Fn(Frontend<'_>) -> Result<Summary>,
+) -> Result<Exit> {
+    let signals = Signals::catch(terminal)?;
+    let mut live = Live::new(terminal, verbosity, opener);
+    let summary = work(Frontend { host: signals.host(), listener: &mut |event| live.show(event) });
+    let exit = live.finish().conclude(Vec::new(), &summary?, terminal);
+    signals.interruption().map_or(exit, Ok)
 }
 
 impl<'a> Live<'a> {
-    pub fn new(terminal: &'a mut Terminal, verbosity: Verbosity, output_folder: &Path) -> Self {
+    pub fn new(terminal: &'a mut Terminal, verbosity: Verbosity, opener: &'a Opener<'_>) -> Self {
+        let command = opener.config.flags.command;
+        let progress = if verbosity.quiet { None } else { Progress::new(terminal) };
+        let (output_folder, results) = (&opener.output, Results::new(command, verbosity));
         Self {
-            progress: Progress::new(terminal).filter(|_| !verbosity.quiet),
             terminal,
-            results: Results::new(verbosity),
+            command,
+            output_folder,
+            results,
+            progress,
             passed: 0,
             failed: 0,
             unchecked: 0,
             held_back: None,
-            output_folder: output_folder.to_owned(),
-            watch: None,
         }
     }
 
-    /// For a run in which nothing names a problem or a solver.
-    pub fn doubt_the_problem(&mut self) {
-        self.held_back = Some(Vec::new());
+    pub fn show(&mut self, event: Event<'_>) {
+        match (event, &self.progress) {
+            (Event::Building { program, done, count }, Some(bar)) => bar.show(
+                done,
+                Some(count),
+                "building".to_owned(),
+                &show::printable(program.as_bytes()),
+            ),
+            (Event::Running { case, done, count }, Some(bar)) => {
+                bar.show(done, count, self.tally(), case)
+            }
+            // A run says how many results it has carried over, and shows only the new ones.
+            (Event::Judged(record, _), _)
+                if record.origin == Origin::Carried && self.command == Command::Run => {}
+            (Event::Judged(record, row), _) => self.show_result(record, row),
+            (Event::Reported(row), _) => self.results.remember(row),
+            (Event::Warning(text), _) => {
+                self.above_the_bar(&|terminal| terminal.warn(&[text.to_owned()]))
+            }
+            _ => {}
+        }
     }
 
     /// Clears the bar, and gives what the summary needs.
     pub fn finish(mut self) -> Results {
         match self.held_back.take() {
             Some(_) if self.failed > 1 => self.results.forget_failures(),
-            held => self.print(held.unwrap_or_default()),
+            held => self.print(&held.unwrap_or_default()),
         }
         self.results
     }
 
-    fn above_the_bar(&mut self, print: impl FnOnce(&mut Terminal)) {
+    fn show_result(&mut self, record: &Record<'_>, row: &Row) {
+        match row.standing() {
+            Standing::Passed | Standing::Expected => self.passed += 1,
+            Standing::Failed => self.failed += 1,
+            Standing::Unchecked => self.unchecked += 1,
+            Standing::Skipped => {}
+        }
+        let lines = self.results.lines_for(row, &|| files_of(record, self.output_folder));
+        let is_misread = matches!(record.outcome.cause(), Some(Cause::InvalidInput(invalid)) if invalid.pointer.is_some());
+        match &mut self.held_back {
+            Some(held) if is_misread => held.extend(lines),
+            held => {
+                let held = held.take().unwrap_or_default();
+                self.print(&held);
+                self.print(&lines);
+            }
+        }
+    }
+
+    fn above_the_bar(&mut self, print: &dyn Fn(&mut Terminal)) {
         match &self.progress {
             Some(progress) => progress.suspend(|| print(self.terminal)),
             None => print(self.terminal),
         }
     }
 
-    fn print(&mut self, lines: Vec<String>) {
+    fn print(&mut self, lines: &[String]) {
         if !lines.is_empty() {
-            self.above_the_bar(|terminal| terminal.lines(lines));
+            self.above_the_bar(&|terminal| terminal.lines(lines));
         }
     }
 
@@ -80,93 +137,27 @@ impl<'a> Live<'a> {
         match self.unchecked {
             0 if self.passed + self.failed == 0 => String::new(),
             0 => format!("{passed}, {failed}"),
-            unchecked => format!(
-                "{passed}, {failed}, {}",
-                count(unchecked, "unchecked", Standing::Unchecked)
-            ),
-        }
-    }
-
-    /// Where all of a failure is to be found.
-    fn files_of(&self, judged: &Judged<'_>) -> Option<String> {
-        let Judged { case, task, solver, outcome } = judged;
-        solver.program().and(outcome.usage.as_ref()).and(outcome.cause())?;
-        let output = self.output_folder.join(output_path(case, task, solver));
-        let has_dialogue =
-            outcome.evidence.as_ref().is_some_and(|evidence| !evidence.dialogue.is_empty());
-        let files = [
-            case.input.path().filter(|path| path.exists()),
-            case.answer.and_then(|answer| answer.path()),
-            outcome.output.as_ref().map(|_| output.clone()).filter(|_| task.interactor.is_none()),
-            (!outcome.stderr().is_empty()).then(|| Log::Stderr.beside(&output)),
-            has_dialogue.then(|| Log::Dialogue.beside(&output)),
-        ];
-        let names: Vec<_> = files
-            .iter()
-            .flatten()
-            .map(|path| shell_words::quote(&show::path(path)).into_owned())
-            .collect();
-        Some(format!("  files     {}", names.join(" ")))
-    }
-}
-
-impl Observer for Live<'_> {
-    fn building(&mut self, program: &str, done: usize, count: usize) {
-        if let Some(progress) = &self.progress {
-            progress.show(
-                done,
-                Some(count),
-                "building".to_owned(),
-                &show::printable(program.as_bytes()),
-            );
-        }
-    }
-
-    fn built(&mut self, programs: &Programs) {
-        self.watch.inspect(|watch| watch.add_programs(programs));
-    }
-
-    fn awaiting(&mut self, case: &str, done: usize, count: usize) {
-        if let Some(progress) = &self.progress {
-            progress.show(
-                done,
-                Some(count).filter(|&count| count < Self::ENDLESS),
-                self.tally(),
-                case,
-            );
-        }
-    }
-
-    fn judged(&mut self, judged: &Judged<'_>, row: &Row) {
-        match row.standing() {
-            Standing::Passed | Standing::Expected => self.passed += 1,
-            Standing::Failed => self.failed += 1,
-            Standing::Unchecked => self.unchecked += 1,
-            Standing::Skipped => {}
-        }
-        let files = self.results.would_show_failure().then(|| self.files_of(judged)).flatten();
-        let lines = self.results.lines_for(row, files);
-        let is_misread = matches!(judged.outcome.cause(), Some(Cause::InvalidInput(invalid)) if invalid.pointer.is_some());
-        match self.held_back.as_mut().filter(|_| is_misread) {
-            Some(held) => held.extend(lines),
-            None => {
-                let held = self.held_back.take().unwrap_or_default();
-                self.print(held);
-                self.print(lines);
+            others => {
+                format!("{passed}, {failed}, {}", count(others, "unchecked", Standing::Unchecked))
             }
         }
     }
-
-    fn reported(&mut self, row: &Row) {
-        self.results.remember(row);
-    }
-
-    fn warn(&mut self, warning: &str) {
-        self.above_the_bar(|terminal| terminal.warn(&[warning.to_owned()]));
-    }
 }
 
-impl Live<'_> {
-    /// A count that stands for work with no set end.
-    pub const ENDLESS: usize = u32::MAX as usize;
+/// A line on where all of a failure is to be found.
+fn files_of(record: &Record<'_>, output_folder: &Path) -> Option<String> {
+    let Record { case, problem, solver, outcome, .. } = record;
+    solver.program().and(outcome.usage.as_ref()).and(outcome.cause())?;
+    let output = output_folder.join(output_path(case, solver));
+    let has_dialogue =
+        outcome.evidence.as_ref().is_some_and(|evidence| !evidence.dialogue.is_empty());
+    let files = [
+        case.input.path(),
+        case.answer.and_then(|answer| answer.path()),
+        (outcome.output.is_some() && problem.interactor().is_none()).then(|| output.clone()),
+        (!outcome.stderr().is_empty()).then(|| Log::Stderr.beside(&output)),
+        has_dialogue.then(|| Log::Dialogue.beside(&output)),
+    ];
+    let names = files.iter().flatten().map(|path| show::path(path));
+    Some(format!("  files     {}", shell_words::join(names)))
 }

@@ -2,6 +2,8 @@
 
 mod args;
 mod diff;
+mod draw;
+mod exit;
 mod generate;
 mod grade;
 mod init;
@@ -17,7 +19,6 @@ mod solve;
 mod stress;
 mod terminal;
 mod verify;
-mod watch;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -25,10 +26,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::exit::Exit;
 use self::terminal::{Color, Terminal};
 use crate::builtin::BUILTINS;
 use crate::error::Result;
-use crate::text::Grid;
+use crate::text::{Grid, closest};
 use crate::{build, exec};
 
 /// Solves a folder of test cases, compares the outputs and reports verdicts and timings
@@ -99,30 +101,6 @@ fn problem_list() -> String {
     format!("Built-in problems, by name or Baekjoon number:\n{lines}")
 }
 
-/// How a command ended, other than with an error.
-#[derive(Clone, Copy)]
-enum Exit {
-    Success,
-    Failure,
-    Interrupted { signal: u8 },
-}
-
-impl Exit {
-    const CANNOT_RUN: u8 = 2;
-
-    fn success_if(passed: bool) -> Self {
-        if passed { Self::Success } else { Self::Failure }
-    }
-
-    fn code(self) -> u8 {
-        match self {
-            Self::Success => 0,
-            Self::Failure => 1,
-            Self::Interrupted { signal } => 128 + signal,
-        }
-    }
-}
-
 /// The whole `caserun` program. Not part of the library's interface.
 pub fn main() -> ExitCode {
     // Before anything else, since a supervisor must stay small.
@@ -154,7 +132,10 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
     match command {
-        Command::Run(args) => run::execute(*args, terminal),
+        Command::Run(args) => {
+            let help = args.paths().first().and_then(|path| misplaced_command(path));
+            run::execute(*args, terminal).map_err(|error| error.with_help(help))
+        }
         Command::Stress(args) => stress::execute(*args, terminal),
         Command::Verify(args) => verify::execute(*args, terminal),
         Command::Grade(args) => grade::execute(*args, terminal),
@@ -173,6 +154,16 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
     }
 }
 
+/// `caserun lsit` and `caserun -v list` both read as a folder that is not there.
+fn misplaced_command(path: &Path) -> Option<String> {
+    let (false, Some(word)) = (path.exists(), path.to_str()) else { return None };
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().map(clap::Command::get_name);
+    let command =
+        closest(word, commands).filter(|command| strsim::damerau_levenshtein(word, command) < 2)?;
+    Some(format!("for the command, write `caserun {command}`, before any flags"))
+}
+
 /// The first release had no such commands, so to it these words were folders.
 const LATER_COMMANDS: [&str; 3] = ["stress", "verify", "grade"];
 
@@ -184,7 +175,7 @@ fn run_of_folder_with_new_commands_name() -> Option<Cli> {
     words.insert(1, "run".into());
     Cli::try_parse_from(words)
         .ok()
-        .filter(|cli| matches!(&cli.command, Some(Command::Run(args)) if args.has_one_path()))
+        .filter(|cli| matches!(&cli.command, Some(Command::Run(args)) if args.paths().len() == 1))
 }
 
 fn mention_folder_with_command_name(is_folder_run: bool, terminal: &mut Terminal) {

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::Exit;
 use super::args::{ConfigArgs, ReportingArgs, Verbosity};
-use super::results::{Results, report_notes};
+use super::exit::Exit;
+use super::results::Results;
 use super::terminal::Terminal;
 use crate::config::{self, ReportTarget};
 use crate::error::{Error, Result};
+use crate::model::Command;
 use crate::report::sheet::SheetFile;
-use crate::report::{self, Merged, ReportFiles, Tallies};
+use crate::report::{self, Event, Merged, PackageFacts, Reporter, Summary, Tallies};
 use crate::text::show;
 
 #[derive(clap::Args)]
@@ -37,50 +38,69 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
-    let configured = config::load_report_options(&args.config.choice())?;
-    let targets =
-        args.reporting.reports.iter().map(|path| ReportTarget::named(path).map_err(Error::new));
-    let targets = targets.collect::<Result<Vec<_>>>()?;
+    let (requires_expected, csv_bom) = config::report_keys(&args.config.choice())?;
+    let targets = ReportTarget::all_named(&args.reporting.reports)?;
     let sheet = args.sheet.as_deref().map(SheetFile::named).transpose()?;
     let mut merged = report::read_and_merge(&args.sources)?;
     // A report of the first format does not say what its run required, so the config must.
     let is_first_format = merged.rows.iter().all(|row| row.scope.is_none());
-    if args.reporting.require_expected || (configured.require_expected && is_first_format) {
+    if args.reporting.require_expected || (requires_expected && is_first_format) {
         merged.require_expected();
     }
-    match gap(&merged, &args.sources) {
-        Some(gap) if args.partial => terminal.warn(&[gap]),
-        Some(gap) => {
-            return Err(
-                Error::new(gap).with_help("--partial takes the rows as they are".to_owned())
-            );
-        }
-        None => {}
+    let names: Vec<_> = args.sources.iter().map(|path| show::path(path)).collect();
+    let gap = if merged.rows.is_empty() {
+        Some(format!("there are no rows in {}", names.join(", ")))
+    } else {
+        merged.gap.clone()
+    };
+    if let Some(gap) = &gap
+        && !args.partial
+    {
+        return Err(Error::new(gap).with_help("--partial takes the rows as they are".to_owned()));
     }
 
-    let mut files = ReportFiles::create(&targets, args.reporting.csv_bom || configured.csv_bom)?;
-    let summary = Tallies::of(&merged.rows, merged.extent());
-    let mut results = Results::new(args.verbosity);
-    for row in merged.rows {
-        results.remember(&row);
-        terminal.lines(results.lines_for(&row, None));
-        files.push(row)?;
+    let mut summary = summarise(&merged);
+    let mut results = Results::new(summary.command, args.verbosity);
+    let listener = &mut |event: Event<'_>| match event {
+        Event::Warning(text) => terminal.warn(&[text.to_owned()]),
+        Event::Reported(row) => {
+            results.remember(row);
+            terminal.lines(results.lines_for(row, &|| None));
+        }
+        _ => {}
+    };
+    let mut reporter = Reporter::new(targets, args.reporting.csv_bom || csv_bom, listener)?;
+    reporter.open_reports()?;
+    reporter.tell(Event::Started(summary.command, Some(summary.tallies.cases)))?;
+    reporter.warn(gap.as_slice())?;
+    for row in &merged.rows {
+        reporter.tell(Event::Replayed(row)).and_then(|()| reporter.tell(Event::Reported(row)))?;
     }
-    files.finish(&summary)?;
-    let mut notes = report_notes(&targets);
     if let Some(sheet) = sheet {
-        sheet.write(&summary)?;
-        notes.push(format!("Sheet: {}", show::path(&sheet.path)));
+        sheet.write(&summary.tallies)?;
+        summary.note_written("Sheet", &sheet.path);
     }
-    results.conclude(Vec::new(), &summary, &notes, terminal);
-    Ok(Exit::success_if(summary.passed()))
+    let summary = reporter.finish(summary)?;
+    results.conclude(Vec::new(), &summary, terminal)
 }
 
-fn gap(merged: &Merged, sources: &[PathBuf]) -> Option<String> {
-    let names = || sources.iter().map(|path| show::path(path)).collect::<Vec<_>>().join(", ");
-    merged
-        .rows
-        .is_empty()
-        .then(|| format!("there are no rows in {}", names()))
-        .or(merged.gap.clone())
+/// The summary that the command which wrote the rows gave, as far as the rows can tell.
+fn summarise(merged: &Merged) -> Summary {
+    let (rows, extent) = (&merged.rows, merged.extent());
+    match rows
+        .first()
+        .and_then(|row| row.command())
+        .filter(|&command| rows.iter().all(|row| row.command() == Some(command)))
+    {
+        Some(Command::Verify) => {
+            let all = Tallies::of(rows, extent);
+            let facts = |tallies: &Vec<&report::Tally>| PackageFacts {
+                name: tallies[0].problem.clone(),
+                ..PackageFacts::default()
+            };
+            report::summarise_claims(rows, extent, all.by_problem().iter().map(facts).collect())
+        }
+        Some(Command::Grade) => report::summarise_grades(rows, extent),
+        _ => Summary::of_run(Tallies::of(rows, extent)),
+    }
 }

@@ -1,52 +1,36 @@
 //! Ending a command early, and in good order, when a signal asks for it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use super::Exit;
+use super::exit::Exit;
 use super::terminal::Terminal;
 use crate::error::{Error, Result, cause};
-use crate::exec::signals;
-use crate::workflow::Host;
+use crate::exec::{Cancel, CancelReason, Host, signals};
 
 pub struct Signals {
-    stop: Arc<AtomicBool>,
-    /// The number of the last signal, or 0.
-    received: Arc<AtomicUsize>,
+    pub cancel: Cancel,
     supervisor: PathBuf,
 }
 
 impl Signals {
     /// Until this is called there is nothing to tidy, so a signal simply ends the program.
     pub fn catch(terminal: &mut Terminal) -> Result<Self> {
-        let supervisor = std::env::current_exe().unwrap_or_else(|_| "caserun".into());
-        let caught = Self { stop: Arc::default(), received: Arc::default(), supervisor };
-        signals::catch(&caught.received, &caught.stop)
+        let cancel = Cancel::default();
+        signals::catch(&cancel.signal)
             .map_err(|error| Error::new(format!("cannot catch signals: {}", cause(&error))))?;
-        terminal.stop_waiting_after(caught.received.clone());
-        Ok(caught)
+        terminal.stop_waiting_after(cancel.signal.clone());
+        Ok(Self {
+            cancel,
+            supervisor: std::env::current_exe().unwrap_or_else(|_| "caserun".into()),
+        })
     }
 
     pub fn host(&self) -> Host<'_> {
-        Host { supervisor: &self.supervisor, stop: &self.stop }
-    }
-
-    /// Kills whatever runs, as a signal would.
-    pub fn stop_work(&self) {
-        self.stop.store(true, Ordering::Relaxed);
-    }
-
-    /// Lets new work start, unless a signal has come.
-    pub fn allow_work(&self) {
-        self.stop.store(false, Ordering::SeqCst);
-        if self.received.load(Ordering::SeqCst) != 0 {
-            self.stop_work();
-        }
+        Host { supervisor: &self.supervisor, cancel: &self.cancel }
     }
 
     pub fn interruption(&self) -> Option<Exit> {
-        let signal = self.received.load(Ordering::Relaxed);
-        (signal != 0).then_some(Exit::Interrupted { signal: signal as u8 })
+        let Some(CancelReason::Signal(signal)) = self.cancel.reason() else { return None };
+        Some(Exit::Interrupted { signal })
     }
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use console::style;
 
+use super::args;
+use super::exit::Exit;
 use super::terminal::Terminal;
-use super::{Exit, args};
 use crate::builtin::{self, Detail};
 use crate::config::values;
 use crate::error::{Context, Error, Result};

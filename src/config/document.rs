@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use toml::de::DeTable;
 use toml::{Spanned, Value};
 
 use super::file::{self, ConfigFile, LanguageTable, ProblemTable, Strings};
 use super::globs::Glob;
-use super::layer::TaskLayer;
+use super::problem_settings::ProblemSettings;
 use super::values;
 use crate::build::{Adjustment, Languages, Template};
 use crate::error::{Error, Result};
@@ -46,6 +47,15 @@ impl Document {
     /// `config.toml:7`.
     pub fn place(&self, span: Range<usize>) -> String {
         format!("{}:{}", show::path(&self.path), Pointer::new(self.text.as_bytes(), span).line)
+    }
+
+    /// The place of a key such as `["problem", "sum", "time_limit"]`, if the file has it.
+    pub fn place_of(&self, keys: &[&str]) -> Option<String> {
+        let (last, tables) = keys.split_last()?;
+        let root = DeTable::parse(&self.text).ok()?.into_inner();
+        let table =
+            tables.iter().try_fold(&root, |table, key| table.get(*key)?.get_ref().as_table())?;
+        Some(self.place(table.get_key_value(*last)?.0.span()))
     }
 
     pub fn error(&self, span: Range<usize>, rule: impl Into<String>) -> Error {
@@ -210,10 +220,10 @@ impl Document {
         Ok(languages)
     }
 
-    pub fn task_layer(&self, table: &ProblemTable) -> Result<TaskLayer> {
+    pub fn problem_settings(&self, table: &ProblemTable) -> Result<ProblemSettings> {
         let program = |command: &Option<_>| command.as_ref().map(|c| self.program(c)).transpose();
         let words = |words: &Option<_>| words.as_ref().map(|words| self.words(words)).transpose();
-        Ok(TaskLayer {
+        Ok(ProblemSettings {
             time_limit: self.optional(table.time_limit.as_ref(), values::time_limit)?,
             memory_limit: self.optional(table.memory_limit.as_ref(), values::size)?,
             output_limit: self.optional(table.output_limit.as_ref(), values::size)?,

@@ -25,15 +25,6 @@ pub struct ConfigFile {
     pub language: BTreeMap<Spanned<String>, LanguageTable>,
 }
 
-impl ConfigFile {
-    pub fn names_a_solver(&self) -> bool {
-        let mut tables = self.problem.values();
-        tables.any(|table| {
-            table.command.is_some() || table.source.is_some() || !table.solver.is_empty()
-        })
-    }
-}
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [language.NAME] table")]
 pub struct LanguageTable {

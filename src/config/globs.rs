@@ -1,6 +1,8 @@
 //! Globs over a case's path below the input folder. They match characters, not bytes, and take the
 //! composed and the decomposed form of a character as the same.
 
+use std::path::MAIN_SEPARATOR;
+
 use regex::{Regex, RegexBuilder};
 
 use crate::error::{Error, Result};
@@ -8,6 +10,7 @@ use crate::text::decode::composed;
 
 #[derive(Clone, Debug)]
 pub struct Glob {
+    written: String,
     /// From the input folder, so that one without a `/` starts with `**/`.
     pattern: String,
     regex: String,
@@ -25,11 +28,11 @@ impl Glob {
         let pattern = format!("{any_depth}{}{contents}", composed(anchored));
         let regex =
             translate(&pattern).map_err(|fault| format!("bad glob \"{written}\": {fault}"))?;
-        Ok(Self { pattern, regex })
+        Ok(Self { written: written.to_owned(), pattern, regex })
     }
 
     /// Text that is in every path that matches, if letter case is ignored. It can be empty.
-    pub fn landmark(&self) -> &str {
+    pub fn keyword(&self) -> &str {
         let simple = self.pattern.split(['{', '[', '\\']).next().unwrap_or_default();
         // Most paths have the same extension.
         let stem = simple.rsplit_once('.').map_or(simple, |(stem, _)| stem);
@@ -51,7 +54,7 @@ impl Glob {
     }
 
     /// A plain name such as `01` may also be a file's without its extension.
-    pub fn or_folder_or_stem(self) -> Self {
+    fn or_folder_or_stem(self) -> Self {
         self.followed_by(r"(?:/.*|\.[^/]*)?")
     }
 
@@ -144,29 +147,49 @@ fn literal(character: char) -> String {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Globs(Option<Regex>);
+pub struct Globs {
+    globs: Vec<Glob>,
+    /// Matches what any of them does. `None` if there are none.
+    regex: Option<Regex>,
+}
 
 impl Globs {
-    pub fn new(globs: &[Glob]) -> Result<Self> {
+    pub fn new(globs: Vec<Glob>) -> Result<Self> {
         let alternatives: Vec<_> = globs.iter().map(|glob| glob.regex.as_str()).collect();
         let regex = (!globs.is_empty()).then(|| {
             RegexBuilder::new(&format!("^(?:{})$", alternatives.join("|")))
                 .size_limit(1 << 28)
                 .build()
         });
-        regex
+        let regex = regex
             .transpose()
-            .map(Self)
-            .map_err(|_| Error::new("the globs are too many or too deeply nested"))
+            .map_err(|_| Error::new("the globs are too many or too deeply nested"))?;
+        Ok(Self { globs, regex })
+    }
+
+    /// Globs as `--filter` and `--hide` take them.
+    pub fn of_cases(words: &[String]) -> Result<Self> {
+        let parse =
+            |word: &String| Glob::parse(&word.replace(MAIN_SEPARATOR, "/")).map_err(Error::new);
+        Self::new(
+            words.iter().map(|word| Ok(parse(word)?.or_folder_or_stem())).collect::<Result<_>>()?,
+        )
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.globs.is_empty()
+    }
+
+    /// The globs, as they were written, of which `has_match` is false.
+    pub fn unmatched(&self, has_match: &dyn Fn(&Self) -> bool) -> Vec<&str> {
+        let is_unmatched =
+            |glob: &&Glob| Self::new(vec![(*glob).clone()]).is_ok_and(|one| !has_match(&one));
+        self.globs.iter().filter(is_unmatched).map(|glob| glob.written.as_str()).collect()
     }
 
     /// `*.in` also matches `A.IN`.
     pub fn matches(&self, path: &str) -> bool {
-        let Some(regex) = &self.0 else { return false };
+        let Some(regex) = &self.regex else { return false };
         let path = composed(path);
         let in_lower_case = |(stem, extension): (&str, &str)| {
             extension.bytes().any(|byte| byte.is_ascii_uppercase())
@@ -202,9 +225,9 @@ mod tests {
             ("{a,b{1,2}}.in", "b2.in", "b.in"),
             ("a+(1).in", "a+(1).in", "aa1.in"),
         ] {
-            let globs = Globs::new(&[Glob::parse(glob).unwrap()]).unwrap();
+            let globs = Globs::new(vec![Glob::parse(glob).unwrap()]).unwrap();
             assert!(globs.matches(matching) && !globs.matches(other), "{glob}");
-            assert!(composed(matching).contains(Glob::parse(glob).unwrap().landmark()), "{glob}");
+            assert!(composed(matching).contains(Glob::parse(glob).unwrap().keyword()), "{glob}");
         }
         assert!(["[a", "{a", "a}", "[z-a]"].iter().all(|glob| Glob::parse(glob).is_err()));
     }

@@ -11,13 +11,11 @@ use crate::text::near_miss;
 #[derive(Clone, Default)]
 pub struct Groups {
     pub groups: Vec<Group>,
-    /// One for each group.
-    members: Vec<Globs>,
+    /// For each group, the globs of its cases.
+    pub members: Vec<Globs>,
 }
 
 impl Groups {
-    pub(super) const NONE: Self = Self { groups: Vec::new(), members: Vec::new() };
-
     pub(super) fn read(document: &Document, tables: &[GroupTable]) -> Result<Self> {
         let mut read = Self::default();
         for (position, table) in tables.iter().enumerate() {
@@ -30,7 +28,7 @@ impl Groups {
                 return refuse("two groups have this name");
             }
             let globs = document.globs(&table.globs)?.into_iter().map(Glob::or_folder);
-            read.members.push(Globs::new(&globs.collect::<Vec<_>>())?);
+            read.members.push(Globs::new(globs.collect())?);
             read.groups.push(Group {
                 name,
                 position,
@@ -57,14 +55,9 @@ impl Groups {
         Ok(read)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.groups.is_empty()
-    }
-
-    /// A case counts in every group that matches one of its `names`.
-    pub fn of_case(&self, names: &[&str]) -> Grouping {
-        let holds =
-            |&position: &usize| names.iter().any(|name| self.members[position].matches(name));
-        Grouping::within(&self.groups, (0..self.groups.len()).filter(holds))
+    /// A case counts in every group for whose globs `matches` holds.
+    pub fn of_case(&self, matches: impl Fn(&Globs) -> bool) -> Grouping {
+        let positions = (0..self.groups.len()).filter(|&position| matches(&self.members[position]));
+        Grouping::within(&self.groups, positions)
     }
 }

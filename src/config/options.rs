@@ -1,34 +1,15 @@
 //! What a caller asks for. Whatever is set here beats the config.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::layer::TaskLayer;
-use super::settings::Reuse;
-use crate::model::{Program, Shard};
-
-#[derive(Clone, Debug, Default)]
-pub enum ConfigChoice {
-    /// `./config.toml`, if there is one.
-    Default,
-    File(PathBuf),
-    #[default]
-    None,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Purpose {
-    #[default]
-    Run,
-    Stress,
-    Verify,
-    Grade,
-}
+use super::problem_settings::ProblemSettings;
+use crate::model::{Command, Isolation, Program, Shard};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    pub purpose: Purpose,
+    pub command: Command,
     pub config: ConfigChoice,
-    /// Of cases, and in a run also of solutions.
+    /// The paths of cases. In a run, solutions may be among them.
     pub paths: Vec<PathBuf>,
     pub output: Option<PathBuf>,
     pub expected: Option<PathBuf>,
@@ -36,8 +17,10 @@ pub struct Options {
     pub jobs: Option<usize>,
     pub problem: Option<String>,
     pub solvers: Vec<Program>,
-    /// For every problem.
-    pub task: TaskLayer,
+    /// These apply to every problem.
+    pub settings: ProblemSettings,
+    /// What holds if no setting says how solutions are isolated.
+    pub default_isolation: Isolation,
     pub filters: Vec<String>,
     pub shard: Option<Shard>,
     pub reuse: Reuse,
@@ -47,4 +30,33 @@ pub struct Options {
     pub csv_bom: bool,
     pub no_cache: bool,
     pub no_package: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum ConfigChoice {
+    /// This file, if there is one.
+    IfPresent(PathBuf),
+    File(PathBuf),
+    #[default]
+    None,
+}
+
+impl ConfigChoice {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::IfPresent(path) | Self::File(path) => Some(path),
+            Self::None => None,
+        }
+    }
+}
+
+/// Which results of earlier runs are reused, as long as nothing that decided them has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reuse {
+    #[default]
+    Nothing,
+    /// Those that passed, as under `--failed`.
+    Passes,
+    /// Those that say something about the solver, failures too.
+    Verdicts,
 }

@@ -5,16 +5,15 @@ use aho_corasick::AhoCorasick;
 use super::document::Document;
 use super::file::{self, ConfigFile};
 use super::globs::{Glob, Globs};
-use super::tasks::Problems;
+use super::problems::{self, ProblemConfig};
 use super::values;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::ProblemName;
 use crate::text::decode::composed;
 
-/// Fewer are quicker to try one by one.
+/// With fewer rules than this, trying each in turn is quicker than an index.
 const MANY_RULES: usize = 16;
 
-#[derive(Clone)]
 pub struct Rules {
     rules: Vec<Rule>,
     index: Option<Index>,
@@ -23,7 +22,6 @@ pub struct Rules {
     pub named_extensions: Globs,
 }
 
-#[derive(Clone)]
 pub struct Rule {
     /// `None` matches every case.
     globs: Option<Globs>,
@@ -33,33 +31,29 @@ pub struct Rule {
 }
 
 /// Finds the few rules that are worth trying on a case.
-#[derive(Clone)]
+
 struct Index {
-    landmarks: AhoCorasick,
-    /// For each landmark, the position of its rule.
+    keywords: AhoCorasick,
+    /// For each keyword, the position of its rule.
     owners: Vec<usize>,
-    /// The positions of the rules that have a glob without a landmark.
+    /// The positions of the rules that have a glob without a keyword.
     always: Vec<usize>,
 }
 
 impl Index {
-    fn of(landmarks: Vec<(usize, String)>) -> Option<Self> {
+    fn of(keywords: Vec<(usize, String)>) -> Option<Self> {
         let (vague, telling): (Vec<_>, Vec<_>) =
-            landmarks.into_iter().partition(|(_, text)| text.is_empty());
+            keywords.into_iter().partition(|(_, text)| text.is_empty());
         let (owners, texts): (Vec<_>, Vec<_>) = telling.into_iter().unzip();
-        let landmarks = AhoCorasick::builder().ascii_case_insensitive(true).build(texts).ok()?;
-        Some(Self {
-            landmarks,
-            owners,
-            always: vague.into_iter().map(|(owner, _)| owner).collect(),
-        })
+        let keywords = AhoCorasick::builder().ascii_case_insensitive(true).build(texts).ok()?;
+        Some(Self { keywords, owners, always: vague.into_iter().map(|(owner, _)| owner).collect() })
     }
 
     /// In order.
     fn candidates(&self, case: &str) -> Vec<usize> {
         let case = composed(case);
         let found =
-            self.landmarks.find_overlapping_iter(&*case).map(|found| self.owners[found.pattern()]);
+            self.keywords.find_overlapping_iter(&*case).map(|found| self.owners[found.pattern()]);
         let mut positions: Vec<_> = self.always.iter().copied().chain(found).collect();
         positions.sort();
         positions
@@ -70,18 +64,17 @@ impl Rules {
     pub(super) fn read(
         document: &Document,
         file: &ConfigFile,
-        flag: Option<&str>,
-        problems: &mut Problems,
+        tables: &[ProblemConfig],
     ) -> Result<Self> {
         let mut rules = Vec::new();
         let mut extensions = Vec::new();
-        let mut landmarks = Vec::new();
+        let mut keywords = Vec::new();
         for table in &file.rule {
             let globs = document.globs(&table.globs)?;
-            let named = document.value(&table.problem, |name| Ok(values::problem_name(name)))?;
-            let problem = problems
-                .choose(named)
-                .map_err(|rule| document.error(table.problem.span(), rule))?;
+            let problem = document.value(&table.problem, |text| {
+                let name = values::problem_name(text);
+                problems::ensure_known(&name, tables).map(|()| name)
+            })?;
             let patterns: Vec<_> =
                 file::items(&table.globs).into_iter().map(|p| p.into_inner()).collect();
             let label = format!(
@@ -90,27 +83,16 @@ impl Rules {
                 patterns.join(", ")
             );
             let matches_all = globs.iter().any(Glob::matches_everything);
-            landmarks.extend(globs.iter().map(|glob| (rules.len(), glob.landmark().to_owned())));
+            keywords.extend(globs.iter().map(|glob| (rules.len(), glob.keyword().to_owned())));
             rules.push(Rule {
-                globs: (!matches_all).then(|| Globs::new(&globs)).transpose()?,
+                globs: (!matches_all).then(|| Globs::new(globs.clone())).transpose()?,
                 problem,
                 label,
             });
             extensions.extend(globs.into_iter().filter(Glob::names_an_extension));
         }
-        let only = flag.map(values::problem_name).or(rules.is_empty().then_some(ProblemName::Auto));
-        if let Some(named) = only {
-            let problem = problems.choose(named).map_err(Error::new)?;
-            rules = vec![Rule { globs: None, problem, label: String::new() }];
-        }
-        let index = (rules.len() >= MANY_RULES).then(|| Index::of(landmarks)).flatten();
-        Ok(Self { rules, index, named_extensions: Globs::new(&extensions)? })
-    }
-
-    /// Every case is of `problem`.
-    pub fn replaced_by(&self, problem: ProblemName) -> Self {
-        let rules = vec![Rule { globs: None, problem, label: String::new() }];
-        Self { rules, index: None, named_extensions: self.named_extensions.clone() }
+        let index = (rules.len() >= MANY_RULES).then(|| Index::of(keywords)).flatten();
+        Ok(Self { rules, index, named_extensions: Globs::new(extensions)? })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Rule> {
@@ -132,7 +114,8 @@ impl Rules {
         self.rules.iter().position(|rule| rule.globs.is_none()).unwrap_or(self.rules.len())
     }
 
-    pub(super) fn unreachable(&self) -> impl Iterator<Item = String> {
+    /// A warning for each rule that comes after one which takes every case.
+    pub fn unreachable(&self) -> impl Iterator<Item = String> {
         let shadowed = self.rules.iter().skip(self.first_catch_all() + 1);
         shadowed
             .map(|rule| format!("{} can never match: an earlier rule takes every case", rule.label))

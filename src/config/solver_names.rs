@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::settings::ReportTarget;
+use super::reports::ReportTarget;
 use crate::build::script_of;
 use crate::model::{Claim, Method, Program, Solver};
 
@@ -21,13 +21,20 @@ impl From<Program> for Unnamed {
     }
 }
 
+pub fn name_programs(programs: Vec<Program>) -> Vec<Solver> {
+    name_all(programs.into_iter().map(Unnamed::from).collect())
+}
+
+/// If there are several solvers, each gets a folder for its outputs.
 pub fn name_all(solvers: Vec<Unnamed>) -> Vec<Solver> {
+    let are_several = solvers.len() > 1;
     let taken: Vec<_> = solvers.iter().filter_map(|solver| solver.name.as_deref()).collect();
     let nameless = solvers.iter().filter(|solver| solver.name.is_none()).map(|s| &s.program);
     let mut names = choose(&nameless.collect::<Vec<_>>(), &taken).into_iter();
     let named = solvers.into_iter().map(|Unnamed { name, program, claim }| {
         let name = name.or_else(|| names.next()).unwrap_or_default();
-        Solver { claim, ..Solver::new(name, Method::Program(program)) }
+        let solver = Solver { claim, ..Solver::new(name, Method::Program(program)) };
+        if are_several { solver.with_folder() } else { solver }
     });
     named.collect()
 }
@@ -49,14 +56,17 @@ pub fn is_valid(name: &str) -> bool {
 fn choose(programs: &[&Program], taken: &[&str]) -> Vec<String> {
     let options: Vec<_> = programs.iter().map(|program| candidates(program)).collect();
     let mut used: Vec<_> = taken.iter().map(|name| name.to_lowercase()).collect();
-    let name_of = |own: &[String; 4]| {
+    let name_of = |choices: &[String; 4]| {
         let is_free = |name: &String| is_valid(name) && !used.contains(&name.to_lowercase());
         let is_distinct = |level: &usize| {
-            options.iter().filter(|other| other[*level].eq_ignore_ascii_case(&own[*level])).count()
+            options
+                .iter()
+                .filter(|other| other[*level].eq_ignore_ascii_case(&choices[*level]))
+                .count()
                 == 1
         };
-        let distinct = (0..own.len()).filter(is_distinct).map(|level| own[level].clone());
-        let stem = if own[0].is_empty() { "solver" } else { &own[0] };
+        let distinct = (0..choices.len()).filter(is_distinct).map(|level| choices[level].clone());
+        let stem = if choices[0].is_empty() { "solver" } else { &choices[0] };
         let numbered = (1..).map(|number| format!("{stem}-{number}"));
         let name = distinct.chain(numbered).find(is_free).unwrap_or_default();
         used.push(name.to_lowercase());

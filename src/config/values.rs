@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::builtin;
-use crate::model::{Fold, ProblemName, Program, Score, Shard};
+use crate::model::{FileNames, Fold, ProblemName, Program, Score, Shard};
 use crate::text::near_miss;
 
 type Parsed<T> = Result<T, String>;
@@ -90,6 +90,10 @@ pub fn source(path: &str) -> Parsed<Program> {
     if path.is_empty() { Err("the path is empty".to_owned()) } else { Ok(Program::source(path)) }
 }
 
+pub fn jobs(text: &str) -> Parsed<usize> {
+    text.parse().map_err(|_| "jobs must be a whole number; 0 means every core".to_owned())
+}
+
 pub fn passes(text: &str) -> Parsed<u32> {
     text.parse().ok().filter(|&passes| passes > 0).ok_or("write a whole number from 1".to_owned())
 }
@@ -111,13 +115,6 @@ pub fn fold(text: &str) -> Parsed<Fold> {
         "min" => Ok(Fold::Min),
         _ => Err(format!("unknown scoring `{text}`; {}", near_miss(text, ["all", "sum", "min"]))),
     }
-}
-
-/// `None` is the standard stream.
-#[derive(Clone, Debug)]
-pub struct FileNames {
-    pub input: Option<String>,
-    pub output: Option<String>,
 }
 
 /// `NAME`, or `IN:OUT` with either left empty for the standard stream.

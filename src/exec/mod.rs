@@ -3,6 +3,7 @@
 //! [`Executor`] is the one seam: judging knows nothing else about processes. `limit` decides when a
 //! program must stop, on every system, and only `os` knows which system this is.
 
+mod cancel;
 mod limit;
 mod os;
 mod pair;
@@ -14,8 +15,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
-use std::sync::atomic::AtomicBool;
 
+pub use cancel::{Cancel, CancelReason};
 pub use os::{
     Gap, confinement_gap, ensure_executable, serve, signals, start_in_background, stdout_has_room,
     thread_cpu_time,
@@ -33,8 +34,7 @@ pub const SUPERVISE: &str = concat!("--supervise-", env!("CARGO_PKG_VERSION"));
 pub struct Host<'a> {
     /// The caserun program, to supervise other programs.
     pub supervisor: &'a Path,
-    /// Once set, whatever runs is killed, and nothing more is started.
-    pub stop: &'a AtomicBool,
+    pub cancel: &'a Cancel,
 }
 
 pub trait Executor {

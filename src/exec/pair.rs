@@ -5,14 +5,14 @@
 
 use std::io::{self, sink};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::thread::{self, Scope};
 use std::time::Duration;
 
 use super::limit::{Activity, IdleClock, SAMPLE_INTERVAL};
 use super::os::Launcher;
 use super::wires::{Transcript, Wire};
-use super::{Failure, Launch, News, Pair, PairFinish, Side, Streams};
+use super::{Cancel, Failure, Launch, News, Pair, PairFinish, Side, Streams};
 use crate::error::cause;
 use crate::model::{Exceeded, Finish};
 
@@ -25,7 +25,7 @@ const SAMPLES_OF_SLEEP: usize = 30;
 
 type Step<T> = Result<T, (Side, Failure)>;
 
-pub fn run(launchers: [&mut Launcher; 2], pair: Pair<'_>, stop: &AtomicBool) -> Step<PairFinish> {
+pub fn run(launchers: [&mut Launcher; 2], pair: Pair<'_>, cancel: &Cancel) -> Step<PairFinish> {
     let Pair { solver, interactor, is_content, dialogue } = pair;
     let transcript = dialogue.map(|text| Mutex::new(Transcript::new(text)));
     thread::scope(|scope| {
@@ -40,7 +40,7 @@ pub fn run(launchers: [&mut Launcher; 2], pair: Pair<'_>, stop: &AtomicBool) -> 
         };
         talk.interactor.start(&talk.solver.voice)?;
         talk.solver.start(&talk.interactor.voice)?;
-        talk.watch(scope, is_content, stop)
+        talk.watch(scope, is_content, cancel)
     })
 }
 
@@ -56,10 +56,10 @@ impl<'scope> Talk<'_, 'scope> {
         &mut self,
         scope: &'scope Scope<'scope, '_>,
         is_content: &dyn Fn(&Finish) -> bool,
-        stop: &AtomicBool,
+        cancel: &Cancel,
     ) -> Step<PairFinish> {
         loop {
-            if stop.load(Ordering::Relaxed) {
+            if cancel.is_requested() {
                 return Err((Side::Solver, Failure::Stopped));
             }
             self.solver.launcher.wait_with(self.interactor.launcher, SAMPLE_INTERVAL);

@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::thread::sleep;
 use std::time::Duration;
 
 use super::os::Launcher;
-use super::{Executor, Failure, Host, Launch, News, Pair, PairFinish, Side, Streams, pair};
+use super::{Cancel, Executor, Failure, Host, Launch, News, Pair, PairFinish, Side, Streams, pair};
 use crate::model::{Exit, Finish};
 
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(20);
@@ -16,7 +16,7 @@ pub struct Processes<'a> {
     launcher: Launcher,
     /// For an interactor.
     second_launcher: Launcher,
-    stop: &'a AtomicBool,
+    cancel: &'a Cancel,
 }
 
 impl<'a> Processes<'a> {
@@ -24,12 +24,12 @@ impl<'a> Processes<'a> {
         Self {
             launcher: Launcher::new(host.supervisor),
             second_launcher: Launcher::new(host.supervisor),
-            stop: host.stop,
+            cancel: host.cancel,
         }
     }
 
     fn is_stopped(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
+        self.cancel.is_requested()
     }
 
     fn run_alone(
@@ -57,10 +57,8 @@ impl<'a> Processes<'a> {
             Ok(finish) => is_ending_signal(&finish.exit),
             Err(failure) => matches!(failure, Failure::SupervisorLost),
         };
-        for _ in 0..if looks_signalled { 15 } else { 0 } {
-            if !self.is_stopped() {
-                sleep(STOP_CHECK_INTERVAL);
-            }
+        if looks_signalled {
+            (0..15).take_while(|_| !self.is_stopped()).for_each(|_| sleep(STOP_CHECK_INTERVAL));
         }
         !result.is_ok_and(Finish::is_success) && self.is_stopped()
     }
@@ -89,7 +87,7 @@ impl Executor for Processes<'_> {
     }
 
     fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)> {
-        let result = pair::run([&mut self.launcher, &mut self.second_launcher], pair, self.stop);
+        let result = pair::run([&mut self.launcher, &mut self.second_launcher], pair, self.cancel);
         let is_interrupted = match &result {
             Ok(both) => [&both.solver, &both.interactor].iter().any(|f| self.is_interrupted(Ok(f))),
             Err((_, failure)) => self.is_interrupted(Err(failure)),

@@ -69,9 +69,11 @@ impl PendingFile {
         Ok(())
     }
 
-    /// Puts the file in place, unless something has that name.
-    pub fn add(self) -> io::Result<()> {
-        Ok(self.aside.persist_noclobber(&self.target)?)
+    /// Writes a new file, whole or not at all, unless something has that name.
+    pub fn add_new(path: &Path, content: &[u8]) -> io::Result<()> {
+        let mut file = Self::create(path)?;
+        file.write_all(content)?;
+        Ok(file.aside.persist_noclobber(path)?)
     }
 }
 

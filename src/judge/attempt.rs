@@ -5,18 +5,18 @@ use std::io::sink;
 use std::path::Path;
 
 use super::helper::Assessment;
-use super::{Judge, Step, open_file, unreadable};
+use super::{Judge, LoadedCase, Step, open_file, unreadable};
 use crate::build::Runnable;
 use crate::exec::Launch;
 use crate::fs::{self, Blob};
-use crate::model::{Clipped, Exceeded, Exit, Finish, Limits, Setup, Task};
+use crate::model::{Clipped, Exceeded, Exit, Finish, Limits};
 use crate::store::{Output, Sink};
 
 /// All that one run needs.
 #[derive(Clone, Copy)]
 pub(super) struct Turn<'a> {
-    pub task: &'a Task,
-    pub setup: &'a Setup,
+    pub case: &'a LoadedCase<'a>,
+    pub is_confined: bool,
     pub program: &'a Runnable,
     pub limits: Limits,
     pub input: Blob<'a>,
@@ -45,7 +45,7 @@ impl Judge<'_> {
         dialogue: Option<&mut Clipped>,
     ) -> Step<Attempt> {
         let launch = self.solver_launch(turn)?;
-        let mut attempt = match &turn.task.interactor {
+        let mut attempt = match turn.case.problem.interactor() {
             Some(interactor) => self.interact(turn, &launch, interactor, dialogue)?,
             None => self.run_alone(turn, &launch)?,
         };
@@ -61,29 +61,32 @@ impl Judge<'_> {
     }
 
     fn solver_launch(&self, turn: &Turn<'_>) -> Step<Launch> {
-        let Turn { task, setup, program, limits, input, pass, .. } = *turn;
-        let arguments = setup.arguments.iter().map(OsString::from).collect();
-        if !program.is_source() && !task.is_private() && pass == 1 {
-            return Ok(program.launch(arguments, limits, None));
-        }
-        let folder = self.in_scratch(self.scratch.empty_folder("solver"))?;
-        if let Some(files) = &setup.files {
+        let Turn { case, is_confined, program, limits, input, pass, .. } = *turn;
+        let is_private =
+            program.is_source() || case.problem.needs_private_folder(case.extra) || pass > 1;
+        let folder =
+            self.in_scratch(is_private.then(|| self.scratch.empty_folder("solver")).transpose())?;
+        let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
+        launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
+        let Some(folder) = folder else { return Ok(launch) };
+        if let Some(files) = &case.extra.files {
             self.in_scratch(fs::copy_tree(files, &folder))?;
         }
-        if let Some(name) = &setup.input_file {
+        if let Some(name) = &case.problem.files().input {
             self.in_scratch(fs::copy(input, &folder.join(name)))?;
         }
-        let writes_files = setup.output_file.is_some() || setup.confine;
+        let writes_files = case.problem.files().output.is_some() || is_confined;
         Ok(Launch {
-            confinement: setup.confine.then(|| program.confinement(&folder)),
+            confinement: is_confined.then(|| program.confinement(&folder)),
             largest_file: writes_files.then_some(limits.output.saturating_add(1)),
-            ..program.launch(arguments, limits, Some(&folder))
+            ..launch
         })
     }
 
     fn run_alone(&mut self, turn: &Turn<'_>, launch: &Launch) -> Step<Attempt> {
-        let input = turn.setup.input_file.is_none().then(|| open_file(turn.input)).transpose()?;
-        let Some(name) = &turn.setup.output_file else {
+        let files = turn.case.problem.files();
+        let input = files.input.is_none().then(|| open_file(turn.input)).transpose()?;
+        let Some(name) = &files.output else {
             let mut output = Sink::new(self.scratch);
             let finish = self.execute(turn.program, launch, input, &mut output)?;
             return Ok(Attempt::new(finish, output.finish()));

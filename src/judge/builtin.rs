@@ -7,7 +7,7 @@ use super::Step;
 use crate::builtin::{self, Detail};
 use crate::exec::thread_cpu_time;
 use crate::fs::Loaded;
-use crate::model::{Cause, Role, Task, Usage};
+use crate::model::{Cause, Problem, Role, Usage};
 use crate::text::show;
 
 /// On Windows, work that is shorter than a tick of the processor clock reads as none.
@@ -18,19 +18,20 @@ pub struct Solved {
     pub usage: Usage,
 }
 
-pub fn solve(task: &Task, input: Loaded<'_>) -> Step<Solved> {
-    let bytes = input.bytes.ok_or_else(|| Cause::InvalidInput(builtin::too_large(task.relaxed)))?;
-    let problem = task.builtin().map(builtin::get);
+/// `role` is the part that it plays: the solver, or the reference for other solvers.
+pub fn solve(problem: &Problem, input: Loaded<'_>, role: Role) -> Step<Solved> {
+    let bytes =
+        input.bytes.ok_or_else(|| Cause::InvalidInput(builtin::too_large(problem.relaxed)))?;
+    let named = problem.builtin().map(builtin::get);
     let start = Instant::now();
     // Reading the processor clock twice takes longer than a small case does.
-    let cpu_start = task.builtin_time_limit.and_then(|_| thread_cpu_time());
-    let result = without_panic(|| builtin::solve(problem, bytes, task.relaxed, Detail::Answer));
+    let cpu_start = problem.builtin_time_limit().and_then(|_| thread_cpu_time());
+    let result = without_panic(|| builtin::solve(named, bytes, problem.relaxed, Detail::Answer));
     let cpu = cpu_start.and_then(|start| thread_cpu_time()?.checked_sub(start));
     let wall = start.elapsed();
     let cpu = cpu.map(|cpu| if cpu.is_zero() { wall.min(LONGEST_TICK) } else { cpu });
     let usage = Usage { wall, cpu, memory: None, exit: None };
 
-    let role = if task.has_solver_programs() { Role::Reference } else { Role::Solver };
     let (_, output) = result
         .map_err(|message| Cause::Panicked { role, message })?
         .map_err(Cause::InvalidInput)?;

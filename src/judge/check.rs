@@ -4,13 +4,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::helper::{Assessment, Call, in_brief};
-use super::{Halt, Judge, ReadyCase, Step, evidence, unreadable};
+use super::{Halt, Judge, LoadedCase, ReadyCase, Step, evidence, unreadable};
 use crate::check::protocol::{self, Files, Said};
 use crate::check::{Difference, compare};
 use crate::fs::Blob;
 use crate::model::{
-    Cause, CheckerSpec, Clipped, Comparison, Earned, Fault, Helper, Outcome, Role, Ruling, Solver,
-    Task,
+    Cause, Checker, Clipped, Comparison, Earned, Fault, Helper, Outcome, Role, Ruling, Solver,
 };
 use crate::store::Output;
 use crate::text::show;
@@ -55,27 +54,29 @@ impl Judge<'_> {
         output: &Output,
         stderr: &Clipped,
     ) -> Step<Checked> {
-        let task = ready.case.task;
+        let LoadedCase { problem, extra, .. } = ready.case;
         let (Some(answer), Some(answer_file)) =
             (ready.answer_for(solver), ready.answer_file_for(solver))
         else {
             return Ok(Outcome::new(Ruling::Unchecked).into());
         };
         let plain = |role, said| Assessment { role, said, words: Vec::new() };
-        let assessment = match &task.checker {
-            CheckerSpec::Comparison(how) => match difference(*how, answer, output)? {
-                Some(outcome) => return Ok(outcome.into()),
-                None => plain(Role::Checker, Said::Valid(None)),
-            },
-            CheckerSpec::Program(checker) => {
+        let assessment = match &problem.checker {
+            Checker::Comparison(how) => {
+                match difference(how.with_rules(extra.token_rules), answer, output)? {
+                    Some(outcome) => return Ok(outcome.into()),
+                    None => plain(Role::Checker, Said::Valid(None)),
+                }
+            }
+            Checker::Program(checker) => {
                 let files = self.files(input, output.blob(), answer_file, pass)?;
-                let call = self.call_sparing_files(checker, &files)?;
+                let call = self.call_sparing_files(checker, &files, &extra.checker_arguments)?;
                 call.assessment(Role::Checker, checker, &files, output.start())
             }
-            CheckerSpec::OwnScore => plain(Role::Solver, protocol::score_line(&stderr.to_bytes())),
-            CheckerSpec::Interactor => return Ok(Outcome::new(Ruling::Unchecked).into()),
+            Checker::OwnScore => plain(Role::Solver, protocol::score_line(&stderr.to_bytes())),
+            Checker::Interactor => return Ok(Outcome::new(Ruling::Unchecked).into()),
         };
-        Ok(ruling_on(assessment, task, solver))
+        Ok(ruling_on(assessment, &ready.case, solver))
     }
 
     pub(super) fn feedback_folder(&self) -> PathBuf {
@@ -101,24 +102,26 @@ impl Judge<'_> {
         })
     }
 
-    /// Runs a checker once, with these of the user's `arguments`, and in `folder` if one is given.
+    /// Runs a checker once, with the user's `arguments` and then the case's, in `folder` if one is given.
     pub(super) fn call_checker(
         &mut self,
         checker: &Helper,
         files: &Files,
         arguments: &[OsString],
+        of_case: &[String],
         folder: Option<&Path>,
     ) -> Step<Call> {
         let program = self.runnable(&checker.program)?;
         let arguments = [&protocol::arguments(checker.protocol, files), arguments].concat();
         let mut launch = self.helper_launch(program, arguments, checker.time_limit)?;
+        launch.arguments.extend(of_case.iter().map(OsString::from));
         launch.folder = folder.map(OsString::from).or(launch.folder);
         let reads_output = protocol::reads_output_from_stdin(checker.protocol);
         self.call(program, &launch, reads_output.then_some(Blob::File(&files.output)))
     }
 }
 
-pub(super) fn ruling_on(assessment: Assessment, task: &Task, solver: &Solver) -> Checked {
+pub(super) fn ruling_on(assessment: Assessment, case: &LoadedCase<'_>, solver: &Solver) -> Checked {
     let Assessment { role, said, words } = assessment;
     let failed =
         |fault| Outcome::new(Cause::HelperFailed { role, fault, message: in_brief(&words) });
@@ -127,7 +130,7 @@ pub(super) fn ruling_on(assessment: Assessment, task: &Task, solver: &Solver) ->
         Said::NextPass => return Checked::NextPass,
         Said::Nothing(fault) => failed(fault),
         Said::Wrong => rejected(),
-        Said::Valid(award) => match task.worth.earned(award) {
+        Said::Valid(award) => match case.extra.worth.unwrap_or(case.problem.worth).earned(award) {
             Ok(Earned::Full(mark)) => Outcome { mark, ..Outcome::new(Ruling::Accepted) },
             Ok(Earned::Part(mark)) => {
                 Outcome { mark: Some(mark), ..Outcome::new(Cause::Partial(in_brief(&words))) }
@@ -136,7 +139,7 @@ pub(super) fn ruling_on(assessment: Assessment, task: &Task, solver: &Solver) ->
             Err(misfit) => failed(Fault::Score(misfit)),
         },
     };
-    if solver.claim.is_about_messages() {
+    if solver.claim_on(case.path).is_about_messages() {
         outcome.evidence_mut().remark = show::one_line(&words, LONGEST_REMARK);
     }
     outcome.into()

@@ -27,7 +27,8 @@ impl Judge<'_> {
         let program = self.runnable(&interactor.program)?;
         let mut arguments = protocol::arguments(interactor.protocol, &files);
         arguments.extend(interactor.arguments.iter().map(OsString::from));
-        let launch = self.helper_launch(program, arguments, interactor.time_limit)?;
+        let mut launch = self.helper_launch(program, arguments, interactor.time_limit)?;
+        launch.arguments.extend(turn.case.extra.checker_arguments.iter().map(OsString::from));
 
         let assessment_of = |finish: &Finish| {
             Call::new(finish.clone(), Vec::new().into()).assessment(

@@ -1,9 +1,11 @@
 //! The first step: read a case's files.
 
+use std::path::Path;
+
 use super::{Step, unreadable};
 use crate::builtin;
-use crate::fs::Loaded;
-use crate::model::{Case, Cause, ProblemName, Task, TaskId, Tasks};
+use crate::fs::{Blob, Loaded};
+use crate::model::{Case, CaseExtra, Cause, Problem, ProblemName};
 
 /// A longer file is streamed, unless a built-in solver must parse it.
 const HELD_IN_MEMORY: u64 = 1 << 20;
@@ -18,40 +20,37 @@ pub struct Buffers {
 #[derive(Clone, Copy)]
 pub struct LoadedCase<'a> {
     pub name: &'a str,
-    /// Under `auto`, that of the problem that the input turned out to be.
-    pub task_id: TaskId,
-    pub task: &'a Task,
+    pub path: &'a Path,
+    /// Under `auto`, the problem that the input turned out to be, and that problem's position.
+    pub problem: &'a Problem,
+    pub position: usize,
+    pub extra: &'a CaseExtra,
     pub input: Loaded<'a>,
     pub answer: Option<Loaded<'a>>,
 }
 
+/// `input` is the case's input, which the caller has made if it is not stored.
 pub fn load<'a>(
-    tasks: &'a Tasks,
+    problems: &'a [Problem],
     case: &Case<'a>,
+    input: Blob<'a>,
     buffers: &'a mut Buffers,
 ) -> Step<LoadedCase<'a>> {
-    let task = &tasks[case.task];
+    let problem = &problems[case.problem];
     let most =
-        if task.is_parsed() { builtin::max_input_size(task.relaxed) } else { HELD_IN_MEMORY };
-    let input = case
-        .input
-        .load(most, &mut buffers.input)
-        .map_err(|error| unreadable(case.input, &error))?;
-    let recognised = match (&task.problem, input.bytes) {
+        if problem.is_parsed() { builtin::max_input_size(problem.relaxed) } else { HELD_IN_MEMORY };
+    let input = input.load(most, &mut buffers.input).map_err(|error| unreadable(input, &error))?;
+    let recognised = match (&problem.name, input.bytes) {
         (ProblemName::Unmatched, _) => return Err(Cause::NoRule.into()),
-        (ProblemName::Auto, Some(bytes)) => builtin::recognise(bytes)
-            .and_then(|builtin| tasks.find(&ProblemName::Builtin(builtin.statement.id))),
+        (ProblemName::Auto, Some(bytes)) => builtin::recognise(bytes).and_then(|builtin| {
+            problems.iter().position(|other| other.builtin() == Some(builtin.statement.id))
+        }),
         _ => None,
     };
     let answer = case.answer.map(|answer| {
         answer.load(HELD_IN_MEMORY, &mut buffers.answer).map_err(|error| unreadable(answer, &error))
     });
-    let task_id = recognised.unwrap_or(case.task);
-    Ok(LoadedCase {
-        name: case.name,
-        task_id,
-        task: &tasks[task_id],
-        input,
-        answer: answer.transpose()?,
-    })
+    let (position, answer) = (recognised.unwrap_or(case.problem), answer.transpose()?);
+    let Case { name, path, extra, .. } = *case;
+    Ok(LoadedCase { name, path, problem: &problems[position], position, extra, input, answer })
 }

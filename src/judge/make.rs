@@ -7,9 +7,10 @@ use std::time::Duration;
 use super::attempt::Turn;
 use super::helper::{failure_of, in_brief};
 use super::{Judge, LoadedCase, Step, unreadable};
+use crate::builtin::{self, suite};
 use crate::check::protocol::Said;
 use crate::fs::{Blob, Digest};
-use crate::model::{Cause, Fault, Generator, Limits, Program, Role, Setup};
+use crate::model::{Cause, Fault, Generator, Limits, Program, Role};
 use crate::store::{MadeFile, Output};
 
 /// A reference is often a slow and simple program, so it is not held to the problem's limit.
@@ -19,7 +20,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 #[derive(Clone, Copy)]
 pub struct MadeFiles<'a> {
     pub output_folder: &'a Path,
-    /// Otherwise they are made afresh.
+    /// If false, a file that an earlier run has made is made again.
     pub are_trusted: bool,
 }
 
@@ -42,7 +43,15 @@ impl Made {
 impl Judge<'_> {
     /// The input of the case called `case`.
     pub fn generate(&mut self, case: &str, generator: &Generator) -> Step<Made> {
-        let Generator { program, arguments, file_names } = generator;
+        let (program, arguments, file_names) = match generator {
+            Generator::Program { program, arguments, file_names } => {
+                (program, arguments, file_names)
+            }
+            &Generator::Builtin { problem, seed, size } => {
+                let input = suite::draw(builtin::get(problem), seed, size);
+                return Ok(Made::Temporary(input.into_bytes().into()));
+            }
+        };
         self.remembered(
             case,
             "in",
@@ -71,16 +80,16 @@ impl Judge<'_> {
     }
 
     pub(super) fn make_answer(&mut self, case: &LoadedCase<'_>, reference: &Program) -> Step<Made> {
-        let task = case.task;
+        let problem = case.problem;
         let input = case.input.digest().map_err(|error| unreadable(case.input.blob, &error))?;
-        let interactor = task.interactor.as_ref().map(|interactor| &interactor.program);
+        let interactor = problem.interactor().map(|interactor| &interactor.program);
         let makers: Vec<_> = [reference].into_iter().chain(interactor).collect();
-        let setup = Setup { confine: false, ..task.setup.clone() };
-        self.remembered(case.name, "ans", &makers, input.then(Digest::of_value(&setup)), |judge| {
-            let time = TIME_LIMIT.max(task.limits.time);
+        let manner = Digest::of_value(&(problem.files(), &case.extra.arguments));
+        self.remembered(case.name, "ans", &makers, input.then(manner), |judge| {
+            let time = TIME_LIMIT.max(problem.limits.time);
             let turn = Turn {
-                task,
-                setup: &setup,
+                case,
+                is_confined: false,
                 program: judge.runnable(reference)?,
                 limits: Limits::for_helper(time),
                 input: case.input.blob,

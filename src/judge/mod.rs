@@ -39,7 +39,7 @@ use crate::text::show;
 
 /// One worker's means of judging.
 pub struct Judge<'a> {
-    executor: Box<dyn Executor + 'a>,
+    executor: &'a mut dyn Executor,
     programs: &'a Programs,
     scratch: &'a Scratch,
     /// Where made inputs and answers are remembered, if anywhere.
@@ -103,12 +103,13 @@ impl Stop {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(executor: impl Executor + 'a, programs: &'a Programs, scratch: &'a Scratch) -> Self {
-        Self { executor: Box::new(executor), programs, scratch, made_files: None }
-    }
-
-    pub fn remembering_in(self, made_files: MadeFiles<'a>) -> Self {
-        Self { made_files: Some(made_files), ..self }
+    pub fn new(
+        executor: &'a mut dyn Executor,
+        programs: &'a Programs,
+        scratch: &'a Scratch,
+        made_files: Option<MadeFiles<'a>>,
+    ) -> Self {
+        Self { executor, programs, scratch, made_files }
     }
 
     fn runnable(&self, program: &Program) -> Step<&'a Runnable> {

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 
 use super::builtin::{self, Solved};
 use super::helper::{failure_of, in_brief};
-use super::{Judge, LoadedCase, Made, MadeFiles, Step};
+use super::{Judge, LoadedCase, Made, Step};
 use crate::fs::Blob;
-use crate::model::{Cause, CheckerSpec, Exit, Helper, Method, Role, Solver, Validator};
+use crate::model::{Cause, Checker, Exit, Helper, Method, Role, Solver, Validator};
 
 /// A case that is fit to be solved.
 pub struct ReadyCase<'a> {
@@ -18,33 +18,37 @@ pub struct ReadyCase<'a> {
 }
 
 impl Judge<'_> {
-    pub fn prepare<'a>(&mut self, case: LoadedCase<'a>) -> Step<ReadyCase<'a>> {
-        let task = case.task;
-        self.validate(&task.validators, case.input.blob)?;
-        let solved = task.is_parsed().then(|| builtin::solve(task, case.input)).transpose()?;
-        let is_wanted = case.answer.is_none() && task.checker != CheckerSpec::OwnScore;
-        let reference = task.reference.as_ref().filter(|_| is_wanted);
-        let made_answer = reference.map(|program| self.make_answer(&case, program)).transpose()?;
+    /// `builtin_role` is the part that a built-in solver plays, if the problem has one.
+    pub fn prepare<'a>(&mut self, case: LoadedCase<'a>, builtin_role: Role) -> Step<ReadyCase<'a>> {
+        let problem = case.problem;
+        self.validate(&case)?;
+        let solve = || builtin::solve(problem, case.input, builtin_role);
+        let solved = problem.is_parsed().then(solve).transpose()?;
+        let made_answer = match &problem.reference {
+            Some(reference) if case.answer.is_none() && problem.checker != Checker::OwnScore => {
+                Some(self.make_answer(&case, reference)?)
+            }
+            _ => None,
+        };
         Ok(ReadyCase { case, solved, made_answer })
     }
 
-    /// The same, without trusting an answer that the reference has made before.
-    pub fn prepare_afresh<'a>(&mut self, case: LoadedCase<'a>) -> Step<ReadyCase<'a>> {
-        let made_files = self.made_files;
-        self.made_files =
-            made_files.map(|made_files| MadeFiles { are_trusted: false, ..made_files });
-        let ready = self.prepare(case);
-        self.made_files = made_files;
-        ready
+    /// From now on, an answer that the reference has made before is made again.
+    pub fn distrust_made_files(&mut self) {
+        self.made_files.iter_mut().for_each(|files| files.are_trusted = false);
     }
 
     /// Fails unless every validator accepts the input.
-    pub fn validate(&mut self, validators: &[Validator], input: Blob<'_>) -> Step<()> {
-        for Validator { program, arguments, valid_codes } in validators {
+    fn validate(&mut self, case: &LoadedCase<'_>) -> Step<()> {
+        for Validator { name, program, valid_codes } in &case.problem.validators {
+            let arguments = case.extra.validators.as_ref().map(|named| named.get(name));
+            if arguments == Some(None) {
+                continue;
+            }
             let program = self.runnable(program)?;
-            let arguments = arguments.iter().map(OsString::from).collect();
-            let launch = self.helper_launch(program, arguments, Helper::DEFAULT_TIME_LIMIT)?;
-            let call = self.call(program, &launch, Some(input))?;
+            let mut launch = self.helper_launch(program, Vec::new(), Helper::DEFAULT_TIME_LIMIT)?;
+            launch.arguments.extend(arguments.flatten().into_iter().flatten().map(OsString::from));
+            let call = self.call(program, &launch, Some(case.input.blob))?;
             match (call.finish.exceeded, &call.finish.exit) {
                 (None, Exit::Code(code)) if valid_codes.contains(code) => {}
                 // Many validators reject by a failed assertion, so a crash is a rejection too.
@@ -77,11 +81,11 @@ impl ReadyCase<'_> {
     /// What `solver` is held to: the expected file, or else what the reference or the built-in
     /// solver has made.
     pub fn answer_for(&self, solver: &Solver) -> Option<Blob<'_>> {
-        let solved = self.solved.as_ref().filter(|_| solver.method != Method::Builtin);
+        let solved = if solver.method == Method::Builtin { None } else { self.solved.as_ref() };
         (self.case.answer.map(|answer| answer.content()))
             .or(self.made_answer.as_ref().map(Made::blob))
             .or(solved.map(|solved| Blob::Bytes(solved.output.as_bytes())))
-            .or((!self.case.task.needs_answer).then_some(Blob::Bytes(b"")))
+            .or((!self.case.problem.needs_answer).then_some(Blob::Bytes(b"")))
     }
 
     /// The same, as the user's own file where there is one.

@@ -16,10 +16,15 @@ const NOTICE: &[u8] = b"See file to check exit message";
 const XML_FLAG: &str = "-appes";
 
 impl Judge<'_> {
-    pub(super) fn call_sparing_files(&mut self, checker: &Helper, files: &Files) -> Step<Call> {
+    pub(super) fn call_sparing_files(
+        &mut self,
+        checker: &Helper,
+        files: &Files,
+        of_case: &[String],
+    ) -> Step<Call> {
         let mut arguments: Vec<_> = checker.arguments.iter().map(OsString::from).collect();
         let Some(index) = report_argument(checker) else {
-            return self.call_checker(checker, files, &arguments, None);
+            return self.call_checker(checker, files, &arguments, of_case, None);
         };
         let word = &checker.arguments[index];
         let named = checker.program.path_of(word);
@@ -33,7 +38,7 @@ impl Judge<'_> {
             arguments[index] = stand_in.clone().into();
         }
         self.in_scratch(lay_out())?;
-        let call = self.call_checker(checker, files, &arguments, None)?;
+        let call = self.call_checker(checker, files, &arguments, of_case, None)?;
         if !call.stderr.trim_ascii_end().ends_with(NOTICE) {
             return Ok(call);
         }
@@ -49,7 +54,7 @@ impl Judge<'_> {
             arguments.insert(index + 1, XML_FLAG.into());
         }
         self.in_scratch(lay_out())?;
-        let call = self.call_checker(checker, files, &arguments, Some(&folder))?;
+        let call = self.call_checker(checker, files, &arguments, of_case, Some(&folder))?;
         Ok(Call { stderr: reported(&stand_in).unwrap_or(call.stderr), ..call })
     }
 }

@@ -2,13 +2,13 @@
 
 use super::attempt::{Attempt, Turn};
 use super::check::Checked;
-use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence};
+use super::{Halt, Judge, Judgement, ReadyCase, Step, Stop, evidence, unreadable};
 use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::Blob;
 use crate::model::{
-    Cause, CheckerSpec, Clipped, Exceeded, Fault, Finish, Hint, Limits, Method, Outcome, Role,
-    Solver, Usage, Verdict,
+    Cause, Checker, Clipped, Exceeded, Fault, Finish, Hint, Isolation, Limits, Method, Outcome,
+    Problem, Role, Ruling, Solver, Usage, Verdict,
 };
 use crate::store::Output;
 
@@ -19,29 +19,41 @@ impl Judge<'_> {
             Method::Program(program) => self
                 .runnable(program)
                 .and_then(|program| self.judge_program(ready, solver, program)),
+            Method::ReadyOutput => self.judge_ready_output(ready, solver),
             Method::Missing => Err(Cause::NothingHandedIn.into()),
             Method::Ambiguous(files) => Err(Cause::Ambiguous(files.clone()).into()),
         };
         judged.or_else(|stop| stop.into_outcome().map(Judgement::from))
     }
 
+    /// A case without a ready output is only there to be validated, which it has been by now.
+    fn judge_ready_output(&mut self, ready: &ReadyCase<'_>, solver: &Solver) -> Step<Judgement> {
+        let accepted = Outcome::new(Ruling::Accepted);
+        let Some(file) = ready.case.extra.ready_output.as_deref().map(Blob::File) else {
+            return Ok(accepted.into());
+        };
+        let output = Output::read(file, self.scratch).map_err(|error| unreadable(file, &error))?;
+        // A checker that asks for another pass has accepted this one.
+        Ok(self.check(ready, solver, &output).map_err(Stop::Halted)?.unwrap_or(accepted).into())
+    }
+
     /// The built-in solver has already run, to validate the input. Its limits are judged afterwards.
     fn judge_builtin(&mut self, ready: &ReadyCase<'_>, solver: &Solver) -> Step<Judgement> {
-        let task = ready.case.task;
+        let problem = ready.case.problem;
         let solved = ready.solved.as_ref().ok_or(Cause::NoRule)?;
         let time = solved.usage.cpu.unwrap_or(solved.usage.wall);
         let bytes = solved.output.as_bytes();
-        let exceeded = match task.builtin_time_limit {
+        let exceeded = match problem.builtin_time_limit() {
             Some(limit) if time > limit => Some(Exceeded::CpuTime),
-            _ => (bytes.len() as u64 > task.limits.output).then_some(Exceeded::Output),
+            _ => (bytes.len() as u64 > problem.limits.output).then_some(Exceeded::Output),
         };
         let output =
-            Output::from(bytes[..task.limits.output.min(bytes.len() as u64) as usize].to_vec());
+            Output::from(bytes[..problem.limits.output.min(bytes.len() as u64) as usize].to_vec());
         let ruled = match exceeded {
-            Some(exceeded) => Outcome::new(Cause::OverLimit { exceeded, limits: task.limits }),
+            Some(exceeded) => Outcome::new(Cause::OverLimit { exceeded, limits: problem.limits }),
             None => self
                 .check(ready, solver, &output)
-                .map_err(super::Stop::Halted)?
+                .map_err(Stop::Halted)?
                 .unwrap_or_else(|| too_many(1)),
         };
         let usage = Some(solved.usage.clone());
@@ -60,8 +72,8 @@ impl Judge<'_> {
         let verdict = judgement.outcome.verdict();
         let is_surprise = judgement.outcome.cause().is_some()
             && verdict != Verdict::Partial
-            && !solver.claim.permitted.contains(verdict);
-        if ready.case.task.interactor.is_some() && is_surprise {
+            && !solver.claim_on(ready.case.path).permitted.contains(verdict);
+        if ready.case.problem.interactor().is_some() && is_surprise {
             let mut dialogue = Clipped::default();
             let again =
                 self.run_passes(ready, solver, program, Some(&mut dialogue))?.outcome.verdict();
@@ -83,13 +95,13 @@ impl Judge<'_> {
         program: &Runnable,
         mut dialogue: Option<&mut Clipped>,
     ) -> Step<Judgement> {
-        let task = ready.case.task;
+        let problem = ready.case.problem;
         let later_input = self.scratch.path().join("next-input");
         let mut turn = Turn {
-            task,
-            setup: &task.setup,
+            case: &ready.case,
+            is_confined: problem.isolation == Isolation::Confined,
             program,
-            limits: task.limits_of(solver),
+            limits: problem.limits_for(solver.claim_on(ready.case.path).bound),
             input: ready.case.input.blob,
             answer: ready.answer_file_for(solver).unwrap_or(Blob::Bytes(b"")),
             pass: 1,
@@ -99,7 +111,11 @@ impl Judge<'_> {
             let mut attempt = self.attempt(&turn, dialogue.as_deref_mut())?;
             usage = Some(Usage::from(&attempt.measured).or_worse(usage));
             let ruled = match self.rule_on(ready, solver, &turn, &mut attempt) {
-                Ok(Checked::NextPass) if turn.pass >= task.most_passes() => too_many(turn.pass),
+                Ok(Checked::NextPass)
+                    if turn.pass >= problem.passes.unwrap_or(Problem::DEFAULT_PASSES) =>
+                {
+                    too_many(turn.pass)
+                }
                 Ok(Checked::NextPass) => {
                     let asked = self.feedback_folder().join(NEXT_PASS);
                     self.in_scratch(std::fs::rename(asked, &later_input))?;
@@ -107,7 +123,7 @@ impl Judge<'_> {
                     continue;
                 }
                 Ok(Checked::Ruled(outcome)) => *outcome,
-                Err(stop) => stop.into_outcome().map_err(super::Stop::Halted)?,
+                Err(stop) => stop.into_outcome().map_err(Stop::Halted)?,
             };
             let outcome = evidence::explained(ready, solver, Outcome { usage, ..ruled });
             return Ok(judgement_of(outcome, attempt, &turn));
@@ -126,10 +142,10 @@ impl Judge<'_> {
         {
             return Ok(Outcome { hint: hint_on(finish, turn), ..Outcome::new(cause) }.into());
         }
-        let has_last_word = turn.task.checker == CheckerSpec::Interactor;
+        let has_last_word = turn.case.problem.checker == Checker::Interactor;
         match attempt.assessment.take() {
             Some(assessment) if has_last_word || assessment.said != Said::Valid(None) => {
-                Ok(super::check::ruling_on(assessment, turn.task, solver))
+                Ok(super::check::ruling_on(assessment, turn.case, solver))
             }
             _ => self.check_pass(
                 ready,
@@ -149,8 +165,8 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
     if !stderr.trim_ascii().is_empty() {
         outcome.evidence_mut().stderr = evidence::telling_lines(&stderr);
     }
-    let is_interactive = turn.task.interactor.is_some();
-    if is_interactive || turn.pass > 1 || turn.task.checker == CheckerSpec::OwnScore {
+    let is_interactive = turn.case.problem.interactor().is_some();
+    if is_interactive || turn.pass > 1 || turn.case.problem.checker == Checker::OwnScore {
         let evidence = outcome.evidence_mut();
         evidence.is_beyond_output = true;
         evidence.pass = Some(turn.pass).filter(|&pass| pass > 1);
@@ -159,7 +175,8 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         outcome.hint = Some(Hint::NoOutputFile(name));
     }
     let has_ended_well = finish.is_some_and(|finish| finish.is_success());
-    let output = (has_ended_well || !output.start().is_empty()).then_some(output);
+    // Whether a solver ends just before or just after its interactor is chance, so that must not count.
+    let output = (has_ended_well || is_interactive || !output.start().is_empty()).then_some(output);
     outcome.output = output.as_ref().map(Output::summary);
     Judgement { outcome, output, stderr, dialogue: Vec::new() }
 }
@@ -174,7 +191,7 @@ fn failure_of(finish: &Finish, limits: Limits) -> Option<Cause> {
 fn hint_on(finish: &Finish, turn: &Turn<'_>) -> Option<Hint> {
     let has_stalled = matches!(finish.exceeded, Some(Exceeded::Deadlock | Exceeded::IdleTime));
     let inherited = finish.inherited_limit.filter(|_| finish.exceeded.is_none());
-    (has_stalled && turn.task.interactor.is_some())
+    (has_stalled && turn.case.problem.interactor().is_some())
         .then_some(Hint::Flush)
         .or(inherited.map(Hint::Inherited).filter(|_| turn.program.is_source()))
         .or_else(|| turn.program.advice(finish, &turn.limits))

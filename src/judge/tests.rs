@@ -109,19 +109,16 @@ fn program() -> Program {
     Program { name, ..Program::default() }
 }
 
-fn task() -> Task {
-    let method = Method::Program(program());
-    Task { solvers: vec![Solver::new("mine", method)], ..Task::new(ProblemName::Custom) }
+fn problem() -> Problem {
+    Problem::new(ProblemName::Custom)
 }
 
-fn checked_by(protocol: Protocol) -> Task {
-    let time_limit = Duration::from_secs(1);
-    let checker = Helper { protocol, program: program(), arguments: vec![], time_limit };
-    Task { checker: CheckerSpec::Program(checker), ..task() }
+fn checked_by(protocol: Protocol) -> Problem {
+    Problem { checker: Checker::Program(Helper::new(protocol, program())), ..problem() }
 }
 
 fn try_case(
-    task: &Task,
+    problem: &Problem,
     input: &str,
     answer: Option<&str>,
     script: &[Act],
@@ -134,32 +131,37 @@ fn try_case(
     let folder = tempfile::tempdir().unwrap();
     let scratch = Scratch::new(folder.path(), 0);
     let mut script = VecDeque::from(script.to_vec());
-    let mut judge = Judge::new(Fake(&mut script), &PROGRAMS, &scratch);
-    let mut tasks = Tasks::default();
+    let mut executor = Fake(&mut script);
+    let mut judge = Judge::new(&mut executor, &PROGRAMS, &scratch, None);
+    let input = Blob::Bytes(input.as_bytes());
     let case = Case {
         name: "1.in",
         path: "1.in".as_ref(),
-        task: tasks.add(task.clone()),
-        input: Blob::Bytes(input.as_bytes()),
+        problem: 0,
+        input: Data::Stored(input),
         answer: answer.map(|answer| Blob::Bytes(answer.as_bytes())),
+        extra: CaseExtra::NONE,
     };
     let mut buffers = Buffers::default();
-    let outcome = match load(&tasks, &case, &mut buffers).and_then(|case| judge.prepare(case)) {
-        Ok(ready) => judge.judge(&ready, &task.solvers[0]).map(|judgement| judgement.outcome),
+    let loaded = load(std::slice::from_ref(problem), &case, input, &mut buffers);
+    let outcome = match loaded.and_then(|case| judge.prepare(case, Role::Reference)) {
+        Ok(ready) => judge
+            .judge(&ready, &Solver::new("mine", Method::Program(program())))
+            .map(|judgement| judgement.outcome),
         Err(stop) => stop.into_outcome(),
     };
-    drop(judge);
+
     assert!(script.is_empty(), "{} programs never ran", script.len());
     outcome
 }
 
 /// On the input `1`, whose answer is `2`.
-fn outcome(task: &Task, script: &[Act]) -> Outcome {
-    try_case(task, "1", Some("2"), script).unwrap()
+fn outcome(problem: &Problem, script: &[Act]) -> Outcome {
+    try_case(problem, "1", Some("2"), script).unwrap()
 }
 
-fn verdict(task: &Task, script: &[Act]) -> Verdict {
-    outcome(task, script).verdict()
+fn verdict(problem: &Problem, script: &[Act]) -> Verdict {
+    outcome(problem, script).verdict()
 }
 
 #[test]
@@ -174,14 +176,14 @@ fn a_limit_outranks_a_crash_and_a_crash_outranks_the_output() {
         (exits(1).over(Exceeded::Memory), MemoryLimit),
         (prints("2").over(Exceeded::Output), OutputLimit),
     ] {
-        assert_eq!(verdict(&task(), &[act]), expected);
+        assert_eq!(verdict(&problem(), &[act]), expected);
     }
 }
 
 #[test]
 fn without_an_answer_nothing_is_accepted_and_no_checker_runs() {
-    for task in [task(), checked_by(Protocol::Testlib)] {
-        assert_eq!(try_case(&task, "1", None, &[prints("2")]).unwrap().verdict(), Unchecked);
+    for problem in [problem(), checked_by(Protocol::Testlib)] {
+        assert_eq!(try_case(&problem, "1", None, &[prints("2")]).unwrap().verdict(), Unchecked);
     }
 }
 
@@ -195,8 +197,9 @@ fn an_interrupt_gives_no_verdict() {
 
 #[test]
 fn a_builtin_problem_validates_the_input_and_knows_the_answer() {
-    let task = Task { problem: ProblemName::Builtin(BuiltinId::TierRank), ..task() };
-    let verdict = |input, script: &[Act]| try_case(&task, input, None, script).unwrap().verdict();
+    let problem = Problem { name: ProblemName::Builtin(BuiltinId::TierRank), ..problem() };
+    let verdict =
+        |input, script: &[Act]| try_case(&problem, input, None, script).unwrap().verdict();
     assert_eq!(verdict("7 1\nA 7\nA", &[prints("1 7")]), Accepted);
     assert_eq!(verdict("7 1\nA 7\nA", &[prints("1 6")]), WrongAnswer);
     assert_eq!(verdict("junk", &[]), Invalid);
@@ -204,7 +207,7 @@ fn a_builtin_problem_validates_the_input_and_knows_the_answer() {
 
 #[test]
 fn a_case_that_no_rule_matches_is_not_run() {
-    assert_eq!(verdict(&Task { problem: ProblemName::Unmatched, ..task() }, &[]), Error);
+    assert_eq!(verdict(&Problem { name: ProblemName::Unmatched, ..problem() }, &[]), Error);
 }
 
 #[test]
@@ -229,12 +232,12 @@ fn a_testlib_checker_is_understood() {
 
 #[test]
 fn a_crash_report_that_a_checker_only_quotes_is_a_rejection() {
-    let task = checked_by(Protocol::Testlib);
+    let problem = checked_by(Protocol::Testlib);
     let output = prints("Traceback (most recent call last):\n  File \"sol.py\", line 1\n");
     let quoting = exits(1).saying(&format!("expected 2, got:\n{}", output.stdout));
-    assert_eq!(verdict(&task, &[output.clone(), quoting]), WrongAnswer);
+    assert_eq!(verdict(&problem, &[output.clone(), quoting]), WrongAnswer);
     let own = exits(1).saying("Traceback (most recent call last):\n  File \"check.py\", line 9\n");
-    assert_eq!(verdict(&task, &[output, own]), Error);
+    assert_eq!(verdict(&problem, &[output, own]), Error);
 }
 
 #[test]
@@ -260,7 +263,8 @@ fn a_checkers_reason_is_found_wherever_it_is() {
 
 #[test]
 fn a_wrong_answer_gets_the_hint_that_fits() {
-    let hint = |input, stdout| try_case(&task(), input, Some("2"), &[prints(stdout)]).unwrap().hint;
+    let hint =
+        |input, stdout| try_case(&problem(), input, Some("2"), &[prints(stdout)]).unwrap().hint;
     assert_eq!(hint("1", "Enter n: 2\n"), Some(Hint::PromptBeforeAnswer));
     assert_eq!(hint("1", ""), Some(Hint::NothingPrinted));
     assert_eq!(hint("\u{FEFF}1", "0"), Some(Hint::ByteOrderMarkInInput));
@@ -269,7 +273,7 @@ fn a_wrong_answer_gets_the_hint_that_fits() {
 
 /// The verdict and the score, such as `PARTIAL 2.5`.
 fn scored(protocol: Protocol, worth: Worth, checker: Act) -> String {
-    let outcome = outcome(&Task { worth, ..checked_by(protocol) }, &[prints("2"), checker]);
+    let outcome = outcome(&Problem { worth, ..checked_by(protocol) }, &[prints("2"), checker]);
     let score = outcome.mark.map(|mark| format!(" {}", mark.score));
     format!("{}{}", outcome.verdict(), score.unwrap_or_default())
 }
@@ -325,18 +329,18 @@ fn every_protocol_gives_scores() {
 #[test]
 fn passes_go_on_until_the_checker_rules_and_no_further_than_allowed() {
     let again = || exits(42).writing("nextpass.in", "1");
-    let task = checked_by(Protocol::Kattis);
-    assert_eq!(verdict(&task, &[prints("a"), again(), prints("b"), exits(42)]), Accepted);
-    assert_eq!(verdict(&task, &[prints("a"), again(), prints("b"), exits(43)]), WrongAnswer);
-    assert_eq!(verdict(&task, &[prints("a"), again(), exits(1)]), RuntimeError);
-    assert_eq!(verdict(&task, &[prints("a"), again(), prints("b"), again()]), Error);
-    assert_eq!(verdict(&task, &[prints("a"), exits(43).writing("nextpass.in", "1")]), Error);
+    let problem = checked_by(Protocol::Kattis);
+    assert_eq!(verdict(&problem, &[prints("a"), again(), prints("b"), exits(42)]), Accepted);
+    assert_eq!(verdict(&problem, &[prints("a"), again(), prints("b"), exits(43)]), WrongAnswer);
+    assert_eq!(verdict(&problem, &[prints("a"), again(), exits(1)]), RuntimeError);
+    assert_eq!(verdict(&problem, &[prints("a"), again(), prints("b"), again()]), Error);
+    assert_eq!(verdict(&problem, &[prints("a"), exits(43).writing("nextpass.in", "1")]), Error);
 }
 
 #[test]
 fn an_interaction_is_ruled_in_the_order_of_problemtools() {
-    let interactor = checked_by(Protocol::Kattis).checker.helper().cloned();
-    let task = Task { interactor, checker: CheckerSpec::Interactor, ..task() };
+    let kind = Kind::Interactive(Helper::new(Protocol::Kattis, program()));
+    let problem = Problem { kind, checker: Checker::Interactor, ..problem() };
     let slow = || exits(0).over(Exceeded::CpuTime);
     for (solver, interactor, expected) in [
         (exits(0), exits(42), Accepted),
@@ -353,15 +357,15 @@ fn an_interaction_is_ruled_in_the_order_of_problemtools() {
     ] {
         // A failure runs once more, for its dialogue.
         let runs = if expected == Accepted { 1 } else { 2 };
-        assert_eq!(verdict(&task, &vec![[solver, interactor]; runs].concat()), expected);
+        assert_eq!(verdict(&problem, &vec![[solver, interactor]; runs].concat()), expected);
     }
 }
 
 #[test]
 fn a_validator_and_a_reference_come_before_the_solver() {
-    let validator = Validator { program: program(), arguments: Vec::new(), valid_codes: &[0, 42] };
-    let task = Task { validators: vec![validator], reference: Some(program()), ..task() };
-    let verdict = |script: &[Act]| try_case(&task, "1", None, script).unwrap().verdict();
+    let validator = Validator { name: String::new(), program: program(), valid_codes: &[0, 42] };
+    let problem = Problem { validators: vec![validator], reference: Some(program()), ..problem() };
+    let verdict = |script: &[Act]| try_case(&problem, "1", None, script).unwrap().verdict();
     assert_eq!(verdict(&[exits(42), prints("5"), prints("5")]), Accepted);
     assert_eq!(verdict(&[exits(0), prints("5"), prints("6")]), WrongAnswer);
     assert_eq!(verdict(&[exits(0), exits(1).printing("5")]), Error);

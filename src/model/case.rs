@@ -1,18 +1,105 @@
 //! One input, with the answer that belongs to it.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::TaskId;
+use super::{BuiltinId, Grouping, Program, TokenRules, Worth};
 use crate::fs::Blob;
 
-/// It borrows from its source and is made on demand, so that a million cases still fit in memory.
+/// A view of a case, made on demand, so that a million cases still fit in memory.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
     /// Printable, with `/`, and distinct within a run.
     pub name: &'a str,
-    /// The same as a true relative path, which its output is named after.
+    /// The relative path that its output is named after.
     pub path: &'a Path,
-    pub task: TaskId,
-    pub input: Blob<'a>,
+    /// The position of its problem among those that were opened.
+    pub problem: usize,
+    pub input: Data<'a>,
     pub answer: Option<Blob<'a>>,
+    pub extra: &'a CaseExtra,
+}
+
+#[derive(Clone, Copy)]
+pub enum Data<'a> {
+    Stored(Blob<'a>),
+    /// It is made when the case is judged.
+    Made(&'a Generator),
+}
+
+#[derive(Clone, Debug)]
+pub enum Generator {
+    Program {
+        program: Program,
+        arguments: Vec<String>,
+        /// If the program writes several inputs as files: the names that this input may have.
+        file_names: Vec<String>,
+    },
+    Builtin {
+        problem: BuiltinId,
+        seed: u64,
+        size: usize,
+    },
+}
+
+/// What a case adds to its problem. Most cases of a plain folder add nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CaseExtra {
+    /// The solution's arguments, which it gets as they are written.
+    pub arguments: Vec<String>,
+    /// A folder whose content is copied into the solution's working folder.
+    pub files: Option<PathBuf>,
+    /// For the checker program or the interactor, after the problem's own arguments.
+    pub checker_arguments: Vec<String>,
+    /// In place of the problem's rules, if it compares as Kattis does.
+    pub token_rules: Option<TokenRules>,
+    /// The names of the validators that read it, each with its arguments. `None` means all.
+    pub validators: Option<BTreeMap<String, Vec<String>>>,
+    /// In place of the problem's.
+    pub worth: Option<Worth>,
+    pub grouping: Option<Arc<Grouping>>,
+    /// An output that exists already, for a solver that only hands in outputs.
+    pub ready_output: Option<PathBuf>,
+}
+
+impl CaseExtra {
+    pub const NONE: &Self = &Self {
+        arguments: Vec::new(),
+        files: None,
+        checker_arguments: Vec::new(),
+        token_rules: None,
+        validators: None,
+        worth: None,
+        grouping: None,
+        ready_output: None,
+    };
+}
+
+impl<'a> Data<'a> {
+    pub fn stored(self) -> Option<Blob<'a>> {
+        match self {
+            Self::Stored(blob) => Some(blob),
+            Self::Made(_) => None,
+        }
+    }
+
+    pub fn path(self) -> Option<PathBuf> {
+        self.stored()?.path()
+    }
+
+    /// The program that makes it, if one does.
+    pub fn generator(self) -> Option<&'a Program> {
+        match self {
+            Self::Made(Generator::Program { program, .. }) => Some(program),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Case<'a> {
+    /// Its input and its answer, as far as they are stored.
+    pub fn files(&self) -> impl Iterator<Item = Blob<'a>> + use<'a> {
+        self.input.stored().into_iter().chain(self.answer)
+    }
 }

@@ -4,9 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    BuiltinId, Comparison, Exceeded, Exit, InheritedLimit, Limits, Misfit, Outcome, Verdict,
-};
+use super::{BuiltinId, Comparison, Exceeded, Exit, InheritedLimit, Limits, Misfit, Verdict};
 use crate::text::Pointer;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,11 +16,6 @@ pub enum Cause {
         reason: String,
     },
     InvalidInput(InvalidInput),
-    /// A package's test of its own validators should have got the verdict of this code.
-    SelfTest {
-        expected: String,
-        outcome: Box<Outcome>,
-    },
     NothingHandedIn,
     /// All of these files could be the solution.
     Ambiguous(Vec<String>),
@@ -58,6 +51,17 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Whether it keeps the solver from being run on any case.
+    pub fn is_about_the_build(&self) -> bool {
+        matches!(
+            self,
+            Self::NothingHandedIn
+                | Self::Ambiguous(_)
+                | Self::DoesNotCompile(_)
+                | Self::CannotBuild(_)
+        )
+    }
+
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::InvalidInput(_) | Self::Rejected { role: Role::Validator, .. } => {
@@ -74,7 +78,6 @@ impl Cause {
             },
             Self::Crashed(_) | Self::Panicked { role: Role::Solver, .. } => Verdict::RuntimeError,
             Self::NoRule
-            | Self::SelfTest { .. }
             | Self::Ambiguous(_)
             | Self::CannotBuild(_)
             | Self::NameTooLong

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Program;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum CheckerSpec {
+pub enum Checker {
     Comparison(Comparison),
     Program(Helper),
     /// The solver prints its own score on standard error.
@@ -16,7 +16,7 @@ pub enum CheckerSpec {
     Interactor,
 }
 
-impl CheckerSpec {
+impl Checker {
     pub fn helper(&self) -> Option<&Helper> {
         match self {
             Self::Program(checker) => Some(checker),
@@ -35,6 +35,13 @@ pub enum Comparison {
     Kattis(TokenRules),
     /// Line by line, and each line by its tokens.
     Cms,
+}
+
+impl Comparison {
+    /// The comparison on a case that may have `rules` of its own.
+    pub fn with_rules(self, rules: Option<TokenRules>) -> Self {
+        rules.map_or(self, Self::Kattis)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,6 +96,10 @@ pub struct Helper {
 
 impl Helper {
     pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(30);
+
+    pub fn new(protocol: Protocol, program: Program) -> Self {
+        Self { protocol, program, arguments: Vec::new(), time_limit: Self::DEFAULT_TIME_LIMIT }
+    }
 }
 
 /// How a helper is called, and how it answers.
@@ -104,7 +115,8 @@ pub enum Protocol {
 /// Reads an input, and says by its exit code whether it is valid.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Validator {
+    /// What a case calls it.
+    pub name: String,
     pub program: Program,
-    pub arguments: Vec<String>,
     pub valid_codes: &'static [i32],
 }

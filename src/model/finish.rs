@@ -16,6 +16,9 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub const DEFAULT: Self =
+        Self { time: Duration::from_secs(10), memory: 1 << 30, output: 64 << 20 };
+
     /// For a program that helps to judge: it is only kept from running away.
     pub fn for_helper(time: Duration) -> Self {
         Self { time, memory: 4 << 30, output: 1 << 30 }

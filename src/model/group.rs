@@ -76,8 +76,14 @@ impl Grouping {
     /// For a case that is in the groups at these positions of `all`.
     pub fn within(all: &[Group], positions: impl IntoIterator<Item = usize>) -> Self {
         let parent = |group: &&Group| all.iter().find(|g| Some(&g.name) == group.parent.as_ref());
-        let lines = positions.into_iter().map(|own| std::iter::successors(all.get(own), parent));
+        let lines =
+            positions.into_iter().map(|position| std::iter::successors(all.get(position), parent));
         Self { groups: lines.flatten().cloned().collect(), of: all.len() }
+    }
+
+    /// The names of the groups that hold the case itself, as a list for people.
+    pub fn names(&self) -> String {
+        self.own().map(|group| group.name.as_str()).collect::<Vec<_>>().join(", ")
     }
 
     /// The groups that hold the case itself.
@@ -157,7 +163,8 @@ fn held_to_needs(own: Grade, group: &Group, grades: &HashMap<&String, Grade>) ->
 fn grade_group(group: &Group, mut members: Vec<Grade>) -> Grade {
     let out_of = ceiling(group, &members);
     if let Some(grader) = &group.grader {
-        members.sort_by(|a, b| a.name.cmp(&b.name));
+        // Only the last part of a name counts, since commands differ in what they put before it.
+        members.sort_by(|a, b| a.name.rsplit('/').next().cmp(&b.name.rsplit('/').next()));
         let failure = members.iter().position(|member| member.verdict != Verdict::Accepted);
         members
             .truncate(failure.filter(|_| grader.stops_at_failure).map_or(usize::MAX, |at| at + 1));

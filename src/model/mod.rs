@@ -3,27 +3,34 @@
 mod case;
 mod cause;
 mod checker;
+mod command;
 mod finish;
 mod group;
 mod outcome;
+mod problem;
 mod program;
+mod record;
 mod score;
 mod shard;
 mod solver;
-mod task;
+
 mod verdict;
 
-pub use case::Case;
+pub use case::{Case, CaseExtra, Data, Generator};
 pub use cause::{Cause, Excerpt, Fault, Hint, InvalidInput, Leniency, Mismatch, Role};
 pub use checker::{
-    CheckerSpec, Comparison, Helper, Protocol, Spacing, TokenRules, Tolerance, Validator,
+    Checker, Comparison, Helper, Protocol, Spacing, TokenRules, Tolerance, Validator,
 };
+pub use command::Command;
 pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};
 pub use group::{Fold, Grade, Grader, Group, Grouping, VerdictRule, grade_groups};
 pub use outcome::{Outcome, OutputSummary, Ruling, Usage};
+pub use problem::{
+    BuiltinId, FileNames, Isolation, Kind, LimitOrigin, Problem, ProblemName, Timing,
+};
 pub use program::{BuildOptions, Program};
+pub use record::{CaseContent, Origin, Record};
 pub use score::{Award, Earned, Mark, Misfit, Objective, Score, Worth};
 pub use shard::Shard;
-pub use solver::{Claim, Demand, Method, Need, Solver};
-pub use task::{BuiltinId, Generator, ProblemName, Setup, Task, TaskId, Tasks};
+pub use solver::{Bound, Claim, Demand, Method, Need, Solver};
 pub use verdict::{PassPolicy, Standing, Verdict, Verdicts};

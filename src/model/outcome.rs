@@ -92,6 +92,10 @@ impl Outcome {
         Self { ruling, hint: None, mark: None, ..self }
     }
 
+    pub fn remark(&self) -> &str {
+        self.evidence.as_ref().map_or("", |evidence| &evidence.remark)
+    }
+
     pub fn verdict(&self) -> Verdict {
         match &self.ruling {
             Ruling::Accepted => Verdict::Accepted,

@@ -1,7 +1,8 @@
 //! Who is to solve a problem, and what is claimed of them.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,16 +14,20 @@ pub struct Solver {
     pub name: String,
     /// A student's number.
     pub id: String,
+    /// The folder for its outputs, below the output folder. `None` is the output folder itself.
+    pub folder: Option<String>,
     pub method: Method,
     pub claim: Claim,
-    /// It may run this long, beyond the time limit, to show how far over it is.
-    pub allowance: Option<Duration>,
+    /// The cases, by their paths, on which the claim is a different one.
+    pub other_claims: BTreeMap<PathBuf, Claim>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Method {
     Builtin,
     Program(Program),
+    /// Nothing runs: each case brings an output to check, or only an input to validate.
+    ReadyOutput,
     /// A student handed in nothing.
     Missing,
     /// A student handed in all of these, and nothing tells which one counts.
@@ -36,10 +41,20 @@ impl Solver {
         Self {
             name: name.into(),
             id: String::new(),
+            folder: None,
             method,
             claim: Claim::default(),
-            allowance: None,
+            other_claims: BTreeMap::new(),
         }
+    }
+
+    /// The same solver, with its outputs in a folder of its name.
+    pub fn with_folder(self) -> Self {
+        Self { folder: Some(self.name.clone()), ..self }
+    }
+
+    pub fn claim_on(&self, case: &Path) -> &Claim {
+        self.other_claims.get(case).unwrap_or(&self.claim)
     }
 
     pub fn builtin() -> Self {
@@ -60,11 +75,24 @@ pub struct Claim {
     /// The failing verdicts that it may get.
     pub permitted: Verdicts,
     pub demands: Option<Arc<[Demand]>>,
+    pub bound: Bound,
+}
+
+/// What a run of a jury's solution says about the time limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Bound {
+    /// It must fit well within the limit.
+    Lower,
+    /// It, or another such run of the solution, must be well over the limit.
+    Upper,
+    #[default]
+    Neither,
 }
 
 impl Claim {
     pub fn new(permitted: Verdicts, demands: Vec<Demand>) -> Self {
-        Self { permitted, demands: (!demands.is_empty()).then(|| demands.into()) }
+        let demands = (!demands.is_empty()).then(|| demands.into());
+        Self { permitted, demands, bound: Bound::Neither }
     }
 
     /// It may get any of `verdicts`, and must get one.

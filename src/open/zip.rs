@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::config::Inputs;
 use crate::error::{Context, Error, Result, cause};
 use crate::fs::{self, Blob, Digest};
 use crate::store::Cache;
@@ -22,15 +21,6 @@ const LONGEST_LINK: u64 = 4096;
 pub fn is_zip(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["zip", "kpp"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
-}
-
-/// `inputs`, with a folder in place of each zip.
-pub fn unpacked(inputs: &Inputs, cache: &Cache) -> Result<Inputs> {
-    Ok(Inputs {
-        path: as_folder(&inputs.path, cache)?,
-        expected: inputs.expected.as_deref().map(|path| as_folder(path, cache)).transpose()?,
-        ..inputs.clone()
-    })
 }
 
 /// The content of a zip, from its top folder if it has one. Any other path stays as it is.

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use csv::{ByteRecord, ReaderBuilder, StringRecord};
 
 use super::csv_write::{COLUMNS, LINE_BREAK};
-use super::{Coverage, Row, Scope, spreadsheet};
+use super::row::{Coverage, Row, Scope, Stage};
+use super::{spreadsheet, words};
 use crate::error::{Error, Result};
-use crate::model::{Claim, Mark, Objective, PassPolicy, Score, Shard, Verdict};
+use crate::model::{Claim, Command, Mark, Need, Objective, PassPolicy, Score, Shard, Verdict};
 use crate::text::{Mistake, decode, near_miss, show};
 
 const REQUIRED: [&str; 4] = ["case", "problem", "solver", "verdict"];
@@ -169,7 +170,8 @@ impl Header {
                 .ok_or_else(|| self.fault(record, "shard", "is not like `2 of 4`"))
         });
         let shard = shard.transpose()?.map(|shard| (shard, cell("run_id")));
-        Ok(Some(Scope { coverage, rows: rows as usize, shard }))
+        let command = Command::ALL.into_iter().find(|command| command.name() == cell("command"));
+        Ok(Some(Scope { command, coverage, rows: rows as usize, shard }))
     }
 
     /// Empty if the file has no such column, or the row ends before it.
@@ -230,15 +232,29 @@ impl Header {
         let demands = from_json(&text("demands")).map_err(|rule| fault("demands", rule))?;
         let out_of = score("max_score")?;
         let details = text("details");
-        let memory = figure("memory_kib").map(spreadsheet::whole_number).transpose();
-        Ok(Row {
+        let whole = |column| {
+            figure(column)
+                .map(spreadsheet::whole_number)
+                .transpose()
+                .map_err(|rule| fault(column, rule))
+        };
+        let stage = Stage::ALL
+            .into_iter()
+            .find(|stage| stage.name() == self.cell(record, "stage").trim().to_lowercase());
+        let row = Row {
+            stage: stage.ok_or_else(|| fault("stage", "is none that caserun writes"))?,
+            case_number: whole("case_number")?.map(|number| number as usize),
+            has_exited_with_0: figure("exit") == Some("0"),
+            checker_said: from_json(&text("checker_said"))
+                .map_err(|rule| fault("checker_said", rule))?
+                .unwrap_or_default(),
             case: text("case"),
             problem: text("problem").trim().to_owned(),
             solver: text("solver").trim().to_owned(),
             verdict: verdict(self.cell(record, "verdict"))?,
             wall: time("wall_ms")?,
             cpu: time("cpu_ms")?,
-            memory_kib: memory.map_err(|rule| fault("memory_kib", rule))?,
+            memory_kib: whole("memory_kib")?,
             exit: text("exit").trim().to_owned(),
             answer: text("answer"),
             message: text("message"),
@@ -267,8 +283,26 @@ impl Header {
             policy: PassPolicy { require_expected: self.yes_or_no(record, "require_expected")? },
             scope: self.scope(record)?.map(Arc::new),
             output_hash: text("output_hash").trim().to_owned(),
-        })
+        };
+        Ok(if self.position("stage").is_some() { row } else { with_facts_from_message(row) })
     }
+}
+
+/// A report of an older format has these facts only in the words of its messages.
+fn with_facts_from_message(mut row: Row) -> Row {
+    if matches!(row.verdict, Verdict::CompileError | Verdict::Missing)
+        || row.message.starts_with(words::NOT_RUN)
+    {
+        row.stage = Stage::Build;
+    }
+    for demand in row.claim.demands() {
+        if let Need::Message(words) = &demand.need
+            && row.message.contains(words)
+        {
+            row.checker_said.push(words.clone());
+        }
+    }
+    row
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::row::{Coverage, Row, Scope};
 use super::spreadsheet::guard;
-use super::{Coverage, Row, Scope};
-use crate::model::{Claim, Objective, Score};
+use crate::model::{Claim, Command, Objective, Score};
 
-pub const COLUMNS: [&str; 28] = [
+pub const COLUMNS: [&str; 32] = [
     "case",
     "problem",
     "solver",
@@ -38,6 +38,10 @@ pub const COLUMNS: [&str; 28] = [
     "needed",
     "solver_id",
     "details",
+    "command",
+    "case_number",
+    "stage",
+    "checker_said",
 ];
 
 /// Stands for a line end in `details`, so that each row stays on one line.
@@ -87,11 +91,16 @@ impl<W: Write> CsvWriter<W> {
             Objective::Minimize => "minimize",
         }));
         self.push_score(row.best);
-        let is_implied = row.claim == Claim::expecting(row.claim.permitted);
+        let is_implied = row.claim.demands == Claim::expecting(row.claim.permitted).demands;
         self.push_json((!is_implied).then(|| row.claim.demands()))?;
         self.push_word(if row.is_spared { "no" } else { "" });
         self.push_text(&row.solver_id);
         self.push_text(&row.details.join(LINE_BREAK));
+        self.push_word(row.command().map_or("", Command::name));
+        let mut digits = itoa::Buffer::new();
+        self.push_word(row.case_number.map_or("", |number| digits.format(number)));
+        self.push_word(row.stage.name());
+        self.push_json((!row.checker_said.is_empty()).then_some(&row.checker_said))?;
         self.end_row()
     }
 

@@ -3,7 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use super::{Merged, Row, Tallies, Tally};
+use super::merge::Merged;
+use super::row::Row;
+use super::tallies::Tallies;
+use super::tally::Tally;
 use crate::model::{Mark, Standing};
 
 /// A case is slower only if its time grew by both of these.
@@ -59,7 +62,7 @@ pub fn newly_unmet(old: &Merged, new: &Merged) -> Vec<String> {
     let unmet_before: HashSet<_> = old
         .tallies
         .iter()
-        .filter(|tally| old.is_unmet(tally))
+        .filter(|tally| old.unmet(tally).is_some())
         .map(|t| (&t.problem, &t.solver))
         .collect();
     let others = new.tallies.iter().filter(|t| !unmet_before.contains(&(&t.problem, &t.solver)));

@@ -6,28 +6,41 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use super::{Row, Tallies, Tally};
+use super::row::Row;
+use super::summary::Summary;
+use super::tallies::Tallies;
+use super::tally::Tally;
 use crate::model::{Grade, Mark, Score, Verdict, Verdicts};
 
-const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize)]
 struct Report<'a> {
     format_version: u32,
-    summary: Totals<'a>,
+    summary: JsonSummary<'a>,
     #[serde(serialize_with = "each_row")]
     rows: &'a [Row],
 }
 
 #[derive(Serialize)]
-struct Totals<'a> {
+pub struct JsonSummary<'a> {
+    command: &'static str,
     passed: bool,
     result: String,
+    detail: &'a str,
+    findings: Vec<JsonFinding<'a>>,
     cases: usize,
     rows: usize,
     failed: usize,
     verdicts: BTreeMap<&'static str, usize>,
     groups: Vec<SolverTotals<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonFinding<'a> {
+    kind: &'static str,
+    text: &'a str,
+    details: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -77,7 +90,7 @@ pub fn number(score: Score) -> f64 {
 }
 
 #[derive(Serialize)]
-struct JsonRow<'a> {
+pub struct JsonRow<'a> {
     case: &'a str,
     problem: &'a str,
     solver: &'a str,
@@ -97,25 +110,37 @@ struct JsonRow<'a> {
     details: &'a [String],
 }
 
-pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
-    let totals = Totals {
-        passed: summary.passed(),
-        result: summary.headline().to_string(),
-        cases: summary.cases,
-        rows: summary.rows(),
-        failed: summary.failed(),
-        verdicts: by_verdict(|verdict| summary.count(verdict)),
-        groups: summary.tallies.iter().map(|tally| solver_totals(summary, tally)).collect(),
-    };
-    serde_json::to_writer_pretty(
-        &mut *file,
-        &Report { format_version: FORMAT_VERSION, summary: totals, rows },
-    )?;
+pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+    let report = Report { format_version: FORMAT_VERSION, summary: summary.into(), rows };
+    serde_json::to_writer_pretty(&mut *file, &report)?;
     writeln!(file)
 }
 
-fn solver_totals<'a>(summary: &Tallies, tally: &'a Tally) -> SolverTotals<'a> {
-    let scores = summary.scores(tally);
+impl<'a> From<&'a Summary> for JsonSummary<'a> {
+    fn from(summary: &'a Summary) -> Self {
+        let all = &summary.tallies;
+        let findings = summary.findings().map(|finding| JsonFinding {
+            kind: finding.severity.label(),
+            text: &finding.text,
+            details: &finding.details,
+        });
+        Self {
+            command: summary.command.name(),
+            passed: summary.headline.passed(),
+            result: summary.headline.to_string(),
+            detail: &summary.detail,
+            findings: findings.collect(),
+            cases: all.cases,
+            rows: all.rows(),
+            failed: all.failed(),
+            verdicts: by_verdict(|verdict| all.count(verdict)),
+            groups: all.tallies.iter().map(|tally| solver_totals(all, tally)).collect(),
+        }
+    }
+}
+
+fn solver_totals<'a>(all: &Tallies, tally: &'a Tally) -> SolverTotals<'a> {
+    let scores = all.scores(tally);
     let group = |Grade { name, verdict, mark }: &'a Grade| GroupTotals {
         name,
         verdict: verdict.code(),
@@ -130,7 +155,7 @@ fn solver_totals<'a>(summary: &Tallies, tally: &'a Tally) -> SolverTotals<'a> {
         slowest_case: tally.slowest.as_ref().map(|(_, case)| case.as_str()),
         peak_memory_kib: tally.peak_memory_kib,
         expect: codes(tally.permitted),
-        expect_unmet: summary.is_unmet(tally),
+        expect_unmet: all.unmet(tally).is_some(),
         verdict: scores.verdict.code(),
         mark: scores.total.into(),
         mean_score: scores.mean.map(number),
@@ -140,24 +165,30 @@ fn solver_totals<'a>(summary: &Tallies, tally: &'a Tally) -> SolverTotals<'a> {
 }
 
 fn each_row<S: Serializer>(rows: &[Row], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(rows.iter().map(|row| JsonRow {
-        case: &row.case,
-        problem: &row.problem,
-        solver: &row.solver,
-        verdict: row.verdict.code(),
-        wall_ms: row.wall.map(milliseconds),
-        cpu_ms: row.cpu.map(milliseconds),
-        memory_kib: row.memory_kib,
-        exit: &row.exit,
-        answer: &row.answer,
-        message: &row.message,
-        time_limit_ms: row.time_limit.map(milliseconds),
-        expect: codes(row.claim.permitted),
-        output_hash: &row.output_hash,
-        mark: row.mark.into(),
-        group: row.group_names(),
-        details: &row.details,
-    }))
+    serializer.collect_seq(rows.iter().map(JsonRow::from))
+}
+
+impl<'a> From<&'a Row> for JsonRow<'a> {
+    fn from(row: &'a Row) -> Self {
+        Self {
+            case: &row.case,
+            problem: &row.problem,
+            solver: &row.solver,
+            verdict: row.verdict.code(),
+            wall_ms: row.wall.map(milliseconds),
+            cpu_ms: row.cpu.map(milliseconds),
+            memory_kib: row.memory_kib,
+            exit: &row.exit,
+            answer: &row.answer,
+            message: &row.message,
+            time_limit_ms: row.time_limit.map(milliseconds),
+            expect: codes(row.claim.permitted),
+            output_hash: &row.output_hash,
+            mark: row.mark.into(),
+            group: row.group_names(),
+            details: &row.details,
+        }
+    }
 }
 
 fn by_verdict(count: impl Fn(Verdict) -> usize) -> BTreeMap<&'static str, usize> {

@@ -8,7 +8,8 @@ use std::time::Duration;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Row, Tallies};
+use super::row::Row;
+use super::summary::Summary;
 use crate::model::{Mark, Standing, Verdict};
 
 struct Test<'a> {
@@ -22,11 +23,12 @@ const FAILURE: &str = "failure";
 const ERROR: &str = "error";
 const SKIPPED: &str = "skipped";
 
-pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
-    let unmet: Vec<_> = summary.tallies.iter().map(|tally| summary.unmet(tally)).collect();
-    let mut suites: Vec<Vec<Test<'_>>> = summary.tallies.iter().map(|_| Vec::new()).collect();
+pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+    let all = &summary.tallies;
+    let unmet: Vec<_> = all.tallies.iter().map(|tally| all.unmet(tally)).collect();
+    let mut suites: Vec<Vec<Test<'_>>> = all.tallies.iter().map(|_| Vec::new()).collect();
     for row in rows {
-        if let Some(tally) = summary.position_of(row) {
+        if let Some(tally) = all.position_of(row) {
             suites[tally].push(test(row, row.standing()));
         }
     }
@@ -39,10 +41,9 @@ pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Resul
         }));
     }
 
-    let mut marks: Vec<_> =
-        summary.tallies.iter().map(|tally| summary.scores(tally).total).collect();
+    let mut marks: Vec<_> = all.tallies.iter().map(|tally| all.scores(tally).total).collect();
     let mut names: Vec<_> =
-        summary.tallies.iter().map(|tally| suite_name(&tally.problem, &tally.solver)).collect();
+        all.tallies.iter().map(|tally| suite_name(&tally.problem, &tally.solver)).collect();
     // Jenkins fails a build whose report holds no test, as that of an empty shard would.
     if suites.is_empty() {
         let remark = Some((SKIPPED, "SKIPPED", "this part of the run has no case"));
@@ -138,8 +139,9 @@ fn totals<'a>(
     name: &str,
     tests: impl Iterator<Item = &'a Test<'a>> + Clone,
 ) -> [(&'static str, String); 6] {
-    let count =
-        |tag| tests.clone().filter(|test| test.remark.is_some_and(|(own, ..)| own == tag)).count();
+    let count = |tag| {
+        tests.clone().filter(|test| test.remark.is_some_and(|(name, ..)| name == tag)).count()
+    };
     [
         ("name", name.to_owned()),
         ("tests", tests.clone().count().to_string()),

@@ -2,32 +2,42 @@
 
 use std::io::{self, Write};
 
-use super::tables::{self, Content, Table};
-use super::{Row, Tallies};
-use crate::model::Standing;
+use super::row::Row;
+use super::summary::Summary;
+use super::tables::{Content, Table};
+use crate::model::{Command, Standing};
 use crate::text::show;
 
 /// With these, a report stays under GitHub's 65,536 characters for a comment.
 const MOST_FAILURES: usize = 30;
 const MOST_LINES: usize = 100;
-const MOST_GROUP_TABLES: usize = 5;
+const MOST_TABLES: usize = 6;
+const LONGEST_FINDING: usize = 400;
 const LONGEST_CELL: usize = 160;
 
-pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
-    writeln!(file, "## caserun: {}\n\n{}", summary.headline(), summary.counts())?;
-    for sentence in summary.unmet_expectations().take(MOST_LINES) {
-        writeln!(file, "\n**Unmet:** {}", code(&sentence))?;
+pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+    writeln!(file, "## caserun: {}\n\n{}", summary.headline, summary.detail)?;
+    for finding in summary.findings().take(MOST_LINES) {
+        writeln!(
+            file,
+            "\n**{}:** {}",
+            finding.severity.label(),
+            code(&show::shortened(&finding.text, LONGEST_FINDING))
+        )?;
     }
-    if let Some(sentence) = summary.disagreements.sentence() {
-        writeln!(file, "\n{}", code(&sentence))?;
-    }
-    write_totals(file, &tables::by_solver(summary))?;
-    tables::by_group(summary)
+    write_remainder(file, summary.findings().count(), MOST_LINES)?;
+    let tables = summary
+        .sections
         .iter()
-        .take(MOST_GROUP_TABLES)
-        .try_for_each(|table| write_totals(file, table))?;
+        .flat_map(|section| section.all_tables().map(|table| (&section.title, table)));
+    for (title, table) in tables.take(MOST_TABLES) {
+        title.iter().try_for_each(|title| writeln!(file, "\n### {}", code(title)))?;
+        write_table(file, table)?;
+    }
 
-    if summary.failed() > 0 {
+    // The findings of the other commands name the failures that matter.
+    let failed = summary.tallies.failed();
+    if failed > 0 && summary.command == Command::Run {
         writeln!(file, "\n### Failures\n\n| verdict | case | solver | message |")?;
         writeln!(file, "| --- | --- | --- | --- |")?;
         for row in rows.iter().filter(|row| row.standing() == Standing::Failed).take(MOST_FAILURES)
@@ -35,26 +45,25 @@ pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Resul
             let texts = [&row.case, &row.solver, &row.message].map(|text| code_cell(text));
             write_row(file, [row.verdict.to_string()].into_iter().chain(texts))?;
         }
-        write_remainder(file, summary.failed(), MOST_FAILURES)?;
+        write_remainder(file, failed, MOST_FAILURES)?;
     }
     Ok(())
 }
 
-fn write_totals(file: &mut dyn Write, table: &Table) -> io::Result<()> {
-    if table.height() == 0 {
-        return Ok(());
-    }
+fn write_table(file: &mut dyn Write, table: &Table) -> io::Result<()> {
     let columns = || table.columns.iter();
     writeln!(file)?;
-    write_row(file, columns().map(|column| title_cell(&column.title)))?;
+    write_row(file, columns().map(|column| plain_or_code(&column.title)))?;
     write_row(
         file,
-        columns().map(|column| if column.is_numeric() { "--:" } else { "---" }.into()),
+        columns()
+            .map(|column| if column.content == Content::Figures { "--:" } else { "---" }.into()),
     )?;
     for index in 0..table.height().min(MOST_LINES) {
-        let cells = columns().map(|column| match column.content {
-            Content::Names => code_cell(&column.cells[index].text),
-            Content::Words | Content::Figures => column.cells[index].text.clone(),
+        let cells = columns().map(|column| match (column.content, &column.cells[index].text) {
+            (Content::Names, text) => code_cell(text),
+            (Content::Words, text) => plain_or_code(text),
+            (Content::Figures, text) => text.clone(),
         });
         write_row(file, cells)?;
     }
@@ -72,12 +81,12 @@ fn write_remainder(file: &mut dyn Write, count: usize, shown: usize) -> io::Resu
     }
 }
 
-/// A group's name is the user's text.
-fn title_cell(title: &str) -> String {
-    if title.chars().all(|c| c.is_alphanumeric() || c == ' ') {
-        title.to_owned()
+/// For a cell that may hold the user's text, such as a group's name or a student's id.
+fn plain_or_code(text: &str) -> String {
+    if text.chars().all(|c| c.is_alphanumeric() || " -/()".contains(c)) {
+        text.to_owned()
     } else {
-        code_cell(title)
+        code_cell(text)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Row;
+use super::row::Row;
 use crate::model::{Grade, Group, Grouping, Mark, Score, Verdict, grade_groups};
 
 pub struct Scores {
@@ -11,6 +11,8 @@ pub struct Scores {
     pub verdict: Verdict,
     pub total: Option<Mark>,
     pub groups: Vec<Grade>,
+    /// The names of the groups that hold other groups.
+    pub outer_groups: Vec<String>,
     /// A phrase on each group whose score is outside its range.
     pub out_of_range: Vec<String>,
     /// These two are for scores without a ceiling.
@@ -61,6 +63,7 @@ impl Marks {
             verdict,
             total: None,
             groups: Vec::new(),
+            outer_groups: Vec::new(),
             out_of_range: Vec::new(),
             mean: None,
             relative: None,
@@ -102,7 +105,8 @@ impl Marks {
             .zip(&grades)
             .filter_map(|(group, grade)| outside_range(group, grade))
             .collect();
-        Scores { verdict, total, groups: grades, out_of_range, ..none }
+        let outer_groups = groups.iter().filter_map(|group| group.parent.clone()).collect();
+        Scores { verdict, total, groups: grades, outer_groups, out_of_range, ..none }
     }
 }
 
@@ -140,8 +144,8 @@ impl Loose {
         self.fractions += usize::from(out_of == Some(Score::ONE));
         if let Some(objective) = row.objective {
             let best = row.best.filter(|_| row.verdict == Verdict::Accepted);
-            let own = best.map(|best| objective.relative(score, best));
-            self.relative = Some(own.into_iter().chain(self.relative).sum());
+            let percent = best.map(|best| objective.relative(score, best));
+            self.relative = Some(percent.into_iter().chain(self.relative).sum());
         }
     }
 

@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
-use super::{Extent, Row, csv_read};
+use super::csv_read;
+use super::row::Row;
+use super::tallies::Extent;
 use crate::error::{Context, Error, Result};
 use crate::model::Verdict;
 use crate::text::{natural, show};
@@ -44,6 +46,17 @@ pub fn read_and_merge(paths: &[impl AsRef<Path>]) -> Result<Merged> {
     let foreign = foreign_shard(&found);
     // The sort is stable, which keeps the solvers of a case in their order.
     found.sort_by(|a, b| natural::compare(&a.row.case, &b.row.case));
+    // A package has its own order of cases, and a solver's verdict is that of its first failure.
+    let is_numbered_alike = |pair: &[Found<'_>]| {
+        (pair[0].row.case == pair[1].row.case)
+            == (pair[0].row.case_number == pair[1].row.case_number)
+    };
+    let numbers: BTreeSet<_> = found.iter().map(|found| found.row.case_number).collect();
+    if found.windows(2).all(is_numbered_alike)
+        && numbers.len() == found.chunk_by(|a, b| a.row.case == b.row.case).count()
+    {
+        found.sort_by_key(|found| found.row.case_number);
+    }
 
     let mut merged: Vec<Found<'_>> = Vec::with_capacity(found.len());
     let mut solvers_of_case = HashMap::new();

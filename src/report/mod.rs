@@ -1,19 +1,25 @@
-//! Outcomes become rows and words, and rows become summaries, report files and comparisons.
+//! Records become rows and words, and rows become one summary, which each format only draws.
 
+mod claims;
 mod csv_read;
 mod csv_write;
 pub mod diff;
+mod event;
+mod event_log;
 pub mod feedback;
-mod files;
+
+mod grades;
 mod html;
 mod json;
 mod junit;
 mod markdown;
 mod marks;
 mod merge;
+mod reporter;
 mod row;
 pub mod sheet;
 mod spreadsheet;
+mod summary;
 pub mod tables;
 mod tallies;
 mod tally;
@@ -21,8 +27,12 @@ mod tally;
 mod tests;
 pub mod words;
 
-pub use files::ReportFiles;
+pub use claims::{PackageFacts, summarise_claims};
+pub use event::{Event, Events};
+pub use grades::summarise_grades;
 pub use merge::{Merged, read_and_merge};
-pub use row::{Coverage, Judged, Row, Scope};
-pub use tallies::{Extent, Headline, Tallies};
+pub use reporter::Reporter;
+pub use row::{Coverage, Row, Scope, Stage};
+pub use summary::{Finding, Headline, Section, Severity, Summary};
+pub use tallies::{Extent, Tallies};
 pub use tally::Tally;

@@ -1,4 +1,4 @@
-//! The outward view of an outcome.
+//! The outward view of a record: one row of a report.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,18 +7,9 @@ use super::words;
 use crate::builtin;
 use crate::fs::{self, Digest};
 use crate::model::{
-    Case, Cause, Claim, Grouping, Mark, Need, Objective, Outcome, PassPolicy, ProblemName, Ruling,
-    Score, Shard, Solver, Standing, Task, Verdict, Worth,
+    Cause, Claim, Command, Exit, Grouping, Mark, Need, Objective, PassPolicy, ProblemName, Record,
+    Ruling, Score, Shard, Solver, Standing, Verdict, Worth,
 };
-
-/// An outcome, with what it is the outcome of.
-#[derive(Clone, Copy)]
-pub struct Judged<'a> {
-    pub case: Case<'a>,
-    pub task: &'a Task,
-    pub solver: &'a Solver,
-    pub outcome: &'a Outcome,
-}
 
 /// One row of a report: what one solver did on one case.
 ///
@@ -47,6 +38,12 @@ pub struct Row {
     pub answer: String,
     /// One line on why the case failed.
     pub message: String,
+    pub(crate) stage: Stage,
+    /// The case's place in the order of its run, from 0. An older report does not have it.
+    pub(crate) case_number: Option<usize>,
+    pub(crate) has_exited_with_0: bool,
+    /// The phrases that the claim asks the checker to say, and that it has said on this case.
+    pub(crate) checker_said: Vec<String>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) claim: Claim,
     /// It is `SKIPPED` because the solver's verdict and score were settled.
@@ -66,9 +63,31 @@ pub struct Row {
     pub(crate) scope: Option<Arc<Scope>>,
 }
 
+/// What a row's verdict is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Case,
+    /// The solver could not be run at all, so every case has the same row.
+    Build,
+    /// One of a package's tests of its own validators.
+    SelfTest,
+    /// A whole package, which could not be verified.
+    Package,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::Case, Self::Build, Self::SelfTest, Self::Package];
+
+    pub fn name(self) -> &'static str {
+        ["", "build", "self-test", "package"][self as usize]
+    }
+}
+
 /// What the run that made a row covered. With it, a report can be judged later as the run was.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scope {
+    /// An older report does not say which command wrote it.
+    pub command: Option<Command>,
     pub coverage: Coverage,
     /// How many rows the run has, in all its shards together.
     pub rows: usize,
@@ -76,8 +95,9 @@ pub struct Scope {
     pub shard: Option<(Shard, String)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Coverage {
+    #[default]
     All,
     /// The user picked some of the cases.
     Part,
@@ -90,43 +110,89 @@ impl Scope {
 }
 
 impl Row {
-    /// The one place where an outcome becomes a row.
-    pub(crate) fn of(judged: &Judged<'_>, policy: PassPolicy, scope: &Arc<Scope>) -> Self {
-        let Judged { case, task, solver, outcome } = judged;
+    /// A row with nothing but its names and its verdict.
+    pub(crate) fn blank([case, problem, solver]: [&str; 3], verdict: Verdict) -> Self {
+        Self {
+            case: case.to_owned(),
+            problem: problem.to_owned(),
+            solver: solver.to_owned(),
+            verdict,
+            wall: None,
+            cpu: None,
+            memory_kib: None,
+            exit: String::new(),
+            answer: String::new(),
+            message: String::new(),
+            stage: Stage::Case,
+            case_number: None,
+            has_exited_with_0: false,
+            checker_said: Vec::new(),
+            time_limit: None,
+            claim: Claim::default(),
+            is_spared: false,
+            solver_id: String::new(),
+            details: Vec::new(),
+            mark: None,
+            grouping: None,
+            objective: None,
+            best: None,
+            output_hash: String::new(),
+            policy: PassPolicy::default(),
+            scope: None,
+        }
+    }
+
+    /// The one place where a record becomes a row.
+    pub(crate) fn of(
+        record: &Record<'_>,
+        case_number: usize,
+        policy: PassPolicy,
+        scope: &Arc<Scope>,
+    ) -> Self {
+        let Record { case, problem, solver, outcome, .. } = record;
         let usage = outcome.usage.as_ref();
         let output = outcome.output.as_ref();
-        let meant_for = match (&task.problem, outcome.cause()) {
-            (ProblemName::Auto, Some(Cause::InvalidInput(invalid))) => invalid.problem,
-            _ => None,
+        let problem_name = match (&problem.name, outcome.cause()) {
+            (ProblemName::Auto, Some(Cause::InvalidInput(invalid)))
+                if let Some(id) = invalid.problem =>
+            {
+                builtin::get(id).name()
+            }
+            (name, _) => builtin::spell(name),
         };
+        let exit = usage.and_then(|usage| usage.exit.as_ref());
+        let said = record.claim().demands().iter().filter_map(|demand| match &demand.need {
+            Need::Message(words) if outcome.remark().contains(words) => Some(words.clone()),
+            _ => None,
+        });
+        let grouping = case.extra.grouping.clone();
         Self {
-            case: case.name.to_owned(),
-            problem: meant_for
-                .map_or(builtin::spell(&task.problem), |id| builtin::get(id).name())
-                .to_owned(),
-            solver: solver.name.clone(),
-            verdict: outcome.verdict(),
             wall: usage.map(|usage| as_reported(usage.wall)),
             cpu: usage.and_then(|usage| usage.cpu).map(as_reported),
             memory_kib: usage.and_then(|usage| usage.memory).map(|bytes| bytes / 1024),
-            exit: usage
-                .and_then(|usage| usage.exit.as_ref())
-                .map(words::exit_cell)
-                .unwrap_or_default(),
+            exit: exit.map(words::exit_cell).unwrap_or_default(),
             answer: output.map(|output| output.first_line.clone()).unwrap_or_default(),
-            message: with_demanded_words(words::message(outcome, policy), judged),
-            time_limit: usage.and(task.time_limit_of(solver)),
-            claim: solver.claim.clone(),
+            message: words::message(outcome, policy),
+            stage: if outcome.cause().is_some_and(Cause::is_about_the_build) {
+                Stage::Build
+            } else {
+                Stage::Case
+            },
+            case_number: Some(case_number),
+            has_exited_with_0: exit == Some(&Exit::Code(0)),
+            checker_said: said.collect(),
+            time_limit: usage.and(record.time_limit()),
+            claim: record.claim().clone(),
             is_spared: matches!(outcome.ruling, Ruling::NotNeeded),
             solver_id: solver.id.clone(),
-            details: words::details(judged),
-            mark: mark_of(task, outcome),
-            grouping: task.grouping.clone(),
-            objective: task.worth.objective().filter(|_| task.grouping.is_none()),
-            best: None,
+            details: words::details(record),
+            mark: mark_of(record),
+            objective: if grouping.is_none() { record.worth().objective() } else { None },
+            grouping,
             output_hash: output.map(|output| hash_text(output.hash)).unwrap_or_default(),
             policy,
             scope: Some(scope.clone()),
+            ..Self::blank([case.name, problem_name, &solver.name], outcome.verdict())
         }
     }
 
@@ -143,15 +209,12 @@ impl Row {
         if self.details.is_empty() { vec![self.message.clone()] } else { self.details.clone() }
     }
 
-    /// Whether its solver could not be run at all, so that every case has the same row.
-    pub(crate) fn is_about_the_build(&self) -> bool {
-        matches!(self.verdict, Verdict::CompileError | Verdict::Missing)
-            || (self.verdict == Verdict::Error && self.message.starts_with(words::NOT_RUN))
+    pub(crate) fn command(&self) -> Option<Command> {
+        self.scope.as_ref()?.command
     }
 
     pub(crate) fn group_names(&self) -> String {
-        let Some(grouping) = &self.grouping else { return String::new() };
-        grouping.own().map(|group| group.name.as_str()).collect::<Vec<_>>().join(", ")
+        self.grouping.as_deref().map(Grouping::names).unwrap_or_default()
     }
 
     /// The time that people are shown: the one that the limit judges.
@@ -174,12 +237,13 @@ impl Row {
 }
 
 /// Where nothing says what a case of a group is worth, each is worth 1.
-fn mark_of(task: &Task, outcome: &Outcome) -> Option<Mark> {
-    let is_unstated = matches!(task.worth, Worth::Unstated | Worth::PassFail);
-    if is_unstated && task.grouping.is_none() {
+fn mark_of(record: &Record<'_>) -> Option<Mark> {
+    let (worth, outcome) = (record.worth(), record.outcome);
+    let is_unstated = matches!(worth, Worth::Unstated | Worth::PassFail);
+    if is_unstated && record.case.extra.grouping.is_none() {
         return outcome.mark;
     }
-    let out_of = task.worth.ceiling().or(is_unstated.then_some(Score::ONE));
+    let out_of = worth.ceiling().or(is_unstated.then_some(Score::ONE));
     match outcome.verdict() {
         Verdict::Accepted | Verdict::Partial => {
             outcome.mark.or(out_of.map(|score| Mark { score, out_of }))
@@ -189,21 +253,6 @@ fn mark_of(task: &Task, outcome: &Outcome) -> Option<Mark> {
             earns_nothing.then_some(Mark { score: Score::ZERO, out_of })
         }
     }
-}
-
-/// A claim about the checker's words is judged by the message, which may have had to leave them out.
-fn with_demanded_words(mut message: String, judged: &Judged<'_>) -> String {
-    let remark = judged.outcome.evidence.as_ref().map_or("", |evidence| &evidence.remark);
-    for demand in judged.solver.claim.demands() {
-        if let Need::Message(words) = &demand.need
-            && remark.contains(words)
-            && !message.contains(words)
-        {
-            message +=
-                &format!("{}the checker says: {words}", if message.is_empty() { "" } else { "; " });
-        }
-    }
-    message
 }
 
 /// In the whole microseconds that a CSV keeps, so that a saved report sums to the same totals. It

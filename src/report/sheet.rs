@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use super::Tallies;
 use super::spreadsheet::{as_text, guard};
 use super::tables::{Content, Table};
+use super::tallies::Tallies;
 use crate::error::{Context, Error, Result};
 use crate::fs::PendingFile;
 use crate::model::Score;
@@ -38,24 +38,20 @@ impl Line<'_> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn of(summary: &'a Tallies) -> Self {
+    pub fn of(all: &'a Tallies) -> Self {
         let mut problems: Vec<_> =
-            summary.by_problem().iter().map(|tallies| tallies[0].problem.as_str()).collect();
+            all.by_problem().iter().map(|tallies| tallies[0].problem.as_str()).collect();
         problems.sort_by(|a, b| natural::compare(a, b));
-        let mut tallies: Vec<_> = summary.tallies.iter().collect();
+        let mut tallies: Vec<_> = all.tallies.iter().collect();
         tallies.sort_by(|a, b| natural::compare(&a.solver, &b.solver));
-        let lines = tallies.chunk_by(|a, b| a.solver == b.solver).map(|own| {
+        let lines = tallies.chunk_by(|a, b| a.solver == b.solver).map(|of_student| {
             let mark = |problem: &&str| {
-                Some(
-                    summary
-                        .scores(own.iter().find(|tally| tally.problem == *problem)?)
-                        .total?
-                        .score,
-                )
+                let tally = of_student.iter().find(|tally| tally.problem == *problem)?;
+                Some(all.scores(tally).total?.score)
             };
             Line {
-                student: &own[0].solver,
-                id: &own[0].solver_id,
+                student: &of_student[0].solver,
+                id: &of_student[0].solver_id,
                 marks: problems.iter().map(mark).collect(),
             }
         });
@@ -76,26 +72,17 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn table(&self) -> Table {
-        let mut table = Table::default();
-        table.add(
-            "student",
-            Content::Names,
-            self.lines.iter().map(|line| Some(line.student.to_owned())),
-        );
-        table.add(
-            "id",
-            Content::Names,
-            self.lines.iter().map(|line| (!line.id.is_empty()).then(|| line.id.to_owned())),
-        );
+        let mut table = Table::of(&self.lines, |line| (None, Some(line.student)));
+        table.add("student", Content::Names, &|line| Some(line.student.to_owned()));
+        table.add("id", Content::Words, &|line| (!line.id.is_empty()).then(|| line.id.to_owned()));
         for (position, title) in self.problems.iter().chain(&["total"]).enumerate() {
-            let cell = |line: &Line<'_>| {
+            table.add(title, Content::Figures, &|line| {
                 Some(
                     line.figures().nth(position)?.map_or("?".to_owned(), |score| score.to_string()),
                 )
-            };
-            table.add(title, Content::Figures, self.lines.iter().map(cell));
+            });
         }
-        table
+        table.finish()
     }
 
     fn write_csv(&self, file: &mut PendingFile) -> io::Result<()> {
@@ -150,8 +137,8 @@ impl SheetFile {
         }
     }
 
-    pub fn write(&self, summary: &Tallies) -> Result<()> {
-        let sheet = Sheet::of(summary);
+    pub fn write(&self, all: &Tallies) -> Result<()> {
+        let sheet = Sheet::of(all);
         let write = |mut file: PendingFile| {
             match self.is_workbook {
                 true => file.write_all(&sheet.workbook().map_err(io::Error::other)?)?,

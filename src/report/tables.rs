@@ -1,15 +1,18 @@
-//! The tables of totals that every format shows.
+//! The tables of a summary.
 
-use super::marks::Scores;
-use super::tally::range;
-use super::{Tallies, Tally};
+use std::time::Duration;
+
+use super::tallies::Tallies;
+use super::tally::{Tally, range};
 use crate::model::{Grade, Mark, Need, Score, Standing, Verdict};
 use crate::text::show;
 
-/// Only the columns that have something to say.
+/// It has only the columns that have something to say.
 #[derive(Default)]
 pub struct Table {
     pub columns: Vec<Column>,
+    /// For each line, the problem and the solver that it is about, so that the page can filter it.
+    pub subjects: Vec<(Option<String>, Option<String>)>,
 }
 
 pub struct Column {
@@ -20,199 +23,195 @@ pub struct Column {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
-    /// Text that the user chose.
+    /// The names that the user chose for what the lines are about.
     Names,
     Words,
     Figures,
 }
 
+#[derive(Clone)]
 pub struct Cell {
     pub text: String,
-    /// Whose colour it takes.
+    /// The standing whose colour it takes.
     pub standing: Option<Standing>,
+    /// The figure to sort by, where the text has a unit.
+    pub value: Option<u64>,
 }
 
-impl From<String> for Cell {
-    fn from(text: String) -> Self {
-        Self { text, standing: None }
+/// A table in the making, with a line for each of `items`.
+pub struct Builder<'a, T> {
+    items: &'a [T],
+    table: Table,
+}
+
+impl Cell {
+    fn plain(text: String) -> Self {
+        Self { text, standing: None, value: None }
     }
-}
 
-impl Column {
-    pub fn is_numeric(&self) -> bool {
-        self.content == Content::Figures
+    pub fn toned(text: String, standing: Standing) -> Self {
+        Self { standing: Some(standing), ..Self::plain(text) }
+    }
+
+    fn time(time: Duration) -> Self {
+        Self { value: Some(time.as_micros() as u64), ..Self::plain(show::duration(time)) }
     }
 }
 
 impl Table {
-    pub fn height(&self) -> usize {
-        self.columns.first().map_or(0, |column| column.cells.len())
-    }
-
-    pub fn add<C: Into<Cell>>(
-        &mut self,
-        title: &str,
-        content: Content,
-        cells: impl Iterator<Item = Option<C>>,
-    ) {
-        let cells: Vec<_> = cells.collect();
-        if cells.iter().any(Option::is_some) {
-            let filled = |cell: Option<C>| cell.map_or("-".to_owned().into(), C::into);
-            let cells = cells.into_iter().map(filled).collect();
-            self.columns.push(Column { title: title.to_owned(), content, cells });
+    pub fn of<T>(items: &[T], subject: fn(&T) -> (Option<&str>, Option<&str>)) -> Builder<'_, T> {
+        let owned = |(problem, solver): (Option<&str>, Option<&str>)| {
+            (problem.map(str::to_owned), solver.map(str::to_owned))
+        };
+        Builder {
+            items,
+            table: Self {
+                columns: Vec::new(),
+                subjects: items.iter().map(subject).map(owned).collect(),
+            },
         }
     }
 
-    fn add_counts(&mut self, summary: &Tallies) {
+    pub fn height(&self) -> usize {
+        self.subjects.len()
+    }
+}
+
+impl<T> Builder<'_, T> {
+    pub fn add(&mut self, title: &str, content: Content, text: &dyn Fn(&T) -> Option<String>) {
+        self.add_cells(title, content, &|item| text(item).map(Cell::plain));
+    }
+
+    /// Adds a column, unless it has no cell at all.
+    pub fn add_cells(&mut self, title: &str, content: Content, cell: &dyn Fn(&T) -> Option<Cell>) {
+        let cells: Vec<_> = self.items.iter().map(cell).collect();
+        if cells.iter().any(Option::is_some) {
+            let cells =
+                cells.into_iter().map(|cell| cell.unwrap_or(Cell::plain("-".to_owned()))).collect();
+            self.table.columns.push(Column { title: title.to_owned(), content, cells });
+        }
+    }
+
+    pub fn finish(self) -> Table {
+        self.table
+    }
+}
+
+impl<'a> Builder<'a, &'a Tally> {
+    fn of_tallies(tallies: &'a [&'a Tally]) -> Self {
+        Table::of(tallies, |tally| (Some(&tally.problem), Some(&tally.solver)))
+    }
+
+    fn add_counts(&mut self) {
         for verdict in Verdict::ALL {
-            let cell = |tally: &Tally| {
+            self.add_cells(verdict.code(), Content::Figures, &|tally| {
                 let count = tally.count(verdict);
-                (count > 0).then(|| Cell {
-                    text: show::grouped(count),
-                    standing: Some(tally.standing_of(verdict)),
-                })
-            };
-            self.add(verdict.code(), Content::Figures, summary.tallies.iter().map(cell));
+                (count > 0).then(|| Cell::toned(show::grouped(count), tally.standing_of(verdict)))
+            });
+        }
+    }
+
+    /// A single group says no more than the total does, and nor does one that holds others.
+    fn add_groups(&mut self, all: &Tallies) {
+        let scores = self
+            .items
+            .iter()
+            .map(|tally| all.scores(tally))
+            .max_by_key(|scores| scores.groups.len());
+        let Some(scores) = scores.filter(|scores| scores.groups.len() > 1) else { return };
+        for Grade { name, .. } in
+            scores.groups.iter().filter(|group| !scores.outer_groups.contains(&group.name))
+        {
+            self.add_cells(name, Content::Figures, &|tally| {
+                all.scores(tally).groups.iter().find(|grade| grade.name == *name).map(group_cell)
+            });
         }
     }
 }
 
 /// A line for each problem and solver.
-pub fn by_solver(summary: &Tallies) -> Table {
+pub fn by_solver(all: &Tallies) -> Table {
     use Content::{Figures, Names, Words};
-    let tallies = || summary.tallies.iter();
-    let scores = || tallies().map(|tally| summary.scores(tally));
-    let has_programs = tallies().any(|tally| !tally.is_builtin);
-    let mut table = Table::default();
-    table.add("problem", Names, tallies().map(|tally| Some(tally.problem.clone())));
-    table.add("solver", Names, tallies().map(|tally| has_programs.then(|| tally.solver.clone())));
-    table.add("cases", Figures, tallies().map(|tally| Some(show::grouped(tally.rows()))));
-    table.add_counts(summary);
-    let expect = |tally: &Tally| (!tally.permitted.is_empty()).then(|| tally.permitted.joined(" "));
-    table.add("expect", Words, tallies().map(expect));
-    table.add("score", Figures, scores().map(|scores| scores.total.map(mark)));
-    table.add("mean", Figures, scores().map(|scores| scores.mean.map(two_decimals)));
-    table.add(
-        "relative",
-        Figures,
-        scores().map(|scores| Some(format!("{}%", two_decimals(scores.relative?)))),
-    );
-    let memory =
-        |tally: &Tally| tally.peak_memory_kib.map(|kib| show::size(kib.saturating_mul(1024)));
-    table.add("memory", Figures, tallies().map(memory));
-    table.add("total", Figures, tallies().map(|tally| tally.total_time.map(show::duration)));
-    let slowest = || tallies().map(|tally| tally.slowest.as_ref());
-    table.add(
-        "slowest",
-        Figures,
-        slowest().map(|slowest| slowest.map(|&(time, _)| show::duration(time))),
-    );
-    table.add(
-        "slowest case",
-        Names,
-        slowest().map(|slowest| slowest.map(|(_, case)| case.clone())),
-    );
-    table
+    let tallies: Vec<_> = all.tallies.iter().collect();
+    let has_programs = tallies.iter().any(|tally| !tally.is_builtin);
+    let mut table = Builder::of_tallies(&tallies);
+    table.add("problem", Names, &|tally| Some(tally.problem.clone()));
+    table.add("solver", Names, &|tally| has_programs.then(|| tally.solver.clone()));
+    table.add("cases", Figures, &|tally| Some(show::grouped(tally.rows())));
+    table.add_counts();
+    table.add("expect", Words, &|tally| {
+        (!tally.permitted.is_empty()).then(|| tally.permitted.joined(" "))
+    });
+    table.add("score", Figures, &|tally| all.scores(tally).total.map(mark));
+    table.add("mean", Figures, &|tally| all.scores(tally).mean.map(two_decimals));
+    table.add("relative", Figures, &|tally| Some(two_decimals(all.scores(tally).relative?) + "%"));
+    table.add_cells("memory", Figures, &|tally| {
+        let bytes = tally.peak_memory_kib?.saturating_mul(1024);
+        Some(Cell { value: Some(bytes), ..Cell::plain(show::size(bytes)) })
+    });
+    table.add_cells("total", Figures, &|tally| tally.total_time.map(Cell::time));
+    table.add_cells("slowest", Figures, &|tally| Some(Cell::time(tally.slowest.as_ref()?.0)));
+    table.add("slowest case", Names, &|tally| Some(tally.slowest.as_ref()?.1.clone()));
+    table.finish()
 }
 
 /// For each problem with groups, a line for each solver and a column for each group.
-pub fn by_group(summary: &Tallies) -> Vec<Table> {
+pub fn by_group(all: &Tallies) -> Vec<Table> {
     let of_problem = |tallies: Vec<&Tally>| {
-        let mut table = Table::default();
-        table.add(
-            &tallies[0].problem,
-            Content::Names,
-            tallies.iter().map(|tally| Some(tally.solver.clone())),
-        );
-        add_groups(
-            &mut table,
-            &tallies.iter().map(|tally| summary.scores(tally)).collect::<Vec<_>>(),
-        );
-        let has_groups = table.columns.len() > 1;
-        table.add(
-            "score",
-            Content::Figures,
-            tallies.iter().map(|tally| summary.scores(tally).total.map(mark)),
-        );
-        has_groups.then_some(table)
+        let mut table = Builder::of_tallies(&tallies);
+        table.add(&tallies[0].problem, Content::Names, &|tally| Some(tally.solver.clone()));
+        table.add_groups(all);
+        let has_groups = table.table.columns.len() > 1;
+        table.add("score", Content::Figures, &|tally| all.scores(tally).total.map(mark));
+        has_groups.then(|| table.finish())
     };
-    summary.by_problem().into_iter().filter_map(of_problem).collect()
-}
-
-/// A single group says no more than the total does, and nor does one that holds the others.
-fn add_groups(table: &mut Table, scores: &[&Scores]) {
-    let Some(groups) = scores
-        .iter()
-        .map(|own| &own.groups)
-        .max_by_key(|own| own.len())
-        .filter(|all| all.len() > 1)
-    else {
-        return;
-    };
-    let is_outer = |name: &str| {
-        groups.iter().any(|other| {
-            other.name.starts_with(&format!("{name}/"))
-                || (name == "data" && other.name == "secret")
-        })
-    };
-    for Grade { name, .. } in groups.iter().filter(|group| !is_outer(&group.name)) {
-        let grades = scores.iter().map(|own| own.groups.iter().find(|grade| grade.name == *name));
-        table.add(name, Content::Figures, grades.map(|grade| grade.map(group_cell)));
-    }
+    all.by_problem().into_iter().filter_map(of_problem).collect()
 }
 
 fn group_cell(grade: &Grade) -> Cell {
     let score = grade.mark.map_or("?".to_owned(), |mark| mark.score.rounded().to_string());
     match grade.verdict {
-        Verdict::Accepted => Cell { text: score, standing: Some(Standing::Passed) },
-        verdict => Cell { text: format!("{verdict} {score}"), standing: Some(Standing::Unchecked) },
+        Verdict::Accepted => Cell::toned(score, Standing::Passed),
+        verdict => Cell::toned(format!("{verdict} {score}"), Standing::Unchecked),
     }
 }
 
-/// A line for each solution of one package.
-pub fn by_claim(summary: &Tallies) -> Table {
+/// The setter's table: a line for each solution of one package.
+pub fn by_claim(all: &Tallies) -> Table {
     use Content::{Figures, Names, Words};
-    let tallies = || summary.tallies.iter();
-    let is_met = |tally: &Tally| tally.failed == 0 && !summary.is_unmet(tally);
-    let mut table = Table::default();
-    table.add("solution", Names, tallies().map(|tally| Some(tally.solver.clone())));
-    table.add("claim", Words, tallies().map(|tally| Some(claim(tally))));
-    let verdict = |tally: &Tally| {
-        let standing = if is_met(tally) { Standing::Passed } else { Standing::Failed };
-        let sign = if is_met(tally) { "" } else { " (unmet)" };
-        Some(Cell {
-            text: format!("{}{sign}", summary.scores(tally).verdict),
-            standing: Some(standing),
-        })
-    };
-    table.add("verdict", Words, tallies().map(verdict));
-    table.add_counts(summary);
-    add_groups(&mut table, &tallies().map(|tally| summary.scores(tally)).collect::<Vec<_>>());
-    table.add("score", Figures, tallies().map(|tally| summary.scores(tally).total.map(mark)));
-    table.add("caught by", Figures, tallies().map(caught_by));
-    table.add(
-        "slowest",
-        Figures,
-        tallies().map(|tally| Some(show::duration(tally.slowest.as_ref()?.0))),
-    );
-    table.add("of limit", Figures, tallies().map(margin));
-    table
+    let tallies: Vec<_> = all.tallies.iter().collect();
+    let mut table = Builder::of_tallies(&tallies);
+    table.add("solution", Names, &|tally| Some(tally.solver.clone()));
+    table.add("claim", Words, &|tally| Some(claim(tally)));
+    table.add_cells("verdict", Words, &|tally| {
+        let (sign, standing) = if all.is_as_claimed(tally) {
+            ("", Standing::Passed)
+        } else {
+            (" (unmet)", Standing::Failed)
+        };
+        Some(Cell::toned(format!("{}{sign}", all.scores(tally).verdict), standing))
+    });
+    table.add_counts();
+    table.add_groups(all);
+    table.add("score", Figures, &|tally| all.scores(tally).total.map(mark));
+    table.add("caught by", Figures, &|tally| caught_by(tally));
+    table.add_cells("slowest", Figures, &|tally| Some(Cell::time(tally.slowest.as_ref()?.0)));
+    table.add("of limit", Figures, &|tally| margin(tally));
+    table.finish()
 }
 
 fn claim(tally: &Tally) -> String {
-    let phrases =
-        tally.demands().filter(|demand| demand.among.is_none()).filter_map(|demand| match &demand
-            .need
-        {
-            Need::AnyOf(required) if required.iter().count() > 4 => Some("fails".to_owned()),
-            Need::AnyOf(required) if required.contains(Verdict::RuntimeError) => Some(
-                required.without(Verdict::MemoryLimit).without(Verdict::OutputLimit).joined("/"),
-            ),
-            Need::AnyOf(required) => Some(required.without(Verdict::Partial).joined("/")),
-            Need::ScoreBetween(least, most) => Some(range(*least, *most)),
-            Need::AcceptedShortOf(_) => Some("partial".to_owned()),
-            Need::NeverAccepted | Need::Message(_) => None,
-        });
+    let of_all_cases = tally.demands().filter(|demand| demand.among.is_none());
+    let phrases = of_all_cases.filter_map(|demand| match &demand.need {
+        Need::AnyOf(required) if required.iter().count() > 4 => Some("fails".to_owned()),
+        Need::AnyOf(required) if required.contains(Verdict::RuntimeError) => {
+            Some(required.without(Verdict::MemoryLimit).without(Verdict::OutputLimit).joined("/"))
+        }
+        Need::AnyOf(required) => Some(required.without(Verdict::Partial).joined("/")),
+        Need::ScoreBetween(least, most) => Some(range(*least, *most)),
+        Need::AcceptedShortOf(_) => Some("partial".to_owned()),
+        Need::NeverAccepted | Need::Message(_) => None,
+    });
     let mut phrases: Vec<_> = phrases.collect();
     phrases.dedup();
     match tally.permitted.without(Verdict::Partial) {

@@ -1,17 +1,17 @@
 //! Counts and totals, gathered row by row so that the rows need not be kept.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use super::marks::Scores;
-use super::{Row, Tally};
-use crate::model::{Standing, Verdict};
+use super::row::Row;
+use super::tally::Tally;
+use crate::model::Verdict;
 use crate::text::show;
 
 /// How many cases without an answer are named, of those on which the solvers disagree.
 const DISAGREEMENTS_NAMED: usize = 20;
 
-/// Whether a summary is given every row of its run.
+/// Whether the rows at hand are all the rows of their run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     AllRows,
@@ -48,49 +48,6 @@ enum Agreed {
     No,
 }
 
-/// What a run has established.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Headline {
-    Passed,
-    /// Nothing failed, but some cases had nothing to compare against.
-    PartlyChecked,
-    NotChecked,
-    NoCases,
-    /// The only fault is that the run was cut short.
-    Incomplete,
-    Failed,
-}
-
-impl Headline {
-    /// Whether the exit code is 0.
-    pub fn passed(self) -> bool {
-        !matches!(self, Self::Failed | Self::Incomplete)
-    }
-
-    /// Whose colour it takes.
-    pub fn standing(self) -> Standing {
-        match self {
-            Self::Passed => Standing::Passed,
-            Self::PartlyChecked | Self::NotChecked => Standing::Unchecked,
-            Self::NoCases | Self::Incomplete => Standing::Skipped,
-            Self::Failed => Standing::Failed,
-        }
-    }
-}
-
-impl fmt::Display for Headline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Passed => "Passed",
-            Self::PartlyChecked => "Partly checked",
-            Self::NotChecked => "Solved, not checked",
-            Self::NoCases => "Nothing to run",
-            Self::Incomplete => "Incomplete",
-            Self::Failed => "Failed",
-        })
-    }
-}
-
 impl Disagreements {
     fn add(&mut self, row: &Row) {
         match &self.agreed {
@@ -111,7 +68,7 @@ impl Disagreements {
         (self.count > 0).then(|| {
             let cases = show::counted(self.count, "case");
             format!(
-                "The solvers disagree on {cases} without an answer: {}{more}",
+                "the solvers disagree on {cases} without an answer: {}{more}",
                 self.first_cases.join(", ")
             )
         })
@@ -131,10 +88,10 @@ impl Tallies {
         }
     }
 
-    pub fn of(rows: &[Row], extent: Extent) -> Self {
-        let mut summary = Self::new(extent);
-        rows.iter().for_each(|row| summary.add(row));
-        summary
+    pub fn of<'a>(rows: impl IntoIterator<Item = &'a Row>, extent: Extent) -> Self {
+        let mut tallies = Self::new(extent);
+        rows.into_iter().for_each(|row| tallies.add(row));
+        tallies
     }
 
     /// The rows of a case must come together.
@@ -185,14 +142,18 @@ impl Tallies {
     }
 
     /// Whether a tally has a row for every case that there is.
-    pub fn is_whole(&self, tally: &Tally) -> bool {
+    fn is_whole(&self, tally: &Tally) -> bool {
         self.extent == Extent::AllRows && tally.had_every_case
     }
 
-    /// Whether it has a result for every solver on every case that there is.
+    /// Whether a solver has a result on every case that there is.
+    pub fn has_every_result(&self, tally: &Tally) -> bool {
+        self.is_whole(tally) && tally.unreached() == 0
+    }
+
+    /// Whether there is a result for every solver on every case that there is.
     pub fn is_complete(&self) -> bool {
-        self.tallies.iter().all(|tally| self.is_whole(tally) && tally.unreached() == 0)
-            && self.cases > 0
+        self.tallies.iter().all(|tally| self.has_every_result(tally)) && self.cases > 0
     }
 
     pub fn scores<'a>(&self, tally: &'a Tally) -> &'a Scores {
@@ -202,45 +163,23 @@ impl Tallies {
     /// The tallies of each problem, in order of first appearance.
     pub fn by_problem(&self) -> Vec<Vec<&Tally>> {
         let mut positions: Vec<Vec<_>> =
-            self.positions.values().map(|own| own.values().copied().collect()).collect();
-        positions.iter_mut().for_each(|own| own.sort_unstable());
+            self.positions.values().map(|solvers| solvers.values().copied().collect()).collect();
+        positions.iter_mut().for_each(|of_problem| of_problem.sort_unstable());
         positions.sort_unstable();
-        positions
-            .iter()
-            .map(|own| own.iter().map(|&position| &self.tallies[position]).collect())
-            .collect()
+        let tallies_at =
+            |positions: &Vec<usize>| positions.iter().map(|&at| &self.tallies[at]).collect();
+        positions.iter().map(tallies_at).collect()
     }
 
-    /// Whether something that is demanded of a solver does not hold.
-    pub fn is_unmet(&self, tally: &Tally) -> bool {
-        self.unmet(tally).is_some()
+    /// Whether a solver has no verdict that it may not get, and meets all that is demanded of it.
+    pub fn is_as_claimed(&self, tally: &Tally) -> bool {
+        tally.failed == 0 && self.unmet(tally).is_none()
     }
 
-    /// A sentence on that.
+    /// A sentence on what is demanded of a solver and does not hold.
     pub fn unmet(&self, tally: &Tally) -> Option<String> {
         let phrases = tally.unmet(self.is_whole(tally));
         (!phrases.is_empty()).then(|| format!("{} {}", tally.solver, phrases.join("; and ")))
-    }
-
-    pub fn unmet_expectations(&self) -> impl Iterator<Item = String> {
-        self.tallies.iter().filter_map(|tally| self.unmet(tally))
-    }
-
-    pub fn headline(&self) -> Headline {
-        match self.count(Verdict::Unchecked) {
-            _ if self.failed() > 0 || self.tallies.iter().any(|tally| self.is_unmet(tally)) => {
-                Headline::Failed
-            }
-            _ if self.unreached() > 0 => Headline::Incomplete,
-            _ if self.cases == 0 => Headline::NoCases,
-            0 => Headline::Passed,
-            unchecked if unchecked == self.rows() => Headline::NotChecked,
-            _ => Headline::PartlyChecked,
-        }
-    }
-
-    pub fn passed(&self) -> bool {
-        self.headline().passed()
     }
 
     /// `30 cases`, or `30 cases, 90 results` with several solvers.

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::marks::{Marks, Scores};
-use super::{Coverage, Row};
+use super::row::{Coverage, Row};
 use crate::model::{Demand, Need, PassPolicy, Score, Standing, Verdict, Verdicts};
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ pub struct Tally {
     pub was_stopped: bool,
     pub time_limit: Option<Duration>,
     pub peak_memory_kib: Option<u64>,
-    /// Each with whether some row has been a case in point.
+    /// Each demand, and whether some row has had what it speaks of.
     demands: Vec<(Demand, bool)>,
     marks: Marks,
     scores: OnceLock<Scores>,
@@ -97,7 +97,7 @@ impl Tally {
             self.total_time = Some(time.saturating_add(self.total_time.unwrap_or_default()));
             if self.slowest.as_ref().is_none_or(|(slowest, _)| time > *slowest) {
                 self.slowest = Some((time, row.case.clone()));
-                self.was_stopped = row.verdict == Verdict::TimeLimit && row.exit != "0";
+                self.was_stopped = row.verdict == Verdict::TimeLimit && !row.has_exited_with_0;
             }
         }
         row.claim.demands().iter().for_each(|demand| self.note(demand, row));
@@ -105,15 +105,15 @@ impl Tally {
     }
 
     fn note(&mut self, demand: &Demand, row: &Row) {
-        let is_in_point = match &demand.need {
+        let is_seen = match &demand.need {
             Need::AnyOf(required) => required.contains(row.verdict),
             Need::NeverAccepted => row.verdict == Verdict::Accepted,
-            Need::Message(words) => row.message.contains(words),
+            Need::Message(words) => row.checker_said.contains(words),
             Need::ScoreBetween(..) | Need::AcceptedShortOf(_) => false,
         };
-        match self.demands.iter_mut().find(|(own, _)| own == demand) {
-            Some((_, seen)) => *seen |= is_in_point,
-            None => self.demands.push((demand.clone(), is_in_point)),
+        match self.demands.iter_mut().find(|(known, _)| known == demand) {
+            Some((_, seen)) => *seen |= is_seen,
+            None => self.demands.push((demand.clone(), is_seen)),
         }
     }
 

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::csv_write::CsvWriter;
 use super::diff::{self, Kind, Noise};
-use super::{Extent, Row, Tallies, csv_read, html, junit, markdown};
+use super::{Extent, Row, Summary, Tallies, csv_read, html, junit, markdown};
 use crate::model::{Claim, Verdict, Verdicts};
 use crate::seeded;
 use crate::text::show;
@@ -17,8 +17,7 @@ case,problem,solver,verdict,wall_ms,cpu_ms,memory_kib,exit,answer,message,time_l
 ";
 
 fn row(case: &str, problem: &str, solver: &str, verdict: Verdict) -> Row {
-    let blank = read("case,problem,solver,verdict\na,b,c,AC").unwrap().remove(0);
-    Row { case: case.into(), problem: problem.into(), solver: solver.into(), verdict, ..blank }
+    Row::blank([case, problem, solver], verdict)
 }
 
 fn version_1_row() -> Row {
@@ -48,10 +47,10 @@ fn to_csv(row: &Row) -> String {
 }
 
 fn render(
-    write: fn(&mut dyn std::io::Write, &Tallies, &[Row]) -> std::io::Result<()>,
+    write: fn(&mut dyn std::io::Write, &Summary, &[Row]) -> std::io::Result<()>,
     rows: &[Row],
 ) -> String {
-    let summary = Tallies::of(rows, Extent::AllRows);
+    let summary = Summary::of_run(Tallies::of(rows, Extent::AllRows));
     let mut text = Vec::new();
     write(&mut text, &summary, rows).unwrap();
     String::from_utf8(text).unwrap()

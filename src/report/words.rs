@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use super::Judged;
 use crate::builtin;
 use crate::error::Error;
 use crate::model::{
     Cause, Comparison, Exceeded, Excerpt, Exit, Fault, Hint, InheritedLimit, InvalidInput,
-    Leniency, Limits, Misfit, Outcome, PassPolicy, Role, Ruling, Usage, Verdict,
+    Leniency, Limits, Misfit, Outcome, PassPolicy, Record, Role, Ruling, Usage, Verdict,
 };
 use crate::text::{Pointer, show};
 
@@ -36,8 +35,8 @@ pub fn message(outcome: &Outcome, policy: PassPolicy) -> String {
 }
 
 /// What the message says, with more room. Empty if there is no more to say.
-pub fn details(judged: &Judged<'_>) -> Vec<String> {
-    let Judged { case, task, solver, outcome } = judged;
+pub fn details(record: &Record<'_>) -> Vec<String> {
+    let Record { case, problem, solver, outcome, .. } = record;
     let Some(failure) = outcome.cause() else { return Vec::new() };
     let input = case.input.path().unwrap_or_else(|| case.path.to_owned());
     let mut lines = match failure {
@@ -83,12 +82,12 @@ pub fn details(judged: &Judged<'_>) -> Vec<String> {
     }
     lines.extend(outcome.hint.iter().map(|advice| format!("  help: {}", hint(advice))));
     if let (Some(id), Some(_), Some(_), Verdict::WrongAnswer) =
-        (task.builtin(), solver.program(), case.input.path(), outcome.verdict())
+        (problem.builtin(), solver.program(), case.input.path(), outcome.verdict())
     {
         let input = show::path(&input);
         let words = ["caserun", "solve", builtin::get(id).name(), &input, "--explain"];
         let command =
-            shell_words::join(words.into_iter().chain(task.relaxed.then_some("--relaxed")));
+            shell_words::join(words.into_iter().chain(problem.relaxed.then_some("--relaxed")));
         lines.push(format!("  why: {command}"));
     }
     if lines.len() == 1 && !matches!(failure, Cause::InvalidInput(_)) {
@@ -97,7 +96,7 @@ pub fn details(judged: &Judged<'_>) -> Vec<String> {
     lines
 }
 
-fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
+pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
     let saying = |words: String, message: &str| {
         if message.is_empty() { words } else { format!("{words}: {message}") }
     };
@@ -106,20 +105,6 @@ fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::NameTooLong => "its name is too long to have .out added".to_owned(),
         Cause::Unreadable { path, reason } => format!("cannot read {path}: {reason}"),
         Cause::InvalidInput(invalid) => invalid_input(invalid),
-        Cause::SelfTest { expected, outcome } => {
-            let [expected, actual] = [expected, outcome.verdict().code()].map(|code| match code {
-                "AC" => "accepted",
-                "WA" | "INVALID" if code == expected => "rejected",
-                other => other,
-            });
-            let reason = message(outcome, PassPolicy::default());
-            saying(
-                format!(
-                    "this test of the package's validators should be {expected}, but is {actual}"
-                ),
-                &reason,
-            )
-        }
         Cause::NothingHandedIn => "nothing was handed in".to_owned(),
         Cause::Ambiguous(files) if let [file] = &files[..] => {
             format!("{NOT_RUN}it is not known whether {file} holds the solution")

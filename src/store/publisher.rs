@@ -56,17 +56,13 @@ impl<'a> Publisher<'a> {
         }
     }
 
-    pub fn cannot_write(&self, target: &Path, error: &io::Error) -> Error {
-        Error::io("write", &self.output.path().join(target), error)
-    }
-
     pub fn publish(&mut self, target: &Path, output: Output) -> Result<()> {
         let name = self.enter_folder_of(target)?;
         let replaced = match output.blob() {
             Blob::File(path) => self.output.scratch.rename(path.as_os_str(), self.folder(), name),
             _ => self.replace(name, output.start()),
         };
-        replaced.map_err(|error| self.cannot_write(target, &error))
+        replaced.map_err(|error| Error::io("write", &self.output.path().join(target), &error))
     }
 
     /// Keeps `text` beside the output at `target`. An empty one removes what was there.

@@ -1,189 +1,193 @@
-//! Grades a class: one run with the students as its solvers, and then the sheet and the feedback.
+//! Grades a class: one job with the students as its solvers, and then the sheet and the feedback.
 
-use std::collections::BTreeSet;
-use std::io::Write;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Gatherer, Host, Observer, Plan, Work, guard, run, time_limit};
-use crate::config::{self, Reuse, Settings};
-use crate::error::{Context, Error, Result};
-use crate::fs::{self, PendingFile};
-use crate::open::class::Class;
+use super::hidden::Hidden;
+use super::invocation::{Frontend, Invocation, extent_of, reports};
+use super::run::left_out;
+use super::time_limit;
+use crate::builtin;
+use crate::config::Reuse;
+use crate::engine::guard::Target;
+use crate::engine::{Job, Keep, Plan};
+use crate::error::{Error, Result};
+use crate::fs;
+use crate::model::{Command, Fold, Isolation};
+use crate::open::{Class, Opener, ProblemSet};
 use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
-use crate::report::{Coverage, Row, Scope, Tallies, read_and_merge};
-use crate::text::decode::composed;
-use crate::text::{natural, near_miss, show};
-
-/// In the output folder: the globs of the last `--hide`, so that forgetting it reveals nothing.
-const HIDDEN_FILE: &str = ".caserun-hidden";
+use crate::report::{Row, Scope, Summary, read_and_merge, summarise_grades};
+use crate::text::{natural, show};
 
 pub struct Request {
     pub sheet: SheetFile,
     pub feedback: PathBuf,
     /// Globs of the cases of which a student learns only the verdict.
     pub hidden: Vec<String>,
-    /// Only the class's students are graded, and the earlier report's rows stand for the rest.
-    pub keeps_others: bool,
-}
-
-pub struct Graded {
-    pub rows: Vec<Row>,
-    pub summary: Tallies,
-    pub work: Work,
-    pub warnings: Vec<String>,
-}
-
-/// Leaves only the students that `names` name, by name or by id.
-pub fn keep_only(class: &mut Class, names: &[String]) -> Result<()> {
-    let plain = |name: &str| composed(name).to_lowercase();
-    let is_called = |student: &crate::open::class::Student, name: &String| {
-        plain(&student.name) == plain(name) || student.id == *name
-    };
-    if let Some(name) =
-        names.iter().find(|name| !class.students.iter().any(|student| is_called(student, name)))
-    {
-        let known = class.students.iter().map(|student| student.name.as_str());
-        return Err(
-            Error::new(format!("there is no student `{name}`")).with_help(near_miss(name, known))
-        );
-    }
-    class.students.retain(|student| names.iter().any(|name| is_called(student, name)));
-    Ok(())
+    /// Under `--only`, the names of the students who are not graded now. Their earlier rows stand.
+    pub others: Option<Vec<String>>,
 }
 
 pub fn grade(
+    opener: &Opener<'_>,
     class: &Class,
     request: &Request,
-    settings: &Settings,
-    host: Host<'_>,
-    observer: &mut dyn Observer,
-) -> Result<Graded> {
-    let cases = class
-        .cases(settings, &mut |package| time_limit::infer(package, settings, host, observer))?;
-    let plan = Plan::of(
-        Box::new(if request.keeps_others { cases.partial() } else { cases }),
-        &settings.selection,
-    )?;
-    plan.source.warnings().iter().for_each(|warning| observer.warn(warning));
-    guard::ensure_safe_to_start(settings, &plan)?;
-    guard::ensure_outside(&[&request.sheet.path, &request.feedback], &plan)?;
-    let is_sheet = |path: &Path| fs::resolve(path) == fs::resolve(&request.sheet.path);
-    if settings.outputs.reports().iter().any(|report| is_sheet(&report.path)) {
-        return Err(Error::new(format!(
-            "{} cannot be both the sheet and a report",
-            show::path(&request.sheet.path)
-        )));
-    }
-    let hidden_file = settings.outputs.folder.join(HIDDEN_FILE);
-    let globs = globs_to_hide(request, &hidden_file, &plan, observer)?;
-    let hidden = config::case_globs(&globs)?;
-    feedback::ensure_replaceable(
-        &request.feedback,
-        class.students.iter().map(|student| student.name.as_str()),
-    )?;
-    let earlier = if request.keeps_others {
-        earlier_rows(&settings.outputs.reports()[0].path, class, request, &plan)?
-    } else {
-        Vec::new()
-    };
-
-    let mut step = settings.clone();
-    step.outputs.has_reports = false;
-    if request.keeps_others {
-        step.selection.reuse = Reuse::Nothing;
-    }
-    let mut gatherer = Gatherer::new(observer);
-    let conclusion = run(&step, &plan, host, &mut gatherer)?;
-    let mut rows = gatherer.rows;
-    if request.keeps_others {
-        rows = joined(earlier, rows);
-    }
-    let summary = run::report(settings, &rows)?;
-    if summary.is_complete() {
-        request.sheet.write(&summary)?;
-        if !globs.is_empty() {
-            let write = |mut file: PendingFile| {
-                writeln!(file, "{}", globs.join("\n")).and_then(|()| file.replace())
-            };
-            PendingFile::create(&hidden_file).and_then(write).or_cannot("write", &hidden_file)?;
-        }
-        for student in &class.students {
-            let strays = student.strays.iter().map(ToString::to_string).collect();
-            let files = class
-                .problems
-                .iter()
-                .zip(&student.solutions)
-                .map(|(problem, (_, file))| (&*problem.name, &**file))
-                .collect();
-            Feedback { student: &student.name, files, strays, hidden: &hidden }.write(
-                &request.feedback,
-                &summary,
-                &rows,
-            )?;
-        }
-    }
-    Ok(Graded { rows, summary, work: conclusion.work, warnings: conclusion.warnings })
-}
-
-fn globs_to_hide(
-    request: &Request,
-    file: &Path,
-    plan: &Plan,
-    observer: &mut dyn Observer,
-) -> Result<Vec<String>> {
-    let text = if file.exists() {
-        std::fs::read_to_string(file).or_cannot("read", file)?
-    } else {
-        String::new()
-    };
-    let earlier: Vec<_> = text.lines().map(str::to_owned).collect();
-    if request.hidden.is_empty() {
-        if !earlier.is_empty() {
-            let file = show::path(file);
-            observer.warn(&format!(
-                "{} stays hidden, as before; to show it, delete {file}",
-                earlier.join(" and ")
+    frontend: Frontend<'_>,
+) -> Result<Summary> {
+    let mut writes = vec![
+        (Target::OutputFolder, opener.output.clone()),
+        (Target::Sheet, request.sheet.path.clone()),
+        (Target::FeedbackFolder, request.feedback.clone()),
+    ];
+    let mut set = opener.open_class(class)?;
+    set.is_partial |= request.others.is_some();
+    ensure_marks_can_be_known(&set)?;
+    let reports = reports(opener);
+    let files =
+        writes.iter().map(|(_, path)| path).chain(reports.iter().map(|report| &report.path));
+    keep_folders_apart(&mut set, &opener.output, files.collect());
+    let mut plan = Plan::new(set, &opener.config.selection)?;
+    let hidden = Hidden::read(&opener.output, &request.hidden, &plan.set.cases)?;
+    let earlier = match &request.others {
+        Some(_) if hidden.has_new_glob() && request.feedback.exists() => {
+            return Err(grade_them_all(
+                "the other students' feedback shows cases that --hide now names",
             ));
         }
-        return Ok(earlier);
+        Some(others) => Some(earlier_rows(&reports[0].path, class, others, request, &plan)?),
+        None => None,
+    };
+
+    writes.extend(
+        class.students.iter().map(|student| {
+            (Target::Feedback, feedback::path_for(&request.feedback, &student.name))
+        }),
+    );
+    let mut invocation = Invocation::start(opener, &[&plan], writes, frontend)?;
+    invocation.reporter.warn(hidden.warning().as_slice())?;
+    let flags = &opener.config.flags;
+    if flags.default_isolation != Isolation::Confined && !flags.settings.no_confine {
+        let risk = "this system cannot confine programs, so the students' can read and change whatever you can";
+        invocation.reporter.warn(&[risk.to_owned()])?;
     }
-    for glob in &request.hidden {
-        let hidden = config::case_globs(std::slice::from_ref(glob))?;
-        if !plan.all().any(|case| feedback::is_hidden(&hidden, case.name)) {
-            return Err(Error::new(format!("--hide matches no case: {glob}")).with_help(format!(
-                "it is matched against paths such as {}",
-                plan.source.case(0).name
-            )));
-        }
+    invocation.build(&plan)?;
+    let output = invocation.claim(&opener.output, &plan)?;
+    time_limit::infer_all(&mut invocation, &mut plan.set, &output)?;
+    let mut job = Job::new(&plan, Keep::In(&output), opener.config);
+    if earlier.is_some() {
+        job.reuse = Reuse::Nothing;
     }
-    if request.keeps_others
-        && request.feedback.exists()
-        && request.hidden.iter().any(|glob| !earlier.contains(glob))
-    {
-        return Err(grade_them_all(
-            "the other students' feedback shows cases that --hide now names",
-        ));
+    let mut rows = Vec::new();
+    let work = invocation.run_into(job, &mut rows, &mut |_| {})?;
+    if let Some(earlier) = earlier {
+        rows = joined(earlier, rows);
     }
-    Ok(request.hidden.clone())
+
+    invocation.report(&rows)?;
+    let mut summary = summarise_grades(&rows, extent_of(&plan));
+    if work.rows_carried + work.rows_rechecked > 0 {
+        let results = show::counted(work.rows_carried, "result");
+        summary
+            .notes
+            .push(format!("{results} carried over, since nothing that decides them has changed."));
+    }
+    summary.notes.extend(left_out(&[&plan]));
+    if !summary.tallies.is_complete() {
+        summary.notes.push(
+            "No sheet and no feedback were written, since not every case was run.".to_owned(),
+        );
+        return invocation.reporter.finish(summary);
+    }
+    request.sheet.write(&summary.tallies)?;
+    let hidden = &hidden.keep(&plan.set.cases)?;
+    for student in &class.students {
+        let files = class
+            .problems
+            .iter()
+            .zip(&student.solutions)
+            .map(|(problem, (_, file))| (&*problem.name, &**file));
+        let feedback = Feedback {
+            student: &student.name,
+            files: files.collect(),
+            strays: &student.strays,
+            hidden,
+        };
+        feedback.write(&request.feedback, &summary.tallies, &rows)?;
+    }
+    summary.note_written("Sheet", &request.sheet.path);
+    summary.note_written("Feedback", &request.feedback);
+    invocation.reporter.finish(summary)
 }
 
-/// Of the students who are not being graded now. They must be for exactly today's cases.
-fn earlier_rows(report: &Path, class: &Class, request: &Request, plan: &Plan) -> Result<Vec<Row>> {
-    if !report.exists() {
-        let lack =
-            format!("there is no {} to keep the other students' marks from", show::path(report));
-        return if request.sheet.path.exists() {
-            Err(grade_them_all(&lack))
-        } else {
-            Ok(Vec::new())
-        };
+/// A group's points are shared out by what each case is worth, which a score without a ceiling does not say.
+fn ensure_marks_can_be_known(set: &ProblemSet) -> Result<()> {
+    for case in set.cases.iter() {
+        let problem = &set.problems[case.problem];
+        let mut groups = case.extra.grouping.iter().flat_map(|grouping| grouping.own());
+        if case.extra.worth.unwrap_or(problem.worth).objective().is_some()
+            && groups.any(|group| group.points.is_some() && group.fold != Fold::All)
+        {
+            let name = builtin::spell(&problem.name);
+            let cause = format!(
+                "the scores of {name} have no ceiling under --maximize or --minimize, so they give no mark"
+            );
+            return Err(Error::new(cause).with_help("pass --max-score, or add a group with `scoring = \"sum\"` and no `points` to take the scores as they are".to_owned()));
+        }
+    }
+    Ok(())
+}
+
+/// A student may be called like one of the `files` in the output folder, such as `marks.csv`. Their
+/// outputs then go in a folder of another name.
+fn keep_folders_apart(set: &mut ProblemSet, output: &Path, files: Vec<&PathBuf>) {
+    let top_name = |file: &&PathBuf| {
+        Some(fs::relative_to(output, file)?.iter().next()?.to_string_lossy().to_lowercase())
+    };
+    let taken: HashSet<_> = files.iter().filter_map(top_name).collect();
+    for solver in set
+        .solvers
+        .iter_mut()
+        .flatten()
+        .filter(|solver| taken.contains(&solver.name.to_lowercase()))
+    {
+        solver.folder = Some(format!("{} (student)", solver.name));
+    }
+}
+
+/// The rows of the students who are not graded now. They must be of this class, and for today's cases.
+fn earlier_rows(
+    report: &Path,
+    class: &Class,
+    others: &[String],
+    request: &Request,
+    plan: &Plan,
+) -> Result<Vec<Row>> {
+    let name = show::path(report);
+    match report.exists() {
+        true => {}
+        false if request.sheet.path.exists() => {
+            return Err(grade_them_all(&format!(
+                "there is no {name} to keep the other students' marks from"
+            )));
+        }
+        false => return Ok(Vec::new()),
     }
     let mut rows = read_and_merge(&[report])?.rows;
+    // An older report does not name its command, but in a grading every case is in a group.
+    let is_of_grading = |row: &Row| {
+        row.command().map_or(row.grouping.is_some(), |command| command == Command::Grade)
+    };
+    let is_grading = rows.iter().all(is_of_grading);
     rows.retain(|row| class.students.iter().all(|student| student.name != row.solver));
-    let before: BTreeSet<_> = rows.iter().map(|row| row.case.as_str()).collect();
-    if !before.is_empty() && before != plan.all().map(|case| case.name).collect() {
+    let graded: HashSet<_> = rows.iter().map(|row| &row.solver).collect();
+    let others: HashSet<_> = others.iter().collect();
+    if !is_grading || !(graded.is_subset(&others) || others.is_subset(&graded)) {
+        return Err(grade_them_all(&format!("{name} is not from a grading of this class")));
+    }
+    let before: HashSet<_> = rows.iter().map(|row| row.case.as_str()).collect();
+    if !before.is_empty() && before != plan.set.cases.iter().map(|case| case.name).collect() {
         return Err(grade_them_all("the other students were last graded on other cases"));
     }
     Ok(rows)
@@ -194,12 +198,19 @@ fn grade_them_all(reason: &str) -> Error {
         .with_help("leave out --only: what has not changed does not run again".to_owned())
 }
 
+/// The rows of one whole grading, in the order of the `new` rows' cases.
 fn joined(earlier: Vec<Row>, new: Vec<Row>) -> Vec<Row> {
+    let numbers: HashMap<_, _> =
+        new.iter().map(|row| (row.case.clone(), row.case_number)).collect();
     let mut rows = [earlier, new].concat();
+    let scope =
+        Arc::new(Scope { command: Some(Command::Grade), rows: rows.len(), ..Scope::default() });
+    for row in &mut rows {
+        (row.case_number, row.scope) =
+            (numbers.get(&row.case).copied().flatten(), Some(scope.clone()));
+    }
     rows.sort_by(|a, b| {
-        natural::compare(&a.case, &b.case).then_with(|| natural::compare(&a.solver, &b.solver))
+        a.case_number.cmp(&b.case_number).then_with(|| natural::compare(&a.solver, &b.solver))
     });
-    let scope = Arc::new(Scope { coverage: Coverage::All, rows: rows.len(), shard: None });
-    rows.iter_mut().for_each(|row| row.scope = Some(scope.clone()));
     rows
 }

@@ -1,259 +1,131 @@
-//! A whole run: from a plan, through the workers, to the reports.
+//! A run: the user's solvers on the cases that the paths name.
 
-use std::collections::HashSet;
-use std::ops::ControlFlow;
-use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
-
-use super::collect::Collector;
-use super::crowding::Crowding;
-use super::keys::KeyMaker;
-use super::plan::Place;
-use super::prepare::prepare;
-use super::settle::Settlements;
-use super::worker::Worker;
-use super::{Host, Observer, Plan, guard, ordered};
-use crate::build::Programs;
-use crate::config::{Reuse, Settings};
+use super::invocation::{Frontend, Invocation, extent_of};
+use super::time_limit;
+use crate::config::Reuse;
+use crate::engine::guard::Target;
+use crate::engine::{Job, Keep, Place, Plan, Work};
 use crate::error::Result;
 use crate::fs;
-use crate::model::{Need, Outcome, Solver, Standing, Verdict};
-use crate::report::{Coverage, Extent, ReportFiles, Row, Scope, Tallies};
-use crate::store::{History, Journal, OutputFolder, Scratch, Slot};
+use crate::model::{ProblemName, Verdict};
+use crate::open::{Opener, ProblemSet, Reason, package};
+use crate::report::{Event, Summary, Tallies};
 use crate::text::show;
 
-pub struct Conclusion {
-    pub summary: Tallies,
-    pub scope: Arc<Scope>,
-    pub work: Work,
-    pub warnings: Vec<String>,
+pub fn plan(opener: &Opener<'_>) -> Result<Plan> {
+    Plan::new(opener.open()?, &opener.config.selection)
 }
 
-/// How much was done, and how much was saved.
-#[derive(Default)]
-pub struct Work {
-    pub cases_run: usize,
-    pub rows_run: usize,
-    pub rows_rechecked: usize,
-    pub rows_carried: usize,
-    /// Of the cases that had a best score before.
-    pub records: Option<RecordCounts>,
-}
+pub fn run(opener: &Opener<'_>, plan: &mut Plan, frontend: Frontend<'_>) -> Result<Summary> {
+    let writes = vec![(Target::OutputFolder, opener.output.clone())];
+    let mut invocation = Invocation::start(opener, &[plan], writes, frontend)?;
+    invocation.build(plan)?;
+    let output = invocation.claim(&opener.output, plan)?;
+    time_limit::infer_all(&mut invocation, &mut plan.set, &output)?;
 
-#[derive(Default)]
-pub struct RecordCounts {
-    pub better: usize,
-    pub same: usize,
-    pub worse: usize,
-}
-
-/// What all the workers of a run share.
-pub(super) struct Run<'a> {
-    pub settings: &'a Settings,
-    pub plan: &'a Plan,
-    pub host: Host<'a>,
-    pub programs: &'a Programs,
-    pub keys: KeyMaker,
-    pub output: &'a OutputFolder,
-    pub journal: &'a Journal,
-    /// `None` if no earlier result is wanted.
-    pub history: Option<History>,
-    /// The solvers whose claim no earlier result meets. Each has failed, though no row of it did.
-    unmet: HashSet<&'a str>,
-    pub crowding: Crowding,
-    /// `None` if every solver runs on every case.
-    pub settlements: Option<Settlements>,
-    /// One for each worker.
-    pub scratch: Vec<Scratch>,
-}
-
-pub fn run(
-    settings: &Settings,
-    plan: &Plan,
-    host: Host<'_>,
-    observer: &mut dyn Observer,
-) -> Result<Conclusion> {
-    let tasks: Vec<_> = plan.tasks().into_iter().map(|(_, task)| task).collect();
-    let prepared = prepare(settings, &tasks, &plan.source.roots(), host, observer)?;
-    run_with(&prepared.programs, settings, plan, host, observer)
-}
-
-/// The same, once the programs are built.
-pub(super) fn run_with(
-    programs: &Programs,
-    settings: &Settings,
-    plan: &Plan,
-    host: Host<'_>,
-    observer: &mut dyn Observer,
-) -> Result<Conclusion> {
-    let tasks = plan.tasks();
-    guard::ensure_safe_to_start(settings, plan)?;
-    let mut output = OutputFolder::claim(&settings.outputs.folder)?;
-    if tasks.iter().any(|(_, task)| task.has_solver_programs()) {
-        output.claim_logs()?;
+    let Invocation { engine, reporter, config } = &mut invocation;
+    let mut tallies = Tallies::new(extent_of(plan));
+    let work = engine.run(Job::new(plan, Keep::In(&output), config), &mut |event| {
+        if let Event::Reported(row) = event {
+            tallies.add(row);
+        }
+        reporter.tell(event)
+    })?;
+    let unchecked = tallies.count(Verdict::Unchecked);
+    if unchecked > 0
+        && plan
+            .selected()
+            .any(|case| case.answer.is_none() && plan.problem(&case).checker.helper().is_some())
+    {
+        let outputs = show::counted(unchecked, "output");
+        reporter.warn(&[format!("the checker never ran on {outputs} without an answer file; if it needs none, pass --no-answers")])?;
     }
-    prepare_folders(plan, &output)?;
-    let files = ReportFiles::create(&settings.outputs.reports(), settings.outputs.csv_bom)?;
+    let notes = notes(opener, plan, &tallies, &work);
+    reporter.finish(Summary { notes, ..Summary::of_run(tallies) })
+}
 
-    let rows = plan.rows();
-    let journal =
-        Journal::open(output.path(), rows + plan.count(Place::OutsideFilter), || plan.slots())?;
-    let history =
-        (settings.selection.reuse != Reuse::Nothing).then(|| journal.history()).transpose()?;
-    let jobs = settings.jobs.min(plan.source.count());
-    let run = Run {
-        settings,
-        plan,
-        host,
-        programs,
-        keys: KeyMaker::new(&tasks, programs),
-        output: &output,
-        journal: &journal,
-        unmet: history.as_ref().map(|history| unmet_solvers(plan, history)).unwrap_or_default(),
-        history,
-        crowding: Crowding::new(jobs),
-        settlements: settings.selection.spares_settled.then(Settlements::default),
-        scratch: (0..jobs).map(|worker| Scratch::new(&output.scratch_path(), worker)).collect(),
-    };
-    let scope = Arc::new(Scope {
-        coverage: if plan.covers_all() { Coverage::All } else { Coverage::Part },
-        rows,
-        shard: settings.selection.shard.map(|shard| (shard, Scope::id(run.keys.run_id(plan)))),
+/// Whether every case is left to be recognised as a built-in problem's.
+pub fn names_no_problem(plan: &Plan) -> bool {
+    plan.selected().all(|case| plan.problem(&case).name == ProblemName::Auto)
+}
+
+fn notes(opener: &Opener<'_>, plan: &Plan, tallies: &Tallies, work: &Work) -> Vec<String> {
+    let mut notes = Vec::new();
+    if tallies.cases > 0
+        && tallies.count(Verdict::Invalid) == tallies.rows()
+        && names_no_problem(plan)
+    {
+        let folder = &opener.inputs().path;
+        let path = shell_words::quote(&show::path(folder)).into_owned();
+        notes.push(
+            "No solver was named, and these are no built-in's inputs (-v says why).".to_owned(),
+        );
+        notes.push(format!("To judge a program of your own: caserun {path} --cmd ./a.out"));
+        notes.extend(
+            package::is_package(folder)
+                .then(|| format!("To verify the package: caserun verify {path}")),
+        );
+    }
+    if let Some([better, worse, same]) = work.against_best {
+        notes.push(format!("Against the best scores of earlier runs: {better} better, {worse} worse, {same} the same."));
+    }
+    if opener.config.reuse != Reuse::Nothing {
+        let rechecked = match work.rows_rechecked {
+            0 => String::new(),
+            count => format!(" {} checked again;", show::counted(count, "kept output")),
+        };
+        let reason = if work.rows_carried > 0 {
+            ", since nothing that decides them has changed"
+        } else {
+            ""
+        };
+        let (ran, carried) =
+            (show::counted(work.cases_run, "case"), show::counted(work.rows_carried, "row"));
+        notes.push(format!("Ran {ran};{rechecked} {carried} carried over{reason}."));
+    }
+    if tallies.unreached() > 0 {
+        notes.push("The run stopped early: --failed goes on from here.".to_owned());
+    }
+    notes.extend(left_out(&[plan]));
+    notes
+}
+
+/// A note on the cases and the files of `plans` that were not judged.
+pub(super) fn left_out(plans: &[&Plan]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (place, flag) in [(Place::OutsideFilter, "--filter"), (Place::OtherShard, "--shard")] {
+        let count = plans.iter().map(|plan| plan.count(place)).sum();
+        notes.extend(
+            (count > 0)
+                .then(|| format!("Left out {} outside the {flag}.", show::counted(count, "case"))),
+        );
+    }
+    let reasons: Vec<_> = plans.iter().flat_map(|plan| reasons_to_mention(&plan.set)).collect();
+    let unpaired = reasons.iter().filter(|&&reason| reason == Reason::NoInput).count();
+    let others = reasons.len() - unpaired;
+    let mut parts = Vec::from_iter((others > 0).then(|| show::counted(others, "file")));
+    parts.extend(
+        (unpaired > 0)
+            .then(|| format!("{} without an input", show::counted(unpaired, "expected file"))),
+    );
+    notes.extend(
+        (!parts.is_empty())
+            .then(|| format!("Ignored {}: `caserun list` says why.", parts.join(" and "))),
+    );
+    notes
+}
+
+/// Cases that lie beside the solution have it for a neighbour, and in time the output folder too.
+/// Neither is worth a word.
+fn reasons_to_mention(set: &ProblemSet) -> Vec<Reason> {
+    let solutions = set.solvers.iter().flatten().filter_map(|solver| solver.program());
+    let programs = solutions.chain(set.problems.iter().flat_map(|problem| problem.helpers()));
+    let sources = programs.filter(|program| program.build.is_source && !set.ignored.is_empty());
+    let sources: Vec<_> =
+        sources.map(|source| fs::resolve(&source.path_of(&source.name))).collect();
+    let others = set.ignored.iter().filter(|(file, reason)| {
+        sources.is_empty()
+            || (*reason != Reason::OwnOutput && !sources.contains(&fs::resolve(file)))
     });
-    let (summary, work) = run.execute(Collector::new(&run, scope.clone(), files)?, observer)?;
-    Ok(Conclusion { summary, scope, work, warnings: run.warnings() })
-}
-
-/// Writes the reports of `rows`, which several runs have made.
-pub(super) fn report(settings: &Settings, rows: &[Row]) -> Result<Tallies> {
-    let is_all =
-        rows.iter().filter_map(|row| row.scope.as_ref()).all(|scope| scope.shard.is_none());
-    let summary = Tallies::of(rows, if is_all { Extent::AllRows } else { Extent::SomeRows });
-    let mut files = ReportFiles::create(&settings.outputs.reports(), settings.outputs.csv_bom)?;
-    rows.iter().try_for_each(|row| files.push(row.clone()))?;
-    files.finish(&summary)?;
-    Ok(summary)
-}
-
-impl Run<'_> {
-    fn execute(
-        &self,
-        mut collector: Collector<'_>,
-        observer: &mut dyn Observer,
-    ) -> Result<(Tallies, Work)> {
-        let order = self.order();
-        let announce = |done: usize, observer: &mut dyn Observer| {
-            if let Some(&index) = order.get(done) {
-                observer.awaiting(self.plan.source.case(index as usize).name, done, order.len());
-            }
-        };
-        announce(0, observer);
-        let new_worker = |number| {
-            let mut worker = Worker::new(self, number);
-            let order = &order;
-            move |position: usize| worker.work_on(order[position] as usize)
-        };
-        ordered::for_each(order.len(), self.scratch.len(), new_worker, |position, result| {
-            let collected = collector.collect(order[position] as usize, result, observer);
-            if collector.has_given_up || collected.is_err() {
-                self.host.stop.store(true, Ordering::Relaxed);
-            }
-            announce(position + 1, observer);
-            collected.map(ControlFlow::Continue)
-        })?;
-        collector.finish()
-    }
-
-    /// Whether a case may have rows. One outside `--filter` keeps those that still hold.
-    pub(super) fn includes(&self, index: usize) -> bool {
-        let selection = &self.settings.selection;
-        match self.plan.place(index) {
-            Place::Selected => true,
-            Place::OutsideFilter => selection.reuse == Reuse::Passes && selection.shard.is_none(),
-            Place::OtherShard => false,
-        }
-    }
-
-    /// The cases in the order of running. Under `--failed`, those that failed last time come first.
-    fn order(&self) -> Vec<u32> {
-        let indices =
-            (0..self.plan.source.count() as u32).filter(|&index| self.includes(index as usize));
-        let mut order: Vec<_> = indices.collect();
-        if let (Some(history), Reuse::Passes) = (&self.history, self.settings.selection.reuse) {
-            order.sort_by_cached_key(|&index| {
-                let mut outputs = self.plan.outputs(self.plan.source.case(index as usize));
-                !outputs.any(|(solver, path)| {
-                    history.verdict(Slot::of(&path)).is_some_and(|v| self.fails(solver, v))
-                })
-            });
-        }
-        order
-    }
-
-    fn fails(&self, solver: &Solver, verdict: Verdict) -> bool {
-        Standing::of(verdict, solver.claim.permitted, self.settings.policy) == Standing::Failed
-    }
-
-    /// Whether an earlier result, which nothing has changed since, need not be had again.
-    pub(super) fn trusts(&self, solver: &Solver, outcome: &Outcome) -> bool {
-        match self.settings.selection.reuse {
-            Reuse::Nothing => false,
-            Reuse::Passes => {
-                !self.fails(solver, outcome.verdict()) && !self.unmet.contains(solver.name.as_str())
-            }
-            // A solver that never ran costs nothing to judge again.
-            Reuse::Verdicts => outcome.verdict() != Verdict::Error && outcome.usage.is_some(),
-        }
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        let changed = self.programs.fingerprints().filter_map(|own| own.changed_file());
-        let changed = changed.map(|file| {
-            format!(
-                "{} changed during the run, so the results may be of two versions",
-                show::path(file)
-            )
-        });
-        let loners = self.crowding.loners().into_iter().map(|solver| {
-            format!("{solver} gave other results beside other jobs, so it ran alone: does it write a file?")
-        });
-        let unlocked = self.output.lock_failure.iter().map(|cause| {
-            format!(
-                "the output folder cannot be locked ({cause}), so let only one run use it at a time"
-            )
-        });
-        changed.chain(loners).chain(unlocked).collect()
-    }
-}
-
-/// Makes every folder that the outputs need, so that one that cannot be made stops the run now.
-fn prepare_folders(plan: &Plan, output: &OutputFolder) -> Result<()> {
-    let mut previous: Option<(&Path, _)> = None;
-    for case in plan.selected() {
-        let folder = fs::split(case.path).0;
-        let is_same = |(other, task): (&Path, _)| {
-            other.as_os_str() == folder.as_os_str() && task == case.task
-        };
-        if !previous.replace((folder, case.task)).is_some_and(is_same) {
-            plan.outputs(case).try_for_each(|(_, path)| output.prepare(fs::split(&path).0))?;
-        }
-    }
-    Ok(())
-}
-
-fn unmet_solvers<'a>(plan: &'a Plan, history: &History) -> HashSet<&'a str> {
-    let mut expecting = HashSet::new();
-    let mut settled = HashSet::new();
-    for (solver, path) in plan.all().flat_map(|case| plan.outputs(case)) {
-        for demand in solver.claim.demands() {
-            let Need::AnyOf(required) = demand.need else { continue };
-            expecting.insert(solver.name.as_str());
-            // A case that was never reached may yet meet it.
-            if history.verdict(Slot::of(&path)).is_none_or(|verdict| required.contains(verdict)) {
-                settled.insert(solver.name.as_str());
-            }
-        }
-    }
-    &expecting - &settled
+    others.map(|&(_, reason)| reason).collect()
 }

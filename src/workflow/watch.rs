@@ -3,17 +3,18 @@
 //! It looks at the files again and again. Unlike a notice from the system, that works on every
 //! drive, and for an editor that saves by writing a new file and renaming it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Plan;
-use crate::build::{Fingerprint, Programs, parts_of};
-use crate::config::Settings;
+use crate::build::{Fingerprint, parts_of};
+use crate::config::Config;
 use crate::fs::{self, Digest, Stamp};
+use crate::open::{Opener, ProblemSet};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(25);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// With very many cases, looking takes at most one part in this many of a core.
 const PAUSE_FOR_EACH_LOOK: u32 = 10;
 
@@ -24,9 +25,10 @@ pub struct Watch(Mutex<Watched>);
 struct Watched {
     files: BTreeMap<PathBuf, Option<Stamp>>,
     programs: Vec<Fingerprint>,
-    /// They change with every stray file too, so a change only means that it is time to list again.
+    /// A folder changes with every stray file too, so that only means that it is time to open again.
     folders: BTreeMap<PathBuf, Option<Stamp>>,
-    listing: Option<(Settings, Digest)>,
+    /// The config to open again with, and the digest of what opening gave.
+    opened: Option<(Arc<Config>, Digest)>,
 }
 
 impl Watch {
@@ -34,47 +36,22 @@ impl Watch {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Must come before the files are read.
-    pub fn add_files<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) {
-        let mut watched = self.watched();
-        for path in paths.into_iter().filter(|path| !path.is_dir()) {
-            watched.files.entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
-        }
+    /// Call this before the file is read.
+    pub fn add_file(&self, path: &Path) {
+        self.watched().add(path, Stamp::of(path));
     }
 
-    /// The cases that `settings` name, and any that are added. There is no `plan` if there are none yet.
-    pub fn add_cases(&self, settings: &Settings, plan: Option<&Plan>) {
-        let cases = plan.into_iter().flat_map(Plan::all);
-        let mut files: Vec<_> = cases
-            .flat_map(|case| [Some(case.input), case.answer])
-            .flatten()
-            .filter_map(|file| file.path())
-            .collect();
-        let named = named_programs(settings);
-        let roots = settings
-            .parts
-            .iter()
-            .map(|part| &part.inputs)
-            .chain([&settings.inputs])
-            .map(|inputs| inputs.path.clone());
-        let roots: Vec<_> = roots.collect();
-        let folders = files
-            .iter()
-            .chain(&named)
-            .map(|file| fs::folder_of(file))
-            .chain(roots.iter().map(PathBuf::as_path));
-        let folders: BTreeSet<_> = folders.map(Path::to_owned).collect();
-        let folders =
-            folders.into_iter().map(|folder| (folder.clone(), Stamp::of(&folder))).collect();
-        files.extend(named.into_iter().chain(roots));
-        self.add_files(files.iter().map(PathBuf::as_path));
+    /// Watches all that `opener` has read, and the cases of `set`, if it could be opened.
+    pub fn add_opened(&self, config: &Arc<Config>, opener: &Opener<'_>, set: Option<&ProblemSet>) {
         let mut watched = self.watched();
-        watched.folders = folders;
-        watched.listing = Some((settings.clone(), listing(settings)));
+        opener.read_from.stamps().iter().for_each(|(path, &stamp)| watched.add(path, stamp));
+        let cases = set.iter().flat_map(|set| set.cases.iter()).flat_map(|case| case.files());
+        cases.filter_map(|file| file.path()).for_each(|path| watched.add(&path, Stamp::of(&path)));
+        watched.opened = Some((config.clone(), digest_of(opener, set)));
     }
 
-    pub fn add_programs(&self, programs: &Programs) {
-        self.watched().programs.extend(programs.fingerprints().cloned());
+    pub fn add_program(&self, fingerprint: &Fingerprint) {
+        self.watched().programs.push(fingerprint.clone());
     }
 
     /// Waits for a change, and gives its file. `None` once `is_over` holds.
@@ -93,9 +70,7 @@ impl Watch {
                 return Some(file);
             }
             std::thread::sleep(
-                SHORTEST_PAUSE
-                    .max(start.elapsed() * PAUSE_FOR_EACH_LOOK)
-                    .min(Duration::from_secs(2)),
+                (start.elapsed() * PAUSE_FOR_EACH_LOOK).clamp(SHORTEST_PAUSE, LONGEST_PAUSE),
             );
         }
         None
@@ -103,6 +78,16 @@ impl Watch {
 }
 
 impl Watched {
+    fn add(&mut self, path: &Path, stamp: Option<Stamp>) {
+        if path.is_dir() {
+            self.folders.entry(path.to_owned()).or_insert(stamp);
+        } else {
+            self.files.entry(path.to_owned()).or_insert(stamp);
+            let folder = fs::folder_of(path);
+            self.folders.entry(folder.to_owned()).or_insert_with(|| Stamp::of(folder));
+        }
+    }
+
     fn changed(&mut self) -> Option<PathBuf> {
         let has_changed = |(path, stamp): &(&PathBuf, &Option<Stamp>)| Stamp::of(path) != **stamp;
         let file = self.files.iter().find(has_changed).map(|(path, _)| path.as_path());
@@ -113,24 +98,19 @@ impl Watched {
         }
         let folder = self.folders.iter().find(has_changed)?.0.clone();
         self.folders.insert(folder.clone(), Stamp::of(&folder));
-        let (settings, before) = self.listing.as_ref()?;
-        (listing(settings) != *before).then_some(folder)
+        let (config, before) = self.opened.as_ref()?;
+        let opener = Opener::new(config).ok()?;
+        (digest_of(&opener, opener.open().ok().as_ref()) != *before).then_some(folder)
     }
 }
 
-fn named_programs(settings: &Settings) -> Vec<PathBuf> {
-    let programs = settings.tasks.iter().flat_map(|(_, task)| task.programs());
-    programs.map(|program| program.path_of(&program.name)).collect()
-}
-
-/// Of the names of the cases, and of the files that the sources pull in.
-fn listing(settings: &Settings) -> Digest {
-    let mut sources = named_programs(settings);
-    sources.retain(|path| settings.languages.of_file(path).is_some());
-    let parts = sources.iter().flat_map(|source| parts_of(source, &settings.languages));
-    let parts: Digest = parts.map(|part| Digest::of(part.as_os_str().as_encoded_bytes())).collect();
-    let names = |plan: Plan| {
-        plan.all().map(|case| Digest::of_value(&(case.name, case.answer.is_some()))).collect()
-    };
-    Plan::without_running(settings).map_or(Digest::default(), names).then(parts)
+/// Digest of the names of the cases, of the files that were read, and of those that sources pull in.
+fn digest_of(opener: &Opener<'_>, set: Option<&ProblemSet>) -> Digest {
+    let languages = &opener.config.languages;
+    let mut files: Vec<_> = opener.read_from.stamps().keys().cloned().collect();
+    let sources = files.iter().filter(|file| languages.of_file(file).is_some());
+    files.extend(sources.flat_map(|source| parts_of(source, languages)).collect::<Vec<_>>());
+    let cases = set.iter().flat_map(|set| set.cases.iter());
+    let names = cases.map(|case| Digest::of_value(&(case.name, case.answer.is_some())));
+    files.iter().map(|file| Digest::of(file.as_os_str().as_encoded_bytes())).chain(names).collect()
 }

@@ -7,9 +7,10 @@ use regex::Regex;
 use crate::sandbox::PROJECT;
 
 /// A module may import only from the rows below its own.
-const ROWS: [&[&str]; 11] = [
+const ROWS: [&[&str]; 12] = [
     &["cli", "api"],
     &["workflow"],
+    &["engine"],
     &["judge", "report"],
     &["open"],
     &["config"],

@@ -256,7 +256,7 @@ fn a_slow_solution_stops_once_it_is_settled_and_nothing_runs_twice() {
         || sandbox.columns("verdict").into_iter().skip(1).step_by(2).collect::<Vec<_>>().join(" ");
     sandbox.run("verify p -j 3").exits(0).says("2+").says("≥1.");
     assert_eq!(slow(), "TLE TLE SKIPPED SKIPPED SKIPPED");
-    sandbox.run("report outputs/report.csv").exits(0).says("3 not needed");
+    sandbox.run("report outputs/report.csv").exits(0).says("spared 3 cases");
     assert_eq!(sandbox.take_notes("runs").len(), 5);
     sandbox
         .write_all("p/data/secret", &[("2.in", "x"), ("2.ans", "x")])
@@ -457,7 +457,8 @@ fn a_folder_of_packages_gives_a_line_each_and_shards_merge() {
         .write("all/a/problem.yaml", "type: odd")
         .run("verify all")
         .refuses("1 package could not be verified")
-        .says("a        Not verified\nb        Passed");
+        .says("a        Not verified")
+        .says("b        Passed");
 }
 
 #[test]

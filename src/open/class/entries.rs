@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex::{Regex, RegexBuilder};
 use walkdir::WalkDir;
 
-use super::solutions::Stray;
-use crate::config::{Settings, is_solver_name};
+use crate::build::BuildContext;
+use crate::config::is_solver_name;
 use crate::error::{Context, Error, Result};
 use crate::fs;
 use crate::open::zip;
@@ -39,7 +39,7 @@ fn whole(text: &str) -> std::result::Result<Regex, regex::Error> {
 pub struct Found {
     pub root: PathBuf,
     pub students: Vec<Entry>,
-    pub strays: Vec<Stray>,
+    pub strays: Vec<String>,
 }
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ pub struct Entry {
     pub files: Vec<HandedIn>,
     /// The zips that could not be unpacked.
     pub sealed: Vec<String>,
-    pub strays: Vec<Stray>,
+    pub strays: Vec<String>,
 }
 
 pub struct HandedIn {
@@ -60,24 +60,35 @@ pub struct HandedIn {
     pub problem: Option<String>,
 }
 
-pub fn find(submissions: &Path, problems: &[&str], settings: &Settings) -> Result<Found> {
+/// The sentence on a file that is not judged.
+pub fn stray(name: &str, reason: &str) -> String {
+    format!("{name} was not judged: {reason}")
+}
+
+/// Nothing in the folders `left_out` is a student's.
+pub fn find(
+    submissions: &Path,
+    problems: &[&str],
+    left_out: [&Path; 2],
+    context: BuildContext<'_>,
+) -> Result<Found> {
     let (base, given) = split_pattern(submissions)?;
     let mut root =
-        if zip::is_zip(&base) { zip::unpack(&base, zip::LARGEST, &settings.cache)? } else { base };
+        if zip::is_zip(&base) { zip::unpack(&base, zip::LARGEST, context.cache)? } else { base };
     root.read_dir().or_cannot("look for submissions in", &root)?;
     while given.is_none()
         && let Some(top) =
-            zip::only_folder_in(&root).filter(|top| !is_a_students(top, problems, settings))
+            zip::only_folder_in(&root).filter(|top| !is_a_students(top, problems, context))
     {
         root = top;
     }
 
     let mut students = BTreeMap::<_, Entry>::new();
     let mut strays = Vec::new();
-    let tests = fs::resolve(&settings.inputs.path);
-    for (name, path) in listing(&root, &[tests, fs::resolve(&settings.outputs.folder)]) {
+
+    for (name, path) in listing(&root, &left_out.map(fs::resolve)) {
         let can_stand_alone = zip::is_zip(&path)
-            || (problems.len() == 1 && settings.languages.of_file(&path).is_some());
+            || (problems.len() == 1 && context.languages.of_file(&path).is_some());
         let usual = [&*MOODLE, &*CANVAS, &*FOLDER]
             .into_iter()
             .chain(can_stand_alone.then_some(&*LONE_FILE));
@@ -86,9 +97,7 @@ pub fn find(submissions: &Path, problems: &[&str], settings: &Settings) -> Resul
             None => usual.into_iter().find_map(|layout| layout.captures(&name)),
         };
         let Some(parts) = found else {
-            strays.extend(
-                (!name.ends_with('/')).then(|| Stray::new(name.clone(), "it is no student's")),
-            );
+            strays.extend((!name.ends_with('/')).then(|| stray(&name, "it is no student's")));
             continue;
         };
         let part = |group| parts.name(group).map(|found| found.as_str().trim().to_owned());
@@ -103,7 +112,7 @@ pub fn find(submissions: &Path, problems: &[&str], settings: &Settings) -> Resul
             let own_name = part("rest").filter(|rest| !rest.is_empty());
             let name =
                 own_name.unwrap_or_else(|| name.rsplit('/').next().unwrap_or_default().to_owned());
-            entry.add(HandedIn { name, path, problem: part("problem") }, 0, settings);
+            entry.add(HandedIn { name, path, problem: part("problem") }, 0, context);
         }
     }
     if students.is_empty() {
@@ -148,14 +157,14 @@ fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
 }
 
 /// Whether the one folder of an export is a student's, rather than one that holds them all.
-fn is_a_students(folder: &Path, problems: &[&str], settings: &Settings) -> bool {
+fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) -> bool {
     let name_of = |path: &Path| {
         composed(&path.file_name().unwrap_or_default().to_string_lossy()).to_lowercase()
     };
     let is_own = |path: PathBuf| {
         let name = name_of(&path);
         let stem = name.split('.').next().unwrap_or_default();
-        let is_source = settings.languages.of_file(&path).is_some()
+        let is_source = context.languages.of_file(&path).is_some()
             && !CANVAS.is_match(&name)
             && !MOODLE.is_match(&name);
         is_source || stem == "src" || problems.iter().any(|problem| problem.to_lowercase() == stem)
@@ -187,14 +196,14 @@ fn listing(root: &Path, left_out: &[PathBuf]) -> Vec<(String, PathBuf)> {
 }
 
 impl Entry {
-    fn add(&mut self, file: HandedIn, depth: usize, settings: &Settings) {
+    fn add(&mut self, file: HandedIn, depth: usize, context: BuildContext<'_>) {
         if !file.path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-            return self.strays.push(Stray::new(file.name, "it is a link, or no regular file"));
+            return self.strays.push(stray(&file.name, "it is a link, or no regular file"));
         }
         if !zip::is_zip(&file.path) || depth == DEEPEST_ZIP {
             return self.files.push(file);
         }
-        match zip::unpack(&file.path, LARGEST_ZIP, &settings.cache) {
+        match zip::unpack(&file.path, LARGEST_ZIP, context.cache) {
             Ok(folder) => {
                 for (name, path) in
                     listing(&folder, &[]).into_iter().filter(|(name, _)| !name.ends_with('/'))
@@ -204,15 +213,13 @@ impl Entry {
                         path,
                         problem: file.problem.clone(),
                     };
-                    self.add(inner, depth + 1, settings);
+                    self.add(inner, depth + 1, context);
                 }
             }
             Err(_) => {
                 self.sealed.push(file.name.clone());
-                self.strays.push(Stray::new(
-                    file.name,
-                    "it is a zip that is damaged, encrypted or too large",
-                ));
+                self.strays
+                    .push(stray(&file.name, "it is a zip that is damaged, encrypted or too large"));
             }
         }
     }

@@ -5,62 +5,51 @@ mod solutions;
 
 use std::path::{Path, PathBuf};
 
-use self::solutions::Stray;
+use self::solutions::Student;
 use super::folder::looks_like_test_data;
-use super::package::{self, Package};
-use super::{Collection, InferLimit, Source, grouped, open_as, zip};
-use crate::config::{Inputs, Settings, values};
+use super::{package, zip};
+use crate::build::BuildContext;
 use crate::error::{Context, Error, Result};
 use crate::fs;
-use crate::model::{Fold, Group, Grouping, Method, Score, Solver, Task};
+use crate::model::Solver;
 use crate::text::decode::composed;
-use crate::text::natural;
+use crate::text::{natural, near_miss};
 
 /// Folders of these names are parts of one problem's tests, and not problems.
 const PARTS: &str = "in input inputs out output outputs ans answer answers expected sample samples \
     secret public hidden private visible small medium large subtask group";
 
 pub struct Class {
-    pub problems: Vec<Problem>,
+    pub problems: Vec<ProblemFolder>,
     /// In order of name.
     pub students: Vec<Student>,
-    /// The files that are nobody's.
-    pub strays: Vec<Stray>,
-    /// Where the students' files are.
-    root: PathBuf,
+    /// A sentence on each file that is nobody's.
+    strays: Vec<String>,
+    /// The folder that the students' files are in.
+    pub root: PathBuf,
 }
 
-pub struct Problem {
+pub struct ProblemFolder {
     pub name: String,
-    /// What its cases are named below.
-    way: PathBuf,
-    folder: PathBuf,
-}
-
-pub struct Student {
-    /// Safe as a folder name, and distinct within the class.
-    pub name: String,
-    pub id: String,
-    /// One for each problem, with the name of its file.
-    pub solutions: Vec<(Method, String)>,
-    pub strays: Vec<Stray>,
+    /// What goes before the names of its cases.
+    pub prefix: PathBuf,
+    pub path: PathBuf,
 }
 
 impl Class {
-    /// `submissions` is a folder, a zip or a pattern.
+    /// `submissions` is a folder, a zip or a pattern. With `only_problem`, all of `tests` is that problem.
     pub fn find(
-        settings: &Settings,
+        tests: &Path,
         submissions: &Path,
+        output: &Path,
         only_problem: Option<&str>,
+        context: BuildContext<'_>,
     ) -> Result<Self> {
-        let problems =
-            problems_in(&zip::as_folder(&settings.inputs.path, &settings.cache)?, only_problem)?;
+        let problems = problems_in(&zip::as_folder(tests, context.cache)?, only_problem)?;
         let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
-        let found = entries::find(submissions, &names, settings)?;
-        let students = found
-            .students
-            .into_iter()
-            .map(|entry| solutions::sort_out(entry, &names, settings.build_context()));
+        let found = entries::find(submissions, &names, [tests, output], context)?;
+        let students =
+            found.students.into_iter().map(|entry| solutions::sort_out(entry, &names, context));
         Ok(Self {
             students: students.collect::<Result<_>>()?,
             strays: found.strays,
@@ -69,73 +58,44 @@ impl Class {
         })
     }
 
-    /// Every case of every problem, with the students as its solvers.
-    pub fn cases(&self, settings: &Settings, infer: InferLimit<'_>) -> Result<Collection> {
-        let mut all = Collection::default();
-        all.roots.push(self.root.clone());
-        for (position, problem) in self.problems.iter().enumerate() {
-            let solver = |student: &Student| Solver {
-                id: student.id.clone(),
-                ..Solver::new(&student.name, student.solutions[position].0.clone())
-            };
-            let cases =
-                problem.cases(self.students.iter().map(solver).collect(), settings, infer)?;
-            let has_groups = cases.tasks().iter().any(|(_, task)| task.grouping.is_some());
-            let shares = (!has_groups).then(equal_shares).map(Into::into);
-            let name = values::problem_name(&problem.name);
-            all.add_source(cases, &problem.way, |_, task| Task {
-                problem: name.clone(),
-                has_solver_folders: true,
-                grouping: task.grouping.clone().or(shares.clone()),
-                ..task
-            });
+    /// The students, as the solvers of the problem at this position.
+    pub fn solvers_of(&self, problem: usize) -> Vec<Solver> {
+        let solver = |student: &Student| Solver {
+            id: student.id.clone(),
+            ..Solver::new(&student.name, student.solutions[problem].0.clone()).with_folder()
+        };
+        self.students.iter().map(solver).collect()
+    }
+
+    /// A sentence on each file that is not judged.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_students = self.students.iter().flat_map(|student| {
+            student.strays.iter().map(|stray| format!("{}: {stray}", student.name))
+        });
+        self.strays.iter().cloned().chain(of_students).collect()
+    }
+
+    /// Keeps only the students that `names` name, by name or by id, and gives the others' names.
+    pub fn keep_only(&mut self, names: &[String]) -> Result<Vec<String>> {
+        let plain = |name: &str| composed(name).to_lowercase();
+        let is_called = |student: &Student, name: &String| {
+            plain(&student.name) == plain(name) || student.id == *name
+        };
+        if let Some(name) =
+            names.iter().find(|name| !self.students.iter().any(|student| is_called(student, name)))
+        {
+            let known = self.students.iter().map(|student| student.name.as_str());
+            return Err(Error::new(format!("there is no student `{name}`"))
+                .with_help(near_miss(name, known)));
         }
-        Ok(all)
+        let others = self
+            .students
+            .extract_if(.., |student| !names.iter().any(|name| is_called(student, name)));
+        Ok(others.map(|student| student.name).collect())
     }
 }
 
-fn equal_shares() -> Grouping {
-    let group = Group {
-        name: "all".to_owned(),
-        points: Some(Score::HUNDRED),
-        fold: Fold::Sum,
-        ..Group::default()
-    };
-    Grouping::within(&[group], [0])
-}
-
-impl Problem {
-    fn cases(
-        &self,
-        solvers: Vec<Solver>,
-        settings: &Settings,
-        infer: InferLimit<'_>,
-    ) -> Result<Box<dyn Source>> {
-        let wishes = settings.problems.wishes_for(&self.name);
-        let solvers: Vec<_> =
-            solvers.into_iter().map(|solver| wishes.layers.solver(solver)).collect();
-        let expected = settings.inputs.expected.as_ref().map(|mirror| mirror.join(&self.way));
-        let inputs = Inputs { path: self.folder.clone(), expected, ..settings.inputs.clone() };
-        let inputs = zip::unpacked(&inputs, &settings.cache)?;
-        if inputs.may_be_package && package::is_package(&inputs.path) {
-            if inputs.expected.is_some() {
-                let cause = format!("the package {} has its own answers", self.name);
-                let help = "drop --expected and expected_dir, or pass --no-package";
-                return Err(Error::new(cause).with_help(help.to_owned()));
-            }
-            let package =
-                Package::for_solutions(&inputs.path, &wishes, settings.build_context(), infer)?;
-            let solvers = package.harnessed(solvers, settings.build_context())?;
-            return Ok(Box::new(package.cases_for(|_| solvers.clone())));
-        }
-        let task = wishes.layers.task(values::problem_name(&self.name)).map_err(Error::new)?;
-        let cases = open_as(settings, &inputs, Task { solvers, ..task })?;
-        let groups = Some(wishes.groups).filter(|groups| !groups.is_empty());
-        Ok(Box::new(grouped(cases, Some(&self.way), |_| groups)))
-    }
-}
-
-fn problems_in(tests: &Path, only_problem: Option<&str>) -> Result<Vec<Problem>> {
+fn problems_in(tests: &Path, only_problem: Option<&str>) -> Result<Vec<ProblemFolder>> {
     let entries =
         tests.read_dir().or_cannot("look for cases in", tests)?.flatten().map(|entry| entry.path());
     let name_of = |path: &Path| {
@@ -157,12 +117,12 @@ fn problems_in(tests: &Path, only_problem: Option<&str>) -> Result<Vec<Problem>>
         || files.iter().any(|file| looks_like_test_data(&name_of(file)))
     {
         let name = only_problem.map_or_else(|| name_of(&fs::resolve(tests)), str::to_owned);
-        return Ok(vec![Problem { name, way: PathBuf::new(), folder: tests.to_owned() }]);
+        return Ok(vec![ProblemFolder { name, prefix: PathBuf::new(), path: tests.to_owned() }]);
     }
     let problem = |folder: PathBuf| {
         let name =
             if folder.is_dir() { name_of(&folder) } else { name_of(&folder.with_extension("")) };
-        Problem { way: PathBuf::from(&name), name, folder }
+        ProblemFolder { prefix: PathBuf::from(&name), name, path: folder }
     };
     let mut problems: Vec<_> = folders.into_iter().map(problem).collect();
     problems.sort_by(|a, b| natural::compare(&a.name, &b.name));

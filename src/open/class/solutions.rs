@@ -1,11 +1,10 @@
 //! Which of a student's files solves which problem. None is dropped or chosen without a word.
 
 use std::collections::BTreeSet;
-use std::fmt;
+
 use std::path::{Path, PathBuf};
 
-use super::Student;
-use super::entries::{Entry, HandedIn};
+use super::entries::{Entry, HandedIn, stray};
 use crate::build::{BuildContext, parts_of};
 use crate::error::Result;
 use crate::fs::{self, Blob};
@@ -16,22 +15,14 @@ use crate::text::decode::composed;
 const LARGEST_SOURCE: u64 = 16 << 20;
 const LARGEST_HELPER: u64 = 1 << 20;
 
-/// A file that is not judged.
-pub struct Stray {
-    name: String,
-    reason: &'static str,
-}
-
-impl Stray {
-    pub(super) fn new(name: String, reason: &'static str) -> Self {
-        Self { name, reason }
-    }
-}
-
-impl fmt::Display for Stray {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} was not judged: {}", self.name, self.reason)
-    }
+pub struct Student {
+    /// Safe as a folder name, and distinct within the class.
+    pub name: String,
+    pub id: String,
+    /// For each problem, the solution and the name of its file.
+    pub solutions: Vec<(Method, String)>,
+    /// A sentence on each file that is not judged.
+    pub strays: Vec<String>,
 }
 
 /// How well a file fits a problem, the best first.
@@ -94,7 +85,7 @@ pub fn sort_out(entry: Entry, problems: &[&str], context: BuildContext<'_>) -> R
             Some(_) => "its name fits no problem",
             None => "it is in no known language",
         };
-        strays.push(Stray::new(file.name.clone(), reason));
+        strays.push(stray(&file.name, reason));
     }
     Ok(Student { name, id, solutions, strays })
 }

@@ -6,12 +6,12 @@ use rustc_hash::FxHashSet;
 
 use super::layout;
 use super::listing::{FileId, Kind, Listing, Located};
-use super::pairing::{Claim, Pairing};
-use super::roots::Roots;
+use super::pairing::{Answer, Claim, Pairing};
+use super::roots::{Inputs, Roots};
 use super::words::{self, Name};
-use crate::config::Inputs;
+
 use crate::error::{Error, Result};
-use crate::open::Reason;
+use crate::open::reason::Reason;
 use crate::store::MARKER;
 use crate::text::show;
 
@@ -21,15 +21,9 @@ pub struct Pair {
     pub answer: Option<Answer>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Answer {
-    Beside(FileId),
-    InMirror(FileId),
-}
-
 /// What a file is, unless it turns out to be another's answer.
 #[derive(Clone, Copy)]
-enum Finding {
+enum Class {
     Input(Option<Answer>),
     NoCase(Reason),
 }
@@ -50,25 +44,25 @@ pub fn sort_out(
     // Pairing comes first, because being an input's answer is what keeps `output0.txt` from
     // being a case. Ignored inputs pair too, so that their answers do not look lost.
     let mut pairing = Pairing::new(inputs, mirror, roots.is_mirror_named);
-    let mut findings = pair_by_layout(settings, inputs, &mut pairing);
-    pair_by_words(inputs, &mut findings, &mut pairing);
+    let mut classes = pair_by_layout(settings, inputs, &mut pairing);
+    pair_by_words(inputs, &mut classes, &mut pairing);
     if let Some(file) = &roots.single_file {
-        return single_case(inputs, Path::new(file), &findings, &mut pairing);
+        return single_case(inputs, Path::new(file), &classes, &mut pairing);
     }
 
-    let surroundings = Surroundings::of(inputs, &findings);
+    let surroundings = Surroundings::of(inputs, &classes);
     let mut sorted =
         Sorted { unpaired_in_mirror: pairing.unpaired_in_mirror(), ..Sorted::default() };
-    for (id, finding) in inputs.ids().zip(findings) {
+    for (id, class) in inputs.ids().zip(classes) {
         let name = inputs.name(id);
-        let reason = match (pairing.claim_on(id), finding) {
+        let reason = match (pairing.claim_on(id), class) {
             (Claim::Used, _) => continue,
             (Claim::Spare, _) => Reason::SpareAnswer,
             _ if settings.ignore.matches(name) => Reason::IgnoreSetting,
-            (_, Finding::NoCase(Reason::NoInput)) if inputs.get(id).is_program() => Reason::Program,
-            (_, Finding::NoCase(reason)) => reason,
-            (_, Finding::Input(None)) if let Some(reason) = surroundings.rule_out(name) => reason,
-            (_, Finding::Input(answer)) => {
+            (_, Class::NoCase(Reason::NoInput)) if inputs.get(id).is_program() => Reason::Program,
+            (_, Class::NoCase(reason)) => reason,
+            (_, Class::Input(None)) if let Some(reason) = surroundings.rule_out(name) => reason,
+            (_, Class::Input(answer)) => {
                 sorted.pairs.push(Pair { input: id, answer });
                 continue;
             }
@@ -78,83 +72,83 @@ pub fn sort_out(
     Ok(sorted)
 }
 
-fn pair_by_layout(settings: &Inputs, inputs: &Listing, pairing: &mut Pairing<'_>) -> Vec<Finding> {
+fn pair_by_layout(settings: &Inputs, inputs: &Listing, pairing: &mut Pairing<'_>) -> Vec<Class> {
     let other_outputs: Vec<_> =
         (inputs.ids().filter_map(|id| inputs.name(id).strip_suffix(MARKER)))
             .filter(|folder| folder.is_empty() || folder.ends_with('/'))
             .collect();
     let find = |id| match (inputs.kind(id), inputs.name(id)) {
-        (Kind::SkippedFolder(reason), _) => Finding::NoCase(reason),
-        (_, name) if layout::is_hidden(name) => Finding::NoCase(Reason::Hidden),
+        (Kind::SkippedFolder(reason), _) => Class::NoCase(reason),
+        (_, name) if layout::is_hidden(name) => Class::NoCase(Reason::Hidden),
         (_, name) if other_outputs.iter().any(|folder| name.starts_with(folder)) => {
-            Finding::NoCase(Reason::OtherOutput)
+            Class::NoCase(Reason::OtherOutput)
         }
-        (Kind::BrokenFolder, _) => Finding::Input(None),
-        (_, name) if layout::is_plainly_answer(name) => Finding::NoCase(Reason::NoInput),
+        (Kind::BrokenFolder, _) => Class::Input(None),
+        (_, name) if layout::is_plainly_answer(name) => Class::NoCase(Reason::NoInput),
         _ => as_input(inputs.get(id), settings, pairing),
     };
-    let findings: Vec<_> = inputs.ids().map(find).collect();
+    let classes: Vec<_> = inputs.ids().map(find).collect();
 
     // Spare answers are rare, and looking for them would be most of the cost of pairing.
     let is_left_over = |id: FileId| {
         pairing.claim_on(id) == Claim::None
-            && matches!(findings[id.index()], Finding::NoCase(Reason::NoInput))
+            && matches!(classes[id.index()], Class::NoCase(Reason::NoInput))
     };
     if pairing.has_mirror() || inputs.ids().any(is_left_over) {
-        let cases = inputs.ids().filter(|id| matches!(findings[id.index()], Finding::Input(_)));
+        let cases = inputs.ids().filter(|id| matches!(classes[id.index()], Class::Input(_)));
         cases.for_each(|id| pairing.note_spares(inputs.name(id)));
     }
-    findings
+    classes
 }
 
-fn as_input(file: Located<'_>, settings: &Inputs, pairing: &mut Pairing<'_>) -> Finding {
+fn as_input(file: Located<'_>, settings: &Inputs, pairing: &mut Pairing<'_>) -> Class {
     let name = file.name();
     let fits_a_layout = layout::is_input_name(name);
     if !fits_a_layout && layout::is_answer_name(name) {
-        return Finding::NoCase(Reason::NoInput);
+        return Class::NoCase(Reason::NoInput);
     }
-    if !fits_a_layout && !settings.rules.named_extensions.matches(name) {
-        return Finding::NoCase(layout::reason_by_extension(name));
+    if !fits_a_layout && !settings.include.matches(name) {
+        return Class::NoCase(layout::reason_by_extension(name));
     }
     if file.is_program() {
-        return Finding::NoCase(Reason::Program);
+        return Class::NoCase(Reason::Program);
     }
     let answer = if fits_a_layout { pairing.by_layout(name) } else { pairing.by_any_name(name) };
     // `license.in` with its `license.ans` is a case after all.
     match answer {
-        None if layout::is_answer_name(name) => Finding::NoCase(Reason::NoInput),
-        None if layout::is_project_file(name) => Finding::NoCase(Reason::Companion),
-        answer => Finding::Input(answer),
+        None if layout::is_answer_name(name) => Class::NoCase(Reason::NoInput),
+        None if layout::is_project_file(name) => Class::NoCase(Reason::Companion),
+        answer => Class::Input(answer),
     }
 }
 
 /// Pairs what the layouts have left over.
-fn pair_by_words(inputs: &Listing, findings: &mut [Finding], pairing: &mut Pairing<'_>) {
+fn pair_by_words(inputs: &Listing, classes: &mut [Class], pairing: &mut Pairing<'_>) {
     let is_loose = |id: FileId| {
         matches!(
-            findings[id.index()],
-            Finding::Input(None) | Finding::NoCase(Reason::NoInput | Reason::UnknownExtension)
+            classes[id.index()],
+            Class::Input(None) | Class::NoCase(Reason::NoInput | Reason::UnknownExtension)
         )
     };
     let loose = pairing.loose_answers(is_loose);
     // An input that has no answer yet has the first claim: `ans1.txt` is for `in1.txt`, and not for
     // an `input1.txt` that has its `output1.txt`.
-    let is_answered = |id: &FileId| matches!(findings[id.index()], Finding::Input(Some(_)));
+    let is_answered = |id: &FileId| matches!(classes[id.index()], Class::Input(Some(_)));
     let (answered, unanswered): (Vec<_>, Vec<_>) = inputs.ids().partition(is_answered);
     for id in unanswered.into_iter().chain(answered) {
-        let finding = &mut findings[id.index()];
-        let (chosen, is_unknown) = match *finding {
-            Finding::Input(_) if loose.is_empty() => continue,
-            Finding::Input(chosen) => (chosen, false),
-            Finding::NoCase(Reason::UnknownExtension) => (None, true),
-            Finding::NoCase(_) => continue,
+        let class = &mut classes[id.index()];
+        let (chosen, is_unknown) = match *class {
+            Class::Input(_) if loose.is_empty() => continue,
+            Class::Input(chosen) => (chosen, false),
+            Class::NoCase(Reason::UnknownExtension) => (None, true),
+            Class::NoCase(_) => continue,
         };
         let name = Name::of(inputs.name(id));
         let answer = pairing.by_words(&name, chosen, &loose);
         if !is_unknown || answer.is_some() {
-            *finding = Finding::Input(answer);
+            *class = Class::Input(answer);
         } else if name.has_input_extension() {
-            *finding = Finding::Input(pairing.by_any_name(inputs.name(id)));
+            *class = Class::Input(pairing.by_any_name(inputs.name(id)));
         }
     }
 }
@@ -180,8 +174,8 @@ impl<'a> Surroundings<'a> {
         "solutions",
     ];
 
-    fn of(inputs: &'a Listing, findings: &[Finding]) -> Self {
-        let cases = inputs.ids().filter(|id| matches!(findings[id.index()], Finding::Input(_)));
+    fn of(inputs: &'a Listing, classes: &[Class]) -> Self {
+        let cases = inputs.ids().filter(|id| matches!(classes[id.index()], Class::Input(_)));
         let folders = cases.filter_map(|id| layout::split(inputs.name(id)).0.strip_suffix('/'));
         let holding = folders.map(layout::split).filter(|(_, name)| words::is_input_word(name));
         Self { task_folders: holding.map(|(above, _)| above).collect() }
@@ -210,7 +204,7 @@ impl<'a> Surroundings<'a> {
 fn single_case(
     inputs: &Listing,
     file: &Path,
-    findings: &[Finding],
+    classes: &[Class],
     pairing: &mut Pairing<'_>,
 ) -> Result<Sorted> {
     let name = show::distinct_path(file);
@@ -226,8 +220,8 @@ fn single_case(
     if layout::is_answer_name(&name) && !layout::is_input_name(&name) {
         return Err(refuse("an expected file"));
     }
-    let answer = match findings[id.index()] {
-        Finding::Input(Some(answer)) => Some(answer),
+    let answer = match classes[id.index()] {
+        Class::Input(Some(answer)) => Some(answer),
         _ if layout::is_answer_name(&name) => pairing.by_layout(inputs.name(id)),
         _ => pairing.by_any_name(inputs.name(id)),
     };

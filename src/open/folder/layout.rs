@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::open::Reason;
+use crate::open::reason::Reason;
 
 /// Each family's inputs, and its expected files in order of preference.
 ///

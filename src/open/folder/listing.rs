@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHasher};
 
 use super::layout;
 use crate::fs::{self, Blob, Root};
-use crate::open::Reason;
+use crate::open::reason::Reason;
 use crate::text::show;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,22 +3,24 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{CaseFolder, Reason, layout};
+use super::layout;
+use super::listing::Located;
 use crate::error::Error;
+use crate::open::reason::Reason;
 use crate::store::MARKER;
 use crate::text::show;
 
-pub fn explain(found: &CaseFolder, path: &Path) -> Error {
+pub fn explain(ignored: &[(Located<'_>, Reason)], path: &Path) -> Error {
     let folder = show::path(path);
     let mut counts = BTreeMap::<_, usize>::new();
-    found.ignored_files().for_each(|(_, reason)| *counts.entry(reason).or_default() += 1);
+    ignored.iter().for_each(|&(_, reason)| *counts.entry(reason).or_default() += 1);
     let seen: Vec<_> = counts.iter().map(|(reason, count)| format!("{reason}: {count}")).collect();
     let message = match seen.as_slice() {
         [] => format!("no cases in {folder}: it holds no files"),
         _ => format!("no cases in {folder}, only ignored files ({})", seen.join("; ")),
     };
     let first =
-        |wanted| found.ignored_files().find(|&(_, reason)| reason == wanted).map(|(f, _)| f.name());
+        |wanted| ignored.iter().find(|(_, reason)| *reason == wanted).map(|(f, _)| f.name());
     let help = if let Some(archive) = first(Reason::Archive) {
         format!("{archive} is an archive: unpack it first, or name it itself if it is a zip")
     } else if first(Reason::OtherOutput).is_some() {

@@ -2,10 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::classify::Answer;
 use super::layout::{self, AnswerName};
 use super::listing::{FileId, Listing};
 use super::words::Name;
+
+#[derive(Clone, Copy)]
+pub enum Answer {
+    Beside(FileId),
+    InMirror(FileId),
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Claim {

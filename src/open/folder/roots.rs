@@ -6,10 +6,25 @@ use std::path::{Component, Path, PathBuf};
 use super::listing::Listing;
 use super::walk::Walk;
 use super::{layout, words};
-use crate::config::Inputs;
+use crate::config::Globs;
 use crate::error::{Context, Error, Result};
 use crate::text::{closest, show};
 use crate::{fs, store};
+
+/// Where to look for cases.
+#[derive(Clone)]
+pub struct Inputs {
+    /// A folder, or a single file.
+    pub path: PathBuf,
+    /// A tree of expected files that mirrors the folder of `path`.
+    pub expected: Option<PathBuf>,
+    /// The tree need not exist, since it is only the part of a larger one that matches `path`.
+    pub expected_is_part: bool,
+    /// The files that are no cases, whatever their names suggest.
+    pub ignore: Globs,
+    /// The files that are cases, although no layout has their extension.
+    pub include: Globs,
+}
 
 pub struct Roots {
     pub input: PathBuf,

@@ -8,7 +8,7 @@ use super::layout;
 use super::listing::{Kind, Listing};
 use crate::error::{Context, Error, Result, cause};
 use crate::fs;
-use crate::open::Reason;
+use crate::open::reason::Reason;
 use crate::text::show;
 
 pub struct Walk {

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use super::contents::{Package, PackageCase};
 use super::harness::Included;
-use super::jury::{ANY_VERDICT, Rule};
+use super::jury::{self, ANY_VERDICT, Rule};
+use super::tree::Tree;
 use super::yaml::Yaml;
-use super::{JurySolution, Package, PackageCase, Tree};
 use crate::config::values::file_name;
 use crate::error::Result;
 use crate::fs;
 use crate::model::{
-    CheckerSpec, Comparison, Fold, Group, Grouping, Helper, Program, Protocol, Score, Setup, Task,
-    Worth,
+    CaseExtra, Checker, Comparison, FileNames, Fold, Group, Grouping, Helper, Kind, Problem,
+    Program, Protocol, Score, Worth,
 };
 
 const FILE: &str = "task.yaml";
@@ -24,11 +25,13 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     let yaml = tree.yaml(FILE)?;
     ensure_batch(tree, &yaml)?;
     let either = |keys: [&str; 2]| keys.iter().find_map(|key| yaml.get(key));
-    let mut task = Task { setup: setup(&yaml)?, checker: checker(tree)?, ..tree.task() };
-    task.limits.time =
-        either(["time_limit", "timeout"]).map_or(Ok(task.limits.time), Yaml::seconds)?;
-    task.limits.memory =
-        either(["memory_limit", "memlimit"]).map_or(Ok(task.limits.memory), Yaml::mebibytes)?;
+    let mut package = Package::new(tree.root, "CMS");
+    let Problem { kind, checker, limits, .. } = &mut package.problem;
+    *kind = Kind::Batch(file_names(&yaml)?);
+    *checker = read_checker(tree)?;
+    limits.time = either(["time_limit", "timeout"]).map_or(Ok(limits.time), Yaml::seconds)?;
+    limits.memory =
+        either(["memory_limit", "memlimit"]).map_or(Ok(limits.memory), Yaml::mebibytes)?;
 
     let (count, subtasks) = subtasks(tree, &yaml)?;
     let total = yaml.read("total_value", Yaml::score)?.unwrap_or(Score::HUNDRED);
@@ -45,24 +48,21 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
         .enumerate()
         .flat_map(|(position, &(_, size))| std::iter::repeat_n(position, size));
 
-    let mut package = Package::new(tree, "CMS");
     for number in 0..count {
         let file =
             |name: String| tree.existing(&name)?.ok_or_else(|| tree.error(&name, "it is missing"));
         let name = format!("input{number}.txt");
-        let task = match positions.next() {
-            Some(position) => Task {
-                grouping: Some(Grouping::within(&groups, [position]).into()),
-                ..task.clone()
-            },
-            None => Task { worth: Worth::UpTo(total.divided_by(count)), ..task.clone() },
-        };
+        let mut extra = CaseExtra::default();
+        match positions.next() {
+            Some(position) => extra.grouping = Some(Grouping::within(&groups, [position]).into()),
+            None => extra.worth = Some(Worth::UpTo(total.divided_by(count))),
+        }
         let answer = file(format!("output/output{number}.txt"))?;
         package.cases.push(PackageCase::new(
             &name,
             file(format!("input/{name}"))?,
             Some(answer),
-            task,
+            extra,
         ));
     }
     read_solutions(tree, either(["name", "nome_breve"]), &mut package)?;
@@ -96,36 +96,26 @@ fn named(tree: &Tree<'_>, paths: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-fn setup(yaml: &Yaml) -> Result<Setup> {
+fn file_names(yaml: &Yaml) -> Result<FileNames> {
     let name =
         |key: &str, default: &str| match yaml.entries()?.iter().find(|entry| entry.key() == key) {
             None => Ok(Some(default.to_owned())),
             Some(_) if yaml.get(key).is_none() => Ok(None),
             Some(entry) => file_name(entry.text()?).map_err(|rule| entry.error(rule)),
         };
-    Ok(Setup {
-        input_file: name("infile", "input.txt")?,
-        output_file: name("outfile", "output.txt")?,
-        ..Setup::default()
-    })
+    Ok(FileNames { input: name("infile", "input.txt")?, output: name("outfile", "output.txt")? })
 }
 
 /// A source comes before a binary, which may be for another system.
-fn checker(tree: &Tree<'_>) -> Result<CheckerSpec> {
+fn read_checker(tree: &Tree<'_>) -> Result<Checker> {
     let files = named(tree, &["check/checker", "cor/correttore"])?;
     let source = files.iter().find(|file| tree.context.languages.of_file(file).is_some());
     let program = match (source, files.first()) {
         (Some(source), _) => tree.program(source)?,
         (None, Some(binary)) => Program { build: <_>::default(), ..tree.program(binary)? },
-        (None, None) => return Ok(CheckerSpec::Comparison(Comparison::Cms)),
+        (None, None) => return Ok(Checker::Comparison(Comparison::Cms)),
     };
-    let time_limit = Helper::DEFAULT_TIME_LIMIT;
-    Ok(CheckerSpec::Program(Helper {
-        protocol: Protocol::Cms,
-        program,
-        arguments: Vec::new(),
-        time_limit,
-    }))
+    Ok(Checker::Program(Helper::new(Protocol::Cms, program)))
 }
 
 /// With the number of cases.
@@ -198,7 +188,7 @@ fn read_solutions(tree: &Tree<'_>, name: Option<&Yaml>, package: &mut Package) -
         .into_iter()
         .partition(|file| file.file_stem().is_some_and(|stem| stem == "grader"));
     let has_extension = |file: &Path, known: &[&str]| {
-        known.iter().any(|end| file.extension().is_some_and(|own| own == *end))
+        known.iter().any(|end| file.extension().is_some_and(|extension| extension == *end))
     };
     let (headers, solutions): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|file| has_extension(file, &["h", "hpp"]));
@@ -228,9 +218,8 @@ fn read_solutions(tree: &Tree<'_>, name: Option<&Yaml>, package: &mut Package) -
         let is_official = ["solution", "soluzione", "sol"].contains(&&*stem);
         let rule = Rule::new(if is_official { &[] } else { &ANY_VERDICT }, &[]);
         let name = fs::with_slashes(file.strip_prefix("sol").unwrap_or(file));
-        let mut solution = JurySolution::new(name, tree.program(file)?, vec![rule]);
-        solution.solver = package.harness.fit(solution.solver, tree.context)?;
-        package.jury.push(solution);
+        let solver = jury::solver(name, tree.program(file)?, &[rule], &[]);
+        package.jury.push(package.harness.fit(solver, tree.context)?);
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::model::{BuildOptions, Method, Program, Solver};
 use crate::open::stage::Stage;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Harness {
     pub files: Vec<Included>,
     /// The stem that a grader expects a solution's file to have.
@@ -17,6 +17,7 @@ pub struct Harness {
 }
 
 /// A file that is laid over a solution.
+#[derive(Clone)]
 pub struct Included {
     /// `None` is for every language that has no files of its own.
     pub language: Option<String>,
@@ -32,8 +33,8 @@ impl Harness {
         else {
             return Ok(solver);
         };
-        let own = own_files(program);
-        let names: Vec<_> = own.iter().map(|(name, _)| name.clone()).collect();
+        let files = own_files(program);
+        let names: Vec<_> = files.iter().map(|(name, _)| name.clone()).collect();
         let language =
             program.build.language.as_deref().or(main_language(&names, context.languages));
         let family = language.map(|name| if name == "pypy" { "python" } else { name });
@@ -49,8 +50,8 @@ impl Harness {
         }
 
         let mut stage = Stage::default();
-        for (name, file) in &own {
-            let renamed = self.solution_stem.as_ref().filter(|_| own.len() == 1);
+        for (name, file) in &files {
+            let renamed = self.solution_stem.as_ref().filter(|_| files.len() == 1);
             let renamed = renamed.map(|stem| {
                 Path::new(stem).with_added_extension(name.extension().unwrap_or_default())
             });
@@ -62,7 +63,7 @@ impl Harness {
         };
         let driver = included.iter().filter(|file| context.languages.of_file(&file.name).is_some());
         let driver = driver.filter_map(|file| stem(&file.name)).find(is_driver);
-        let only = stage.0.keys().next().filter(|_| own.len() == 1).and_then(|name| stem(name));
+        let only = stage.0.keys().next().filter(|_| files.len() == 1).and_then(|name| stem(name));
         included.iter().try_for_each(|file| stage.add(&file.name, &file.file))?;
         let build = BuildOptions {
             entry: driver.or(program.build.entry.clone()).or(only),

@@ -1,15 +1,10 @@
 //! The solutions that come with a package, and what it claims of each.
 
-use super::{GENEROUS_TIME, Package, PackageCase};
+use super::contents::PackageCase;
 use crate::config::Globs;
-use crate::model::{Claim, Demand, Method, Need, Program, Solver, Verdict, Verdicts};
+use crate::model::{Bound, Claim, Demand, Method, Need, Program, Solver, Verdict, Verdicts};
 
-pub struct JurySolution {
-    pub solver: Solver,
-    /// All that speak of a case apply to it.
-    pub rules: Vec<Rule>,
-}
-
+/// What a package claims of a solution on some cases. All the rules that cover a case apply to it.
 #[derive(Clone, Default)]
 pub struct Rule {
     /// A glob as it was written, and what it matches. `None` is every case.
@@ -18,16 +13,6 @@ pub struct Rule {
     pub permitted: Option<Verdicts>,
     pub needs: Vec<Need>,
     pub bound: Option<Bound>,
-}
-
-/// What the runs of a solution say about the time limit.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Bound {
-    /// They must fit well within it.
-    Lower,
-    /// One of them must be well over it.
-    Upper,
-    Neither,
 }
 
 /// Every verdict that a solution which compiles can earn.
@@ -57,52 +42,37 @@ pub fn matches_or_is_below(globs: &Globs, path: &str) -> bool {
     above.chain([path]).any(|path| globs.matches(path))
 }
 
-impl JurySolution {
-    pub fn new(name: String, program: Program, rules: Vec<Rule>) -> Self {
-        Self { solver: Solver::new(name, Method::Program(program)), rules }
-    }
-
-    fn rules_for<'a>(&'a self, case: &PackageCase) -> impl Iterator<Item = &'a Rule> + use<'a> {
+/// A solution of the jury's, with what `rules` claim of it on each of `cases`.
+pub fn solver(name: String, program: Program, rules: &[Rule], cases: &[PackageCase]) -> Solver {
+    let claim = claim_of(rules.iter().filter(|rule| rule.cases.is_none()).collect());
+    let on_case = |case: &PackageCase| {
         let name = case.short_name();
-        self.rules.iter().filter(move |rule| rule.covers(&name))
-    }
+        (case.path.clone(), claim_of(rules.iter().filter(|rule| rule.covers(&name)).collect()))
+    };
+    let other_claims = cases.iter().map(on_case).filter(|(_, other)| *other != claim).collect();
+    Solver { claim, other_claims, ..Solver::new(name, Method::Program(program)).with_folder() }
+}
 
-    fn claim_on(&self, case: &PackageCase) -> Claim {
-        let permitted =
-            self.rules_for(case).filter_map(|rule| rule.permitted).reduce(Verdicts::and);
-        let permitted = permitted.unwrap_or(Verdicts::of(&ANY_VERDICT));
-        let mut demands = Vec::new();
-        for rule in self.rules_for(case) {
-            let among = rule.cases.as_ref().map(|(glob, _)| glob.clone());
-            let forbids_passing =
-                rule.permitted.is_some_and(|own| !own.contains(Verdict::Accepted));
-            for need in
-                rule.needs.iter().cloned().chain(forbids_passing.then_some(Need::NeverAccepted))
-            {
-                demands.push(Demand { among: among.clone(), need });
-            }
+fn claim_of(rules: Vec<&Rule>) -> Claim {
+    let permitted = rules.iter().filter_map(|rule| rule.permitted).reduce(Verdicts::and);
+    let permitted = permitted.unwrap_or(Verdicts::of(&ANY_VERDICT));
+    let mut demands = Vec::new();
+    for rule in &rules {
+        let among = rule.cases.as_ref().map(|(glob, _)| glob.clone());
+        let forbids_passing =
+            rule.permitted.is_some_and(|listed| !listed.contains(Verdict::Accepted));
+        for need in rule.needs.iter().cloned().chain(forbids_passing.then_some(Need::NeverAccepted))
+        {
+            demands.push(Demand { among: among.clone(), need });
         }
-        demands.dedup();
-        Claim::new(permitted.without(Verdict::Accepted), demands)
     }
-
-    pub fn bound_on(&self, case: &PackageCase) -> Bound {
-        let claim = self.claim_on(case);
-        let only_time_out = Need::AnyOf(Verdicts::of(&[Verdict::TimeLimit]));
-        self.rules_for(case).filter_map(|rule| rule.bound).last().unwrap_or(match claim {
-            _ if !claim.permitted.contains(Verdict::TimeLimit) => Bound::Lower,
-            _ if claim.demands().iter().any(|demand| demand.need == only_time_out) => Bound::Upper,
-            _ => Bound::Neither,
-        })
-    }
-
-    /// The solver as it is judged on `case`.
-    pub fn solver_on(&self, case: &PackageCase, package: &Package) -> Solver {
-        let allowance = match self.bound_on(case) {
-            Bound::Lower => package.needs_time_limit().then_some(GENEROUS_TIME),
-            Bound::Upper => Some(case.task.limits.time.mul_f64(package.timing.below_slow)),
-            Bound::Neither => None,
-        };
-        Solver { claim: self.claim_on(case), allowance, ..self.solver.clone() }
-    }
+    demands.dedup();
+    let time_out = Need::AnyOf(Verdicts::of(&[Verdict::TimeLimit]));
+    let implied = match permitted.contains(Verdict::TimeLimit) {
+        false => Bound::Lower,
+        true if demands.iter().any(|demand| demand.need == time_out) => Bound::Upper,
+        true => Bound::Neither,
+    };
+    let bound = rules.iter().rev().find_map(|rule| rule.bound).unwrap_or(implied);
+    Claim { bound, ..Claim::new(permitted.without(Verdict::Accepted), demands) }
 }

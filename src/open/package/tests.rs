@@ -7,9 +7,9 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::yaml::Yaml;
-use super::{Package, Timing};
-use crate::config::{self, Options};
-use crate::open::zip;
+use crate::config::{Config, Options};
+use crate::model::Timing;
+use crate::open::{ReadFrom, zip};
 
 const KATTIS: &[(&str, &str)] = &[
     (
@@ -106,13 +106,11 @@ fn read(files: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> Result<(), 
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, content).unwrap();
     }
-    let settings = config::load(&Options { no_cache: true, ..Options::default() }).unwrap();
-    let package =
-        Package::read(folder.path(), &settings.problems.wishes_for(""), settings.build_context())
-            .map_err(|error| error.to_string())?;
+    let config = Config::load(Options { no_cache: true, ..Options::default() }).unwrap();
+    let package = super::read(folder.path(), config.build_context(), &ReadFrom::default())
+        .map_err(|error| error.to_string())?;
     for case in &package.cases {
         assert!(crate::fs::resolve(&case.place).starts_with(crate::fs::resolve(folder.path())));
-        package.jury.iter().for_each(|solution| drop(solution.solver_on(case, &package)));
     }
     Ok(())
 }
@@ -174,7 +172,7 @@ fn yaml_that_nests_or_multiplies_is_refused() {
 #[test]
 fn an_inferred_limit_is_the_least_multiple_that_leaves_the_margin() {
     let milliseconds = Duration::from_millis;
-    let timing = Timing { above_accepted: 3.0, resolution: milliseconds(100), ..Timing::STATED };
+    let timing = Timing { above_accepted: 3.0, resolution: milliseconds(100), ..Timing::DEFAULT };
     for slowest in 1..2000_u64 {
         let limit = (3 * slowest).next_multiple_of(100);
         assert_eq!(timing.limit_for(milliseconds(slowest)), milliseconds(limit), "{slowest} ms");

@@ -8,7 +8,8 @@ use super::yaml::Yaml;
 use crate::build::BuildContext;
 use crate::error::{Context, Error, Result};
 use crate::fs::{self, Blob};
-use crate::model::{ProblemName, Program, Task};
+use crate::model::Program;
+use crate::open::read_from::ReadFrom;
 use crate::text::{decode, show};
 
 const LONGEST_METADATA: u64 = 16 << 20;
@@ -17,16 +18,12 @@ pub struct Tree<'a> {
     pub root: &'a Path,
     resolved: PathBuf,
     pub context: BuildContext<'a>,
+    read_from: &'a ReadFrom,
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(root: &'a Path, context: BuildContext<'a>) -> Self {
-        Self { root, resolved: fs::resolve(root), context }
-    }
-
-    /// With every default.
-    pub fn task(&self) -> Task {
-        Task::new(ProblemName::Named(super::name_of(self.root)))
+    pub fn new(root: &'a Path, context: BuildContext<'a>, read_from: &'a ReadFrom) -> Self {
+        Self { root, resolved: fs::resolve(root), context, read_from }
     }
 
     /// `relative` as seen from the working directory, whether or not it exists.
@@ -36,6 +33,7 @@ impl<'a> Tree<'a> {
         if relative.as_ref().is_absolute() || !resolved.starts_with(&self.resolved) {
             return Err(Error::new(format!("{} leads outside the package", show::path(&path))));
         }
+        self.read_from.add(&path);
         Ok(path)
     }
 

@@ -6,17 +6,17 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::json::milliseconds;
-use super::tables::{self, Cell, Column, Table};
-use super::{Row, Tallies, Tally};
+use super::row::Row;
+use super::summary::Summary;
+use super::tables::{Cell, Column, Content};
+use super::tally::Tally;
 use crate::model::{Score, Standing, Verdict};
 use crate::text::show;
 
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Page<'a> {
-    summary: &'a Tallies,
-    by_solver: Table,
-    by_group: Vec<Table>,
+    summary: &'a Summary,
     tiles: Vec<Tile>,
     style: &'static str,
     script: &'static str,
@@ -30,12 +30,16 @@ struct Tile {
     count: String,
 }
 
-pub fn write(file: &mut dyn Write, summary: &Tallies, rows: &[Row]) -> io::Result<()> {
+pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
     let page = Page {
         summary,
-        by_solver: tables::by_solver(summary),
-        by_group: tables::by_group(summary),
-        tiles: summary.verdicts().into_iter().flat_map(|verdict| tiles(verdict, rows)).collect(),
+
+        tiles: summary
+            .tallies
+            .verdicts()
+            .into_iter()
+            .flat_map(|verdict| tiles(verdict, rows))
+            .collect(),
         style: include_str!("page.css"),
         script: concat!(
             include_str!("common.js"),
@@ -65,9 +69,9 @@ fn tiles(verdict: Verdict, rows: &[Row]) -> Vec<Tile> {
 }
 
 /// Tallies and rows are arrays, in the order in which `common.js` unpacks them.
-fn data(summary: &Tallies, rows: &[Row]) -> io::Result<String> {
+fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
     let pack_tally = |tally: &Tally| {
-        let total = summary.scores(tally).total;
+        let total = summary.tallies.scores(tally).total;
         let figures = [total.map(|mark| mark.score), total.and_then(|mark| mark.out_of)];
         let [score, out_of] = figures.map(|figure| figure.map(Score::to_f64));
         serde_json::json!([tally.problem, tally.solver, score, out_of])
@@ -77,7 +81,7 @@ fn data(summary: &Tallies, rows: &[Row]) -> io::Result<String> {
         let score = row.mark.map(|mark| mark.score.rounded().to_f64());
         serde_json::to_string(&(
             &row.case,
-            summary.position_of(row),
+            summary.tallies.position_of(row),
             row.verdict.code(),
             tone(row.standing()),
             times,
@@ -86,17 +90,19 @@ fn data(summary: &Tallies, rows: &[Row]) -> io::Result<String> {
             [&row.exit, &row.answer, &row.group_names(), &row.explanation().join("\n")],
         ))
     };
-    let tallies: serde_json::Value = summary.tallies.iter().map(pack_tally).collect();
+    let tallies: serde_json::Value = summary.tallies.tallies.iter().map(pack_tally).collect();
     let rows = rows.iter().map(pack_row).collect::<Result<Vec<_>, _>>()?.join(",\n");
+    let command = summary.command.name();
     // Inside a script element, only `<` can begin anything but text.
-    Ok(format!(r#"{{"tallies":{tallies},"rows":[{rows}]}}"#).replace('<', r"\u003c"))
+    Ok(format!(r#"{{"command":"{command}","tallies":{tallies},"rows":[{rows}]}}"#)
+        .replace('<', r"\u003c"))
 }
 
 fn column_class(column: &Column) -> &'static str {
     match column.content {
-        tables::Content::Names => "name",
-        tables::Content::Words => "words",
-        tables::Content::Figures => "number",
+        Content::Names => "name",
+        Content::Words => "words",
+        Content::Figures => "number",
     }
 }
 

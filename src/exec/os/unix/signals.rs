@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::AtomicUsize;
 
 use libc::{SIGCHLD, SIGHUP, SIGINT, SIGTERM, SIGXFSZ, c_int};
 use signal_hook::flag;
@@ -12,11 +12,10 @@ pub(super) fn ending() -> impl Iterator<Item = c_int> {
     [SIGINT, SIGTERM].into_iter().chain((!is_ignored(SIGHUP)).then_some(SIGHUP))
 }
 
-/// From now on, a signal to end only notes its number in `received`, and sets `stop`.
-pub fn catch(received: &Arc<AtomicUsize>, stop: &Arc<AtomicBool>) -> io::Result<()> {
+/// From now on, a signal to end only notes its number in `received`.
+pub fn catch(received: &Arc<AtomicUsize>) -> io::Result<()> {
     for signal in ending() {
         flag::register_usize(signal, received.clone(), signal as usize)?;
-        flag::register(signal, stop.clone())?;
     }
     Ok(())
 }

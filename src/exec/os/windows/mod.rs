@@ -25,7 +25,7 @@ pub mod signals {
     //! Ctrl-C, Ctrl-Break and the closing of the console.
 
     use std::io;
-    use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+    use std::sync::atomic::{AtomicUsize, Ordering};
     use std::sync::{Arc, OnceLock};
 
     use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
@@ -33,20 +33,20 @@ pub mod signals {
     /// As SIGINT, so that the exit code is the same on every system.
     const INTERRUPT: usize = 2;
 
-    static FLAGS: OnceLock<(Arc<AtomicUsize>, Arc<AtomicBool>)> = OnceLock::new();
+    static RECEIVED: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
-    /// From now on, a request to end only notes a number in `received`, and sets `stop`.
+    /// From now on, a request to end only notes a number in `received`.
     #[expect(unsafe_code)]
-    pub fn catch(received: &Arc<AtomicUsize>, stop: &Arc<AtomicBool>) -> io::Result<()> {
-        FLAGS.get_or_init(|| (received.clone(), stop.clone()));
+    pub fn catch(received: &Arc<AtomicUsize>) -> io::Result<()> {
+        RECEIVED.get_or_init(|| received.clone());
         // SAFETY: the handler lives as long as the program, and touches only atomics.
         super::succeeded(unsafe { SetConsoleCtrlHandler(Some(handle), 1) })
     }
 
     extern "system" fn handle(_event: u32) -> i32 {
-        let Some((received, stop)) = FLAGS.get() else { return 0 };
+        let Some(received) = RECEIVED.get() else { return 0 };
         received.store(INTERRUPT, Ordering::SeqCst);
-        stop.store(true, Ordering::SeqCst);
+
         1
     }
 

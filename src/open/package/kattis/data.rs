@@ -1,18 +1,17 @@
 //! The cases below `data/`, each with the settings that it inherits.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::metadata::{FILE, Metadata};
-use super::programs::Helpers;
-use super::scoring;
-use crate::config::kattis_rules;
+use super::scoring::{self, Folder};
+use crate::check::kattis_arguments;
 use crate::error::Result;
 use crate::fs;
-use crate::model::{
-    CheckerSpec, Comparison, Helper, Protocol, Setup, Task, Validator, Verdict, Worth,
-};
+use crate::model::{CaseExtra, Score, Validator, Verdict, Worth};
+use crate::open::package::contents::{Package, PackageCase};
+use crate::open::package::tree::Tree;
 use crate::open::package::yaml::Yaml;
-use crate::open::package::{Package, PackageCase, SelfTest, Tree};
 
 const DEEPEST: usize = 32;
 const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range scoring \
@@ -20,46 +19,19 @@ const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_sco
     input_validator_args output_validator_args static_validator_args static_validation_score \
     input_visualizer_args output_visualizer_args full_feedback hint description";
 
-/// `data/` or a folder below it.
-pub struct Folder {
-    /// From `data/`, so that it is empty for that.
-    pub name: String,
-    /// Its own file of settings first, and then those of the folders above it.
-    pub settings: Vec<Yaml>,
-    pub has_group_file: bool,
-    /// Positions among the cases that were read with it.
-    pub cases: Vec<usize>,
-}
-
-impl Folder {
-    pub fn own(&self, key: &str) -> Option<&Yaml> {
-        self.settings.first()?.get(key)
-    }
-
-    pub fn inherited(&self, key: &str) -> Option<&Yaml> {
-        self.settings.iter().find_map(|settings| settings.get(key))
-    }
-}
-
 struct Reader<'a> {
     tree: &'a Tree<'a>,
     metadata: &'a Metadata,
-    helpers: &'a Helpers,
+
     package: &'a Package,
     /// Each before those in it.
     folders: Vec<Folder>,
     cases: Vec<PackageCase>,
 }
 
-pub fn read(
-    tree: &Tree<'_>,
-    metadata: &Metadata,
-    helpers: &Helpers,
-    package: &mut Package,
-) -> Result<()> {
+pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<()> {
     let read_below = |names: &[&str]| {
-        let mut reader =
-            Reader { tree, metadata, helpers, package, folders: Vec::new(), cases: Vec::new() };
+        let mut reader = Reader { tree, metadata, package, folders: Vec::new(), cases: Vec::new() };
         reader.enter(Path::new("data"), &[])?;
         let top = reader.folders[0].settings.clone();
         for name in names {
@@ -74,12 +46,18 @@ pub fn read(
         return Err(tree.error(Path::new("data").join(&case.path), "it has no .ans file"));
     }
     if metadata.kind.is_scoring {
-        scoring::apply(tree, metadata, &folders, &mut cases)?;
+        scoring::apply(
+            tree,
+            metadata,
+            package.problem.judges().next().is_some(),
+            &folders,
+            &mut cases,
+        )?;
     }
 
     let mut self_tests = Vec::new();
     for case in read_below(&["invalid_input", "invalid_inputs"])?.1 {
-        self_tests.push(SelfTest { case, output: None, verdict: Verdict::Invalid });
+        self_tests.push((case, Verdict::Invalid));
     }
     for (names, verdict) in [
         (["invalid_output", "invalid_outputs"], Verdict::WrongAnswer),
@@ -88,9 +66,10 @@ pub fn read(
         for mut case in read_below(&names)?.1 {
             let name = Path::new("data").join(&case.path).with_extension("out");
             let output = tree.existing(&name)?.ok_or_else(|| tree.error(&name, "it is missing"))?;
-            case.task.worth =
-                Worth::Open { objective: metadata.objective, default: Some(<_>::default()) };
-            self_tests.push(SelfTest { case, output: Some(output), verdict });
+            case.extra.worth =
+                Some(Worth::Open { objective: metadata.objective, default: Some(Score::ZERO) });
+            case.extra.ready_output = Some(output);
+            self_tests.push((case, verdict));
         }
     }
     let mut warnings = Vec::new();
@@ -100,7 +79,7 @@ pub fn read(
     for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
         let entries = tree.entries(Path::new("data").join(&folder.name))?;
         let is_lost = |file: &&PathBuf| {
-            file.extension().is_some_and(|own| own == "ans")
+            file.extension().is_some_and(|extension| extension == "ans")
                 && !tree.root.join(file).with_extension("in").exists()
         };
         warnings.extend(
@@ -181,64 +160,54 @@ impl Reader<'_> {
                 .find_map(|file| keys.iter().find_map(|key| file.get(key)))
         };
         let files = Some(input.with_extension("files")).filter(|files| self.tree.is_folder(files));
-        let Metadata { kind, limits, passes, .. } = self.metadata;
-        let (checker, interactor) =
-            self.checker(setting(&["output_validator_args", "output_validator_flags"]))?;
-        let task = Task {
-            limits: *limits,
-            setup: Setup {
-                arguments: setting(&["args"]).map(Yaml::words).transpose()?.unwrap_or_default(),
-                files: files.map(|files| self.tree.whole(&files)).transpose()?,
-                ..Setup::default()
-            },
-            validators: self
-                .validators(setting(&["input_validator_args", "input_validator_flags"]))?,
-            checker,
-            interactor,
-            passes: Some(if kind.is_multi_pass { *passes } else { 1 }),
-            worth: Worth::PassFail,
-            ..self.tree.task()
+        let mut extra = CaseExtra {
+            arguments: setting(&["args"]).map(Yaml::words).transpose()?.unwrap_or_default(),
+            files: files.map(|files| self.tree.whole(&files)).transpose()?,
+            validators: Some(self.validator_arguments(setting(&[
+                "input_validator_args",
+                "input_validator_flags",
+            ]))?),
+            ..CaseExtra::default()
         };
+        self.add_checker_options(
+            &mut extra,
+            setting(&["output_validator_args", "output_validator_flags"]),
+        )?;
         let path: PathBuf = input.components().skip(1).collect();
         Ok(PackageCase::new(
             path,
             self.tree.path(input)?,
             self.tree.existing(input.with_extension("ans"))?,
-            task,
+            extra,
         ))
     }
 
-    fn checker(&self, setting: Option<&Yaml>) -> Result<(CheckerSpec, Option<Helper>)> {
-        let own = setting.map(Yaml::words).transpose()?.unwrap_or_default();
-        let arguments = [self.metadata.validator_flags.clone(), own].concat();
-        let Some(program) = self.helpers.output_validator.clone() else {
-            let rules = kattis_rules(&arguments).map_err(|rule| {
-                let place = setting.or(self.metadata.yaml.get("validator_flags"));
-                place.map_or_else(|| self.tree.error(FILE, &rule), |key| key.error(&rule))
-            })?;
-            return Ok((CheckerSpec::Comparison(Comparison::Kattis(rules)), None));
-        };
-        let time_limit = self.metadata.validation_time;
-        let helper = Helper { protocol: Protocol::Kattis, program, arguments, time_limit };
-        Ok(match self.metadata.kind.is_interactive {
-            true => (CheckerSpec::Interactor, Some(helper)),
-            false => (CheckerSpec::Program(helper), None),
-        })
+    fn add_checker_options(&self, extra: &mut CaseExtra, setting: Option<&Yaml>) -> Result<()> {
+        let of_group = setting.map(Yaml::words).transpose()?.unwrap_or_default();
+        let arguments = [self.metadata.validator_flags.clone(), of_group].concat();
+        if self.package.problem.judges().next().is_some() {
+            extra.checker_arguments = arguments;
+            return Ok(());
+        }
+        extra.token_rules = Some(kattis_arguments::parse(&arguments).map_err(|rule| {
+            let place = setting.or(self.metadata.yaml.get("validator_flags"));
+            place.map_or_else(|| self.tree.error(FILE, &rule), |key| key.error(&rule))
+        })?);
+        Ok(())
     }
 
     /// The arguments are for all validators, or are given by each one's name.
-    fn validators(&self, setting: Option<&Yaml>) -> Result<Vec<Validator>> {
-        let validator = |(name, program): &(String, crate::model::Program)| {
-            let own = setting.and_then(|setting| match setting.is_map() {
+    fn validator_arguments(&self, setting: Option<&Yaml>) -> Result<BTreeMap<String, Vec<String>>> {
+        let arguments_of = |Validator { name, .. }: &Validator| {
+            let words = setting.and_then(|setting| match setting.is_map() {
                 true if setting.get("name").is_some_and(|n| n.text().is_ok_and(|n| n == name)) => {
                     setting.get("flags")
                 }
                 true => setting.get(name),
                 false => Some(setting),
             });
-            let arguments = own.map(Yaml::words).transpose()?.unwrap_or_default();
-            Ok(Validator { program: program.clone(), arguments, valid_codes: &[42] })
+            Ok((name.clone(), words.map(Yaml::words).transpose()?.unwrap_or_default()))
         };
-        self.helpers.input_validators.iter().map(validator).collect()
+        self.package.problem.validators.iter().map(arguments_of).collect()
     }
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use crate::error::Result;
-use crate::model::{Limits, Objective};
+use crate::model::{LimitOrigin, Limits, Objective, Timing};
+use crate::open::package::tree::Tree;
 use crate::open::package::yaml::Yaml;
-use crate::open::package::{Timing, Tree};
 
 pub const FILE: &str = "problem.yaml";
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
@@ -59,11 +59,14 @@ impl Metadata {
                 _ => Err(word.error("it must be max or min")),
             })?,
             limits: Limits {
-                time: time.unwrap_or(tree.task().limits.time),
+                time: time.unwrap_or(Limits::DEFAULT.time),
                 memory: limits.read("memory", Yaml::mebibytes)?.unwrap_or(2048 << 20),
                 output: limits.read("output", Yaml::mebibytes)?.unwrap_or(8 << 20),
             },
-            timing: Timing { is_stated: time.is_some(), ..timing(limits, is_legacy)? },
+            timing: Timing {
+                origin: time.map_or(LimitOrigin::Inferred, |_| LimitOrigin::Stated),
+                ..timing(limits, is_legacy)?
+            },
             validation_time: limits
                 .read("validation_time", Yaml::seconds)?
                 .unwrap_or(Duration::from_secs(60)),
@@ -89,7 +92,7 @@ impl Kind {
                 }
                 false => entry.words()?,
             };
-            let has = |word: &str| words.iter().any(|own| own == word);
+            let has = |word: &str| words.iter().any(|other| other == word);
             if (has("pass-fail") && has("scoring")) || (has("default") && words.len() > 1) {
                 return Err(entry.error("these contradict each other"));
             }
@@ -122,8 +125,8 @@ fn timing(limits: &Yaml, is_legacy: bool) -> Result<Timing> {
         below_slow: factor("time_safety_margin", "time_limit_to_tle")?.unwrap_or(below_slow),
         resolution: limits
             .read("time_resolution", Yaml::seconds)?
-            .unwrap_or(Timing::STATED.resolution),
-        ..Timing::STATED
+            .unwrap_or(Timing::DEFAULT.resolution),
+        ..Timing::DEFAULT
     })
 }
 

@@ -7,20 +7,26 @@ mod scoring;
 mod submissions;
 
 use self::metadata::Metadata;
-use self::programs::Helpers;
-use super::{Package, Tree};
+
+use super::contents::Package;
+use super::tree::Tree;
 use crate::error::Result;
+use crate::model::Worth;
 
 pub fn read(tree: &Tree<'_>) -> Result<Package> {
     let metadata = Metadata::read(tree)?;
-    let mut package = Package::new(tree, format!("Kattis {}", metadata.version));
-    package.timing = metadata.timing;
+    let mut package = Package::new(tree.root, format!("Kattis {}", metadata.version));
+
     package.harness = programs::harness(tree, &metadata)?;
-    let helpers = Helpers::read(tree, &metadata, &mut package)?;
-    data::read(tree, &metadata, &helpers, &mut package)?;
+    package.problem.limits = metadata.limits;
+    package.problem.timing = metadata.timing;
+    package.problem.passes = Some(if metadata.kind.is_multi_pass { metadata.passes } else { 1 });
+    package.problem.worth = Worth::PassFail;
+    programs::read_validators(tree, &metadata, &mut package)?;
+    data::read(tree, &metadata, &mut package)?;
     package.jury = submissions::read(tree, &metadata, &package)?;
     package.warnings.extend(submissions::idle_globs(tree, &package)?);
-    if helpers.input_validators.is_empty() {
+    if package.problem.validators.is_empty() {
         package.warnings.push("there is no input validator".to_owned());
     }
     Ok(package)

@@ -4,47 +4,50 @@ use std::path::Path;
 
 use super::metadata::{FILE, Metadata};
 use crate::build::{Languages, files_in, main_language};
+use crate::check::kattis_arguments;
 use crate::error::Result;
 use crate::fs::{self, Blob};
-use crate::model::Program;
+use crate::model::{Checker, Comparison, Helper, Kind, Program, Protocol, Validator};
+use crate::open::package::contents::{NotRun, Package};
 use crate::open::package::harness::{Harness, Included};
-use crate::open::package::{Package, Tree};
+use crate::open::package::tree::Tree;
 use crate::text::show;
 
-pub struct Helpers {
-    /// Each with the name by which its arguments are given.
-    pub input_validators: Vec<(String, Program)>,
-    pub output_validator: Option<Program>,
-}
-
-impl Helpers {
-    pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<Self> {
-        if tree.existing("static_validator")?.is_some() {
-            return Err(
-                tree.error("static_validator", "caserun does not support static validators")
-            );
-        }
-        let mut input_validators = Vec::new();
-        for entry in
-            [tree.entries("input_validators")?, tree.entries("input_format_validators")?].concat()
-        {
-            let extension = entry.extension().unwrap_or_default();
-            let program = program_at(tree, &entry)?;
-            if program.build.language.is_some() || language_of(tree, &entry).is_some() {
-                let name = entry.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                input_validators
-                    .push((name, package.harness.with_constants(program, tree.context)?));
-            } else if !["h", "hpp", "md", "txt"].iter().any(|known| extension == *known) {
-                package
-                    .not_run
-                    .push(format!("{}: caserun cannot run its language", show::path(&entry)));
-            }
-        }
-        let output_validator = output_validator(tree, metadata)?;
-        let output_validator =
-            output_validator.map(|own| package.harness.with_constants(own, tree.context));
-        Ok(Self { input_validators, output_validator: output_validator.transpose()? })
+/// Gives the problem its input validators, and its checker or interactor.
+pub fn read_validators(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<()> {
+    if tree.existing("static_validator")?.is_some() {
+        return Err(tree.error("static_validator", "caserun does not support static validators"));
     }
+    let Package { problem, harness, not_run, .. } = package;
+    for entry in
+        [tree.entries("input_validators")?, tree.entries("input_format_validators")?].concat()
+    {
+        let extension = entry.extension().unwrap_or_default();
+        let program = program_at(tree, &entry)?;
+        if program.build.language.is_some() || language_of(tree, &entry).is_some() {
+            let name = entry.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let program = harness.with_constants(program, tree.context)?;
+            problem.validators.push(Validator { name, program, valid_codes: &[42] });
+        } else if !["h", "hpp", "md", "txt"].iter().any(|known| extension == *known) {
+            not_run.push(NotRun::Validator(format!(
+                "{}: caserun cannot run its language",
+                show::path(&entry)
+            )));
+        }
+    }
+    let Some(program) = output_validator(tree, metadata)? else {
+        let rules = kattis_arguments::parse(&[]).unwrap_or_default();
+        problem.checker = Checker::Comparison(Comparison::Kattis(rules));
+        return Ok(());
+    };
+    let helper = Helper::new(Protocol::Kattis, harness.with_constants(program, tree.context)?);
+    let helper = Helper { time_limit: metadata.validation_time, ..helper };
+    if metadata.kind.is_interactive {
+        (problem.checker, problem.kind) = (Checker::Interactor, Kind::Interactive(helper));
+    } else {
+        problem.checker = Checker::Program(helper);
+    }
+    Ok(())
 }
 
 fn output_validator(tree: &Tree<'_>, metadata: &Metadata) -> Result<Option<Program>> {

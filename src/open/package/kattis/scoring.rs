@@ -1,16 +1,37 @@
 //! The groups of a scoring problem, and what each case is worth.
 
-use super::data::Folder;
 use super::metadata::Metadata;
 use crate::error::Result;
 use crate::model::{Fold, Grader, Group, Grouping, Objective, Score, VerdictRule, Worth};
+use crate::open::package::contents::PackageCase;
+use crate::open::package::tree::Tree;
 use crate::open::package::yaml::Yaml;
-use crate::open::package::{PackageCase, Tree};
 
 /// What the top folder is called as a group.
 const ROOT: &str = "data";
 const OLD_KEYS: [&str; 7] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range", "scoring"];
+
+/// `data/` or a folder below it.
+pub struct Folder {
+    /// From `data/`, so that it is empty for that.
+    pub name: String,
+    /// Its own file of settings first, and then those of the folders above it.
+    pub settings: Vec<Yaml>,
+    pub has_group_file: bool,
+    /// Positions among the cases that were read with it.
+    pub cases: Vec<usize>,
+}
+
+impl Folder {
+    pub fn own(&self, key: &str) -> Option<&Yaml> {
+        self.settings.first()?.get(key)
+    }
+
+    pub fn inherited(&self, key: &str) -> Option<&Yaml> {
+        self.settings.iter().find_map(|settings| settings.get(key))
+    }
+}
 
 /// A group, with the cases that are directly in it and what each of them is worth.
 struct Scored {
@@ -22,15 +43,13 @@ struct Scored {
 pub fn apply(
     tree: &Tree<'_>,
     metadata: &Metadata,
+    has_validator: bool,
     folders: &[Folder],
     cases: &mut [PackageCase],
 ) -> Result<()> {
     // Real packages mix versions, so the keys tell more than the version does.
     let has_old_keys =
         folders.iter().any(|folder| OLD_KEYS.iter().any(|key| folder.own(key).is_some()));
-    let has_validator = cases
-        .iter()
-        .any(|case| case.task.checker.helper().or(case.task.interactor.as_ref()).is_some());
     let folders: Vec<_> =
         folders.iter().filter(|folder| !cases_below(folders, folder).is_empty()).collect();
     let scored = match metadata.is_legacy || has_old_keys {
@@ -45,8 +64,8 @@ pub fn apply(
     for (position, Scored { cases: members, worth, .. }) in scored.iter().enumerate() {
         let grouping = Some(Grouping::within(&groups, [position]).into());
         for &index in members {
-            cases[index].task.worth = *worth;
-            cases[index].task.grouping.clone_from(&grouping);
+            cases[index].extra.worth = Some(*worth);
+            cases[index].extra.grouping.clone_from(&grouping);
         }
     }
     Ok(())
@@ -263,9 +282,9 @@ fn ensure_within_secrets_maximum(
 ) -> Result<()> {
     let Some(secret) = folders.iter().find(|folder| folder.name == "secret") else { return Ok(()) };
     let is_summed =
-        scored.iter().any(|own| own.group.name == "secret" && own.group.fold == Fold::Sum);
-    let inner = scored.iter().filter(|own| own.group.parent.is_some());
-    let sum: Score = inner.filter_map(|own| own.group.points).sum();
+        scored.iter().any(|scored| scored.group.name == "secret" && scored.group.fold == Fold::Sum);
+    let inner = scored.iter().filter(|scored| scored.group.parent.is_some());
+    let sum: Score = inner.filter_map(|scored| scored.group.points).sum();
     match max_score(secret, Some(Score::HUNDRED))? {
         Some(most) if is_summed && sum > most => {
             let rule = format!("`max_score`: it is {most}, but the groups add up to {sum}");

@@ -10,10 +10,11 @@ use crate::config::{Glob, Globs};
 use crate::error::Result;
 use crate::fs::{self, Blob};
 use crate::model::Verdict::{self, *};
-use crate::model::{Need, Objective, Program, Score, Verdicts};
-use crate::open::package::jury::{ANY_VERDICT, Rule, matches_or_is_below};
+use crate::model::{Bound, Need, Objective, Program, Score, Solver, Verdicts};
+use crate::open::package::contents::Package;
+use crate::open::package::jury::{self, ANY_VERDICT, Rule, matches_or_is_below};
+use crate::open::package::tree::Tree;
 use crate::open::package::yaml::Yaml;
-use crate::open::package::{Bound, JurySolution, Package, Tree};
 
 /// The format's one verdict for a run that ends badly.
 const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
@@ -21,7 +22,7 @@ const FAILURES: [Verdict; 5] = [WrongAnswer, TimeLimit, RuntimeError, MemoryLimi
 const CLAIM_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 5] = ["language", "entrypoint", "authors", "author", "model_solution"];
 
-pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<Vec<JurySolution>> {
+pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<Vec<Solver>> {
     let yaml = tree.yaml("submissions/submissions.yaml")?;
     let globs = yaml.entries()?.iter().map(globs_of).collect::<Result<Vec<_>>>()?;
     let entry_points = tree.text("submissions.json")?.unwrap_or_default();
@@ -51,13 +52,12 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<V
                 rules.extend(rules_in(settings, package)?);
             }
             choose_tools(tree, entry, &mut program);
-            let mut solution = JurySolution::new(name, program, rules);
-            solution.solver = package.harness.fit(solution.solver, tree.context)?;
-            jury.push(solution);
+            let solver = jury::solver(name, program, &rules, &package.cases);
+            jury.push(package.harness.fit(solver, tree.context)?);
         }
     }
     // The accepted ones come first, as people read the table from the top.
-    jury.sort_by_key(|solution| !solution.solver.name.starts_with("accepted/"));
+    jury.sort_by_key(|solution| !solution.name.starts_with("accepted/"));
     Ok(jury)
 }
 
@@ -74,7 +74,7 @@ pub fn idle_globs(tree: &Tree<'_>, package: &Package) -> Result<Vec<String>> {
     for settings in tree.yaml("submissions/submissions.yaml")?.entries()? {
         note(
             settings,
-            package.jury.iter().map(|own| own.solver.name.clone()).collect(),
+            package.jury.iter().map(|solver| solver.name.clone()).collect(),
             "solution",
         )?;
         for entry in settings.entries()?.iter().filter(is_glob) {
@@ -132,8 +132,9 @@ fn folder_rule(tree: &Tree<'_>, folder: &str, metadata: &Metadata) -> Result<Rul
         _ => Rule::new(&ANY_VERDICT, &[]),
     };
     // To the format, a case with some of its points is accepted.
-    rule.permitted =
-        rule.permitted.map(|own| if metadata.kind.is_scoring { own.with(Partial) } else { own });
+    if metadata.kind.is_scoring {
+        rule.permitted = rule.permitted.map(|verdicts| verdicts.with(Partial));
+    }
     if metadata.is_legacy && !["accepted", "time_limit_exceeded"].contains(&folder) {
         rule.bound = Some(Bound::Neither);
     }
@@ -157,9 +158,9 @@ fn apply_comment(file: &Path, rule: &mut Rule) {
     });
     let listed: Verdicts = verdicts.copied().collect();
     if !listed.is_empty() {
-        let is_unknown_folder = rule
-            .permitted
-            .is_some_and(|own| own.and(Verdicts::of(&ANY_VERDICT)) == Verdicts::of(&ANY_VERDICT));
+        let is_unknown_folder = rule.permitted.is_some_and(|permitted| {
+            permitted.and(Verdicts::of(&ANY_VERDICT)) == Verdicts::of(&ANY_VERDICT)
+        });
         let by_folder = rule.permitted.filter(|_| !is_unknown_folder && !listed.contains(Accepted));
         rule.permitted = Some(listed.or(by_folder.unwrap_or_default()).with(Accepted));
         rule.needs =
@@ -192,8 +193,10 @@ fn apply_metadata(settings: &Yaml, program: &mut Program) -> Result<()> {
 
 fn globs_of(settings: &Yaml) -> Result<Globs> {
     let pattern = settings.key().replace(' ', "");
-    Globs::new(&[Glob::parse(&format!("/{}", pattern.trim_end_matches('/')))
-        .map_err(|rule| settings.error(rule))?])
+    Globs::new(vec![
+        Glob::parse(&format!("/{}", pattern.trim_end_matches('/')))
+            .map_err(|rule| settings.error(rule))?,
+    ])
 }
 
 /// One for the keys that speak of every case, and one for each key that is a glob of cases.
@@ -221,17 +224,17 @@ fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
             let groups = package
                 .cases
                 .iter()
-                .filter_map(|case| case.task.grouping.as_ref())
-                .flat_map(|own| &own.groups);
+                .filter_map(|case| case.extra.grouping.as_ref())
+                .flat_map(|grouping| &grouping.groups);
             let names: std::collections::BTreeSet<_> =
                 groups.map(|group| &group.name).filter(|name| globs.matches(name)).collect();
             if names.is_empty() {
                 return Err(entry.unsupported("a score for anything but a group"));
             }
             for name in names {
-                let own = Glob::parse(&format!("/{}", crate::config::escape_glob(name)))
+                let glob = Glob::parse(&format!("/{}", crate::config::escape_glob(name)))
                     .map_err(|rule| entry.error(rule))?;
-                let cases = Some((name.clone(), Globs::new(&[own])?));
+                let cases = Some((name.clone(), Globs::new(vec![glob])?));
                 rules.push(Rule { cases, needs: vec![need.clone()], ..Rule::default() });
             }
         }

@@ -7,10 +7,11 @@ mod testset;
 use std::time::Duration;
 
 use self::element::Element;
-use super::{Package, Tree};
+use super::contents::{NotRun, Package};
+use super::tree::Tree;
 use crate::config::values::file_name;
 use crate::error::{Error, Result};
-use crate::model::{Limits, Setup, Task};
+use crate::model::{FileNames, Kind, Limits};
 use crate::text::show;
 
 const FILE: &str = "problem.xml";
@@ -26,35 +27,34 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
         return Err(judging
             .error("`run-count`: caserun does not support problems that run a solution twice"));
     }
-    let mut package = Package::new(tree, "Polygon");
+    let mut package = Package::new(tree.root, "Polygon");
     let is_main = |testset: &Element<'_>| testset.attribute("name") == Some("tests");
     let (main, others): (Vec<_>, Vec<_>) = judging.all("testset").into_iter().partition(is_main);
     let tests = *main.first().ok_or_else(|| judging.error("it has no testset called `tests`"))?;
     let names = others.iter().filter_map(|other| other.attribute("name"));
-    package
-        .not_run
-        .extend(names.map(|name| format!("the testset `{name}`: only `tests` is judged")));
+    package.not_run.extend(
+        names.map(|name| NotRun::Other(format!("the testset `{name}`: only `tests` is judged"))),
+    );
 
     let stream = |key: &str, standard: &str| {
         let name = judging.attribute(key).filter(|name| *name != standard).unwrap_or_default();
         file_name(name).map_err(|rule| judging.error(&format!("`{key}`: {rule}")))
     };
-    let default = tree.task();
-    let task = Task {
-        limits: Limits {
-            time: Duration::from_millis(tests.required("time-limit")?.number(1..1_000_000_000)?),
-            memory: tests.required("memory-limit")?.number(1..1 << 50)?,
-            output: 256 << 20,
-        },
-        setup: Setup {
-            input_file: stream("input-file", "stdin")?,
-            output_file: stream("output-file", "stdout")?,
-            ..Setup::default()
-        },
-        ..default
+    package.problem.limits = Limits {
+        time: Duration::from_millis(tests.required("time-limit")?.number(1..1_000_000_000)?),
+        memory: tests.required("memory-limit")?.number(1..1 << 50)?,
+        output: 256 << 20,
     };
-    let task = programs::read(tree, problem, task, &mut package)?;
-    package.cases = testset::cases(tree, problem, tests, &task)?;
-    package.self_tests = testset::self_tests(tree, problem, &task)?;
+    let files = FileNames {
+        input: stream("input-file", "stdin")?,
+        output: stream("output-file", "stdout")?,
+    };
+    package.problem.kind = Kind::Batch(files);
+    programs::read(tree, problem, &mut package)?;
+    package.cases = testset::cases(tree, problem, tests, &package)?;
+    package.self_tests = testset::self_tests(tree, problem, &package.problem.validators)?;
+    if package.cases.iter().any(|case| case.answer.is_none()) {
+        package.problem.reference = package.main_solution.clone();
+    }
     Ok(package)
 }

@@ -7,49 +7,41 @@ use crate::build::is_installed;
 use crate::error::Result;
 use crate::fs;
 use crate::model::Verdict::*;
-use crate::model::{CheckerSpec, Helper, Program, Protocol, Task, Validator};
+use crate::model::{Checker, Helper, Kind, Program, Protocol, Validator};
+use crate::open::package::contents::{NotRun, Package};
 use crate::open::package::harness::Included;
-use crate::open::package::jury::{ANY_VERDICT, Rule};
-use crate::open::package::{JurySolution, Package, Tree};
+use crate::open::package::jury::{self, ANY_VERDICT, Rule};
+use crate::open::package::tree::Tree;
 
-/// `task`, with the programs that help to judge it.
-pub fn read(
-    tree: &Tree<'_>,
-    problem: Element<'_>,
-    task: Task,
-    package: &mut Package,
-) -> Result<Task> {
+/// Gives the package its solutions, and its problem the programs that help to judge it.
+pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Result<()> {
     let assets = problem.required("assets")?;
     let helper = |owner: Element<'_>| {
-        let program = tool(tree, owner.required("source")?)?;
-        Ok(Helper {
-            protocol: Protocol::Testlib,
+        tool(tree, owner.required("source")?).map(|program| Helper::new(Protocol::Testlib, program))
+    };
+    let interactor = assets.first("interactor").map(helper).transpose()?;
+    package.problem.checker = match assets.first("checker") {
+        None if interactor.is_some() => Checker::Interactor,
+        _ => Checker::Program(helper(assets.required("checker")?)?),
+    };
+    if let Some(interactor) = interactor {
+        if package.problem.files().input.is_some() || package.problem.files().output.is_some() {
+            return Err(
+                assets.error("an interactive solution uses no files for its input and output")
+            );
+        }
+        package.problem.kind = Kind::Interactive(interactor);
+    }
+    for source in assets.all("validators/validator/source") {
+        let program = tool(tree, source)?;
+        package.problem.validators.push(Validator {
+            name: program.name.clone(),
             program,
-            arguments: Vec::new(),
-            time_limit: Helper::DEFAULT_TIME_LIMIT,
-        })
-    };
-    let validator = |source| {
-        Ok(Validator { program: tool(tree, source)?, arguments: Vec::new(), valid_codes: &[0] })
-    };
-    let interactor: Option<Result<_>> = assets.first("interactor").map(helper);
-    let checker = match assets.first("checker") {
-        None if interactor.is_some() => CheckerSpec::Interactor,
-        _ => CheckerSpec::Program(helper(assets.required("checker")?)?),
-    };
+            valid_codes: &[0],
+        });
+    }
     read_graders(tree, problem, package)?;
-    let reference = read_solutions(tree, assets, package)?;
-    Ok(Task {
-        validators: assets
-            .all("validators/validator/source")
-            .into_iter()
-            .map(validator)
-            .collect::<Result<_>>()?,
-        interactor: interactor.transpose()?,
-        checker,
-        reference,
-        ..task
-    })
+    read_solutions(tree, assets, package)
 }
 
 fn program(tree: &Tree<'_>, source: Element<'_>) -> Result<Program> {
@@ -99,13 +91,7 @@ fn read_graders(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) ->
     Ok(())
 }
 
-/// Gives the main solution, which makes the answers.
-fn read_solutions(
-    tree: &Tree<'_>,
-    assets: Element<'_>,
-    package: &mut Package,
-) -> Result<Option<Program>> {
-    let mut main = None;
+fn read_solutions(tree: &Tree<'_>, assets: Element<'_>, package: &mut Package) -> Result<()> {
     for element in assets.all("solutions/solution") {
         let source = element.required("source")?;
         let path = Path::new(source.required_attribute("path")?);
@@ -121,25 +107,26 @@ fn read_solutions(
             "memory-limit-exceeded" => only(&[MemoryLimit]),
             "rejected" => only(&ANY_VERDICT[1..]),
             "failed" | "do-not-run" => {
-                package.not_run.push(format!("{name}: it is tagged {tag}"));
+                package.not_run.push(NotRun::Other(format!("{name}: it is tagged {tag}")));
                 continue;
             }
             _ => return Err(element.error(&format!("`tag`: caserun does not know `{tag}`"))),
         };
         if name.split('/').any(|part| part == "..")
-            || package.jury.iter().any(|other| other.solver.name == name)
+            || package.jury.iter().any(|other| other.name == name)
         {
             return Err(source.error("`path`: each solution needs a plain path of its own"));
         }
-        let mut solution = JurySolution::new(name, program(tree, source)?, vec![rule]);
-        solution.solver = package.harness.fit(solution.solver, tree.context)?;
+        let solution = package
+            .harness
+            .fit(jury::solver(name, program(tree, source)?, &[rule], &[]), tree.context)?;
         if tag == "main" {
-            if main.is_some() {
+            if package.main_solution.is_some() {
                 return Err(element.error("`tag`: there is a main solution already"));
             }
-            main = solution.solver.program().cloned();
+            package.main_solution = solution.program().cloned();
         }
         package.jury.insert(if tag == "main" { 0 } else { package.jury.len() }, solution);
     }
-    Ok(main)
+    Ok(())
 }

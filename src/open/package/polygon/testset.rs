@@ -6,8 +6,10 @@ use super::element::Element;
 use super::programs::tool;
 use crate::error::{Context, Result};
 use crate::fs::{self, Blob};
-use crate::model::{Fold, Generator, Group, Grouping, Score, Task, Verdict, Worth};
-use crate::open::package::{PackageCase, SelfTest, Tree};
+use crate::model::{CaseExtra, Fold, Generator, Group, Grouping, Score, Validator, Verdict, Worth};
+use crate::open::cases::Input;
+use crate::open::package::contents::{Package, PackageCase};
+use crate::open::package::tree::Tree;
 use crate::open::stage::Stage;
 
 /// For the tests that are in no group, where others are.
@@ -17,7 +19,7 @@ pub fn cases(
     tree: &Tree<'_>,
     problem: Element<'_>,
     testset: Element<'_>,
-    base: &Task,
+    package: &Package,
 ) -> Result<Vec<PackageCase>> {
     let tests = testset.all("tests/test");
     let count = testset.required("test-count")?;
@@ -27,43 +29,42 @@ pub fn cases(
     let has_points = [&tests, &testset.all("groups/group")]
         .into_iter()
         .flatten()
-        .any(|own| own.attribute("points").is_some());
+        .any(|element| element.attribute("points").is_some());
     let groups = if has_points { groups(testset, &tests)? } else { Vec::new() };
     let are_percentages = [Some(testset), problem.first("judging")]
         .into_iter()
         .flatten()
-        .any(|own| own.attribute("treat-points-from-checker-as-percent") == Some("true"));
+        .any(|element| element.attribute("treat-points-from-checker-as-percent") == Some("true"));
 
     let mut cases = Vec::new();
     for (number, test) in (1..).zip(tests) {
         let name = testset.required("input-path-pattern")?.path_for(number)?;
         let place = tree.path(&name).map_err(|error| testset.error(&error.to_string()))?;
         let answer = tree.existing(testset.required("answer-path-pattern")?.path_for(number)?)?;
-        let mut task = with_validator_arguments(base.clone(), test);
-        match &answer {
-            Some(_) => task.reference = None,
-            None if task.reference.is_some() || task.interactor.is_some() => {}
-            None => {
-                return Err(
-                    test.error(&format!("{name} has no answer, and no solution is tagged main"))
-                );
-            }
+        let mut extra = validated_by(&package.problem.validators, test);
+        if answer.is_none()
+            && package.main_solution.is_none()
+            && package.problem.interactor().is_none()
+        {
+            return Err(
+                test.error(&format!("{name} has no answer, and no solution is tagged main"))
+            );
         }
-        if !place.exists() {
-            task.generator = Some(generator(tree, problem, test, &name)?);
-        }
+        let input = match place.exists() {
+            true => Input::File(with_unix_line_ends(tree, place.clone())?),
+            false => Input::Made(generator(tree, problem, test, &name)?),
+        };
         if has_points {
             let points = test.points()?.unwrap_or_default();
-            task.worth =
-                if are_percentages { Worth::PercentOf(points) } else { Worth::UpTo(points) };
+            extra.worth =
+                Some(if are_percentages { Worth::PercentOf(points) } else { Worth::UpTo(points) });
             let position = groups.iter().position(|group| group.name == group_of(test));
-            task.grouping = position.map(|position| Grouping::within(&groups, [position]).into());
+            extra.grouping = position.map(|position| Grouping::within(&groups, [position]).into());
         }
-        // Named as `cases_below` does, so that every command finds what was generated for it.
+        // It is named as in a run, so that every command finds what was generated for it.
         let path = place.strip_prefix(tree.root).unwrap_or(&place);
         let answer = answer.map(|answer| with_unix_line_ends(tree, answer)).transpose()?;
-        let case = PackageCase::new(path, with_unix_line_ends(tree, place.clone())?, answer, task);
-        cases.push(PackageCase { place, ..case });
+        cases.push(PackageCase { path: path.to_owned(), place, input, answer, extra });
     }
     Ok(cases)
 }
@@ -72,14 +73,14 @@ fn group_of(test: Element<'_>) -> &str {
     test.attribute("group").unwrap_or(UNGROUPED)
 }
 
-fn with_validator_arguments(mut task: Task, test: Element<'_>) -> Task {
+/// The extra of a test that `validators` read.
+fn validated_by(validators: &[Validator], test: Element<'_>) -> CaseExtra {
     let group = test.attribute("group").into_iter().flat_map(|name| ["--group", name]);
     let words =
         ["--testset", test.attribute("testset").unwrap_or("tests")].into_iter().chain(group);
-    task.validators
-        .iter_mut()
-        .for_each(|own| own.arguments = words.clone().map(str::to_owned).collect());
-    task
+    let words: Vec<_> = words.map(str::to_owned).collect();
+    let arguments = validators.iter().map(|validator| (validator.name.clone(), words.clone()));
+    CaseExtra { validators: Some(arguments.collect()), ..CaseExtra::default() }
 }
 
 /// A package that was made for Windows has line ends that testlib rejects on other systems.
@@ -126,7 +127,7 @@ fn generator(
     let file = file.map_err(|rule| test.error(&format!("`from-file`: {rule}")))?.flatten();
     let file_names =
         file.iter().flat_map(|name| ["", "0", "00"].map(|zeros| format!("{zeros}{name}")));
-    Ok(Generator {
+    Ok(Generator::Program {
         program: tool(tree, source)?,
         arguments: words.collect(),
         file_names: file_names.collect(),
@@ -179,15 +180,16 @@ fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
     Ok(groups)
 }
 
-pub fn self_tests(tree: &Tree<'_>, problem: Element<'_>, base: &Task) -> Result<Vec<SelfTest>> {
+pub fn self_tests(
+    tree: &Tree<'_>,
+    problem: Element<'_>,
+    validators: &[Validator],
+) -> Result<Vec<(PackageCase, Verdict)>> {
     let mut found = Vec::new();
-    let validators = problem.all("assets/validators/validator").into_iter().zip(&base.validators);
-    let validators = validators
-        .map(|(owner, own)| (owner, Task { validators: vec![own.clone()], ..base.clone() }));
-    let checker = problem
-        .first("assets/checker")
-        .map(|owner| (owner, Task { validators: Vec::new(), ..base.clone() }));
-    for (owner, task) in validators.chain(checker) {
+    let validators =
+        problem.all("assets/validators/validator").into_iter().zip(validators.chunks(1));
+    let checker = problem.first("assets/checker").map(|owner| (owner, &[][..]));
+    for (owner, validators) in validators.chain(checker) {
         let Some(testset) = owner.first("testset") else { continue };
         for (number, test) in (1..).zip(testset.all("tests/test")) {
             let name = |pattern| {
@@ -214,9 +216,14 @@ pub fn self_tests(tree: &Tree<'_>, problem: Element<'_>, base: &Task) -> Result<
             else {
                 continue;
             };
-            let task = with_validator_arguments(Task { reference: None, ..task.clone() }, test);
-            let case = PackageCase::new(path, input, file("answer-path-pattern")?, task);
-            found.push(SelfTest { case, output: file("output-path-pattern")?, verdict });
+            let extra = CaseExtra {
+                ready_output: file("output-path-pattern")?,
+                ..validated_by(validators, test)
+            };
+            found.push((
+                PackageCase::new(path, input, file("answer-path-pattern")?, extra),
+                verdict,
+            ));
         }
     }
     Ok(found)

@@ -1,0 +1,110 @@
+//! Draws a summary on the terminal.
+
+use console::{StyledObject, style};
+
+use super::args::Verbosity;
+use super::exit::Exit;
+use super::terminal::Terminal;
+use crate::error::{Error, Result};
+use crate::model::Standing;
+use crate::report::tables::{Content, Table};
+use crate::report::{Finding, Section, Severity, Summary};
+use crate::text::{Alignment, Grid, show};
+
+/// Prints `blocks` and then the summary, with an empty line between any two. Its warnings were printed
+/// when they were given.
+pub fn summary(
+    summary: &Summary,
+    mut blocks: Vec<Vec<String>>,
+    verbosity: Verbosity,
+    terminal: &mut Terminal,
+) -> Result<Exit> {
+    blocks.extend(summary.sections.iter().flat_map(|section| section_blocks(section, verbosity)));
+    let headline = summary.headline;
+    if !verbosity.quiet || !headline.passed() {
+        let last_line =
+            format!("{} {}", paint(format!("{headline}."), headline.standing()), summary.detail);
+        blocks.push([&[last_line], &summary.notes[..], &summary.written].concat());
+    }
+    blocks.retain(|block| !block.is_empty());
+    terminal.lines(blocks.join(&String::new()));
+
+    let errors: Vec<_> =
+        summary.findings().filter(|finding| finding.severity == Severity::Error).collect();
+    errors.iter().for_each(|error| {
+        terminal.error(&Error::new(&error.text).with_lines(error.details.clone()))
+    });
+    match errors.len() {
+        0 => Ok(Exit::success_if(headline.passed())),
+        count => {
+            Err(Error::new(format!("{} could not be verified", show::counted(count, "package"))))
+        }
+    }
+}
+
+fn section_blocks(section: &Section, verbosity: Verbosity) -> Vec<Vec<String>> {
+    let shown = match verbosity {
+        Verbosity { quiet: true, .. } => 0,
+        Verbosity { verbose: true, .. } => usize::MAX,
+        _ => section.tables.len(),
+    };
+    let mut blocks: Vec<_> = section.all_tables().take(shown).map(table_lines).collect();
+    let is_shown = |finding: &&Finding| {
+        finding.severity != Severity::Error
+            && (!verbosity.quiet || finding.severity.standing() == Standing::Failed)
+    };
+    blocks.push(section.findings.iter().filter(is_shown).flat_map(finding_lines).collect());
+    if blocks.iter().any(|block| !block.is_empty()) {
+        blocks
+            .insert(0, section.title.iter().map(|title| style(title).bold().to_string()).collect());
+    }
+    blocks
+}
+
+fn finding_lines(finding: &Finding) -> Vec<String> {
+    let label = match finding.severity {
+        Severity::Result(verdict) => format!("{verdict:<7}"),
+        other => format!("{}:", other.label()),
+    };
+    titled(
+        format!("{} {}", paint(label, finding.severity.standing()), finding.text),
+        &finding.details,
+    )
+}
+
+/// A line, with its `details` indented below it.
+pub fn titled(title: String, details: &[String]) -> Vec<String> {
+    [title].into_iter().chain(details.iter().map(|line| format!("        {line}"))).collect()
+}
+
+fn table_lines(table: &Table) -> Vec<String> {
+    let columns = || table.columns.iter();
+    let side =
+        |content| if content == Content::Figures { Alignment::Right } else { Alignment::Left };
+    let mut grid = Grid::aligned(columns().map(|column| side(column.content)));
+    grid.push(columns().map(|column| style(&column.title).bold()));
+    for index in 0..table.height() {
+        let cells = columns().map(|column| &column.cells[index]);
+        grid.push(cells.map(|cell| {
+            cell.standing.map_or(style(&cell.text), |standing| paint(&cell.text, standing))
+        }));
+    }
+    grid.lines().collect()
+}
+
+/// A grid whose first line is `titles`.
+pub fn grid(titles: &[&str]) -> Grid {
+    let mut grid = Grid::default();
+    grid.push(titles.iter().map(|title| style(title).bold()));
+    grid
+}
+
+pub fn paint<T>(text: T, standing: Standing) -> StyledObject<T> {
+    match standing {
+        Standing::Passed => style(text).green(),
+        Standing::Failed => style(text).red().bold(),
+        Standing::Expected => style(text).cyan(),
+        Standing::Unchecked => style(text).yellow(),
+        Standing::Skipped => style(text).dim(),
+    }
+}

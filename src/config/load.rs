@@ -1,0 +1,155 @@
+//! Reads the config file, and checks all of it: even a mistake that a flag hides is reported.
+
+use std::fs::File;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use super::document::Document;
+use super::file;
+use super::globs::{Glob, Globs};
+use super::options::{ConfigChoice, Options, Reuse};
+use super::problems::{self, ProblemConfig};
+use super::reports::{Format, ReportTarget};
+use super::rules::Rules;
+use super::values;
+use crate::build::{BuildContext, Languages};
+use crate::error::{Context, Error, Result};
+use crate::fs::{self, Blob};
+use crate::model::{Command, PassPolicy, ProblemName, Shard};
+use crate::store::{Cache, Lifetime};
+use crate::text::show;
+
+pub const DEFAULT_FILE: &str = "config.toml";
+const LARGEST_FILE: u64 = 16 << 20;
+
+/// The flags and the file. Where a setting can be in both, the field holds the one that counts.
+pub struct Config {
+    pub flags: Options,
+    pub document: Document,
+    pub input_dir: Option<PathBuf>,
+    pub expected_dir: Option<PathBuf>,
+    /// The output folder, if the user has chosen one.
+    pub output: Option<PathBuf>,
+    pub ignore: Globs,
+    pub rules: Rules,
+    /// The problem that `-p` names.
+    pub chosen_problem: Option<ProblemName>,
+    pub problems: Vec<ProblemConfig>,
+    pub relaxed: bool,
+    pub languages: Languages,
+    pub cache: Cache,
+    pub selection: Selection,
+    pub reuse: Reuse,
+    pub policy: PassPolicy,
+    /// The reports that the user has named, the CSVs first.
+    pub reports: Vec<ReportTarget>,
+    pub csv_bom: bool,
+    pub jobs: usize,
+}
+
+/// Which of the cases are judged.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub filter: Globs,
+    pub shard: Option<Shard>,
+}
+
+impl Config {
+    pub fn load(flags: Options) -> Result<Self> {
+        Self::of(read(&flags.config)?, flags)
+    }
+
+    pub fn of(document: Document, flags: Options) -> Result<Self> {
+        let file = document.parse()?;
+        let languages = document.languages(&file.language)?;
+        let problems = problems::read(&document, &file)?;
+        let rules = Rules::read(&document, &file, &problems)?;
+        let chosen_problem = flags.problem.as_deref().map(values::problem_name);
+        // In a class, `-p` gives the problem its name, which needs no table.
+        if let Some(name) = &chosen_problem
+            && flags.command != Command::Grade
+        {
+            problems::ensure_known(name, &problems).map_err(Error::new)?;
+        }
+        let ignore = file.ignore.as_ref().map(|patterns| document.globs(patterns)).transpose()?;
+        let jobs = document.optional(file.jobs.as_ref(), values::jobs)?;
+        let default_jobs = usize::from(flags.command == Command::Run);
+        let require_expected = flags.require_expected || file.require_expected;
+        Ok(Self {
+            input_dir: document.optional_path(&file.input_dir)?,
+            expected_dir: document.optional_path(&file.expected_dir)?,
+            output: flags.output.clone().or(document.optional_path(&file.output_dir)?),
+            ignore: Globs::new(ignore.into_iter().flatten().map(Glob::or_folder).collect())?,
+            relaxed: flags.relaxed || file.relaxed,
+            cache: Cache::new(if flags.no_cache { Lifetime::OneRun } else { Lifetime::Lasting }),
+            selection: Selection { filter: Globs::of_cases(&flags.filters)?, shard: flags.shard },
+            reuse: if flags.no_cache { Reuse::Nothing } else { flags.reuse },
+            policy: PassPolicy {
+                require_expected: require_expected && flags.command != Command::Stress,
+            },
+            reports: reports(&document, &file, &flags)?,
+            csv_bom: flags.csv_bom || file.csv_bom,
+            jobs: NonZero::new(flags.jobs.or(jobs).unwrap_or(default_jobs))
+                .map_or_else(cores, NonZero::get),
+            rules,
+            chosen_problem,
+            problems,
+            languages,
+            flags,
+            document,
+        })
+    }
+
+    pub fn build_context(&self) -> BuildContext<'_> {
+        BuildContext { languages: &self.languages, cache: &self.cache }
+    }
+
+    pub fn table_of(&self, name: &ProblemName) -> Option<&ProblemConfig> {
+        self.problems.iter().find(|table| table.name == *name)
+    }
+}
+
+/// The two keys that still matter to a report that is already written: `require_expected` and `csv_bom`.
+pub fn report_keys(choice: &ConfigChoice) -> Result<(bool, bool)> {
+    read(choice)?.parse().map(|file| (file.require_expected, file.csv_bom))
+}
+
+fn read(choice: &ConfigChoice) -> Result<Document> {
+    let is_needed =
+        |path: &&Path| matches!(choice, ConfigChoice::File(_)) || path.symlink_metadata().is_ok();
+    let Some(path) = choice.path().filter(is_needed) else { return Ok(Document::default()) };
+    let mut bytes = Vec::new();
+    let fits = File::open(path).and_then(|file| fs::read_at_most(&file, LARGEST_FILE, &mut bytes));
+    if !fits.or_cannot("read the config", path)? {
+        return Err(Error::new(format!("{} is too large to be a config", show::path(path))));
+    }
+    if fs::is_program(Blob::Bytes(&bytes)) {
+        let path = show::path(path);
+        return Err(Error::new(format!("{path} is a program, and -c names a config"))
+            .with_help(format!("to judge it, write --cmd {}", shell_words::quote(&path))));
+    }
+    Document::new(path, &bytes)
+}
+
+fn reports(
+    document: &Document,
+    file: &file::ConfigFile,
+    flags: &Options,
+) -> Result<Vec<ReportTarget>> {
+    let mut reports = Vec::new();
+    for name in file.reports.iter().flat_map(file::items) {
+        let target = ReportTarget::named(&document.path(&name)?);
+        reports.push(target.map_err(|rule| document.error(name.span(), rule))?);
+    }
+    // A stress test must not replace the reports of the last run.
+    if !flags.reports.is_empty() || flags.command == Command::Stress {
+        reports = ReportTarget::all_named(&flags.reports)?;
+    }
+    reports.sort_by_key(|report| report.format != Format::Csv);
+    Ok(reports)
+}
+
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}

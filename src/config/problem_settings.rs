@@ -1,0 +1,134 @@
+//! The settings of a problem that one place gives: the flags, or a table of the config.
+
+use std::time::Duration;
+
+use super::values::{self, CheckerKind};
+use crate::model::{FileNames, Program, Score};
+
+/// Under another name, so that clap takes it as one value.
+type Words = Vec<String>;
+
+const BUILDING: &str = "Building and running";
+const KINDS: &str = "Other kinds of problem";
+
+// Each field is a flag, and has a key in `file::ProblemTable`. Its comment is the flag's help.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Judging")]
+pub struct ProblemSettings {
+    /// CPU time for each case, such as 2s [default: the statement's, or 10s]
+    #[arg(long, value_name = "TIME", value_parser = values::time_limit)]
+    pub time_limit: Option<Duration>,
+
+    /// Resident memory, such as 256MiB [default: the statement's, or 1GiB]
+    #[arg(long, value_name = "SIZE", value_parser = values::size)]
+    pub memory_limit: Option<u64>,
+
+    /// Size of the output [default: 64MiB]
+    #[arg(long, value_name = "SIZE", value_parser = values::size, hide_short_help = true)]
+    pub output_limit: Option<u64>,
+
+    /// How outputs are compared [default: tokens]
+    #[arg(long, value_name = "NAME")]
+    pub checker: Option<CheckerKind>,
+
+    /// Let numbers differ by this much, absolutely or relatively
+    #[arg(long, value_name = "EPSILON", value_parser = values::tolerance)]
+    pub float_tolerance: Option<f64>,
+
+    /// A checker program, of the kind that --checker names
+    #[arg(long = "checker-cmd", value_name = "PROGRAM", value_parser = values::program, hide_short_help = true)]
+    pub checker_command: Option<Program>,
+
+    /// Arguments for the kattis checker or a checker program
+    #[arg(long, value_name = "WORDS", value_parser = values::words, allow_hyphen_values = true, hide_short_help = true)]
+    pub checker_args: Option<Words>,
+
+    /// CPU time for a checker program or an interactor [default: 30s]
+    #[arg(long, value_name = "TIME", value_parser = values::time_limit, hide_short_help = true)]
+    pub checker_time_limit: Option<Duration>,
+
+    /// A trusted program that makes the answers that are missing
+    #[arg(long = "ref", value_name = "PROGRAM", value_parser = values::program)]
+    pub reference: Option<Program>,
+
+    /// A program that reads each input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "PROGRAM", value_parser = values::program, hide_short_help = true)]
+    pub validator: Option<Program>,
+
+    /// More flags for the compiler of each solution
+    #[arg(long, value_name = "WORDS", value_parser = values::words, allow_hyphen_values = true, hide_short_help = true, help_heading = BUILDING)]
+    pub compile_flags: Option<Words>,
+
+    /// Build solutions for debugging, so that a crash shows its cause and its line
+    #[arg(long, hide_short_help = true, help_heading = BUILDING)]
+    pub sanitize: bool,
+
+    /// The solution reads NAME.in and writes NAME.out, or else the files IN:OUT
+    #[arg(long, value_name = "NAME", value_parser = values::file_names, hide_short_help = true, help_heading = BUILDING)]
+    pub file_io: Option<FileNames>,
+
+    /// Run a command in an empty folder of its own, as a source always is
+    #[arg(long, hide_short_help = true, help_heading = BUILDING)]
+    pub private_dir: bool,
+
+    /// Keep a solution from changing or reading what is not its own [default: only in grade]
+    #[arg(long, overrides_with = "no_confine", hide_short_help = true, help_heading = BUILDING)]
+    pub confine: bool,
+
+    /// Do not confine solutions
+    #[arg(long, hide_short_help = true, help_heading = BUILDING)]
+    pub no_confine: bool,
+
+    /// A program that talks to the solution, in Kattis's protocol under --checker kattis and otherwise in testlib's
+    #[arg(long, value_name = "PROGRAM", value_parser = values::program, hide_short_help = true, help_heading = KINDS)]
+    pub interactor: Option<Program>,
+
+    /// The most passes that a Kattis checker or interactor may ask for [default: 2]
+    #[arg(long, value_name = "N", value_parser = values::passes, hide_short_help = true, help_heading = KINDS)]
+    pub passes: Option<u32>,
+
+    /// The checker program needs no answer file
+    #[arg(long, hide_short_help = true, help_heading = KINDS)]
+    pub no_answers: bool,
+
+    /// What one case is worth
+    #[arg(long, value_name = "N", value_parser = values::max_score, hide_short_help = true, help_heading = KINDS)]
+    pub max_score: Option<Score>,
+
+    /// Scores have no ceiling, and higher is better
+    #[arg(long, hide_short_help = true, help_heading = KINDS)]
+    pub maximize: bool,
+
+    /// Scores have no ceiling, and lower is better
+    #[arg(long, hide_short_help = true, help_heading = KINDS)]
+    pub minimize: bool,
+}
+
+impl ProblemSettings {
+    /// For each setting that is given and that a package has too: its key, its flag, and its subject.
+    pub fn overrides(&self) -> impl Iterator<Item = [&'static str; 3]> + use<> {
+        let all = [
+            (self.time_limit.is_some(), ["time_limit", "--time-limit", "time limit"]),
+            (self.memory_limit.is_some(), ["memory_limit", "--memory-limit", "memory limit"]),
+            (self.output_limit.is_some(), ["output_limit", "--output-limit", "output limit"]),
+            (self.checker.is_some(), ["checker", "--checker", "checker"]),
+            (self.float_tolerance.is_some(), ["float_tolerance", "--float-tolerance", "tolerance"]),
+            (self.checker_command.is_some(), ["checker_command", "--checker-cmd", "checker"]),
+            (self.checker_args.is_some(), ["checker_args", "--checker-args", "checker arguments"]),
+            (self.validator.is_some(), ["validator", "--validator", "input validators"]),
+            (self.file_io.is_some(), ["file_io", "--file-io", "input and output files"]),
+            (self.interactor.is_some(), ["interactor", "--interactor", "interactor"]),
+            (self.passes.is_some(), ["passes", "--passes", "number of passes"]),
+            (self.max_score.is_some(), ["max_score", "--max-score", "scoring"]),
+            (self.maximize, ["maximize", "--maximize", "scoring"]),
+            (self.minimize, ["minimize", "--minimize", "scoring"]),
+        ];
+        all.into_iter().filter_map(|(is_given, names)| is_given.then_some(names))
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        [&self.checker_command, &self.reference, &self.validator, &self.interactor]
+            .into_iter()
+            .flatten()
+    }
+}

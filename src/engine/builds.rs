@@ -1,0 +1,228 @@
+//! Finds or builds every program of a plan, on every core, before any case runs.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::ordered;
+use super::plan::Plan;
+use crate::build::{self, Built, Fingerprint, Header, Programs, Recipe, Secrets};
+use crate::config::{self, Config};
+use crate::error::{Context, Error, Result};
+use crate::exec::{self, Gap, Host, Processes};
+use crate::fs::Digest;
+use crate::model::{Cause, Isolation, Program, Solver};
+use crate::report::{Event, Events};
+use crate::text::show;
+
+/// With this many builds waiting for it, a header is worth compiling first.
+const BUILDS_WORTH_A_HEADER: usize = 6;
+
+pub struct Builds<'a> {
+    config: &'a Config,
+    output: &'a Path,
+    host: Host<'a>,
+    pub programs: Programs,
+    /// The headers that were not worth waiting for. They are compiled after the command.
+    later_headers: Vec<Header>,
+}
+
+/// The parts that a program plays in a plan.
+#[derive(Default)]
+struct Use {
+    is_helper: bool,
+    is_confined: bool,
+    /// The user's arguments for a checker. They may name files too.
+    later_arguments: BTreeSet<String>,
+}
+
+impl<'a> Builds<'a> {
+    pub fn new(config: &'a Config, output: &'a Path, host: Host<'a>) -> Self {
+        Self { config, output, host, programs: Programs::default(), later_headers: Vec::new() }
+    }
+
+    /// Builds what has not been built yet. After an interrupt, some programs are left out.
+    pub fn build(&mut self, plan: &Plan, events: &mut Events<'_>) -> Result<()> {
+        let uses = uses_in(plan);
+        let new: Vec<_> =
+            uses.iter().filter(|(program, _)| self.programs.get(program).is_none()).collect();
+        let is_any_confined = new.iter().any(|(_, usage)| usage.is_confined);
+        let secrets = is_any_confined.then(|| self.secrets(plan, events)).transpose()?;
+        let mut waiting = Vec::new();
+        for (program, usage) in new.into_iter().take_while(|_| !self.host.cancel.is_requested()) {
+            let secrets = if usage.is_confined { secrets.as_ref() } else { None };
+            let arguments = Vec::from_iter(usage.later_arguments.iter().cloned());
+            let built = if build::is_source(program, &self.config.languages) {
+                let path = program.path_of(&program.name);
+                path.metadata().or_cannot("read the source", &path)?;
+                match Recipe::new(program, &arguments, self.config.build_context(), secrets) {
+                    Ok(recipe) => recipe.cached()?.or_else(|| {
+                        waiting.push((*program, recipe));
+                        None
+                    }),
+                    Err(reason) => Some(Built::Failed {
+                        cause: Cause::CannotBuild(reason),
+                        fingerprint: Fingerprint::take(Digest::default(), vec![path]),
+                    }),
+                }
+            } else {
+                Some(Built::Ready(build::locate(program, &arguments, secrets)?.into()))
+            };
+            built.map_or(Ok(()), |built| self.add(program, built, events))?;
+        }
+        if !waiting.is_empty() {
+            self.compile_headers(&waiting, events)?;
+            self.compile(&waiting, events)?;
+        }
+        let mut helpers = uses.iter().filter(|(_, usage)| usage.is_helper);
+        helpers.find_map(|(program, _)| self.error_of(program)).map_or(Ok(()), Err)
+    }
+
+    /// Why `program` has not been built, as an error that ends the command.
+    pub fn error_of(&self, program: &Program) -> Option<Error> {
+        let Built::Failed { cause, .. } = self.programs.get(program)? else { return None };
+        let name = show::path(&program.path_of(&program.name)).into_owned();
+        Some(match cause {
+            Cause::DoesNotCompile(lines) => {
+                Error::new(format!("{name} does not compile")).with_lines(lines.clone())
+            }
+            Cause::CannotBuild(reason) => Error::new(format!("cannot build {name}: {reason}")),
+            _ => Error::new(format!("cannot build {name}: its supervisor was killed")),
+        })
+    }
+
+    /// Why `solver` cannot even be tried on this machine, such as a compiler that is not installed.
+    pub fn obstacle(&self, solver: &Solver) -> Option<&str> {
+        match self.programs.get(solver.program()?)? {
+            Built::Failed { cause: Cause::CannotBuild(reason), .. } => Some(reason),
+            _ => None,
+        }
+    }
+
+    pub fn ensure_some_solver_runs(&self, plan: &Plan) -> Result<()> {
+        let solvers: Vec<_> =
+            plan.problems().into_iter().flat_map(|(.., solvers)| solvers).collect();
+        if solvers.iter().any(|solver| self.obstacle(solver).is_none()) {
+            return Ok(());
+        }
+        solvers.iter().find_map(|solver| self.error_of(solver.program()?)).map_or(Ok(()), Err)
+    }
+
+    fn add(&mut self, program: &Program, built: Built, events: &mut Events<'_>) -> Result<()> {
+        events(Event::Built(program, &built))?;
+        self.programs.insert(program, built);
+        Ok(())
+    }
+
+    fn secrets(&self, plan: &Plan, events: &mut Events<'_>) -> Result<Secrets> {
+        match exec::confinement_gap() {
+            None => {}
+            Some(Gap::Some(abilities)) => {
+                let abilities = abilities.join(" or ");
+                events(Event::Warning(&format!(
+                    "this system cannot keep a confined program from {abilities}"
+                )))?;
+            }
+            Some(Gap::Everything) => {
+                let cause = "this system cannot confine programs: that needs Linux with Landlock";
+                return Err(
+                    Error::new(cause).with_help("--no-confine runs them as they are".to_owned())
+                );
+            }
+        }
+        let roots = plan.set.roots.iter().map(AsRef::as_ref);
+        Ok(Secrets::new(roots.chain([self.output, self.config.cache.root()?])))
+    }
+
+    fn compile_headers(
+        &mut self,
+        waiting: &[(&Program, Recipe<'_>)],
+        events: &mut Events<'_>,
+    ) -> Result<()> {
+        let cache = &self.config.cache;
+        let mut counts = HashMap::<_, usize>::new();
+        waiting
+            .iter()
+            .filter_map(|(_, recipe)| recipe.header())
+            .for_each(|header| *counts.entry(header).or_default() += 1);
+        for (header, count) in
+            counts.into_iter().filter(|(header, _)| header.folder(cache).is_none())
+        {
+            if count >= BUILDS_WORTH_A_HEADER {
+                events(Event::Building {
+                    program: "the standard header",
+                    done: 0,
+                    count: waiting.len(),
+                })?;
+                // Without the header, builds are only slower.
+                let _ = header.compile(cache, &mut Processes::new(self.host));
+            } else if cache.is_lasting() && !self.later_headers.contains(&header) {
+                self.later_headers.push(header);
+            }
+        }
+        Ok(())
+    }
+
+    fn compile(
+        &mut self,
+        waiting: &[(&Program, Recipe<'_>)],
+        events: &mut Events<'_>,
+    ) -> Result<()> {
+        let announce = |done: usize, events: &mut Events<'_>| match waiting.get(done) {
+            Some((program, _)) => {
+                events(Event::Building { program: &program.name, done, count: waiting.len() })
+            }
+            None => Ok(()),
+        };
+        announce(0, events)?;
+        let host = self.host;
+        let new_worker = |_| {
+            let mut executor = Processes::new(host);
+            move |index: usize| waiting[index].1.compile(&mut executor)
+        };
+        // Nothing is being timed yet, so even a run of one job may use every core.
+        let workers = if self.config.jobs > 1 { self.config.jobs } else { usize::MAX };
+        ordered::for_each(
+            waiting.len(),
+            workers.min(config::cores()),
+            new_worker,
+            |index, built| {
+                let Some(built) = built? else { return Ok(ControlFlow::Break(())) };
+                self.add(waiting[index].0, built, events)?;
+                announce(index + 1, events).map(ControlFlow::Continue)
+            },
+        )
+    }
+}
+
+impl Drop for Builds<'_> {
+    fn drop(&mut self) {
+        self.later_headers.iter().for_each(|header| header.compile_in_background(self.host));
+    }
+}
+
+/// The programs of a plan, in order of first use.
+fn uses_in(plan: &Plan) -> Vec<(&Program, Use)> {
+    let mut uses: Vec<(&Program, Use)> = Vec::new();
+    let mut positions = HashMap::new();
+    let mut note = |program, change: &dyn Fn(&mut Use)| {
+        let position = *positions.entry(program).or_insert(uses.len());
+        if position == uses.len() {
+            uses.push((program, Use::default()));
+        }
+        change(&mut uses[position].1);
+    };
+    for (_, problem, solvers) in plan.problems() {
+        for program in solvers.iter().filter_map(Solver::program) {
+            note(program, &|usage| usage.is_confined |= problem.isolation == Isolation::Confined);
+        }
+        problem.helpers().for_each(|program| note(program, &|usage| usage.is_helper = true));
+        for judge in problem.judges() {
+            note(&judge.program, &|usage| usage.later_arguments.extend(judge.arguments.clone()));
+        }
+    }
+    let generators =
+        plan.set.cases.listed().iter().filter_map(|case| case.view().input.generator());
+    generators.for_each(|program| note(program, &|usage| usage.is_helper = true));
+    uses
+}

@@ -1,0 +1,121 @@
+//! Keeps verdicts from depending on what else is being judged at the moment.
+//!
+//! Programs that share a working folder can trip over each other's files, and a busy core makes
+//! processor time longer. So a failure that another job running at the same time may have caused is
+//! judged again, alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+
+use crate::build::{Built, Programs};
+use crate::judge::{Halt, Judgement, LoadedCase};
+use crate::model::{Cause, Exceeded, Outcome, Problem, Solver, Verdict};
+
+/// After a solver has been too slow this often even alone, its further time-outs are believed.
+const CONFIRMED_TIME_OUTS: usize = 2;
+
+/// A solver that was allowed to run on, and took this many times the limit, is simply slow.
+const BEYOND_DOUBT: f64 = 1.45;
+
+pub struct Crowding {
+    jobs: usize,
+    /// Held for reading to run beside other jobs, and for writing to run alone.
+    turn: RwLock<()>,
+    observed: Mutex<Observed>,
+}
+
+/// What has been seen of each solver, by its name.
+#[derive(Default)]
+struct Observed {
+    confirmed_time_outs: BTreeMap<String, usize>,
+    /// These have been seen to disturb each other, and now always run alone.
+    always_alone: BTreeSet<String>,
+}
+
+impl Crowding {
+    pub fn new(jobs: usize) -> Self {
+        Self { jobs, turn: RwLock::default(), observed: Mutex::default() }
+    }
+
+    pub fn judge(
+        &self,
+        solver: &Solver,
+        case: &LoadedCase<'_>,
+        programs: &Programs,
+        judge: &mut dyn FnMut() -> Result<Judgement, Halt>,
+    ) -> Result<Judgement, Halt> {
+        let built = solver.program().and_then(|program| programs.get(program));
+        let (Some(Built::Ready(program)), 2..) = (built, self.jobs) else { return judge() };
+        let shares_folder = !program.is_source() && !case.problem.needs_private_folder(case.extra);
+        let held = |judgement: &Judgement| judgement.outcome.clone().held_to(case.problem.limits);
+        let mut first = None;
+        if !self.observed().always_alone.contains(&solver.name) {
+            let judgement = self.beside_others(&mut *judge)?;
+            let outcome = held(&judgement);
+            let is_doubtful = match is_time_out(&outcome) {
+                true => self.doubts_time_out(solver, case, &outcome),
+                false => shares_folder && outcome.cause().is_some(),
+            };
+            if !is_doubtful {
+                return Ok(judgement);
+            }
+            first = Some(outcome);
+        }
+        let alone = self.alone(judge)?;
+        if let Some(first) = first {
+            self.learn(solver, &first, &held(&alone));
+        }
+        Ok(alone)
+    }
+
+    /// Whether a validator or the reference of `problem` could be disturbed in its working folder.
+    pub fn can_disturb_preparation(&self, problem: &Problem, programs: &Programs) -> bool {
+        let helpers =
+            problem.validators.iter().map(|validator| &validator.program).chain(&problem.reference);
+        let mut built = helpers.filter_map(|program| programs.get(program));
+        self.jobs > 1
+            && built.any(|built| matches!(built, Built::Ready(program) if !program.is_source()))
+    }
+
+    pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _exclusive = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    /// The solvers that gave other results beside other jobs.
+    pub fn solvers_run_alone(&self) -> Vec<String> {
+        self.observed().always_alone.iter().cloned().collect()
+    }
+
+    fn observed(&self) -> MutexGuard<'_, Observed> {
+        self.observed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn doubts_time_out(&self, solver: &Solver, case: &LoadedCase<'_>, outcome: &Outcome) -> bool {
+        let cpu = outcome.usage.as_ref().and_then(|usage| usage.cpu).unwrap_or_default();
+        let limit = case.problem.limits.time;
+        let may_run_on = case.problem.limits_for(solver.claim_on(case.path).bound).time > limit;
+        let is_far_over = may_run_on && cpu >= limit.mul_f64(BEYOND_DOUBT);
+        !is_far_over
+            && self.observed().confirmed_time_outs.get(&solver.name) < Some(&CONFIRMED_TIME_OUTS)
+    }
+
+    fn learn(&self, solver: &Solver, first: &Outcome, alone: &Outcome) {
+        let mut observed = self.observed();
+        if is_time_out(first) {
+            let confirmed = observed.confirmed_time_outs.entry(solver.name.clone()).or_default();
+            *confirmed = if is_time_out(alone) { *confirmed + 1 } else { 0 };
+        } else if alone.verdict() != first.verdict() && alone.verdict() != Verdict::TimeLimit {
+            observed.always_alone.insert(solver.name.clone());
+        }
+    }
+}
+
+fn is_time_out(outcome: &Outcome) -> bool {
+    matches!(outcome.cause(), Some(Cause::OverLimit { exceeded: Exceeded::CpuTime, .. }))
+}

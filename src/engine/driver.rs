@@ -1,0 +1,207 @@
+//! Runs a job: builds its programs, spreads its cases over the workers, and collects the results.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use tempfile::TempDir;
+
+use super::builds::Builds;
+use super::collect::{Collector, Work};
+use super::crowding::Crowding;
+use super::job::{Job, Keep, StopRule};
+use super::ordered;
+use super::plan::Place;
+use super::results::ResultStore;
+use super::settle::Settlements;
+use super::worker::{Shared, Worker};
+use crate::config::{Config, Reuse};
+use crate::error::{Context, Result};
+use crate::exec::{CancelReason, Host, Processes};
+use crate::fs;
+use crate::judge::{Buffers, MadeFiles};
+use crate::report::{Coverage, Event, Events, Scope};
+use crate::store::Scratch;
+use crate::text::show;
+
+/// It keeps its programs and supervisors from job to job, so that a job of one case is cheap.
+pub struct Engine<'a> {
+    config: &'a Config,
+    host: Host<'a>,
+    pub builds: Builds<'a>,
+    /// One for each worker.
+    executors: Vec<Mutex<Processes<'a>>>,
+    /// The scratch folder of the jobs that keep nothing.
+    temporary: Option<TempDir>,
+}
+
+impl<'a> Engine<'a> {
+    /// No confined program may read the folder `output`.
+    pub fn new(config: &'a Config, output: &'a Path, host: Host<'a>) -> Self {
+        Self {
+            config,
+            host,
+            builds: Builds::new(config, output, host),
+            executors: Vec::new(),
+            temporary: None,
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.host.cancel.is_requested()
+    }
+
+    pub fn run(&mut self, job: Job<'_>, events: &mut Events<'_>) -> Result<Work> {
+        self.builds.build(job.plan, events)?;
+        let workers = job.workers.min(job.plan.set.cases.count()).max(1);
+        let missing = self.executors.len()..workers;
+        self.executors.extend(missing.map(|_| Processes::new(self.host).into()));
+        let (scratch, output) = match job.keep {
+            Keep::In(output) => (output.scratch_path(), Some(output)),
+            Keep::Nothing => (self.temporary_folder()?, None),
+        };
+        let programs = &self.builds.programs;
+        let store = output
+            .map(|output| ResultStore::open(output, &job, programs, self.config.policy))
+            .transpose()?;
+        let shared = Shared {
+            job,
+            cancel: self.host.cancel,
+            programs,
+            store: store.as_ref(),
+            made_files: output.map(|output| MadeFiles {
+                output_folder: output.path(),
+                are_trusted: !self.config.flags.no_cache,
+            }),
+            crowding: Crowding::new(workers),
+            settlements: (job.stop == StopRule::WhenSettled).then(Settlements::default),
+        };
+        let work = self.judge_cases(&shared, workers, &scratch, events);
+        self.host.cancel.withdraw(CancelReason::JobOver);
+        warnings(&shared).iter().try_for_each(|warning| events(Event::Warning(warning)))?;
+        work
+    }
+
+    fn judge_cases(
+        &self,
+        shared: &Shared<'_>,
+        workers: usize,
+        scratch: &Path,
+        events: &mut Events<'_>,
+    ) -> Result<Work> {
+        let plan = shared.job.plan;
+        let included = included_cases(&shared.job);
+        let order = running_order(included.clone(), shared);
+        let mut collector =
+            Collector::new(shared, included, self.scope(shared), self.config.policy)?;
+        let announce = |done: usize, events: &mut Events<'_>| match order.get(done) {
+            Some(&index) => events(Event::Running {
+                case: plan.case(index as usize).name,
+                done,
+                count: Some(order.len()),
+            }),
+            None => Ok(()),
+        };
+        announce(0, events)?;
+        let new_worker = |number: usize| {
+            let mut worker = Worker {
+                shared,
+                executor: self.executors[number].lock().unwrap_or_else(PoisonError::into_inner),
+                scratch: Scratch::new(scratch, number),
+                writer: shared.store.map(|store| store.writer(number)),
+                buffers: Buffers::default(),
+            };
+            let order = &order;
+            move |position: usize| worker.work_on(order[position] as usize)
+        };
+        ordered::for_each(order.len(), workers, new_worker, |position, result| {
+            let collected = result
+                .and_then(|result| collector.collect(order[position] as usize, result, events))
+                .and_then(|()| announce(position + 1, events));
+            if collector.has_seen_enough || collected.is_err() {
+                shared.cancel.request(CancelReason::JobOver);
+            }
+            // In an output folder, the cases that were not reached get rows too.
+            let is_over = shared.store.is_none()
+                && (collector.has_seen_enough
+                    || matches!(shared.cancel.reason(), Some(CancelReason::Signal(_))));
+            collected
+                .map(|()| if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(collector.work)
+    }
+
+    fn scope(&self, shared: &Shared<'_>) -> Scope {
+        let plan = shared.job.plan;
+        let shard = plan.selection.shard.zip(shared.store);
+        Scope {
+            command: Some(self.config.flags.command),
+            coverage: if plan.covers_all() { Coverage::All } else { Coverage::Part },
+            rows: plan.rows(),
+            shard: shard.map(|(shard, store)| (shard, Scope::id(store.keys.run_id(plan)))),
+        }
+    }
+
+    fn temporary_folder(&mut self) -> Result<PathBuf> {
+        let create = || {
+            tempfile::Builder::new()
+                .prefix("caserun-")
+                .tempdir()
+                .or_cannot("make a folder in", &std::env::temp_dir())
+        };
+        let folder = self.temporary.take().map_or_else(create, Ok)?;
+        Ok(self.temporary.insert(folder).path().to_owned())
+    }
+}
+
+impl Drop for Engine<'_> {
+    fn drop(&mut self) {
+        // Unlike `TempDir`, this removes even what a program has made read-only.
+        let _ = self.temporary.as_ref().map(|folder| fs::remove_tree(folder.path()));
+    }
+}
+
+/// The cases that may get rows. Under `--failed`, one outside `--filter` keeps those that still hold.
+fn included_cases(job: &Job<'_>) -> Vec<u32> {
+    let plan = job.plan;
+    let keeps_others = job.reuse == Reuse::Passes && plan.selection.shard.is_none();
+    let is_included = |&index: &u32| match plan.place(index as usize) {
+        Place::Selected => true,
+        Place::OutsideFilter => keeps_others,
+        Place::OtherShard => false,
+    };
+    (0..plan.set.cases.count() as u32).filter(is_included).collect()
+}
+
+/// Under `--failed`, the cases that failed last time run first.
+fn running_order(mut indices: Vec<u32>, shared: &Shared<'_>) -> Vec<u32> {
+    if let (Some(store), Reuse::Passes) = (shared.store, shared.job.reuse) {
+        let (failed, others): (Vec<u32>, _) = indices.iter().partition(|&&index| {
+            let case = shared.job.plan.case(index as usize);
+            shared
+                .job
+                .plan
+                .outputs(case)
+                .any(|(solver, target)| store.has_failed(solver.claim_on(case.path), &target))
+        });
+        indices = [failed, others].concat();
+    }
+    indices
+}
+
+fn warnings(shared: &Shared<'_>) -> Vec<String> {
+    let changed =
+        shared.programs.fingerprints().filter_map(|fingerprint| fingerprint.changed_file());
+    let changed = changed.map(|file| {
+        format!(
+            "{} changed during the run, so the results may be of two versions",
+            show::path(file)
+        )
+    });
+    let alone = shared.crowding.solvers_run_alone().into_iter().map(|solver| {
+        format!(
+            "{solver} gave other results beside other jobs, so it ran alone: does it write a file?"
+        )
+    });
+    changed.chain(alone).collect()
+}

@@ -1,0 +1,207 @@
+//! Every file that a command will write is declared here first, so that nothing of the user's is lost.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::plan::{Plan, has_programs};
+use crate::config::{Config, ReportTarget, Reuse};
+use crate::error::{Error, Result, cause};
+use crate::fs::{self, Blob};
+use crate::open::{ProblemSet, ReadFrom, folder};
+use crate::report::feedback;
+use crate::store::{self, MARKER, OutputFolder, RESERVED_NAMES};
+use crate::text::show;
+
+/// Something that a command will write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// A folder in which any output, log or journal may be replaced.
+    OutputFolder,
+    Report,
+    Sheet,
+    FeedbackFolder,
+    Feedback,
+}
+
+/// What a command reads, and must leave as it is.
+pub struct Guard<'a> {
+    pub config: &'a Config,
+    pub sets: &'a [&'a ProblemSet],
+    pub read_from: &'a ReadFrom,
+}
+
+impl Guard<'_> {
+    pub fn allow(&self, writes: &[(Target, PathBuf)]) -> Result<()> {
+        for (target, path) in writes {
+            match target {
+                Target::OutputFolder if path.is_dir() && !store::is_marked(path) => {
+                    self.ensure_nothing_to_lose(path)?
+                }
+                Target::OutputFolder => {}
+                Target::Report => self.ensure_not_read(path)?,
+                Target::Sheet => {
+                    self.ensure_outside_roots(path)?;
+                    let mut reports = writes.iter().filter(|(other, _)| *other == Target::Report);
+                    if reports.any(|(_, report)| fs::resolve(report) == fs::resolve(path)) {
+                        return Err(Error::new(format!(
+                            "{} cannot be both the sheet and a report",
+                            show::path(path)
+                        )));
+                    }
+                }
+                Target::FeedbackFolder => self.ensure_outside_roots(path)?,
+                Target::Feedback => {
+                    if path.symlink_metadata().is_ok() && !feedback::is_feedback(Blob::File(path)) {
+                        let error = Error::new(format!(
+                            "{} is not feedback that caserun wrote",
+                            show::path(path)
+                        ));
+                        return Err(error.with_help("pass another folder to --feedback".to_owned()));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sets.iter().flat_map(|set| &set.roots)
+    }
+
+    /// Refuses to write among the tests or the submissions.
+    fn ensure_outside_roots(&self, path: &Path) -> Result<()> {
+        let (target, working) = (fs::resolve(path), fs::resolve(Path::new(".")));
+        let holds_it =
+            |root: &&PathBuf| fs::resolve(root) != working && target.starts_with(fs::resolve(root));
+        match self.roots().find(holds_it) {
+            Some(root) => Err(Error::new(format!(
+                "{} is in {}, which is only ever read",
+                show::path(path),
+                show::path(root)
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn ensure_not_read(&self, report: &Path) -> Result<()> {
+        if !report.exists() {
+            return Ok(());
+        }
+        let target = fs::resolve(report);
+        let cases = self.sets.iter().flat_map(|set| set.cases.iter()).flat_map(|case| case.files());
+        let cases = cases
+            .filter(|file| file.may_lead_to(&target))
+            .filter_map(|file| Some(("the case file ", file.path()?)));
+        let others: Vec<_> =
+            self.read_from.stamps().keys().map(|file| ("", file.clone())).collect();
+        match cases.chain(others).find(|(_, file)| fs::resolve(file) == target) {
+            Some((kind, file)) => {
+                let [report, file] = [report, &file].map(show::path);
+                Err(Error::new(format!("the report {report} would replace {kind}{file}"))
+                    .with_help("pass another path to --report".to_owned()))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A folder without the marker is the user's, until it proves to hold nothing that is at risk.
+    fn ensure_nothing_to_lose(&self, output: &Path) -> Result<()> {
+        // The marker gives these names to every later run too, so only naming one releases it.
+        let is_named = |path: &Path| {
+            self.config.reports.iter().any(|report| fs::resolve(&report.path) == fs::resolve(path))
+        };
+        let own_files = RESERVED_NAMES
+            .iter()
+            .chain([&ReportTarget::DEFAULT_NAME])
+            .map(|name| output.join(name));
+        let reserved: Vec<_> = own_files.filter(|path| !is_named(path)).collect();
+        let place_in_data = self.roots().find_map(|root| {
+            Some(fs::resolve(output).strip_prefix(fs::resolve(root)).ok()?.to_owned())
+        });
+        let mut stems = None;
+
+        for entry in WalkDir::new(output).min_depth(1) {
+            let entry = entry.map_err(|error| {
+                let path = show::path(error.path().unwrap_or(output));
+                let cause = error.io_error().map(cause).unwrap_or_default();
+                Error::new(format!("cannot look into {path}, in the output folder: {cause}"))
+            })?;
+            let name = fs::with_slashes(entry.relative_path());
+            let is_file = !entry.file_type().is_dir();
+            let extension = entry.path().extension().unwrap_or_default();
+            let stems: &HashSet<_> = stems.get_or_insert_with(|| {
+                self.sets
+                    .iter()
+                    .flat_map(|set| set.cases.iter())
+                    .map(|case| folder::stem(case.name))
+                    .collect()
+            });
+            let mirrors_a_case = folder::could_answer_in_mirror(&name)
+                && (stems.contains(folder::stem(&name)) || folder::is_named_as_answer(&name));
+            let is_data = |place: &PathBuf| {
+                folder::looks_like_test_data(&fs::with_slashes(&place.join(&name)))
+            };
+
+            if ["out", "ans"].iter().any(|end| extension.eq_ignore_ascii_case(end))
+                || (is_file && mirrors_a_case)
+            {
+                return Err(self.refusal(output, &name, Risk::MayBeAnswer));
+            }
+            if (is_file && place_in_data.as_ref().is_some_and(is_data))
+                || reserved.iter().any(|path| path == entry.path())
+            {
+                return Err(self.refusal(output, &name, Risk::InTheWay));
+            }
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, output: &Path, file: &str, risk: Risk) -> Error {
+        let folder = show::path(output);
+        let other = if folder.contains("results") { "new-results" } else { "results" };
+        let mut help = format!("pass another folder for the outputs, as in `-o {other}`");
+        if risk == Risk::MayBeAnswer
+            && self.config.flags.expected.is_none()
+            && self.config.expected_dir.is_none()
+        {
+            help += &format!("; if these are the expected files, add `--expected {folder}`");
+        }
+        if self.config.reuse == Reuse::Passes || output.join(ReportTarget::DEFAULT_NAME).is_file() {
+            let marker = shell_words::quote(&show::path(&output.join(MARKER))).into_owned();
+            help += &format!(
+                "; if caserun did write it and its hidden files were lost, `touch {marker}` hands it \
+             back, and every case runs again"
+            );
+        }
+        Error::new(format!("the output folder {folder} holds {file}, which caserun did not write"))
+            .with_help(help)
+    }
+}
+
+/// Takes the output folder for `plan`, which the guard has allowed. It makes every folder that the
+/// outputs need, so that one that cannot be made stops the command before the work.
+pub fn claim(path: &Path, plan: &Plan) -> Result<OutputFolder> {
+    let mut output = OutputFolder::claim(path)?;
+    if plan.problems().iter().any(|(.., solvers)| has_programs(solvers)) {
+        output.claim_logs()?;
+    }
+    let mut previous = None;
+    for case in plan.selected() {
+        let place = Some((fs::split(case.path).0.as_os_str(), case.problem));
+        if std::mem::replace(&mut previous, place) != place {
+            plan.outputs(case).try_for_each(|(_, path)| output.prepare(fs::split(&path).0))?;
+        }
+    }
+    Ok(output)
+}
+
+/// Why a file in a folder without the marker keeps caserun from taking that folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Risk {
+    /// It could be replaced, or be outranked as an answer by a new `.out` file.
+    MayBeAnswer,
+    /// It is test data that the run would pass over, or has a name that caserun uses.
+    InTheWay,
+}

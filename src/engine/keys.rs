@@ -1,0 +1,215 @@
+//! Digests of all that decides a result, so that an old result is trusted only while it holds.
+
+use super::plan::Plan;
+use crate::build::{Fingerprint, Programs, files_in};
+use crate::builtin;
+use crate::fs::{Blob, Digest};
+use crate::judge::LoadedCase;
+use crate::model::{CaseExtra, Checker, Claim, Helper, Method, Problem, Program, Solver};
+use crate::store::Keys;
+
+/// For each problem of a job, the parts of the keys that all its cases share.
+pub struct KeyMaker(Vec<ProblemKeys>);
+
+#[derive(Clone, Default)]
+struct ProblemKeys {
+    /// One for each solver.
+    solvers: Vec<Digest>,
+    checker: Digest,
+    /// Digest of the scoring rules, for a case without an extra.
+    scoring: Digest,
+}
+
+/// The parts of the keys that all the solvers of a case share.
+#[derive(Clone, Copy)]
+pub struct CaseKeys<'a> {
+    problem: &'a Problem,
+    solvers: &'a [Digest],
+    /// Digest of what a solver is given.
+    given: Digest,
+    check: Digest,
+    /// The same for two cases only if their scores can be compared.
+    pub identity: Digest,
+}
+
+impl KeyMaker {
+    pub fn new(plan: &Plan, programs: &Programs) -> Self {
+        let mut keys = vec![ProblemKeys::default(); plan.set.problems.len()];
+        for (position, problem, solvers) in plan.problems() {
+            keys[position] = ProblemKeys {
+                solvers: solvers
+                    .iter()
+                    .map(|solver| solver_digest(problem, solver, programs))
+                    .collect(),
+                checker: checker_digest(problem, programs),
+                scoring: scoring_digest(problem, CaseExtra::NONE),
+            };
+        }
+        Self(keys)
+    }
+
+    /// `None` if a file cannot be read to its end, or is too large to be an input at all.
+    pub fn of<'a>(&'a self, case: &LoadedCase<'a>) -> Option<CaseKeys<'a>> {
+        let LoadedCase { problem, extra, .. } = *case;
+        let shared = &self.0[case.position];
+        if shared.solvers.is_empty() || (problem.is_parsed() && case.input.bytes.is_none()) {
+            return None;
+        }
+        let input = case.input.digest().ok()?;
+        let answer = case.answer.map(|answer| answer.digest()).transpose().ok()?;
+        let (mut given, mut check, mut scoring) =
+            (input, shared.checker.then(answer.unwrap_or_default()), shared.scoring);
+        if extra != CaseExtra::NONE {
+            let [for_solver, for_checker] = extra_digests(extra);
+            (given, check, scoring) =
+                (given.then(for_solver), check.then(for_checker), scoring_digest(problem, extra));
+        }
+        Some(CaseKeys {
+            problem,
+            solvers: &shared.solvers,
+            given,
+            check,
+            identity: scoring.then(input),
+        })
+    }
+
+    /// What all the shards of one run have in common, and no other run has. It reads every case.
+    pub fn run_id(&self, plan: &Plan) -> Digest {
+        let content = |file: Blob<'_>| file.open().and_then(Digest::of_stream).unwrap_or_default();
+        let mut parts = Vec::new();
+        for (position, problem, _) in plan.problems() {
+            let keys = &self.0[position];
+            parts.extend(
+                keys.solvers.iter().chain([&keys.checker, &Digest::of_value(&problem.limits)]),
+            );
+        }
+        let of_cases = plan.of_all_shards().map(|case| {
+            let claim = |solver: &'_ Solver| {
+                let claim = solver.claim_on(case.path);
+                Digest::of_value(&(&solver.name, claim.permitted, claim.demands()))
+            };
+            let names = (
+                case.name,
+                builtin::spell(&plan.problem(&case).name),
+                case.extra.grouping.as_deref(),
+            );
+            let claims = plan.set.solvers[case.problem].iter().map(claim);
+            claims
+                .chain([Digest::of_value(&names)])
+                .chain(extra_digests(case.extra))
+                .chain(case.files().map(content))
+                .collect()
+        });
+        parts.into_iter().chain(of_cases).collect()
+    }
+}
+
+impl CaseKeys<'_> {
+    /// The keys of the solver at `position`, of which `claim` holds on this case.
+    pub fn with_solver(self, position: usize, claim: &Claim) -> Keys {
+        // The time allowed stands in for the time limit, so a run outlives the inferring of a limit.
+        let allowed = self.problem.limits_for(claim.bound).time.as_nanos();
+        let terms = allowed << 1 | u128::from(claim.is_about_messages());
+        let run = self.solvers[position].then(Digest::of(&terms.to_le_bytes())).then(self.given);
+        Keys { run, check: self.check }
+    }
+}
+
+fn program_digest(program: Option<&Program>, programs: &Programs) -> Digest {
+    program
+        .and_then(|program| programs.fingerprint(program))
+        .map(Fingerprint::digest)
+        .unwrap_or_default()
+}
+
+fn solver_digest(problem: &Problem, solver: &Solver, programs: &Programs) -> Digest {
+    // Naming every field makes it a compile error to add one and forget it here. The time limit is in
+    // `with_solver`, and the fields from `validators` on are in `checker_digest`.
+    let Problem {
+        name,
+        kind: _,
+        limits,
+        timing: _,
+        relaxed,
+        isolation,
+        validators: _,
+        reference: _,
+        checker: _,
+        needs_answer: _,
+        passes,
+        worth: _,
+    } = problem;
+    let handed_in = match &solver.method {
+        Method::Ambiguous(files) => Some(files.as_slice()),
+        Method::Missing => Some(&[][..]),
+        Method::Builtin | Method::Program(_) | Method::ReadyOutput => None,
+    };
+    let limits = (limits.memory, limits.output, problem.builtin_time_limit());
+    let manner = (problem.files(), isolation, passes, relaxed, handed_in);
+    Digest::of_value(&(env!("CARGO_PKG_VERSION"), builtin::spell(name), limits, manner))
+        .then(program_digest(solver.program(), programs))
+}
+
+fn checker_digest(problem: &Problem, programs: &Programs) -> Digest {
+    let comparison = match &problem.checker {
+        Checker::Comparison(comparison) => Some(comparison),
+        _ => None,
+    };
+    let helpers = [problem.checker.helper(), problem.interactor()].map(|helper| {
+        helper.map(|Helper { protocol, arguments, time_limit, program: _ }| {
+            (protocol, arguments, time_limit)
+        })
+    });
+    let validators: Vec<_> = problem
+        .validators
+        .iter()
+        .map(|validator| (&validator.name, validator.valid_codes))
+        .collect();
+    let is_own_score = problem.checker == Checker::OwnScore;
+    let settings =
+        (comparison, is_own_score, helpers, validators, problem.needs_answer, problem.worth);
+    let helpers = problem.helpers().map(|program| program_digest(Some(program), programs));
+    helpers.chain([Digest::of_value(&settings)]).collect()
+}
+
+/// Digests of what a case adds for its solvers, and of what it adds for checking them.
+fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
+    // A case's groups decide no result, and a job with ready outputs keeps none.
+    let CaseExtra {
+        arguments,
+        files,
+        checker_arguments,
+        token_rules,
+        validators,
+        worth,
+        grouping: _,
+        ready_output: _,
+    } = extra;
+    let files = files.as_ref().map(|folder| {
+        let names = files_in(folder);
+        Fingerprint::take(
+            Digest::of_value(&names),
+            names.iter().map(|name| folder.join(name)).collect(),
+        )
+        .digest()
+    });
+    [
+        Digest::of_value(arguments).then(files.unwrap_or_default()),
+        Digest::of_value(&(checker_arguments, token_rules, validators, worth)),
+    ]
+}
+
+/// Digest of the scoring rules. It leaves out the programs, so that best scores outlive a new build of
+/// the scorer. Users' best scores are stored under it, so it must never change.
+fn scoring_digest(problem: &Problem, extra: &CaseExtra) -> Digest {
+    let of_helper = |helper: &Helper| {
+        (helper.protocol, [&helper.arguments[..], &extra.checker_arguments].concat())
+    };
+    let helpers: Vec<_> = problem.judges().map(of_helper).collect();
+    Digest::of_value(&(
+        helpers,
+        extra.worth.unwrap_or(problem.worth).objective(),
+        &extra.arguments,
+        &extra.files,
+    ))
+}

@@ -1,0 +1,19 @@
+//! The one driver of the judge. A [`Job`] says what to judge, and the [`Engine`] reports events.
+
+mod builds;
+mod collect;
+mod crowding;
+mod driver;
+pub mod guard;
+mod job;
+mod keys;
+mod ordered;
+mod plan;
+mod results;
+mod settle;
+mod worker;
+
+pub use collect::Work;
+pub use driver::Engine;
+pub use job::{Job, Keep, StopRule};
+pub use plan::{Place, Plan, has_programs, output_path};

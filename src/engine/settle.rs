@@ -1,0 +1,73 @@
+//! Tells when running a slow solver on another case could change neither its verdict nor its score.
+//!
+//! Only time-outs settle a solver. Other failures are quick, and how many cases catch a solver is
+//! worth knowing.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+
+use crate::model::{Case, Demand, Group, Need, Problem, Solver, Verdict, Worth};
+
+/// Two, so that it is known whether more than one case catches the solver.
+const TIME_OUTS: usize = 2;
+
+/// How far each solver has got, by its name.
+#[derive(Default)]
+pub struct Settlements(Mutex<HashMap<String, Progress>>);
+
+#[derive(Default)]
+struct Progress {
+    time_outs: usize,
+    met: Vec<Demand>,
+    /// The groups in which nothing more can be earned.
+    lost: HashSet<String>,
+}
+
+impl Settlements {
+    /// The results must be noted in the order of the cases.
+    pub fn note(&self, solver: &Solver, case: &Case<'_>, verdict: Verdict) {
+        let mut solvers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let progress = solvers.entry(solver.name.clone()).or_default();
+        progress.time_outs += usize::from(verdict == Verdict::TimeLimit);
+        for demand in solver.claim_on(case.path).demands() {
+            if matches!(demand.need, Need::AnyOf(required) if required.contains(verdict))
+                && !progress.met.contains(demand)
+            {
+                progress.met.push(demand.clone());
+            }
+        }
+        if verdict.is_about_the_solver() && !matches!(verdict, Verdict::Accepted | Verdict::Partial)
+        {
+            let groups = case.extra.grouping.iter().flat_map(|grouping| grouping.own());
+            progress.lost.extend(
+                groups
+                    .filter(|group| group.is_lost_by_one_failure())
+                    .map(|group| group.name.clone()),
+            );
+        }
+    }
+
+    /// Whether `solver` need not run on `case`.
+    pub fn spare(&self, solver: &Solver, case: &Case<'_>, problem: &Problem) -> bool {
+        let solvers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(progress) = solvers.get(&solver.name) else { return false };
+        let is_settled = |demand: &Demand| match demand.need {
+            Need::AnyOf(_) => progress.met.contains(demand),
+            Need::ScoreBetween(..) | Need::AcceptedShortOf(_) => true,
+            Need::NeverAccepted | Need::Message(_) => false,
+        };
+        let is_lost = |group: &Group| {
+            group.needs.iter().chain([&group.name]).any(|name| progress.lost.contains(name))
+        };
+        let cannot_score = match &case.extra.grouping {
+            Some(grouping) => grouping.own().all(is_lost),
+            None => matches!(
+                case.extra.worth.unwrap_or(problem.worth),
+                Worth::Unstated | Worth::PassFail
+            ),
+        };
+        progress.time_outs >= TIME_OUTS
+            && cannot_score
+            && solver.claim_on(case.path).demands().iter().all(is_settled)
+    }
+}

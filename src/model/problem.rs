@@ -1,0 +1,201 @@
+//! A problem: how any solution of it is run and judged.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bound, CaseExtra, Checker, Comparison, Helper, Limits, Program, Validator, Worth};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum BuiltinId {
+    MoneyCopy,
+    TierRank,
+    ComebackKing,
+    ComebackKingNormal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ProblemName {
+    Builtin(BuiltinId),
+    /// Whichever built-in problem the input turns out to be.
+    Auto,
+    /// The problem of a program that was given without one.
+    Custom,
+    Named(String),
+    /// Stands in for the problem of a case that no rule matches.
+    Unmatched,
+}
+
+/// What all the cases of a problem share. What differs between them is in [`CaseExtra`].
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: ProblemName,
+    pub kind: Kind,
+    pub limits: Limits,
+    pub timing: Timing,
+    /// A built-in problem's input may go beyond its statement's limits.
+    pub relaxed: bool,
+    pub isolation: Isolation,
+    pub validators: Vec<Validator>,
+    /// Makes an answer that is missing.
+    pub reference: Option<Program>,
+    pub checker: Checker,
+    /// If false, a missing answer is taken to be empty.
+    pub needs_answer: bool,
+    /// How many passes a checker may ask for, if the problem is known to have several.
+    pub passes: Option<u32>,
+    pub worth: Worth,
+}
+
+/// How a solution gets its input and gives its output.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Batch(FileNames),
+    /// It talks to this interactor.
+    Interactive(Helper),
+}
+
+/// The files that a solution uses in its working folder. `None` is the standard stream.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct FileNames {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// How far a solution is kept away from the user's files.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Isolation {
+    /// A command runs where it was named.
+    #[default]
+    None,
+    /// It runs in an empty folder of its own.
+    PrivateFolder,
+    /// It can touch only that folder.
+    Confined,
+}
+
+/// Where the time limit comes from, and how it relates to the jury's solutions.
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub origin: LimitOrigin,
+    /// The limit is at least this many times the slowest run that must fit.
+    pub above_accepted: f64,
+    /// A slow solution should take at least this many times the limit.
+    pub below_slow: f64,
+    /// An inferred limit is a multiple of this.
+    pub resolution: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LimitOrigin {
+    /// A statement, a package, or caserun's default.
+    Stated,
+    /// A flag or the config.
+    User,
+    /// The running times of the jury's solutions.
+    Inferred,
+}
+
+impl Timing {
+    /// The time allowed for a run from which a limit is inferred.
+    pub const GENEROUS: Duration = Duration::from_secs(60);
+
+    pub const DEFAULT: Self = Self {
+        origin: LimitOrigin::Stated,
+        above_accepted: 1.0,
+        below_slow: 1.5,
+        resolution: Duration::from_secs(1),
+    };
+
+    /// The time limit, if the slowest run that must fit takes this long.
+    pub fn limit_for(&self, slowest: Duration) -> Duration {
+        // In seconds, 0.1 × 3 / 0.1 would come out a hair above 3.
+        let least = (slowest.as_nanos() as f64 * self.above_accepted).round();
+        let steps = (least / self.resolution.as_nanos() as f64).ceil();
+        self.resolution.saturating_mul(steps.max(1.0) as u32)
+    }
+}
+
+impl Problem {
+    pub const DEFAULT_PASSES: u32 = 2;
+
+    /// With every default.
+    pub fn new(name: ProblemName) -> Self {
+        Self {
+            name,
+            kind: Kind::Batch(FileNames::default()),
+            limits: Limits::DEFAULT,
+            timing: Timing::DEFAULT,
+            relaxed: false,
+            isolation: Isolation::None,
+            validators: Vec::new(),
+            reference: None,
+            checker: Checker::Comparison(Comparison::Tokens { tolerance: None }),
+            needs_answer: true,
+            passes: None,
+            worth: Worth::Unstated,
+        }
+    }
+
+    pub fn builtin(&self) -> Option<BuiltinId> {
+        match self.name {
+            ProblemName::Builtin(builtin) => Some(builtin),
+            _ => None,
+        }
+    }
+
+    /// Whether a built-in solver reads the input first, to validate it and to know its answer.
+    pub fn is_parsed(&self) -> bool {
+        matches!(self.name, ProblemName::Builtin(_) | ProblemName::Auto)
+    }
+
+    /// A built-in solver is held only to a time limit that the user has set.
+    pub fn builtin_time_limit(&self) -> Option<Duration> {
+        (self.timing.origin == LimitOrigin::User).then_some(self.limits.time)
+    }
+
+    pub fn interactor(&self) -> Option<&Helper> {
+        match &self.kind {
+            Kind::Interactive(interactor) => Some(interactor),
+            Kind::Batch(_) => None,
+        }
+    }
+
+    pub fn files(&self) -> &FileNames {
+        match &self.kind {
+            Kind::Batch(files) => files,
+            Kind::Interactive(_) => &FileNames { input: None, output: None },
+        }
+    }
+
+    /// The checker program and the interactor, as far as there are any.
+    pub fn judges(&self) -> impl Iterator<Item = &Helper> {
+        self.checker.helper().into_iter().chain(self.interactor())
+    }
+
+    /// The programs that take part in judging, other than the solvers and the generators.
+    pub fn helpers(&self) -> impl Iterator<Item = &Program> {
+        (self.judges().map(|helper| &helper.program))
+            .chain(self.validators.iter().map(|validator| &validator.program))
+            .chain(&self.reference)
+    }
+
+    /// Whether even a command gets a working folder of its own, on a case with `extra`.
+    pub fn needs_private_folder(&self, extra: &CaseExtra) -> bool {
+        self.isolation != Isolation::None
+            || *self.files() != FileNames::default()
+            || extra.files.is_some()
+            || self.passes > Some(1)
+    }
+
+    /// The limits at which a run is stopped. A run that bounds the time limit may go on beyond it,
+    /// to show how long it really takes.
+    pub fn limits_for(&self, bound: Bound) -> Limits {
+        let allowed = match bound {
+            Bound::Lower if self.timing.origin == LimitOrigin::Inferred => Timing::GENEROUS,
+            Bound::Upper => self.limits.time.mul_f64(self.timing.below_slow),
+            Bound::Lower | Bound::Neither => self.limits.time,
+        };
+        Limits { time: allowed.max(self.limits.time), ..self.limits }
+    }
+}

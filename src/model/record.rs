@@ -1,0 +1,52 @@
+//! The facts about one solver on one case. A report's row is only their outward view.
+
+use std::time::Duration;
+
+use super::{Case, Claim, Method, Outcome, Problem, Solver, Worth};
+use crate::fs::Digest;
+
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub case: Case<'a>,
+    /// Under `auto`, the problem that the input turned out to be.
+    pub problem: &'a Problem,
+    pub solver: &'a Solver,
+    pub outcome: &'a Outcome,
+    pub origin: Origin,
+    /// Two cases have the same identity only if every solver must score the same on both.
+    pub identity: Option<Digest>,
+    /// The content of a failed case, in a job that keeps no files.
+    pub content: Option<&'a CaseContent>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Judged,
+    /// An earlier run's output was held to an answer or a checker that has changed since.
+    Rechecked,
+    /// An earlier run's result still holds.
+    Carried,
+}
+
+#[derive(Clone)]
+pub struct CaseContent {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+}
+
+impl Record<'_> {
+    pub fn claim(&self) -> &Claim {
+        self.solver.claim_on(self.case.path)
+    }
+
+    pub fn worth(&self) -> Worth {
+        self.case.extra.worth.unwrap_or(self.problem.worth)
+    }
+
+    pub fn time_limit(&self) -> Option<Duration> {
+        match self.solver.method {
+            Method::Builtin => self.problem.builtin_time_limit(),
+            _ => Some(self.problem.limits.time),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! A problem set in the making: folders and packages are added, with the user's settings applied.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::cases::{Cases, Input, ListedCase};
+use super::folder::CaseFolder;
+use super::groups;
+use super::package::{self, Package};
+use super::paths::Part;
+use super::problem_set::ProblemSet;
+use super::read_from::ReadFrom;
+use super::reason::Reason;
+use super::settings::Settings;
+use crate::builtin;
+use crate::config::{Config, Globs};
+use crate::error::{Error, Result};
+use crate::fs;
+use crate::model::{Command, Isolation, Problem, ProblemName, Solver};
+use crate::text::show;
+
+pub struct Draft<'a> {
+    config: &'a Config,
+    output: &'a Path,
+    read_from: &'a ReadFrom,
+    pub set: ProblemSet,
+    /// The cases so far, unless the set holds a folder as it is.
+    pub cases: Vec<ListedCase>,
+    /// Every name by which `ignore` has matched something.
+    ignored_names: Vec<String>,
+}
+
+/// Who is to solve a package's problem.
+pub enum Solvers {
+    Jury,
+    Others(Vec<Solver>),
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(config: &'a Config, output: &'a Path, read_from: &'a ReadFrom) -> Self {
+        Self {
+            config,
+            output,
+            read_from,
+            set: ProblemSet::default(),
+            cases: Vec::new(),
+            ignored_names: Vec::new(),
+        }
+    }
+
+    /// Reads a folder, and notes all about it but its cases.
+    pub fn read_folder(&mut self, part: &Part) -> Result<Arc<CaseFolder>> {
+        let folder = CaseFolder::open(&part.inputs, self.output)?;
+        self.set.warnings.extend(folder.warning());
+        let mut inner_packages = Vec::new();
+        for (file, reason) in folder.ignored_files() {
+            if file.name().rsplit_once('/').is_some_and(|(_, name)| package::is_main_file(name)) {
+                inner_packages.push(fs::folder_of(&file.path()).to_owned());
+            }
+            if self.config.ignore.matches(file.name()) {
+                self.ignored_names.push(file.name().to_owned());
+            }
+            self.set.ignored.push((file.path(), reason));
+        }
+        inner_packages.retain(|inner| !self.config.flags.no_package && package::is_package(inner));
+        self.set.warnings.extend(inner_packages.iter().min().map(|first| {
+            let advice = "whose checker and limits count only if you name it alone; --no-package silences this";
+            format!("{} is a problem package, {advice}", show::path(first))
+        }));
+        self.set.roots.extend(folder.roots());
+        self.set.is_partial |= folder.is_single_file;
+        Ok(folder.into())
+    }
+
+    /// Adds the cases of a folder. `problem_of` gives the problem of the case at an index.
+    pub fn list_folder(
+        &mut self,
+        folder: &Arc<CaseFolder>,
+        part: &Part,
+        problem_of: &dyn Fn(usize) -> usize,
+    ) {
+        let no_extra = Arc::default();
+        self.cases.extend((0..folder.count()).map(|index| {
+            let Part { prefix, below_configured, .. } = part;
+            let (found, input) = (folder.case(index, 0), Input::InFolder(folder.clone(), index));
+            let listed = ListedCase::new(found.path, input, Arc::clone(&no_extra));
+            let mut case =
+                ListedCase { name: found.name.to_owned(), problem: problem_of(index), ..listed }
+                    .below(prefix);
+            case.aliases.extend(
+                below_configured.iter().map(|below| fs::with_slashes(&below.join(found.path))),
+            );
+            case
+        }));
+    }
+
+    /// Adds the problem of the package at `root`, unless it is there already, and gives the package's
+    /// position among the set's packages.
+    pub fn add_problem_of(&mut self, root: &Path, name: &str, solvers: Solvers) -> Result<usize> {
+        let (config, command) = (self.config, self.config.flags.command);
+        if let Some(known) = self.set.packages.iter().position(|(_, package)| package.root == root)
+        {
+            return Ok(known);
+        }
+        let settings = Settings::for_name(config, name);
+        let help = (command != Command::Verify)
+            .then(|| "--no-package takes it as a plain folder".to_owned());
+        let mut package = package::read(root, config.build_context(), self.read_from)
+            .map_err(|error| error.with_help(help))?;
+        let base = package.problem.clone();
+        package.problem = settings.problem(&base)?;
+        package.problem.name = ProblemName::Named(name.to_owned());
+        package.extras_mut().for_each(|extra| settings.apply_to_case(extra, &base));
+        // The package's validators are for `verify`, and for the new inputs of `stress`.
+        let validates = matches!(command, Command::Verify | Command::Stress);
+        if validates && !settings.has_validator() {
+            package.drop_validators_that_cannot_run(config.build_context());
+        }
+        let mut problem = package.problem.clone();
+        if !validates && !settings.has_validator() {
+            problem.validators.clear();
+        }
+        let solvers = match solvers {
+            Solvers::Jury => settings.solvers(package.jury.clone()),
+            Solvers::Others(solvers) => {
+                package.with_included_files(solvers, config.build_context())?
+            }
+        };
+        self.set.warnings.extend(settings.overrides(name));
+        self.set.roots.push(root.to_owned());
+        let position = self.set.add(problem, solvers);
+        self.set.packages.push((position, package));
+        Ok(self.set.packages.len() - 1)
+    }
+
+    /// Adds the problem of the package at `root`, with the cases that `part` leads to.
+    pub fn add_package(
+        &mut self,
+        part: &Part,
+        root: &Path,
+        name: &str,
+        solvers: Solvers,
+    ) -> Result<()> {
+        let known = self.add_problem_of(root, name, solvers)?;
+        let (problem, package) = (self.set.packages[known].0, &self.set.packages[known].1);
+        let below = fs::relative_to(root, &part.inputs.path).unwrap_or_default();
+        // A run names a case by its path below the given one, as in any folder.
+        let top = if part.inputs.path.is_dir() { &below } else { below.parent().unwrap_or(&below) };
+        let found =
+            package.cases_below(&below, (self.config.flags.command == Command::Run).then_some(top));
+        let first = self.cases.len();
+        if found.is_empty() || part.inputs.expected.is_some() {
+            // These are the user's own cases, kept in the package, or its cases with the user's answers.
+            let folder = self.read_folder(part)?;
+            self.list_folder(&folder, part, &|_| problem);
+            let package = &self.set.packages[known].1;
+            for case in &mut self.cases[first..] {
+                case.extra = package.extra_of(case.view().input.path().as_deref()).into();
+            }
+            if self.cases[first..].iter().any(|case| case.view().answer.is_none()) {
+                package.lend_main_solution(&mut self.set.problems[problem]);
+            }
+            return Ok(());
+        }
+        self.set.is_partial |= found.len() < package.cases.len();
+        // Whoever names nothing but ignored cases means to run them.
+        let are_named =
+            below != PathBuf::new() && found.iter().all(|case| case.matches(&self.config.ignore));
+        self.cases.extend(
+            found.into_iter().map(|case| ListedCase { problem, ..case }.below(&part.prefix)),
+        );
+        if !are_named {
+            self.drop_ignored(first);
+        }
+        Ok(())
+    }
+
+    /// Applies `ignore` to the cases from `first` on.
+    pub fn drop_ignored(&mut self, first: usize) {
+        for case in self.cases.extract_if(first.., |case| case.matches(&self.config.ignore)) {
+            self.set
+                .ignored
+                .push((case.view().input.path().unwrap_or(case.path), Reason::IgnoreSetting));
+            self.ignored_names.extend(case.aliases.into_iter().chain([case.name]));
+        }
+    }
+
+    /// Warns of each glob of `ignore` that has matched nothing.
+    pub fn warn_of_unmatched_ignore(&mut self) {
+        let has_match = |glob: &Globs| self.ignored_names.iter().any(|name| glob.matches(name));
+        for glob in self.config.ignore.unmatched(&has_match) {
+            let place = self.config.document.place_of(&["ignore"]).unwrap_or_default();
+            self.set.warnings.push(format!("{place}: `{glob}` in `ignore` matches no file"));
+        }
+    }
+
+    /// Puts the cases into their groups.
+    pub fn finish(self) -> Result<ProblemSet> {
+        let Self { config, mut set, mut cases, .. } = self;
+        if cases.is_empty() {
+            return Err(Error::new("`ignore` leaves out every case"));
+        }
+        let is_class = config.flags.command == Command::Grade;
+        let mut by_problem: Vec<Vec<_>> = set.problems.iter().map(|_| Vec::new()).collect();
+        cases.iter_mut().for_each(|case| by_problem[case.problem].push(case));
+        for (position, cases) in
+            by_problem.iter_mut().enumerate().filter(|(_, cases)| !cases.is_empty())
+        {
+            let name = builtin::spell(&set.problems[position].name);
+            let package =
+                set.packages.iter().find(|found| found.0 == position).map(|found| &found.1);
+            let settings = match package.is_some() || is_class {
+                true => Settings::for_name(config, name),
+                false => Settings::new(config, config.table_of(&set.problems[position].name)),
+            };
+            let warnings = groups::apply(cases, settings.groups(), package, name);
+            if !set.is_partial {
+                set.warnings.extend(warnings);
+            }
+            if is_class && cases.iter().all(|case| case.extra.grouping.is_none()) {
+                groups::share_equally(cases);
+            }
+        }
+        Ok(ProblemSet { cases: Cases::List(cases), ..set })
+    }
+}
+
+/// The jury of `package` on all its cases, as the package has it: no setting for solutions applies.
+pub fn jury_set(package: &Package, config: &Config) -> ProblemSet {
+    let mut cases = package.cases_below(Path::new(""), None);
+    cases.retain(|case| !case.matches(&config.ignore));
+    let problem =
+        Problem { validators: Vec::new(), isolation: Isolation::None, ..package.problem.clone() };
+    ProblemSet::of_one(problem, package.jury.clone(), cases)
+}

@@ -1,0 +1,65 @@
+//! Puts a problem's cases into the groups that the config gives it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::cases::ListedCase;
+use super::package::Package;
+use crate::config::Groups;
+use crate::model::{CaseExtra, Fold, Group, Grouping, Score};
+
+/// The config's `groups` replace the package's. Gives a warning for each group or glob without a case.
+pub fn apply(
+    cases: &mut [&mut ListedCase],
+    groups: Option<&Groups>,
+    package: Option<&Package>,
+    problem: &str,
+) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let mut declared =
+        names_in(&mut package.iter().flat_map(|package| &package.cases).map(|case| &case.extra));
+    if let Some(groups) = groups {
+        assign(cases, &|case| groups.of_case(|globs| case.matches(globs)));
+        declared = groups.groups.iter().map(|group| group.name.as_str()).collect();
+        for (group, globs) in groups.groups.iter().zip(&groups.members) {
+            let unmatched = globs.unmatched(&|glob| cases.iter().any(|case| case.matches(glob)));
+            warnings.extend(unmatched.iter().map(|glob| {
+                format!("`{glob}` in the group `{}` matches no case of {problem}", group.name)
+            }));
+        }
+    }
+    let filled = names_in(&mut cases.iter().map(|case| &*case.extra));
+    // The user's own cases in a package are in none of its groups.
+    if groups.is_some() || !filled.is_empty() {
+        let empty = declared.difference(&filled);
+        warnings.extend(empty.map(|group| {
+            format!("the group `{group}` of {problem} has no case, so there is no total")
+        }));
+    }
+    warnings
+}
+
+/// In a class, a problem without groups is worth 100, which its cases share equally.
+pub fn share_equally(cases: &mut [&mut ListedCase]) {
+    let points = Some(Score::HUNDRED);
+    let all = [Group { name: "all".to_owned(), points, fold: Fold::Sum, ..Group::default() }];
+    assign(cases, &|_| Grouping::within(&all, [0]));
+}
+
+fn assign(cases: &mut [&mut ListedCase], grouping_of: &dyn Fn(&ListedCase) -> Grouping) {
+    let mut last = Arc::<CaseExtra>::default();
+    for case in cases {
+        let extra = CaseExtra { grouping: Some(grouping_of(case).into()), ..(*case.extra).clone() };
+        // Neighbouring cases are usually alike, and sharing keeps a large folder small.
+        if extra != *last {
+            last = extra.into();
+        }
+        case.extra = last.clone();
+    }
+}
+
+fn names_in<'a>(extras: &mut dyn Iterator<Item = &'a CaseExtra>) -> BTreeSet<&'a str> {
+    let groups =
+        extras.filter_map(|extra| extra.grouping.as_ref()).flat_map(|grouping| &grouping.groups);
+    groups.map(|group| group.name.as_str()).collect()
+}

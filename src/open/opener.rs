@@ -1,0 +1,272 @@
+//! Opens what a command's paths name: folders, zips, packages, or the tests of a class.
+
+use std::path::{Path, PathBuf};
+
+use super::cases::{Cases, ListedCase};
+use super::class::Class;
+use super::draft::{Draft, Solvers};
+use super::folder::Inputs;
+use super::paths::{self, Part};
+use super::problem_set::ProblemSet;
+use super::read_from::ReadFrom;
+use super::rules::RuleProblems;
+use super::settings::Settings;
+use super::{package, zip};
+use crate::config::{Config, values};
+use crate::error::{Error, Result};
+use crate::fs;
+use crate::model::{Command, ProblemName, Solver};
+use crate::text::natural;
+
+pub struct Opener<'a> {
+    pub config: &'a Config,
+    /// The output folder.
+    pub output: PathBuf,
+    pub read_from: ReadFrom,
+    parts: Vec<Part>,
+    /// The solvers on the command line, which replace the config's.
+    given: Vec<Solver>,
+}
+
+impl<'a> Opener<'a> {
+    /// Works out where everything is, and reads no case yet.
+    pub fn new(config: &'a Config) -> Result<Self> {
+        let (mut paths, given) = paths::sort(config);
+        let command = config.flags.command;
+        if command == Command::Verify {
+            paths = package::find(
+                if paths.is_empty() { vec![".".into()] } else { paths },
+                &config.cache,
+            )?;
+        }
+        let configured = config.problems.iter().flat_map(|table| &table.solvers);
+        let solvers: Vec<_> =
+            if given.is_empty() { configured.collect() } else { given.iter().collect() };
+        let solutions: Vec<_> = solvers.iter().filter_map(|solver| solver.program()).collect();
+        let parts = paths::parts(config, &paths, &solutions);
+        // The first release knew neither packages nor sources, and its command lines keep their folder.
+        let names_source = solutions.iter().any(|program| program.build.is_source);
+        let only_read = match command {
+            Command::Verify | Command::Grade => paths,
+            Command::Run | Command::List if !names_source => Vec::new(),
+            _ => {
+                parts.iter().filter_map(|part| package_around(&part.inputs.path, config)).collect()
+            }
+        };
+        let read_from = ReadFrom::default();
+        let helpers = config
+            .problems
+            .iter()
+            .map(|table| &table.settings)
+            .chain([&config.flags.settings])
+            .flat_map(|settings| settings.programs());
+        helpers.chain(solutions).for_each(|program| read_from.add(&program.path_of(&program.name)));
+        parts.iter().for_each(|part| read_from.add(&part.inputs.path));
+        Ok(Self {
+            config,
+            output: paths::output_folder(config, &only_read),
+            read_from,
+            parts,
+            given,
+        })
+    }
+
+    /// Where the first, and usually the only, path of cases leads.
+    pub fn inputs(&self) -> &Inputs {
+        &self.parts[0].inputs
+    }
+
+    /// Whether all that the user has named is the input of one case.
+    pub fn is_one_file(&self) -> bool {
+        self.parts.len() == 1 && self.inputs().path.is_file() && !zip::is_zip(&self.inputs().path)
+    }
+
+    /// The cases of every path, with the user's solvers.
+    pub fn open(&self) -> Result<ProblemSet> {
+        let mut draft = self.draft();
+        let mut rules = None;
+        let has_groups = self.config.problems.iter().any(|table| !table.groups.groups.is_empty());
+        for part in &self.parts {
+            let part = &self.unpacked(part)?;
+            if let Some((root, name, solvers)) = self.package_to_judge(&part.inputs.path) {
+                draft.add_package(part, &root, &name, solvers)?;
+                continue;
+            }
+            let rules = match &mut rules {
+                Some(rules) => rules,
+                None => {
+                    rules.insert(RuleProblems::add_to(&mut draft.set, self.config, &self.given)?)
+                }
+            };
+            let folder = draft.read_folder(part)?;
+            let (problems, idle_rules) =
+                rules.assign(&folder, part.below_configured.as_deref(), &draft.set);
+            if part.is_configured {
+                draft.set.warnings.extend(idle_rules);
+            }
+            if self.parts.len() == 1 && !has_groups {
+                self.warn_of_unmatched_ignore(&mut draft);
+                return Ok(ProblemSet { cases: Cases::Folder(folder, problems), ..draft.set });
+            }
+            // The groups are for all of the config's cases.
+            draft.set.is_partial |= part.below_configured.is_some();
+            draft.list_folder(&folder, part, &|index| problems[index] as usize);
+        }
+        if self.parts.len() > 1 {
+            draft.set.is_partial = true;
+            draft.cases.sort_by(|a, b| natural::compare(&a.name, &b.name));
+            draft.cases.dedup_by(|a, b| a.name == b.name);
+        }
+        self.warn_of_unmatched_ignore(&mut draft);
+        draft.finish()
+    }
+
+    /// The one problem that a stress test is about, with the user's solvers and no cases.
+    pub fn open_problem(&self) -> Result<ProblemSet> {
+        let mut draft = self.draft();
+        let is_builtin = matches!(self.config.chosen_problem, Some(ProblemName::Builtin(_)));
+        let path = zip::as_folder(&self.inputs().path, &self.config.cache)?;
+        if let Some((root, name, solvers)) = self.package_to_judge(&path)
+            && !is_builtin
+        {
+            draft.add_problem_of(&root, &name, solvers)?;
+            draft.set.packages[0].1.lend_main_solution(&mut draft.set.problems[0]);
+            return Ok(draft.set);
+        }
+        let rules = RuleProblems::add_to(&mut draft.set, self.config, &self.given)?;
+        if rules.of_rule.iter().any(|&problem| problem > 0) {
+            return Err(Error::new("the config has several problems")
+                .with_help("name one with -p".to_owned()));
+        }
+        draft.set.problems.truncate(1);
+        Ok(draft.set)
+    }
+
+    /// Each package by its name, with its jury as the solvers. One that cannot be read stops no other.
+    pub fn open_packages(&self) -> Vec<(String, Result<ProblemSet>)> {
+        let mut opened: Vec<(String, _)> = Vec::new();
+        for part in &self.parts {
+            let path = &part.inputs.path;
+            let mut name = package::name_of(&if zip::is_zip(path) {
+                path.with_extension("")
+            } else {
+                path.clone()
+            });
+            if opened.iter().any(|(other, _)| *other == name) {
+                name = format!("{name}-{}", opened.len() + 1);
+            }
+            let set = self.open_package(part, &name);
+            opened.push((name, set));
+        }
+        opened
+    }
+
+    fn open_package(&self, part: &Part, name: &str) -> Result<ProblemSet> {
+        let root = zip::as_folder(&part.inputs.path, &self.config.cache)?;
+        let inputs = Inputs { path: root.clone(), expected: None, ..part.inputs.clone() };
+        let mut draft = self.draft();
+        let part = Part { inputs, prefix: PathBuf::new(), ..part.clone() };
+        draft.add_package(&part, &root, &package::name_of(&root), Solvers::Jury)?;
+        self.warn_of_unmatched_ignore(&mut draft);
+        if self.parts.len() == 1 {
+            return draft.finish();
+        }
+        // Each of several packages has an output folder of its own, so only names get the prefix.
+        for case in &mut draft.cases {
+            *case = ListedCase { path: case.path.clone(), ..case.clone().below(name.as_ref()) };
+        }
+        draft.drop_ignored(0);
+        let mut set = draft.finish()?;
+        set.problems[0].name = ProblemName::Named(name.to_owned());
+        Ok(set)
+    }
+
+    pub fn find_class(&self, submissions: &Path) -> Result<Class> {
+        let Self { config, output, .. } = self;
+        Class::find(
+            &self.inputs().path,
+            submissions,
+            output,
+            config.flags.problem.as_deref(),
+            config.build_context(),
+        )
+    }
+
+    /// Every problem of a class, with the students as its solvers.
+    pub fn open_class(&self, class: &Class) -> Result<ProblemSet> {
+        let mut draft = self.draft();
+        draft.set.roots.push(class.root.clone());
+        draft.set.warnings = class.warnings();
+        for (position, found) in class.problems.iter().enumerate() {
+            let settings = Settings::for_name(self.config, &found.name);
+            let solvers = settings.solvers(class.solvers_of(position));
+            let expected = self.inputs().expected.as_ref().map(|mirror| mirror.join(&found.prefix));
+            let inputs = Inputs { path: found.path.clone(), expected, ..self.inputs().clone() };
+            let part = Part {
+                inputs,
+                prefix: found.prefix.clone(),
+                below_configured: None,
+                is_configured: true,
+            };
+            let part = self.unpacked(&part)?;
+            if self.config.flags.no_package || !package::is_package(&part.inputs.path) {
+                // A folder may be called `auto` or `custom` and mean neither.
+                let name = match values::problem_name(&found.name) {
+                    builtin @ ProblemName::Builtin(_) => builtin,
+                    _ => ProblemName::Named(found.name.clone()),
+                };
+                draft.set.add(settings.new_problem(name)?, solvers);
+                let folder = draft.read_folder(&part)?;
+                draft.list_folder(&folder, &part, &|_| position);
+            } else if part.inputs.expected.is_some() {
+                let help = "drop --expected and expected_dir, or pass --no-package".to_owned();
+                return Err(Error::new(format!("the package {} has its own answers", found.name))
+                    .with_help(help));
+            } else {
+                draft.add_package(
+                    &part,
+                    &part.inputs.path,
+                    &found.name,
+                    Solvers::Others(solvers),
+                )?;
+            }
+        }
+        draft.drop_ignored(0);
+        self.warn_of_unmatched_ignore(&mut draft);
+        draft.finish()
+    }
+
+    fn draft(&self) -> Draft<'_> {
+        Draft::new(self.config, &self.output, &self.read_from)
+    }
+
+    fn warn_of_unmatched_ignore(&self, draft: &mut Draft<'_>) {
+        if self.parts[0].is_configured && !draft.set.is_partial {
+            draft.warn_of_unmatched_ignore();
+        }
+    }
+
+    fn unpacked(&self, part: &Part) -> Result<Part> {
+        let as_folder = |path: &Path| zip::as_folder(path, &self.config.cache);
+        let mut part = part.clone();
+        part.inputs.path = as_folder(&part.inputs.path)?;
+        part.inputs.expected = part.inputs.expected.as_deref().map(as_folder).transpose()?;
+        Ok(part)
+    }
+
+    /// The root, the name and the solvers of the package that `path` is in. Without a solution to
+    /// judge, a package is a folder like any other, and only `list` still shows it as a package.
+    fn package_to_judge(&self, path: &Path) -> Option<(PathBuf, String, Solvers)> {
+        let root = package_around(path, self.config)?;
+        let name = package::name_of(&root);
+        let is_listed = self.config.flags.command == Command::List
+            && self.parts.len() == 1
+            && fs::resolve(&root) == fs::resolve(path);
+        let solvers = Settings::for_name(self.config, &name).solvers_or(&self.given);
+        (is_listed || !solvers.is_empty()).then_some((root, name, Solvers::Others(solvers)))
+    }
+}
+
+fn package_around(path: &Path, config: &Config) -> Option<PathBuf> {
+    if config.flags.no_package { None } else { package::root_of(path) }
+}

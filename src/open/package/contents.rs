@@ -1,0 +1,163 @@
+//! What a package holds, whatever its format.
+
+use std::path::{Path, PathBuf};
+
+use super::harness::Harness;
+use crate::build::{self, BuildContext};
+use crate::error::Result;
+use crate::fs;
+use crate::model::{CaseExtra, Problem, ProblemName, Program, Solver, Verdict};
+use crate::open::cases::{Input, ListedCase};
+use crate::text::show;
+
+#[derive(Clone)]
+pub struct Package {
+    pub name: String,
+    pub root: PathBuf,
+    /// The format, as people call it.
+    pub format: String,
+    pub problem: Problem,
+    /// In the order of judging. Never empty.
+    pub cases: Vec<PackageCase>,
+    pub jury: Vec<Solver>,
+    /// The solution that the format says the answers come from.
+    pub main_solution: Option<Program>,
+    /// The inputs and outputs that test the package's own validators, each with the verdict that it
+    /// must get. `Accepted` stands for a valid input too.
+    pub self_tests: Vec<(PackageCase, Verdict)>,
+    pub not_run: Vec<NotRun>,
+    /// What its format allows, but is likely a slip.
+    pub warnings: Vec<String>,
+    pub(super) harness: Harness,
+}
+
+#[derive(Clone)]
+pub struct PackageCase {
+    /// What `verify` and `grade` call it.
+    pub path: PathBuf,
+    /// Where the package has its input, or would have if the input is generated.
+    pub place: PathBuf,
+    pub input: Input,
+    pub answer: Option<PathBuf>,
+    pub extra: CaseExtra,
+}
+
+/// Something that a package holds and caserun leaves out, with its name and the reason.
+#[derive(Clone)]
+pub enum NotRun {
+    Validator(String),
+    Other(String),
+}
+
+impl NotRun {
+    pub fn text(&self) -> &str {
+        let (Self::Validator(text) | Self::Other(text)) = self;
+        text
+    }
+}
+
+pub fn name_of(root: &Path) -> String {
+    show::path(fs::resolve(root).file_name().unwrap_or_default().as_ref()).into_owned()
+}
+
+impl Package {
+    /// With nothing in it yet.
+    pub(super) fn new(root: &Path, format: impl Into<String>) -> Self {
+        Self {
+            name: name_of(root),
+            root: root.to_owned(),
+            format: format.into(),
+            problem: Problem::new(ProblemName::Named(name_of(root))),
+            cases: Vec::new(),
+            jury: Vec::new(),
+            main_solution: None,
+            self_tests: Vec::new(),
+            not_run: Vec::new(),
+            warnings: Vec::new(),
+            harness: Harness::default(),
+        }
+    }
+
+    pub fn extras_mut(&mut self) -> impl Iterator<Item = &mut CaseExtra> {
+        let tests = self.self_tests.iter_mut().map(|(case, _)| case);
+        self.cases.iter_mut().chain(tests).map(|case| &mut case.extra)
+    }
+
+    /// The extra of the case whose input is `file`, apart from its groups. Any other input is judged
+    /// like the last case, which is usually the least restricted.
+    pub fn extra_of(&self, file: Option<&Path>) -> CaseExtra {
+        let place = file
+            .and_then(|file| fs::relative_to(&self.root, file))
+            .map(|below| self.root.join(below));
+        let case = self
+            .cases
+            .iter()
+            .find(|case| Some(&case.place) == place.as_ref())
+            .or(self.cases.last());
+        CaseExtra { grouping: None, ..case.map(|case| case.extra.clone()).unwrap_or_default() }
+    }
+
+    /// Lets the main solution make the answers that are missing, unless `problem` has a reference.
+    pub fn lend_main_solution(&self, problem: &mut Problem) {
+        problem.reference = problem.reference.take().or(self.main_solution.clone());
+    }
+
+    /// The cases in the package's folder `below`. They are named from its folder `top` if that is
+    /// given, and otherwise as the format names them.
+    pub fn cases_below(&self, below: &Path, top: Option<&Path>) -> Vec<ListedCase> {
+        let listed = |case: &PackageCase| {
+            let place = case
+                .place
+                .strip_prefix(&self.root)
+                .ok()
+                .filter(|place| place.starts_with(below))?;
+            let path = top.map_or(Some(&*case.path), |top| place.strip_prefix(top).ok())?;
+            Some(ListedCase {
+                aliases: vec![fs::with_slashes(place), fs::with_slashes(&case.path)],
+                ..case.listed_as(path)
+            })
+        };
+        self.cases.iter().filter_map(listed).collect()
+    }
+
+    /// The solvers, each with the files that the package compiles into a solution.
+    pub fn with_included_files(
+        &self,
+        solvers: Vec<Solver>,
+        context: BuildContext<'_>,
+    ) -> Result<Vec<Solver>> {
+        solvers.into_iter().map(|solver| self.harness.fit(solver, context)).collect()
+    }
+
+    pub fn drop_validators_that_cannot_run(&mut self, context: BuildContext<'_>) {
+        self.problem.validators.retain(|validator| {
+            let obstacle = build::obstacle(&validator.program, context);
+            let sentence =
+                |reason| NotRun::Validator(format!("{}: {reason}", validator.program.name));
+            self.not_run.extend(obstacle.as_ref().map(sentence));
+            obstacle.is_none()
+        });
+    }
+}
+
+impl PackageCase {
+    pub(super) fn new(
+        path: impl Into<PathBuf>,
+        input: PathBuf,
+        answer: Option<PathBuf>,
+        extra: CaseExtra,
+    ) -> Self {
+        Self { path: path.into(), place: input.clone(), input: Input::File(input), answer, extra }
+    }
+
+    pub fn listed_as(&self, path: &Path) -> ListedCase {
+        let listed = ListedCase::new(path, self.input.clone(), self.extra.clone().into());
+        ListedCase { answer: self.answer.clone(), ..listed }
+    }
+
+    /// As the package's own files call it: `secret/1`.
+    pub(super) fn short_name(&self) -> String {
+        let name = fs::with_slashes(&self.path);
+        name.strip_suffix(".in").map(str::to_owned).unwrap_or(name)
+    }
+}

@@ -1,0 +1,122 @@
+//! The table of package formats, and how packages are found on disk.
+
+use std::path::{Path, PathBuf};
+
+use super::contents::Package;
+use super::tree::Tree;
+use super::{cms, kattis, polygon};
+use crate::build::BuildContext;
+use crate::error::{Context, Error, Result};
+use crate::fs::{self, Blob};
+use crate::open::read_from::ReadFrom;
+use crate::open::zip;
+use crate::store::Cache;
+use crate::text::{natural, show};
+
+struct Format {
+    /// A folder with one of these files is meant as a package, even if it cannot be read as one.
+    main_files: &'static [&'static str],
+    fits: fn(&Path) -> bool,
+    read: fn(&Tree<'_>) -> Result<Package>,
+}
+
+/// The first that fits a folder is its format.
+const FORMATS: [Format; 3] = [
+    Format {
+        main_files: &["problem.yaml", "problem.yml", "domjudge-problem.ini"],
+        fits: |root| {
+            has_any(root, &["problem.yaml", "domjudge-problem.ini"]) && has_any(root, &["data"])
+        },
+        read: kattis::read,
+    },
+    Format {
+        main_files: &["problem.xml"],
+        fits: |root| {
+            let start = fs::read_start(Blob::File(&root.join("problem.xml")), 1 << 20);
+            start.is_ok_and(|text| memchr::memmem::find(&text, b"<judging").is_some())
+        },
+        read: polygon::read,
+    },
+    Format {
+        main_files: &["task.yaml"],
+        fits: |root| has_any(root, &["task.yaml"]) && has_any(root, &["input", "gen", "sol"]),
+        read: cms::read,
+    },
+];
+
+const PARTS: &str = "a package has problem.yaml and data/, or problem.xml, or task.yaml and input/";
+
+fn has_any(folder: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| folder.join(name).exists())
+}
+
+pub fn is_main_file(name: &str) -> bool {
+    FORMATS.iter().any(|format| format.main_files.contains(&name))
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    FORMATS.iter().any(|format| (format.fits)(folder))
+}
+
+pub fn read(root: &Path, context: BuildContext<'_>, read_from: &ReadFrom) -> Result<Package> {
+    let Some(format) = FORMATS.iter().find(|format| (format.fits)(root)) else {
+        return Err(Error::new(format!("{} is no problem package", show::path(root)))
+            .with_help(PARTS.to_owned()));
+    };
+    let package = (format.read)(&Tree::new(root, context, read_from))?;
+    if package.cases.is_empty() {
+        return Err(Error::new(format!("the package {} has no cases", show::path(root))));
+    }
+    Ok(package)
+}
+
+/// The package that `path` is or lies in.
+pub fn root_of(path: &Path) -> Option<PathBuf> {
+    let absolute = std::path::absolute(path).ok().filter(|path| path.exists())?;
+    let mut written = path.ancestors().filter(|above| !above.as_os_str().is_empty());
+    let found = written
+        .find(|above| is_package(above))
+        .filter(|above| fs::relative_to(above, path).is_some());
+    found.map(Path::to_owned).or_else(|| {
+        fs::resolve(&absolute).ancestors().find(|above| is_package(above)).map(Path::to_owned)
+    })
+}
+
+/// The packages that `paths` are, hold, or lie in.
+pub fn find(paths: Vec<PathBuf>, cache: &Cache) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for path in &paths {
+        path.metadata().or_cannot("read", path)?;
+        let folder = zip::as_folder(path, cache)?;
+        let mut roots = packages_in(&folder, 2);
+        if roots.is_empty() {
+            let none = || {
+                Error::new(format!("{} is no problem package, and holds none", show::path(path)))
+            };
+            roots.push(root_of(&folder).ok_or_else(|| none().with_help(PARTS.to_owned()))?);
+        }
+        found.extend(roots);
+    }
+    Ok(found)
+}
+
+fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let lacks_only_main_file =
+        ["data/secret", "submissions"].iter().all(|part| folder.join(part).exists());
+    if lacks_only_main_file || FORMATS.iter().any(|format| has_any(folder, format.main_files)) {
+        return vec![folder.to_owned()];
+    }
+    if depth == 0 {
+        return Vec::new();
+    }
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let mut inner: Vec<_> = visible.map(|entry| entry.path()).collect();
+    inner.sort_by(|a, b| natural::compare(&a.to_string_lossy(), &b.to_string_lossy()));
+    // A zip beside a folder of the same name is that folder's export.
+    let is_zipped = |path: &PathBuf| zip::is_zip(path) && !path.with_extension("").is_dir();
+    inner
+        .into_iter()
+        .flat_map(|path| if is_zipped(&path) { vec![path] } else { packages_in(&path, depth - 1) })
+        .collect()
+}

@@ -1,0 +1,51 @@
+//! What `open` gives: problems, who is to solve each, and their cases.
+
+use std::path::PathBuf;
+
+use super::cases::{Cases, ListedCase};
+use super::package::Package;
+use super::reason::Reason;
+use crate::model::{Problem, Solver};
+
+/// The cases belong to the set and not to a problem, since a folder's rules can interleave problems.
+#[derive(Clone, Default)]
+pub struct ProblemSet {
+    pub problems: Vec<Problem>,
+    /// The solvers of each problem.
+    pub solvers: Vec<Vec<Solver>>,
+    /// The packages that problems are from, each with its problem's position.
+    pub packages: Vec<(usize, Package)>,
+    pub cases: Cases,
+    /// The user has picked some of the cases, so there may be others.
+    pub is_partial: bool,
+    /// The folders that the cases and the students' files are in.
+    pub roots: Vec<PathBuf>,
+    /// The files that are neither a case nor paired with one.
+    pub ignored: Vec<(PathBuf, Reason)>,
+    /// What is allowed, but unlikely to be meant.
+    pub warnings: Vec<String>,
+}
+
+impl ProblemSet {
+    /// One problem with these cases, for a job that is only a step of a command.
+    pub fn of_one(problem: Problem, solvers: Vec<Solver>, cases: Vec<ListedCase>) -> Self {
+        let (problems, solvers, cases) = (vec![problem], vec![solvers], Cases::List(cases));
+        Self { problems, solvers, cases, is_partial: true, ..Self::default() }
+    }
+
+    /// Gives the problem's position.
+    pub fn add(&mut self, problem: Problem, solvers: Vec<Solver>) -> usize {
+        self.problems.push(problem);
+        self.solvers.push(solvers);
+        self.problems.len() - 1
+    }
+
+    /// The package, if the set is that and nothing else.
+    pub fn only_package(&self) -> Option<&Package> {
+        if self.problems.len() == 1 {
+            self.packages.first().map(|(_, package)| package)
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The summary of verified packages: whether each of the jury's solutions does what is claimed of it.
+
+use std::collections::HashSet;
+
+use super::row::{Row, Stage};
+use super::summary::{Finding, Headline, Section, Severity, Summary};
+use super::tables::{self, Cell, Content, Table};
+use super::tallies::{Extent, Tallies};
+use super::tally::Tally;
+use crate::model::{Command, Standing, Verdict};
+use crate::text::show;
+
+/// What is known of a package beyond its rows. Of a saved report, that is only the name.
+#[derive(Default)]
+pub struct PackageFacts {
+    pub name: String,
+    pub format: Option<String>,
+    pub time_limit: Option<String>,
+    pub findings: Vec<Finding>,
+}
+
+struct Verified {
+    facts: PackageFacts,
+    /// Of the solutions alone.
+    tallies: Tallies,
+    result: Cell,
+}
+
+pub fn summarise_claims(rows: &[Row], extent: Extent, packages: Vec<PackageFacts>) -> Summary {
+    let packages: Vec<_> =
+        packages.into_iter().map(|facts| verified(rows, extent, facts)).collect();
+    let are_several = packages.len() > 1;
+    let mut summary = Summary {
+        detail: detail(&packages),
+        ..Summary::new(Command::Verify, Tallies::of(rows, extent))
+    };
+    summary.sections.extend(
+        are_several.then(|| Section { tables: vec![overview(&packages)], ..Section::default() }),
+    );
+    for Verified { facts: PackageFacts { name, format, time_limit, findings }, tallies, .. } in
+        packages
+    {
+        let limit = time_limit.map(|limit| format!("time limit {limit}"));
+        let facts: Vec<_> = [format, Some(show::counted(tallies.cases, "case")), limit]
+            .into_iter()
+            .flatten()
+            .collect();
+        let mut section = Section {
+            title: Some(format!("{name}: {}", facts.join(", "))),
+            findings,
+            ..Section::default()
+        };
+        if are_several { &mut section.more_tables } else { &mut section.tables }
+            .push(tables::by_claim(&tallies));
+        summary.sections.push(section);
+    }
+    summary
+}
+
+fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
+    let (rows, others): (Vec<_>, Vec<_>) = all
+        .iter()
+        .filter(|row| row.problem == facts.name)
+        .partition(|row| matches!(row.stage, Stage::Case | Stage::Build));
+    let tallies = Tallies::of(rows.iter().copied(), extent);
+    let mut findings = invalid_cases(&rows);
+    for tally in &tallies.tallies {
+        let of_solution: Vec<_> =
+            rows.iter().copied().filter(|row| row.solver == tally.solver).collect();
+        findings.extend(forbidden_verdicts(&of_solution));
+        findings.extend(tallies.unmet(tally).map(|text| Finding::new(Severity::Unmet, text)));
+        if tallies.has_every_result(tally) {
+            let weakness = weakness(tally, tallies.scores(tally).verdict, &of_solution);
+            findings.extend(weakness.map(|text| Finding::new(Severity::Warning, text)));
+        }
+    }
+    if tallies.is_complete()
+        && tallies.tallies.iter().all(|tally| tallies.scores(tally).verdict != Verdict::Accepted)
+    {
+        findings.push(Finding::new(
+            Severity::Warning,
+            "no solution is accepted, so nothing shows that the answers are right",
+        ));
+    }
+    findings.extend(others.iter().map(|row| match row.stage {
+        Stage::Package => {
+            Finding::new(Severity::Error, &row.message).with_details(row.details.clone())
+        }
+        _ => Finding::new(Severity::Unmet, format!("{}: {}", row.case, row.message)),
+    }));
+    facts.findings.splice(..0, findings);
+    facts
+        .findings
+        .sort_by_key(|finding| (finding.severity.standing(), finding.severity == Severity::NotRun));
+    let headline = if others.is_empty() { Headline::of(&tallies) } else { Headline::Failed };
+    let is_unread = others.iter().any(|row| row.stage == Stage::Package);
+    let result = if is_unread { "Not verified".to_owned() } else { headline.to_string() };
+    Verified { facts, tallies, result: Cell::toned(result, headline.standing()) }
+}
+
+/// A case that is invalid is so for every solution, and is named once.
+fn invalid_cases(rows: &[&Row]) -> Vec<Finding> {
+    let mut seen = HashSet::new();
+    let invalid =
+        rows.iter().filter(|row| row.verdict == Verdict::Invalid && seen.insert(&row.case));
+    invalid
+        .map(|row| {
+            Finding::new(Severity::Unmet, format!("{} is invalid: {}", row.case, row.message))
+        })
+        .collect()
+}
+
+fn forbidden_verdicts(rows: &[&Row]) -> Option<Finding> {
+    let mut failed = rows
+        .iter()
+        .filter(|row| row.standing() == Standing::Failed && row.verdict != Verdict::Invalid);
+    let first = failed.next()?;
+    let Row { solver, verdict, case, .. } = first;
+    let text = match failed.count() {
+        _ if first.stage == Stage::Build => format!("{solver} gets {verdict}"),
+        0 => format!("{solver} gets {verdict} on {case}"),
+        others => format!(
+            "{solver} gets {verdict} on {case}, and fails {}",
+            show::counted(others, "other case")
+        ),
+    };
+    Some(Finding::new(Severity::Unmet, text).with_details(first.explanation()))
+}
+
+/// A sentence on a wrong solution that the cases catch barely, or not at all.
+fn weakness(tally: &Tally, overall: Verdict, rows: &[&Row]) -> Option<String> {
+    let caught: Vec<_> = rows.iter().filter(|row| row.verdict.is_failure()).collect();
+    let solver = &tally.solver;
+    match caught[..] {
+        _ if !tally.is_meant_to_fail() || tally.failed > 0 => None,
+        [] => Some(format!("no case catches {solver}")),
+        _ if overall == Verdict::Accepted => Some(format!(
+            "{solver} fails {}, but the grader accepts it",
+            show::counted(caught.len(), "case")
+        )),
+        [only] if rows.len() > 1 => Some(format!("only one case catches {solver}: {}", only.case)),
+        _ => None,
+    }
+}
+
+fn overview(packages: &[Verified]) -> Table {
+    let mut table = Table::of(packages, |package| (Some(&package.facts.name), None));
+    let count = |count: usize| (count > 0).then(|| show::grouped(count));
+    table.add("package", Content::Names, &|package| Some(package.facts.name.clone()));
+    table.add_cells("result", Content::Words, &|package| Some(package.result.clone()));
+    table.add("format", Content::Words, &|package| package.facts.format.clone());
+    table.add("cases", Content::Figures, &|package| count(package.tallies.cases));
+    table.add("solutions", Content::Figures, &|package| count(package.tallies.tallies.len()));
+    table.add("time limit", Content::Words, &|package| package.facts.time_limit.clone());
+    table.finish()
+}
+
+fn detail(packages: &[Verified]) -> String {
+    let all = || packages.iter().map(|package| &package.tallies);
+    let solutions = show::counted(all().map(|tallies| tallies.tallies.len()).sum(), "solution");
+    let met = all()
+        .flat_map(|tallies| tallies.tallies.iter().filter(|tally| tallies.is_as_claimed(tally)))
+        .count();
+    let caveat = match all().map(|tallies| tallies.expected(Verdict::Skipped)).sum() {
+        _ if !all().all(Tallies::is_complete) => {
+            ", as far as the cases that ran can tell".to_owned()
+        }
+        0 => String::new(),
+        spared => format!(
+            ". Slow solutions were spared {}, which --all-cases checks too",
+            show::counted(spared, "case")
+        ),
+    };
+    format!("{met} of {solutions} as claimed{caveat}.")
+}

@@ -1,0 +1,56 @@
+//! The summary of a graded class. Low marks are no failure: only a mark that is not known is.
+
+use std::collections::HashSet;
+
+use super::row::{Row, Stage};
+use super::sheet::Sheet;
+use super::summary::{Finding, Headline, Section, Severity, Summary};
+use super::tables;
+use super::tallies::{Extent, Tallies};
+use crate::model::{Command, Verdict};
+
+pub fn summarise_grades(rows: &[Row], extent: Extent) -> Summary {
+    let tallies = Tallies::of(rows, extent);
+    let mut section = Section {
+        findings: unjudged(rows),
+        more_tables: tables::by_group(&tallies),
+        ..Section::default()
+    };
+    let sheet = Sheet::of(&tallies);
+    let headline = match tallies.is_complete() {
+        _ if !section.findings.is_empty() => Headline::MarksUnknown,
+        true if sheet.lines.iter().any(|line| line.total().is_none()) => Headline::MarksUnknown,
+        true => Headline::Graded,
+        false if tallies.unreached() > 0 => Headline::Incomplete,
+        false => Headline::PartlyGraded,
+    };
+    section.tables.extend(tallies.is_complete().then(|| sheet.table()));
+    Summary { headline, sections: vec![section], ..Summary::new(Command::Grade, tallies) }
+}
+
+/// The results that say nothing about a student. A fault of a case or of a solution is named once.
+fn unjudged(rows: &[Row]) -> Vec<Finding> {
+    let mut seen = HashSet::new();
+    let mut findings = Vec::new();
+    for row in rows
+        .iter()
+        .filter(|row| !row.verdict.is_about_the_solver() && row.verdict != Verdict::Skipped)
+    {
+        let (fault, subject) = match row.stage {
+            Stage::Build => {
+                ((&row.problem, &row.solver), format!("{} [{}]", row.problem, row.solver))
+            }
+            _ => ((&row.case, &row.message), row.label()),
+        };
+        let reason = if row.verdict == Verdict::Unchecked {
+            "it has no expected file"
+        } else {
+            &row.message
+        };
+        if seen.insert(fault) {
+            findings
+                .push(Finding::new(Severity::Result(row.verdict), format!("{subject}: {reason}")));
+        }
+    }
+    findings
+}

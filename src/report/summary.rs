@@ -1,0 +1,194 @@
+//! What a command has established. The terminal, the page, Markdown and JSON only draw it.
+
+use std::fmt;
+use std::path::Path;
+
+use super::tables::{self, Table};
+use super::tallies::Tallies;
+use crate::model::{Command, Standing, Verdict};
+use crate::text::show;
+
+pub struct Summary {
+    pub command: Command,
+    pub headline: Headline,
+    /// The sentence after the headline, such as `30 cases: 28 AC, 2 WA`.
+    pub detail: String,
+    pub sections: Vec<Section>,
+    /// The warnings that were given while the command worked.
+    pub warnings: Vec<Finding>,
+    /// Whatever the counts leave unsaid.
+    pub notes: Vec<String>,
+    /// A line on each file that was written, such as `Report: outputs/report.csv`.
+    pub written: Vec<String>,
+    /// The figures behind the tables.
+    pub tallies: Tallies,
+}
+
+#[derive(Default)]
+pub struct Section {
+    pub title: Option<String>,
+    pub tables: Vec<Table>,
+    /// Further tables, for which a terminal has room only under `--verbose`.
+    pub more_tables: Vec<Table>,
+    pub findings: Vec<Finding>,
+}
+
+/// Something that the user must look at.
+pub struct Finding {
+    pub severity: Severity,
+    pub text: String,
+    /// Printable lines that explain it.
+    pub details: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Severity {
+    /// A part of the command could not be done at all.
+    Error,
+    /// A claim is not met.
+    Unmet,
+    /// One result, with this verdict, decides how the command ends.
+    Result(Verdict),
+    Warning,
+    NotRun,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Headline {
+    Passed,
+    /// Nothing failed, but some cases had nothing to compare against.
+    PartlyChecked,
+    NotChecked,
+    NoCases,
+    /// The only fault is that the command was cut short.
+    Incomplete,
+    Failed,
+    Graded,
+    /// Only the cases that the user picked were run, so there are no marks.
+    PartlyGraded,
+    MarksUnknown,
+}
+
+impl Summary {
+    /// With the headline and the counts of `tallies`, and nothing else yet.
+    pub fn new(command: Command, tallies: Tallies) -> Self {
+        Self {
+            command,
+            headline: Headline::of(&tallies),
+            detail: tallies.counts(),
+            sections: Vec::new(),
+            warnings: Vec::new(),
+            notes: Vec::new(),
+            written: Vec::new(),
+            tallies,
+        }
+    }
+
+    pub fn of_run(tallies: Tallies) -> Self {
+        let unmet = tallies.tallies.iter().filter_map(|tally| tallies.unmet(tally));
+        let mut findings: Vec<_> = unmet.map(|text| Finding::new(Severity::Unmet, text)).collect();
+        findings.extend(
+            tallies.disagreements.sentence().map(|text| Finding::new(Severity::Warning, text)),
+        );
+        let tables =
+            [tables::by_solver(&tallies)].into_iter().chain(tables::by_group(&tallies)).collect();
+        Self {
+            sections: vec![Section { tables, findings, ..Section::default() }],
+            ..Self::new(Command::Run, tallies)
+        }
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.sections.iter().flat_map(|section| &section.findings).chain(&self.warnings)
+    }
+
+    /// `kind` is a word such as `Report`.
+    pub fn note_written(&mut self, kind: &str, path: &Path) {
+        self.written.push(format!("{kind}: {}", show::path(path)));
+    }
+}
+
+impl Section {
+    pub fn all_tables(&self) -> impl Iterator<Item = &Table> {
+        self.tables.iter().chain(&self.more_tables).filter(|table| table.height() > 0)
+    }
+}
+
+impl Finding {
+    pub fn new(severity: Severity, text: impl AsRef<str>) -> Self {
+        Self {
+            severity,
+            text: show::printable(text.as_ref().as_bytes()).into_owned(),
+            details: Vec::new(),
+        }
+    }
+
+    pub fn with_details(self, details: Vec<String>) -> Self {
+        Self { details, ..self }
+    }
+}
+
+impl Severity {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Error => "Error",
+            Self::Unmet => "Unmet",
+            Self::Result(verdict) => verdict.code(),
+            Self::Warning => "Warning",
+            Self::NotRun => "Not run",
+        }
+    }
+
+    /// The standing whose colour it takes.
+    pub fn standing(self) -> Standing {
+        if matches!(self, Self::Warning | Self::NotRun) {
+            Standing::Unchecked
+        } else {
+            Standing::Failed
+        }
+    }
+}
+
+impl Headline {
+    pub fn of(tallies: &Tallies) -> Self {
+        match tallies.count(Verdict::Unchecked) {
+            _ if tallies.tallies.iter().any(|tally| !tallies.is_as_claimed(tally)) => Self::Failed,
+            _ if tallies.unreached() > 0 => Self::Incomplete,
+            _ if tallies.cases == 0 => Self::NoCases,
+            0 => Self::Passed,
+            unchecked if unchecked == tallies.rows() => Self::NotChecked,
+            _ => Self::PartlyChecked,
+        }
+    }
+
+    /// Whether the exit code is 0.
+    pub fn passed(self) -> bool {
+        !matches!(self, Self::Failed | Self::Incomplete | Self::MarksUnknown)
+    }
+
+    /// The standing whose colour it takes.
+    pub fn standing(self) -> Standing {
+        match self {
+            Self::Passed | Self::Graded => Standing::Passed,
+            Self::PartlyChecked | Self::NotChecked | Self::PartlyGraded => Standing::Unchecked,
+            Self::NoCases | Self::Incomplete => Standing::Skipped,
+            Self::Failed | Self::MarksUnknown => Standing::Failed,
+        }
+    }
+}
+
+impl fmt::Display for Headline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Passed => "Passed",
+            Self::PartlyChecked => "Partly checked",
+            Self::NotChecked => "Solved, not checked",
+            Self::NoCases => "Nothing to run",
+            Self::Incomplete => "Incomplete",
+            Self::Failed => "Failed",
+            Self::Graded => "Graded",
+            Self::PartlyGraded => "Partly graded",
+            Self::MarksUnknown => "Some marks are not known",
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! The cases of which a student learns only the verdict.
+//!
+//! The globs of the last `--hide` are kept in the output folder, so that forgetting the flag reveals nothing.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::config::Globs;
+use crate::error::{Context, Error, Result};
+use crate::fs::PendingFile;
+use crate::open::Cases;
+use crate::text::show;
+
+const FILE_NAME: &str = ".caserun-hidden";
+
+pub struct Hidden {
+    file: PathBuf,
+    /// The globs of the last grading, and those of `--hide` now.
+    earlier: Vec<String>,
+    given: Vec<String>,
+}
+
+impl Hidden {
+    pub fn read(output: &Path, given: &[String], cases: &Cases) -> Result<Self> {
+        let file = output.join(FILE_NAME);
+        let text = if file.exists() {
+            std::fs::read_to_string(&file).or_cannot("read", &file)?
+        } else {
+            String::new()
+        };
+        if let Some(glob) =
+            Globs::of_cases(given)?.unmatched(&|glob| !names(glob, cases).is_empty()).first()
+        {
+            let help = format!("it is matched against paths such as {}", cases.get(0).name);
+            return Err(Error::new(format!("--hide matches no case: {glob}")).with_help(help));
+        }
+        Ok(Self { file, earlier: text.lines().map(str::to_owned).collect(), given: given.to_vec() })
+    }
+
+    /// A warning, if cases are hidden only because they were before.
+    pub fn warning(&self) -> Option<String> {
+        let (globs, file) = (self.earlier.join(" and "), show::path(&self.file));
+        (self.given.is_empty() && !globs.is_empty())
+            .then(|| format!("{globs} stays hidden, as before; to show it, delete {file}"))
+    }
+
+    pub fn has_new_glob(&self) -> bool {
+        self.given.iter().any(|glob| !self.earlier.contains(glob))
+    }
+
+    /// Keeps the globs for the next grading, and gives the names of the hidden cases.
+    pub fn keep<'a>(&self, cases: &'a Cases) -> Result<HashSet<&'a str>> {
+        if self.given.is_empty() {
+            return Ok(names(&Globs::of_cases(&self.earlier)?, cases));
+        }
+        let write = |mut file: PendingFile| {
+            writeln!(file, "{}", self.given.join("\n")).and_then(|()| file.replace())
+        };
+        PendingFile::create(&self.file).and_then(write).or_cannot("write", &self.file)?;
+        Ok(names(&Globs::of_cases(&self.given)?, cases))
+    }
+}
+
+/// A glob may be written with or without the problem's folder, and may name any folder of a case.
+fn names<'a>(globs: &Globs, cases: &'a Cases) -> HashSet<&'a str> {
+    let is_hidden = |name: &String| {
+        let mut tails = [name.as_str()]
+            .into_iter()
+            .chain(name.match_indices('/').map(|(at, _)| &name[at + 1..]));
+        tails.any(|tail| {
+            globs.matches(tail) || tail.match_indices('/').any(|(at, _)| globs.matches(&tail[..at]))
+        })
+    };
+    let hidden = cases
+        .listed()
+        .iter()
+        .filter(|case| is_hidden(&case.name) || case.aliases.iter().any(is_hidden));
+    hidden.map(|case| case.name.as_str()).collect()
+}

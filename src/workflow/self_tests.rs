@@ -1,0 +1,59 @@
+//! The inputs and outputs that a package keeps in order to test its own validators.
+
+use super::invocation::Invocation;
+use crate::config::Selection;
+use crate::engine::{Job, Keep, Plan};
+use crate::error::Result;
+use crate::model::{Method, Problem, Solver, Verdict};
+use crate::open::ProblemSet;
+use crate::open::package::{NotRun, Package};
+use crate::report::{Event, Finding, Row, Severity, Stage};
+
+/// Gives an `ERROR` row for each test that does not end as it should, numbered as the tests are.
+pub fn run(
+    invocation: &mut Invocation<'_>,
+    plan: &Plan,
+    package: &Package,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Row>> {
+    let problem = Problem { reference: None, ..plan.set.problems[0].clone() };
+    let cases = package.self_tests.iter().map(|(case, _)| case.listed_as(&case.path)).collect();
+    let set =
+        ProblemSet::of_one(problem, vec![Solver::new("validators", Method::ReadyOutput)], cases);
+    let tests =
+        Plan::selecting(set, Selection { shard: plan.selection.shard, ..Selection::default() });
+    let lacks_validator = package.not_run.iter().any(|part| matches!(part, NotRun::Validator(_)));
+    let mut failures = Vec::new();
+    invocation.run_step(Job::new(&tests, Keep::Nothing, invocation.config), &mut |event| {
+        let Event::Reported(row) = event else { return };
+        let expected = package.self_tests[row.case_number.unwrap_or_default()].1;
+        match (
+            expected,
+            if row.verdict == Verdict::Partial { Verdict::Accepted } else { row.verdict },
+        ) {
+            (_, Verdict::Skipped) => {}
+            (Verdict::Invalid, Verdict::Accepted) if lacks_validator => {
+                let doubt =
+                    format!("{} is not rejected, but not every validator was run", row.case);
+                findings.push(Finding::new(Severity::Warning, doubt));
+            }
+            (expected, actual) if expected != actual => failures.push(failure(row, expected)),
+            _ => {}
+        }
+    })?;
+    Ok(failures)
+}
+
+fn failure(row: &Row, expected: Verdict) -> Row {
+    let [expected, actual] = [expected, row.verdict].map(|verdict| match verdict {
+        Verdict::Accepted => "accepted",
+        Verdict::WrongAnswer | Verdict::Invalid if verdict == expected => "rejected",
+        other => other.code(),
+    });
+    let reason = if row.message.is_empty() { String::new() } else { format!(": {}", row.message) };
+    let message = format!(
+        "this test of the package's validators should be {expected}, but is {actual}{reason}"
+    );
+    let blank = Row::blank([&row.case, &row.problem, &row.solver], Verdict::Error);
+    Row { message, stage: Stage::SelfTest, case_number: row.case_number, ..blank }
+}

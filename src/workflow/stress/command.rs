@@ -1,0 +1,147 @@
+//! A stress test from its start to its summary, and the saving of what it finds.
+
+use std::path::{Path, PathBuf};
+
+use super::hunt::{Failure, Hunt, Request};
+use crate::engine::guard::Target;
+
+use crate::error::{Context, Error, Result};
+use crate::fs::PendingFile;
+use crate::model::{Claim, Command, Generator, LimitOrigin, Solver, Verdict};
+use crate::open::package::NotRun;
+use crate::open::{Opener, ProblemSet, zip};
+use crate::report::{Extent, Finding, Headline, Section, Severity, Summary, Tallies};
+use crate::store::OutputFolder;
+use crate::text::show;
+use crate::workflow::invocation::{Frontend, Invocation};
+use crate::workflow::time_limit;
+
+pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) -> Result<Summary> {
+    let mut set = opener.open_problem()?;
+    let solver = match &set.solvers[0][..] {
+        [only] if only.program().is_some() => Solver { claim: Claim::default(), ..only.clone() },
+        _ => {
+            let help = "write `caserun stress sol.cpp --gen gen.py --ref slow.py`".to_owned();
+            return Err(Error::new("stress needs one solution").with_help(help));
+        }
+    };
+    let extra = set.only_package().map(|package| package.extra_of(None)).unwrap_or_default();
+    let mut hunt = Hunt { request, problem: set.problems[0].clone(), solver, extra: extra.into() };
+    // No command would read a new test in a package or a zip, so it goes in the output folder.
+    let is_read_only = set.only_package().is_some() || zip::is_zip(&opener.inputs().path);
+    if opener.config.flags.output.is_some() && !is_read_only {
+        let help = "pass --save DIR to put a failing input elsewhere".to_owned();
+        return Err(Error::new("--output has no use here, since stress saves beside the tests")
+            .with_help(help));
+    }
+    let saves_in_output = is_read_only && request.save.is_none();
+    let uses_output = saves_in_output || hunt.problem.timing.origin == LimitOrigin::Inferred;
+    let writes = Vec::from_iter(uses_output.then(|| (Target::OutputFolder, opener.output.clone())));
+
+    let mut first = hunt.plan(&[hunt.draw(0)])?;
+    first.set = ProblemSet { cases: first.set.cases, ..set.clone() };
+    let mut invocation = Invocation::start(opener, &[&first], writes, frontend)?;
+    let not_run = set.packages.iter().flat_map(|(_, package)| &package.not_run);
+    let mut findings: Vec<_> = not_run
+        .filter(|part| matches!(part, NotRun::Validator(_)))
+        .map(|part| Finding::new(Severity::NotRun, part.text()))
+        .collect();
+    invocation.build(&first)?;
+    hunt.solver
+        .program()
+        .and_then(|program| invocation.engine.builds.error_of(program))
+        .map_or(Ok(()), Err)?;
+    let output = uses_output.then(|| OutputFolder::claim(&opener.output)).transpose()?;
+    output
+        .iter()
+        .try_for_each(|output| time_limit::infer_all(&mut invocation, &mut set, output))?;
+    hunt.problem.limits = set.problems[0].limits;
+    invocation.reporter.open_reports()?;
+
+    let mut tallies = Tallies::new(Extent::AllRows);
+    let mut failure = hunt.find_first(&mut invocation, &mut tallies)?;
+    failure.iter_mut().try_for_each(|failure| hunt.make_smaller(&mut invocation, failure))?;
+    let rounds = show::counted(tallies.cases, "round");
+    let mut summary = Summary::new(Command::Stress, tallies);
+    if let Some(failure) = &failure {
+        let row = &failure.row;
+        findings.insert(
+            0,
+            Finding::new(Severity::Result(row.verdict), &row.case).with_details(row.explanation()),
+        );
+        summary.detail = format!("The first failure took {rounds}.");
+        summary.notes.push(origin(failure, &hunt)?);
+        if !hunt.is_validated() {
+            summary.notes.push(
+                "No validator has seen this input, so make sure that it is valid.".to_owned(),
+            );
+        }
+        let inputs = opener.inputs();
+        let folders = match &request.save {
+            Some(folder) => [folder, folder],
+            None if saves_in_output => [&opener.output, &opener.output],
+            None => [&inputs.path, inputs.expected.as_ref().unwrap_or(&inputs.path)],
+        };
+        let saved: Vec<_> = save(failure, folders.map(AsRef::as_ref))?
+            .iter()
+            .map(|path| show::path(path).into_owned())
+            .collect();
+        summary.written.push(format!("Saved: {}", saved.join(" and ")));
+    } else {
+        let is_unchecked = summary.tallies.count(Verdict::Unchecked) > 0;
+        let caveat =
+            if is_unchecked { " Without --ref, the outputs were not checked." } else { "" };
+        summary.detail =
+            format!("No failing input in {rounds}, from seed {}.{caveat}", request.first_seed);
+        if invocation.engine.is_cancelled() {
+            summary.headline = Headline::Incomplete;
+        }
+    }
+    summary.sections.push(Section { findings, ..Section::default() });
+    invocation.reporter.finish(summary)
+}
+
+/// A sentence on where the failing input has come from.
+fn origin(failure: &Failure, hunt: &Hunt<'_>) -> Result<String> {
+    let source = match hunt.generator(failure.draw)? {
+        Generator::Builtin { .. } => "the built-in generator".to_owned(),
+        Generator::Program { program, arguments, .. } => {
+            let words = program.words().chain(arguments.iter().map(String::as_str));
+            format!("`{}`", show::printable(shell_words::join(words).as_bytes()))
+        }
+    };
+    let size = |length: usize| show::size(length as u64);
+    let shrinking =
+        failure.shrunk_from.map(|length| match [length, failure.content.input.len()].map(size) {
+            [before, after] if before == after => ", with lower numbers".to_owned(),
+            [before, after] => format!(", shrunk from {before} to {after}"),
+        });
+    Ok(format!("The input is from {source}{}.", shrinking.unwrap_or_default()))
+}
+
+/// Saves the input and its answer under a name that no file has, unless that very test is there already.
+fn save(failure: &Failure, [inputs, answers]: [&Path; 2]) -> Result<Vec<PathBuf>> {
+    let Failure { draw, content, .. } = failure;
+    let mut attempt = 1;
+    loop {
+        let suffix = if attempt == 1 { String::new() } else { format!("-{attempt}") };
+        let name = |extension: &str| format!("stress-{}{suffix}.{extension}", draw.seed);
+        let files = [
+            (inputs.join(name("in")), Some(&content.input)),
+            (answers.join(name("ans")), content.answer.as_ref()),
+            (answers.join(name("out")), None),
+        ];
+        let is_free = files.iter().all(|(path, _)| path.symlink_metadata().is_err());
+        if is_free || files.iter().all(|(path, text)| std::fs::read(path).ok().as_ref() == *text) {
+            let wanted: Vec<_> =
+                files.into_iter().filter_map(|(path, text)| Some((path, text?))).collect();
+            if is_free {
+                wanted.iter().try_for_each(|(path, text)| {
+                    PendingFile::add_new(path, text).or_cannot("write", path)
+                })?;
+            }
+            return Ok(wanted.into_iter().map(|(path, _)| path).collect());
+        }
+        attempt += 1;
+    }
+}

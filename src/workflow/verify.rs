@@ -1,0 +1,226 @@
+//! Verifies packages: runs the jury's solutions, and holds each to what its package claims.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::invocation::{Frontend, Invocation, extent_of};
+use super::run::left_out;
+use super::{self_tests, time_limit};
+use crate::config::Reuse;
+use crate::engine::guard::Target;
+use crate::engine::{Job, Keep, Plan, StopRule};
+use crate::error::{Error, Result};
+use crate::fs::Digest;
+use crate::model::{Bound, Command, LimitOrigin, Verdict};
+use crate::open::Opener;
+use crate::open::package::NotRun;
+use crate::report::{
+    Coverage, Event, Extent, Finding, PackageFacts, Row, Scope, Severity, Stage, Summary, Tallies,
+    Tally, summarise_claims,
+};
+use crate::store::OutputFolder;
+use crate::text::show;
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    /// Leave out the solutions whose language is not installed, where otherwise they fail.
+    pub skip_unavailable: bool,
+    pub stop: StopRule,
+}
+
+/// What the verifying of one package gives.
+struct Verified {
+    rows: Vec<Row>,
+    scope: Arc<Scope>,
+    facts: PackageFacts,
+}
+
+/// With several packages, each has a folder in the output folder, and one that fails stops no other.
+pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> Result<Summary> {
+    let to_plan = |(name, set): (_, Result<_>)| {
+        (name, set.and_then(|set| Plan::new(set, &opener.config.selection)))
+    };
+    let mut packages: Vec<(String, _)> = opener.open_packages().into_iter().map(to_plan).collect();
+    let are_several = packages.len() > 1;
+    if let Some((_, Err(error))) = packages.pop_if(|(_, plan)| !are_several && plan.is_err()) {
+        return Err(error);
+    }
+    let folder_of =
+        |name: &str| if are_several { opener.output.join(name) } else { opener.output.clone() };
+    let folders = packages.iter().map(|(name, _)| folder_of(name)).chain([opener.output.clone()]);
+    let writes = folders.rev().map(|folder| (Target::OutputFolder, folder)).collect();
+    let plans: Vec<_> = packages.iter().filter_map(|(_, plan)| plan.as_ref().ok()).collect();
+    let mut invocation = Invocation::start(opener, &plans, writes, frontend)?;
+    let notes = left_out(&plans);
+    let is_shard = plans.iter().any(|plan| extent_of(plan) == Extent::SomeRows);
+    let _top_folder = are_several.then(|| OutputFolder::claim(&opener.output)).transpose()?;
+
+    let (mut rows, mut scopes, mut facts) = (Vec::new(), Vec::new(), Vec::new());
+    let mut first_number = 0;
+    for (name, plan) in packages {
+        let numbers = plan
+            .as_ref()
+            .map_or(1, |plan| plan.set.cases.count() + plan.set.packages[0].1.self_tests.len());
+        let mut verified = match plan
+            .and_then(|plan| verify_one(&mut invocation, plan, &folder_of(&name), request))
+        {
+            Ok(verified) => verified,
+            Err(error) if are_several => not_verified(&name, &error),
+            Err(error) => return Err(error),
+        };
+        for row in &mut verified.rows {
+            row.case_number = row.case_number.map(|number| first_number + number);
+            if are_several && row.stage == Stage::SelfTest {
+                row.case = format!("{name}/{}", row.case);
+            }
+        }
+        first_number += numbers;
+        rows.extend(verified.rows);
+        scopes.push(verified.scope);
+        facts.push(PackageFacts { name, ..verified.facts });
+    }
+    let scope = Arc::new(joined(&scopes));
+    rows.iter_mut().for_each(|row| row.scope = Some(scope.clone()));
+    invocation.report(&rows)?;
+    let summary =
+        summarise_claims(&rows, if is_shard { Extent::SomeRows } else { Extent::AllRows }, facts);
+    invocation.reporter.finish(Summary { notes, ..summary })
+}
+
+fn verify_one(
+    invocation: &mut Invocation<'_>,
+    mut plan: Plan,
+    folder: &Path,
+    request: Request,
+) -> Result<Verified> {
+    let (_, mut package) = plan.set.packages.remove(0);
+    invocation.build(&plan)?;
+    plan.set.solvers[0].retain(|solver| match invocation.engine.builds.obstacle(solver) {
+        Some(reason) if request.skip_unavailable => {
+            package.not_run.push(NotRun::Other(format!(
+                "{}: {}",
+                solver.name,
+                show::shortened(reason, 200)
+            )));
+            false
+        }
+        _ => true,
+    });
+    if plan.set.solvers[0].is_empty() {
+        let lines = package.not_run.iter().map(|part| show::line(part.text().as_bytes())).collect();
+        return Err(Error::new(format!(
+            "{} has no solution that can be run",
+            show::path(&package.root)
+        ))
+        .with_lines(lines));
+    }
+    let output = invocation.claim(folder, &plan)?;
+    let mut findings =
+        Vec::from_iter(package.warnings.iter().map(|text| Finding::new(Severity::Warning, text)));
+    findings.extend(package.not_run.iter().map(|part| Finding::new(Severity::NotRun, part.text())));
+    let failed_tests = self_tests::run(invocation, &plan, &package, &mut findings)?;
+
+    let is_inferred = plan.set.problems[0].timing.origin == LimitOrigin::Inferred;
+    if is_inferred {
+        match time_limit::measure(invocation, plan.set.clone(), &output, invocation.config.jobs)? {
+            Some(limit) => plan.set.problems[0].limits.time = limit,
+            None if invocation.engine.is_cancelled() => {}
+            None => {
+                let lack = "no time limit, and no accepted solution ran to infer one from";
+                return Err(Error::new(format!("{} has {lack}", package.name))
+                    .with_help("pass --time-limit".to_owned()));
+            }
+        }
+    }
+    let mut job =
+        Job { stop: request.stop, ..Job::new(&plan, Keep::In(&output), invocation.config) };
+    if invocation.engine.is_cancelled() {
+        job.reuse = Reuse::Nothing;
+    }
+    let mut rows = Vec::new();
+    // Groups often share a case on purpose, so only cases in the same groups count as duplicates.
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
+    let work = invocation.run_into(job, &mut rows, &mut |event| {
+        if let Event::Judged(record, row) = event
+            && let Some(identity) = record.identity
+        {
+            alike.entry((identity, row.group_names())).or_default().push(row.case.clone());
+        }
+    })?;
+    let mut duplicates: Vec<_> = alike.into_values().collect();
+    duplicates.iter_mut().for_each(Vec::dedup);
+    duplicates.sort();
+    let duplicates = duplicates
+        .iter()
+        .filter(|cases| cases.len() > 1)
+        .map(|cases| format!("these cases are duplicates: {}", cases.join(", ")));
+    let tallies = Tallies::of(&rows, extent_of(&plan));
+    let complete = tallies.tallies.iter().filter(|tally| tallies.has_every_result(tally));
+    let margins = complete.filter_map(|tally| thin_margin(&plan, tally));
+    findings.extend(margins.chain(duplicates).map(|text| Finding::new(Severity::Warning, text)));
+
+    let after_cases = |row: Row| Row {
+        case_number: row.case_number.map(|test| plan.set.cases.count() + test),
+        ..row
+    };
+    rows.extend(failed_tests.into_iter().map(after_cases));
+    let time_limit = show::duration(plan.set.problems[0].limits.time)
+        + if is_inferred { " (inferred)" } else { "" };
+    let facts = PackageFacts {
+        name: package.name,
+        format: Some(package.format),
+        time_limit: Some(time_limit),
+        findings,
+    };
+    Ok(Verified { rows, scope: work.scope, facts })
+}
+
+/// A package that cannot be verified has one row, so that no report can pass without it.
+fn not_verified(name: &str, error: &Error) -> Verified {
+    let text = error.to_string();
+    let mut lines = text.lines().map(|line| line.trim_start_matches("  ").to_owned());
+    let row = Row {
+        message: lines.next().unwrap_or_default(),
+        details: lines.collect(),
+        stage: Stage::Package,
+        case_number: Some(0),
+        ..Row::blank([name, name, "package"], Verdict::Error)
+    };
+    Verified { rows: vec![row], scope: Arc::default(), facts: PackageFacts::default() }
+}
+
+/// The scope of the jobs of several packages together.
+fn joined(scopes: &[Arc<Scope>]) -> Scope {
+    let shards: Vec<_> = scopes.iter().filter_map(|scope| scope.shard.as_ref()).collect();
+    let id = Scope::id(shards.iter().map(|(_, id)| Digest::of(id.as_bytes())).collect());
+    let is_all = scopes.iter().all(|scope| scope.coverage == Coverage::All);
+    Scope {
+        command: Some(Command::Verify),
+        coverage: if is_all { Coverage::All } else { Coverage::Part },
+        rows: scopes.iter().map(|scope| scope.rows).sum(),
+        shard: shards.first().map(|(shard, _)| (*shard, id)),
+    }
+}
+
+/// A sentence on a solution that is closer to the time limit than its format allows.
+fn thin_margin(plan: &Plan, tally: &Tally) -> Option<String> {
+    let solution = plan.set.solvers[0].iter().find(|solver| solver.name == tally.solver)?;
+    let has_bound =
+        |bound| plan.set.cases.iter().all(|case| solution.claim_on(case.path).bound == bound);
+    let (slowest, case) = tally.slowest.as_ref()?;
+    let problem = &plan.set.problems[0];
+    let (ratio, above, below) = (
+        slowest.div_duration_f64(problem.limits.time),
+        problem.timing.above_accepted,
+        problem.timing.below_slow,
+    );
+    let took = format!("{} takes {} on {case}", tally.solver, show::duration(*slowest));
+    if has_bound(Bound::Lower) && ratio <= 1.0 && ratio * above > 1.0 {
+        return Some(format!("{took}, and the limit should be {above} times that"));
+    }
+    let is_too_close = has_bound(Bound::Upper) && ratio > 1.0 && ratio < below;
+    is_too_close.then(|| {
+        format!("{took}, which is {ratio:.2} times the limit, and should be {below} times")
+    })
+}
