@@ -17,6 +17,18 @@ pub struct Error {
     help: Option<String>,
 }
 
+/// An [`Error`] whose message is made as by `format!`.
+macro_rules! error {
+    ($($message:tt)+) => { $crate::error::Error::new(format!($($message)+)) };
+}
+
+/// Returns from the function with such an error.
+macro_rules! bail {
+    ($($message:tt)+) => { return Err($crate::error::error!($($message)+)) };
+}
+
+pub(crate) use {bail, error};
+
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), excerpt: Vec::new(), help: None }
@@ -29,7 +41,8 @@ impl Error {
 
     /// A mistake in `text`, which is the content of `file`.
     pub(crate) fn in_file(file: &Path, text: &[u8], mistake: Mistake) -> Self {
-        Self::at(file, Pointer::new(text, mistake.span), &mistake.rule).with_help(mistake.help)
+        Self::at(file, Pointer::new(text, mistake.span), &mistake.rule)
+            .with_optional_help(mistake.help)
     }
 
     pub(crate) fn at(file: &Path, pointer: Pointer, rule: &str) -> Self {
@@ -43,8 +56,12 @@ impl Error {
         Self { excerpt, ..self }
     }
 
-    pub(crate) fn with_help(self, help: impl Into<Option<String>>) -> Self {
-        Self { help: help.into().or(self.help), ..self }
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn with_optional_help(self, help: Option<impl Into<String>>) -> Self {
+        Self { help: help.map(Into::into).or(self.help), ..self }
     }
 }
 

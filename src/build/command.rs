@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::fingerprint::Fingerprint;
 use super::runnable::{NOT_A_PROGRAM, Runnable, cannot_start};
 use super::{Secrets, language};
-use crate::error::{Error, Result};
+use crate::error::{Result, error};
 use crate::exec::ensure_executable;
 use crate::fs::{self, Blob, Digest};
 use crate::model::Program;
@@ -105,8 +105,8 @@ fn executable(program: &Program) -> Result<PathBuf> {
         let runs = ensure_executable(&local).is_ok();
         let help = if runs { format!("write ./{name}") } else { NOT_A_PROGRAM.to_owned() };
         let or_file = if name.contains('.') && !local.exists() { ", and no such file" } else { "" };
-        Error::new(format!("cannot start `{name}`: there is no such program on PATH{or_file}"))
-            .with_help(local.is_file().then_some(help))
+        error!("cannot start `{name}`: there is no such program on PATH{or_file}")
+            .with_optional_help(local.is_file().then_some(help))
     })
 }
 
@@ -185,7 +185,7 @@ fn script_file(program: &Program) -> Result<Option<PathBuf>> {
         [program.path_of(script)].into_iter().chain(on_path(script).filter(|_| is_searched));
     match places.find(|path| path.exists()) {
         Some(path) => Ok(Some(path)),
-        None => Err(Error::new(format!("cannot start `{}`: there is no {script}", program.name))),
+        None => Err(error!("cannot start `{}`: there is no {script}", program.name)),
     }
 }
 

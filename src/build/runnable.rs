@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::fingerprint::Fingerprint;
 use super::template::Template;
 use super::{command, language};
-use crate::error::Error;
+use crate::error::{Error, error};
 use crate::exec::{Confinement, Launch};
 use crate::model::{Exceeded, Exit, Finish, Hint, Limits, Program};
 
@@ -128,7 +128,7 @@ impl Runnable {
         match &self.start {
             Start::Command { executable } => cannot_start(&self.program.name, executable, cause),
             Start::Source(_) => {
-                Error::new(format!("cannot start `{}`: {cause}", self.program.name))
+                error!("cannot start `{}`: {cause}", self.program.name)
             }
         }
     }
@@ -186,6 +186,6 @@ pub(super) fn temporary_folder(folder: &Path) -> Vec<(String, OsString)> {
 }
 
 pub(super) fn cannot_start(name: &str, path: &Path, cause: &str) -> Error {
-    Error::new(format!("cannot start `{name}`: {cause}"))
-        .with_help(path.is_file().then(|| NOT_A_PROGRAM.to_owned()))
+    error!("cannot start `{name}`: {cause}")
+        .with_optional_help(path.is_file().then(|| NOT_A_PROGRAM.to_owned()))
 }

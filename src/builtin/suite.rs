@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::dice::Dice;
 use super::erased::{Builtin, Detail};
 use super::problem::Family;
-use crate::error::{Error, Result};
+use crate::error::{Result, error};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Size {
@@ -50,7 +50,7 @@ impl Recipe {
         let relaxed = self.shape.is_some_and(|(_, size)| size > self.builtin.full_size);
         match self.builtin.solve(input.as_bytes(), relaxed, Detail::Answer) {
             Ok(answer) => Ok((input, answer)),
-            Err(mistake) => Err(Error::new(format!("generated a bad input: {}", mistake.rule))),
+            Err(mistake) => Err(error!("generated a bad input: {}", mistake.rule)),
         }
     }
 

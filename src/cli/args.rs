@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::builtin::{self, Builtin};
 use crate::config::{ConfigChoice, DEFAULT_FILE, Options, ProblemSettings, values};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::model::{Program, Shard};
 use crate::text::near_miss;
 
@@ -200,7 +200,6 @@ pub struct Verbosity {
 
 pub fn builtin(name: &str) -> Result<&'static Builtin> {
     builtin::find(name).ok_or_else(|| {
-        Error::new(format!("there is no built-in problem `{name}`"))
-            .with_help(near_miss(name, builtin::names()))
+        error!("there is no built-in problem `{name}`").with_help(near_miss(name, builtin::names()))
     })
 }

@@ -7,7 +7,7 @@ use super::draw::paint;
 use super::exit::Exit;
 use super::terminal::Terminal;
 use crate::config::values;
-use crate::error::{Error, Result};
+use crate::error::{Result, bail};
 use crate::model::Standing;
 use crate::report::diff::{self, Change, Kind, Noise};
 use crate::report::tables::mark;
@@ -106,7 +106,7 @@ fn read(path: &Path, args: &Args, terminal: &mut Terminal) -> Result<Merged> {
         report.require_expected();
     }
     if report.rows.is_empty() {
-        return Err(Error::new(format!("there are no rows in {}", show::path(path))));
+        bail!("there are no rows in {}", show::path(path));
     }
     if let Some(gap) = &report.gap {
         terminal.warn(&[format!("{}: {gap}", show::path(path))]);

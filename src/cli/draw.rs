@@ -5,7 +5,7 @@ use console::{StyledObject, style};
 use super::args::Verbosity;
 use super::exit::Exit;
 use super::terminal::Terminal;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::model::Standing;
 use crate::report::tables::{Content, Table};
 use crate::report::{Finding, Section, Severity, Summary};
@@ -36,9 +36,7 @@ pub fn summary(
     });
     match errors.len() {
         0 => Ok(Exit::success_if(headline.passed())),
-        count => {
-            Err(Error::new(format!("{} could not be verified", show::counted(count, "package"))))
-        }
+        count => Err(error!("{} could not be verified", show::counted(count, "package"))),
     }
 }
 

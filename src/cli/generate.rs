@@ -6,7 +6,7 @@ use super::args;
 use super::exit::Exit;
 use super::terminal::Terminal;
 use crate::builtin::suite::{self, Size};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, error};
 use crate::fs::PendingFile;
 use crate::text::show;
 
@@ -43,11 +43,8 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
             .map(|extension| args.dir.join(format!("{:0width$}{family}.{extension}", index + 1)))
     };
     if let Some(taken) = (0..count).flat_map(paths).find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Error::new(format!(
-            "{} already exists, so nothing was written",
-            show::path(&taken)
-        ))
-        .with_help("name a new or empty folder".to_owned()));
+        return Err(error!("{} already exists, so nothing was written", show::path(&taken))
+            .with_help("name a new or empty folder"));
     }
 
     let mut size = 0;

@@ -11,7 +11,7 @@ use crate::build::Languages;
 use crate::builtin::{self, Detail};
 use crate::config::{self, Config, DEFAULT_FILE, Options};
 use crate::engine::guard::{Guard, Target};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, bail};
 use crate::fs::{self, Blob, PendingFile};
 use crate::open::{Cases, Opener};
 use crate::store;
@@ -41,7 +41,7 @@ const SAMPLE: usize = 20;
 pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
     let path = Path::new(DEFAULT_FILE);
     if path.symlink_metadata().is_ok() {
-        return Err(Error::new(format!("{DEFAULT_FILE} already exists, and is left as it is")));
+        bail!("{DEFAULT_FILE} already exists, and is left as it is");
     }
     let survey = CASE_FOLDERS.into_iter().chain(["."]).find_map(Survey::of);
     PendingFile::add_new(path, starter(survey.as_ref()).as_bytes()).or_cannot("write", path)?;

@@ -134,7 +134,7 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
     match command {
         Command::Run(args) => {
             let help = args.paths().first().and_then(|path| misplaced_command(path));
-            run::execute(*args, terminal).map_err(|error| error.with_help(help))
+            run::execute(*args, terminal).map_err(|error| error.with_optional_help(help))
         }
         Command::Stress(args) => stress::execute(*args, terminal),
         Command::Verify(args) => verify::execute(*args, terminal),

@@ -56,7 +56,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     if let Some(gap) = &gap
         && !args.partial
     {
-        return Err(Error::new(gap).with_help("--partial takes the rows as they are".to_owned()));
+        return Err(Error::new(gap).with_help("--partial takes the rows as they are"));
     }
 
     let mut summary = summarise(&merged);

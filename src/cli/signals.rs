@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::exit::Exit;
 use super::terminal::Terminal;
-use crate::error::{Error, Result, cause};
+use crate::error::{Result, cause, error};
 use crate::exec::{Cancel, CancelReason, Host, signals};
 
 pub struct Signals {
@@ -17,7 +17,7 @@ impl Signals {
     pub fn catch(terminal: &mut Terminal) -> Result<Self> {
         let cancel = Cancel::default();
         signals::catch(&cancel.signal)
-            .map_err(|error| Error::new(format!("cannot catch signals: {}", cause(&error))))?;
+            .map_err(|error| error!("cannot catch signals: {}", cause(&error)))?;
         terminal.stop_waiting_after(cancel.signal.clone());
         Ok(Self {
             cancel,

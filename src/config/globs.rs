@@ -5,6 +5,7 @@ use std::path::MAIN_SEPARATOR;
 
 use regex::{Regex, RegexBuilder};
 
+use super::values::Parsed;
 use crate::error::{Error, Result};
 use crate::text::decode::composed;
 
@@ -18,7 +19,7 @@ pub struct Glob {
 
 impl Glob {
     /// `*` stays within a folder. Without a `/`, a glob matches the file name at any depth.
-    pub fn parse(written: &str) -> std::result::Result<Self, String> {
+    pub fn parse(written: &str) -> Parsed<Self> {
         if written.is_empty() {
             return Err("the glob is empty".to_owned());
         }
@@ -156,14 +157,9 @@ pub struct Globs {
 impl Globs {
     pub fn new(globs: Vec<Glob>) -> Result<Self> {
         let alternatives: Vec<_> = globs.iter().map(|glob| glob.regex.as_str()).collect();
-        let regex = (!globs.is_empty()).then(|| {
-            RegexBuilder::new(&format!("^(?:{})$", alternatives.join("|")))
-                .size_limit(1 << 28)
-                .build()
-        });
-        let regex = regex
-            .transpose()
-            .map_err(|_| Error::new("the globs are too many or too deeply nested"))?;
+        let mut builder = RegexBuilder::new(&format!("^(?:{})$", alternatives.join("|")));
+        let regex = (!globs.is_empty()).then(|| builder.size_limit(1 << 28).build()).transpose();
+        let regex = regex.map_err(|_| Error::new("the globs are too many or too deeply nested"))?;
         Ok(Self { globs, regex })
     }
 
@@ -171,9 +167,8 @@ impl Globs {
     pub fn of_cases(words: &[String]) -> Result<Self> {
         let parse =
             |word: &String| Glob::parse(&word.replace(MAIN_SEPARATOR, "/")).map_err(Error::new);
-        Self::new(
-            words.iter().map(|word| Ok(parse(word)?.or_folder_or_stem())).collect::<Result<_>>()?,
-        )
+        let globs = words.iter().map(|word| parse(word).map(Glob::or_folder_or_stem));
+        Self::new(globs.collect::<Result<_>>()?)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,8 +1,7 @@
 //! The groups of a problem, and which cases are in each.
 
-use super::document::Document;
-use super::file::{self, GroupTable};
 use super::globs::{Glob, Globs};
+use super::value::Value;
 use super::values;
 use crate::error::Result;
 use crate::model::{Group, Grouping};
@@ -16,39 +15,43 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub(super) fn read(document: &Document, tables: &[GroupTable]) -> Result<Self> {
+    pub(super) fn read(problem: Value<'_>) -> Result<Self> {
+        let tables = problem.tables("group", "name match points scoring needs")?;
         let mut read = Self::default();
         for (position, table) in tables.iter().enumerate() {
-            let name = document.value(&table.name, |name| Ok(name.to_owned()))?;
-            let refuse = |rule| Err(document.error(table.name.span(), rule));
+            let (name, key) = table.required("name").map(|key| (key.text(), key))?;
             if name.trim().is_empty() || name.contains(char::is_control) {
-                return refuse("a group's name must be printable text");
+                return Err(key.error("a group's name must be printable text"));
             }
             if read.groups.iter().any(|other| other.name == name) {
-                return refuse("two groups have this name");
+                return Err(key.error("two groups have this name"));
             }
-            let globs = document.globs(&table.globs)?.into_iter().map(Glob::or_folder);
+            let globs = table.required("match")?.globs()?.into_iter().map(Glob::or_folder);
             read.members.push(Globs::new(globs.collect())?);
             read.groups.push(Group {
                 name,
                 position,
-                points: document.optional(table.points.as_ref(), values::points)?,
-                fold: document.optional(table.scoring.as_ref(), values::fold)?.unwrap_or_default(),
-                needs: table.needs.iter().flat_map(file::items).map(|n| n.into_inner()).collect(),
+                points: table.parse("points", values::points)?,
+                fold: table.parse("scoring", values::fold)?.unwrap_or_default(),
+                needs: table
+                    .get("needs")
+                    .into_iter()
+                    .flat_map(Value::items)
+                    .map(Value::text)
+                    .collect(),
                 ..Group::default()
             });
         }
-        for (table, group) in tables.iter().zip(&read.groups) {
-            for needed in table.needs.iter().flat_map(file::items) {
-                let name = needed.get_ref();
-                let names = || read.groups.iter().map(|other| other.name.as_str());
+        let names = || read.groups.iter().map(|group| group.name.as_str());
+        for (table, group) in tables.iter().zip(names()) {
+            for needed in table.get("needs").into_iter().flat_map(Value::items) {
+                let name = &needed.text();
                 if !names().any(|other| other == name) {
-                    let error =
-                        document.error(needed.span(), format!("there is no group `{name}`"));
+                    let error = needed.error(format!("there is no group `{name}`"));
                     return Err(error.with_help(near_miss(name, names())));
                 }
-                if Group::leads_to(&read.groups, name, &group.name) {
-                    return Err(document.error(needed.span(), "this makes the group need itself"));
+                if Group::leads_to(&read.groups, name, group) {
+                    return Err(needed.error("this makes the group need itself"));
                 }
             }
         }

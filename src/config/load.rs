@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use super::document::Document;
-use super::file;
 use super::globs::{Glob, Globs};
 use super::options::{ConfigChoice, Options, Reuse};
 use super::problems::{self, ProblemConfig};
 use super::reports::{Format, ReportTarget};
 use super::rules::Rules;
+use super::value::{TOP_KEYS, Value};
 use super::values;
-use crate::build::{BuildContext, Languages};
-use crate::error::{Context, Error, Result};
+use crate::build::{Adjustment, BuildContext, Languages, Template};
+use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::model::{Command, PassPolicy, ProblemName, Shard};
 use crate::store::{Cache, Lifetime};
@@ -61,10 +61,9 @@ impl Config {
     }
 
     pub fn of(document: Document, flags: Options) -> Result<Self> {
-        let file = document.parse()?;
-        let languages = document.languages(&file.language)?;
-        let problems = problems::read(&document, &file)?;
-        let rules = Rules::read(&document, &file, &problems)?;
+        let root = document.parse()?;
+        let file = Value { document: &document, spanned: &root }.table(TOP_KEYS)?;
+        let problems = problems::read(file)?;
         let chosen_problem = flags.problem.as_deref().map(values::problem_name);
         // In a class, `-p` gives the problem its name, which needs no table.
         if let Some(name) = &chosen_problem
@@ -72,30 +71,28 @@ impl Config {
         {
             problems::ensure_known(name, &problems).map_err(Error::new)?;
         }
-        let ignore = file.ignore.as_ref().map(|patterns| document.globs(patterns)).transpose()?;
-        let jobs = document.optional(file.jobs.as_ref(), values::jobs)?;
-        let default_jobs = usize::from(flags.command == Command::Run);
-        let require_expected = flags.require_expected || file.require_expected;
+        let ignore = file.read("ignore", Value::globs)?.unwrap_or_default();
+        let jobs = flags.jobs.or(file.parse("jobs", values::jobs)?);
+        let jobs = jobs.unwrap_or(usize::from(flags.command == Command::Run));
+        let require_expected = file.is_on("require_expected")? || flags.require_expected;
+        let require_expected = require_expected && flags.command != Command::Stress;
         Ok(Self {
-            input_dir: document.optional_path(&file.input_dir)?,
-            expected_dir: document.optional_path(&file.expected_dir)?,
-            output: flags.output.clone().or(document.optional_path(&file.output_dir)?),
-            ignore: Globs::new(ignore.into_iter().flatten().map(Glob::or_folder).collect())?,
-            relaxed: flags.relaxed || file.relaxed,
+            input_dir: file.read("input_dir", Value::path)?,
+            expected_dir: file.read("expected_dir", Value::path)?,
+            output: flags.output.clone().or(file.read("output_dir", Value::path)?),
+            ignore: Globs::new(ignore.into_iter().map(Glob::or_folder).collect())?,
+            relaxed: file.is_on("relaxed")? || flags.relaxed,
             cache: Cache::new(if flags.no_cache { Lifetime::OneRun } else { Lifetime::Lasting }),
             selection: Selection { filter: Globs::of_cases(&flags.filters)?, shard: flags.shard },
             reuse: if flags.no_cache { Reuse::Nothing } else { flags.reuse },
-            policy: PassPolicy {
-                require_expected: require_expected && flags.command != Command::Stress,
-            },
-            reports: reports(&document, &file, &flags)?,
-            csv_bom: flags.csv_bom || file.csv_bom,
-            jobs: NonZero::new(flags.jobs.or(jobs).unwrap_or(default_jobs))
-                .map_or_else(cores, NonZero::get),
-            rules,
+            policy: PassPolicy { require_expected },
+            reports: reports(file, &flags)?,
+            csv_bom: file.is_on("csv_bom")? || flags.csv_bom,
+            jobs: NonZero::new(jobs).map_or_else(cores, NonZero::get),
+            rules: Rules::read(file, &problems)?,
+            languages: languages(file)?,
             chosen_problem,
             problems,
-            languages,
             flags,
             document,
         })
@@ -112,7 +109,10 @@ impl Config {
 
 /// The two keys that still matter to a report that is already written: `require_expected` and `csv_bom`.
 pub fn report_keys(choice: &ConfigChoice) -> Result<(bool, bool)> {
-    read(choice)?.parse().map(|file| (file.require_expected, file.csv_bom))
+    let document = &read(choice)?;
+    let root = document.parse()?;
+    let file = Value { document, spanned: &root }.table(TOP_KEYS)?;
+    Ok((file.is_on("require_expected")?, file.is_on("csv_bom")?))
 }
 
 fn read(choice: &ConfigChoice) -> Result<Document> {
@@ -122,26 +122,38 @@ fn read(choice: &ConfigChoice) -> Result<Document> {
     let mut bytes = Vec::new();
     let fits = File::open(path).and_then(|file| fs::read_at_most(&file, LARGEST_FILE, &mut bytes));
     if !fits.or_cannot("read the config", path)? {
-        return Err(Error::new(format!("{} is too large to be a config", show::path(path))));
+        bail!("{} is too large to be a config", show::path(path));
     }
     if fs::is_program(Blob::Bytes(&bytes)) {
         let path = show::path(path);
-        return Err(Error::new(format!("{path} is a program, and -c names a config"))
+        return Err(error!("{path} is a program, and -c names a config")
             .with_help(format!("to judge it, write --cmd {}", shell_words::quote(&path))));
     }
     Document::new(path, &bytes)
 }
 
-fn reports(
-    document: &Document,
-    file: &file::ConfigFile,
-    flags: &Options,
-) -> Result<Vec<ReportTarget>> {
-    let mut reports = Vec::new();
-    for name in file.reports.iter().flat_map(file::items) {
-        let target = ReportTarget::named(&document.path(&name)?);
-        reports.push(target.map_err(|rule| document.error(name.span(), rule))?);
+fn languages(file: Value<'_>) -> Result<Languages> {
+    let template = |words: Value<'_>| words.checked(Template::new(words.words()?));
+    let mut languages = Languages::default();
+    for (name, table) in file.named_tables("language", "extensions compile run flags")? {
+        let adjustment = Adjustment {
+            extensions: table.read("extensions", Value::words)?,
+            compile: table.read("compile", template)?,
+            run: table.read("run", template)?,
+            flags: table.read("flags", template)?,
+        };
+        languages.adjust(name.get_ref(), adjustment).map_err(|rule| {
+            let help = Languages::name_like(name.get_ref());
+            file.document.error(name.span(), rule).with_help(help)
+        })?;
     }
+    Ok(languages)
+}
+
+fn reports(file: Value<'_>, flags: &Options) -> Result<Vec<ReportTarget>> {
+    let names = file.get("reports").into_iter().flat_map(Value::items);
+    let named = names.map(|name| name.checked(ReportTarget::named(&name.path()?)));
+    let mut reports = named.collect::<Result<Vec<_>>>()?;
     // A stress test must not replace the reports of the last run.
     if !flags.reports.is_empty() || flags.command == Command::Stress {
         reports = ReportTarget::all_named(&flags.reports)?;

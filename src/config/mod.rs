@@ -3,7 +3,7 @@
 //! Nothing here applies a setting to a problem. That is for `open`, which knows the problem.
 
 mod document;
-mod file;
+
 mod globs;
 mod groups;
 mod load;
@@ -13,6 +13,7 @@ mod problems;
 mod reports;
 mod rules;
 mod solver_names;
+mod value;
 
 pub mod values;
 

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use super::value::Value;
 use super::values::{self, CheckerKind};
+use crate::error::Result;
 use crate::model::{FileNames, Program, Score};
 
 /// Under another name, so that clap takes it as one value.
@@ -11,7 +13,7 @@ type Words = Vec<String>;
 const BUILDING: &str = "Building and running";
 const KINDS: &str = "Other kinds of problem";
 
-// Each field is a flag, and has a key in `file::ProblemTable`. Its comment is the flag's help.
+// Each field is a flag, and has a key in the config. Its comment is the flag's help.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Judging")]
 pub struct ProblemSettings {
@@ -105,6 +107,33 @@ pub struct ProblemSettings {
 }
 
 impl ProblemSettings {
+    pub(super) fn read(table: Value<'_>) -> Result<Self> {
+        Ok(Self {
+            time_limit: table.parse("time_limit", values::time_limit)?,
+            memory_limit: table.parse("memory_limit", values::size)?,
+            output_limit: table.parse("output_limit", values::size)?,
+            checker: table.parse("checker", values::checker_kind)?,
+            float_tolerance: table.parse("float_tolerance", values::tolerance)?,
+            checker_command: table.read("checker_command", Value::program)?,
+            checker_args: table.read("checker_args", Value::words)?,
+            checker_time_limit: table.parse("checker_time_limit", values::time_limit)?,
+            reference: table.read("reference", Value::program)?,
+            validator: table.read("validator", Value::program)?,
+            compile_flags: table.read("compile_flags", Value::words)?,
+            sanitize: table.is_on("sanitize")?,
+            file_io: table.parse("file_io", values::file_names)?,
+            private_dir: table.is_on("private_dir")?,
+            confine: table.is_on("confine")?,
+            no_confine: table.read("confine", Value::boolean)? == Some(false),
+            interactor: table.read("interactor", Value::program)?,
+            passes: table.parse("passes", values::passes)?,
+            no_answers: table.read("answers", Value::boolean)? == Some(false),
+            max_score: table.parse("max_score", values::max_score)?,
+            maximize: table.is_on("maximize")?,
+            minimize: table.is_on("minimize")?,
+        })
+    }
+
     /// For each setting that is given and that a package has too: its key, its flag, and its subject.
     pub fn overrides(&self) -> impl Iterator<Item = [&'static str; 3]> + use<> {
         let all = [

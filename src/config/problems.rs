@@ -2,17 +2,14 @@
 
 use std::ops::Range;
 
-use toml::Spanned;
-
-use super::document::Document;
-use super::file::{ConfigFile, ProblemTable, SolverTable, Strings};
 use super::groups::Groups;
 use super::problem_settings::ProblemSettings;
 use super::solver_names::{self, Unnamed};
-use super::values;
+use super::value::{PROBLEM_KEYS, Value};
+use super::values::{self, Parsed};
 use crate::builtin;
 use crate::error::Result;
-use crate::model::{Claim, Demand, Need, ProblemName, Program, Solver, Verdict};
+use crate::model::{Claim, Demand, Need, ProblemName, Program, Solver, Verdict, Verdicts};
 use crate::text::near_miss;
 
 pub struct ProblemConfig {
@@ -25,10 +22,10 @@ pub struct ProblemConfig {
     pub groups: Groups,
 }
 
-pub fn read(document: &Document, file: &ConfigFile) -> Result<Vec<ProblemConfig>> {
+pub fn read(file: Value<'_>) -> Result<Vec<ProblemConfig>> {
     let mut problems: Vec<ProblemConfig> = Vec::new();
-    for (key, table) in &file.problem {
-        let refuse = |rule: &str| Err(document.error(key.span(), rule));
+    for (key, table) in file.named_tables("problem", PROBLEM_KEYS)? {
+        let refuse = |rule: &str| Err(file.document.error(key.span(), rule));
         let name = values::problem_name(key.get_ref());
         if name == ProblemName::Auto {
             return refuse("`auto` is no problem of its own: adjust a built-in, or `custom`");
@@ -41,21 +38,18 @@ pub fn read(document: &Document, file: &ConfigFile) -> Result<Vec<ProblemConfig>
         }
         problems.push(ProblemConfig {
             name,
-            key: key.get_ref().clone(),
+            key: key.get_ref().to_string(),
             span: key.span(),
-            settings: document.problem_settings(table)?,
-            solvers: solvers(document, table)?,
-            groups: Groups::read(document, &table.group)?,
+            settings: ProblemSettings::read(table)?,
+            solvers: solvers(table)?,
+            groups: Groups::read(table)?,
         });
     }
     Ok(problems)
 }
 
 /// A rule or `-p` can name a built-in problem, `auto`, `custom`, or a problem that has a table.
-pub fn ensure_known(
-    name: &ProblemName,
-    tables: &[ProblemConfig],
-) -> std::result::Result<(), String> {
+pub fn ensure_known(name: &ProblemName, tables: &[ProblemConfig]) -> Parsed<()> {
     match name {
         ProblemName::Named(typed) if tables.iter().all(|table| table.name != *name) => {
             let declared = tables.iter().map(|table| builtin::spell(&table.name));
@@ -66,78 +60,67 @@ pub fn ensure_known(
     }
 }
 
-fn solvers(document: &Document, table: &ProblemTable) -> Result<Vec<Solver>> {
-    let mut solvers: Vec<Unnamed> = Vec::new();
-    if let Some(program) = program(document, &table.command, &table.source)? {
-        if !table.solver.is_empty() {
-            let span = program.span();
-            return Err(document.error(span, "give either a command or solvers, not both"));
+fn solvers(problem: Value<'_>) -> Result<Vec<Solver>> {
+    let mut solvers = Vec::from_iter(program(problem)?.map(Unnamed::from));
+    let has_command = !solvers.is_empty();
+    for table in problem.tables("solver", "name command source expect permitted required")? {
+        if has_command {
+            return Err(table.error("give either a command or solvers, not both"));
         }
-        solvers.push(program.into_inner().into());
-    }
-    for spanned in &table.solver {
-        let solver = spanned.get_ref();
-        if let Some(name) = &solver.name {
-            let refuse = |rule| Err(document.error(name.span(), rule));
-            if !solver_names::is_valid(name.get_ref()) {
-                return refuse(
-                    "a solver's name must do as a folder name, and may not be `builtin`",
-                );
+        let name = table.read("name", Value::string)?;
+        if let Some((name, key)) = name.zip(table.get("name")) {
+            if !solver_names::is_valid(name) {
+                let rule = "a solver's name must do as a folder name, and may not be `builtin`";
+                return Err(key.error(rule));
             }
-            let mut others = solvers.iter().filter_map(|other| other.name.as_ref());
-            if others.any(|other| other.eq_ignore_ascii_case(name.get_ref())) {
-                return refuse("two solvers have this name");
+            if solvers.iter().flat_map(|other| &other.name).any(|n| n.eq_ignore_ascii_case(name)) {
+                return Err(key.error("two solvers have this name"));
             }
         }
-        let Some(program) = program(document, &solver.command, &solver.source)? else {
-            return Err(document.error(spanned.span(), "missing field `command`, or `source`"));
-        };
-        solvers.push(Unnamed {
-            name: solver.name.as_ref().map(|name| name.get_ref().clone()),
-            program: program.into_inner(),
-            claim: claim(document, solver)?,
-        });
+        let program =
+            program(table)?.ok_or_else(|| table.error("`command` or `source` is missing"))?;
+        solvers.push(Unnamed { name: name.map(str::to_owned), program, claim: claim(table)? });
     }
     Ok(solver_names::name_all(solvers))
 }
 
-fn program(
-    document: &Document,
-    command: &Option<Spanned<Strings>>,
-    source: &Option<Spanned<String>>,
-) -> Result<Option<Spanned<Program>>> {
-    Ok(match (command, source) {
-        (None, None) => None,
-        (Some(command), None) => Some(Spanned::new(command.span(), document.program(command)?)),
-        (None, Some(source)) => {
-            let program = Program::source(document.path_text(source)?).in_folder(document.folder());
-            Some(Spanned::new(source.span(), program))
+fn program(table: Value<'_>) -> Result<Option<Program>> {
+    match (table.get("command"), table.get("source")) {
+        (command, None) => command.map(Value::program).transpose(),
+        (None, Some(path)) => {
+            Ok(Some(Program::source(path.path_text()?).in_folder(table.document.folder())))
         }
-        (Some(_), Some(source)) => {
-            return Err(
-                document.error(source.span(), "give either `command` or `source`, not both")
-            );
-        }
-    })
+        (Some(_), Some(path)) => Err(path.error("give either `command` or `source`, not both")),
+    }
 }
 
 /// `expect` is short for the same verdicts as `permitted` and as `required`.
-fn claim(document: &Document, solver: &SolverTable) -> Result<Claim> {
-    let read = |codes: &Option<_>| codes.as_ref().map(|codes| document.verdicts(codes)).transpose();
-    if let Some(expect) = &solver.expect {
-        if solver.permitted.is_some() || solver.required.is_some() {
-            let rule = "give either `expect`, or `permitted` and `required`";
-            return Err(document.error(expect.span(), rule));
+fn claim(solver: Value<'_>) -> Result<Claim> {
+    if let Some(expect) = solver.get("expect") {
+        if solver.get("permitted").or(solver.get("required")).is_some() {
+            return Err(expect.error("give either `expect`, or `permitted` and `required`"));
         }
-        return Ok(Claim::expecting(document.verdicts(expect)?));
+        return Ok(Claim::expecting(verdicts(expect)?));
     }
-    let required = read(&solver.required)?.filter(|required| !required.is_empty());
-    let permitted = read(&solver.permitted)?.or(required).unwrap_or_default();
-    if let (Some(verdicts), Some(codes)) = (required, &solver.required)
-        && permitted.with(Verdict::Accepted).and(verdicts).is_empty()
-    {
-        return Err(document.error(codes.span(), "none of the required verdicts is permitted"));
+    let required = solver.read("required", verdicts)?.filter(|required| !required.is_empty());
+    let permitted = solver.read("permitted", verdicts)?.or(required).unwrap_or_default();
+    if required.is_some_and(|required| permitted.with(Verdict::Accepted).and(required).is_empty()) {
+        return Err(solver
+            .required("required")?
+            .error("none of the required verdicts is permitted"));
     }
     let demands = required.map(|verdicts| Demand::of_all(Need::AnyOf(verdicts)));
     Ok(Claim::new(permitted.without(Verdict::Accepted), demands.into_iter().collect()))
+}
+
+fn verdicts(codes: Value<'_>) -> Result<Verdicts> {
+    let known = Verdict::ALL.into_iter().filter(|verdict| verdict.is_about_the_solver());
+    let verdict = |code: Value<'_>| {
+        let text = code.string()?;
+        known.clone().find(|&verdict| Some(verdict) == Verdict::from_code(text)).ok_or_else(|| {
+            let help = near_miss(text, known.clone().map(Verdict::code));
+            code.error(format!("a solver cannot expect `{text}`")).with_help(help)
+        })
+    };
+    codes.items().into_iter().map(verdict).collect()
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::values::Parsed;
 use crate::error::{Error, Result};
 use crate::text::show;
 
@@ -25,7 +26,7 @@ pub struct ReportTarget {
 impl ReportTarget {
     pub const DEFAULT_NAME: &str = "report.csv";
 
-    pub fn named(path: &Path) -> std::result::Result<Self, String> {
+    pub fn named(path: &Path) -> Parsed<Self> {
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Format::Csv,
             Some("json") => Format::Json,

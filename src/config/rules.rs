@@ -2,10 +2,9 @@
 
 use aho_corasick::AhoCorasick;
 
-use super::document::Document;
-use super::file::{self, ConfigFile};
 use super::globs::{Glob, Globs};
 use super::problems::{self, ProblemConfig};
+use super::value::Value;
 use super::values;
 use crate::error::Result;
 use crate::model::ProblemName;
@@ -31,7 +30,6 @@ pub struct Rule {
 }
 
 /// Finds the few rules that are worth trying on a case.
-
 struct Index {
     keywords: AhoCorasick,
     /// For each keyword, the position of its rule.
@@ -61,34 +59,20 @@ impl Index {
 }
 
 impl Rules {
-    pub(super) fn read(
-        document: &Document,
-        file: &ConfigFile,
-        tables: &[ProblemConfig],
-    ) -> Result<Self> {
+    pub(super) fn read(file: Value<'_>, tables: &[ProblemConfig]) -> Result<Self> {
         let mut rules = Vec::new();
         let mut extensions = Vec::new();
         let mut keywords = Vec::new();
-        for table in &file.rule {
-            let globs = document.globs(&table.globs)?;
-            let problem = document.value(&table.problem, |text| {
-                let name = values::problem_name(text);
-                problems::ensure_known(&name, tables).map(|()| name)
-            })?;
-            let patterns: Vec<_> =
-                file::items(&table.globs).into_iter().map(|p| p.into_inner()).collect();
-            let label = format!(
-                "{}: the rule for {}",
-                document.place(table.globs.span()),
-                patterns.join(", ")
-            );
+        for table in file.tables("rule", "match problem")? {
+            let (patterns, name) = (table.required("match")?, table.required("problem")?);
+            let (globs, problem) = (patterns.globs()?, values::problem_name(&name.text()));
+            name.checked(problems::ensure_known(&problem, tables))?;
+            let written = Vec::from_iter(patterns.items().into_iter().map(Value::text)).join(", ");
+            let label = format!("{}: the rule for {written}", file.document.place(patterns.span()));
             let matches_all = globs.iter().any(Glob::matches_everything);
             keywords.extend(globs.iter().map(|glob| (rules.len(), glob.keyword().to_owned())));
-            rules.push(Rule {
-                globs: (!matches_all).then(|| Globs::new(globs.clone())).transpose()?,
-                problem,
-                label,
-            });
+            let matcher = (!matches_all).then(|| Globs::new(globs.clone())).transpose()?;
+            rules.push(Rule { globs: matcher, problem, label });
             extensions.extend(globs.into_iter().filter(Glob::names_an_extension));
         }
         let index = (rules.len() >= MANY_RULES).then(|| Index::of(keywords)).flatten();

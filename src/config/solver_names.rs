@@ -47,9 +47,8 @@ pub fn is_valid(name: &str) -> bool {
         && !name.starts_with('.')
         && !crate::fs::is_reserved_name(name)
         && !name.contains(|c: char| c.is_control() || c == '/' || c == '\\')
-        && ![Solver::BUILTIN_NAME, ReportTarget::DEFAULT_NAME]
-            .iter()
-            .any(|kept| name.eq_ignore_ascii_case(kept))
+        && !name.eq_ignore_ascii_case(Solver::BUILTIN_NAME)
+        && !name.eq_ignore_ascii_case(ReportTarget::DEFAULT_NAME)
 }
 
 /// A name for each program: the shortest that tells it from the others and is not `taken`.
@@ -58,12 +57,9 @@ fn choose(programs: &[&Program], taken: &[&str]) -> Vec<String> {
     let mut used: Vec<_> = taken.iter().map(|name| name.to_lowercase()).collect();
     let name_of = |choices: &[String; 4]| {
         let is_free = |name: &String| is_valid(name) && !used.contains(&name.to_lowercase());
-        let is_distinct = |level: &usize| {
-            options
-                .iter()
-                .filter(|other| other[*level].eq_ignore_ascii_case(&choices[*level]))
-                .count()
-                == 1
+        let is_distinct = |&level: &usize| {
+            let is_same = |other: &&[String; 4]| other[level].eq_ignore_ascii_case(&choices[level]);
+            options.iter().filter(is_same).count() == 1
         };
         let distinct = (0..choices.len()).filter(is_distinct).map(|level| choices[level].clone());
         let stem = if choices[0].is_empty() { "solver" } else { &choices[0] };

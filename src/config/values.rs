@@ -6,7 +6,8 @@ use crate::builtin;
 use crate::model::{FileNames, Fold, ProblemName, Program, Score, Shard};
 use crate::text::near_miss;
 
-type Parsed<T> = Result<T, String>;
+/// The error is the rule that the text breaks.
+pub type Parsed<T> = Result<T, String>;
 
 fn is_bare_number(text: &str) -> bool {
     text.trim().parse::<f64>().is_ok()

@@ -8,7 +8,7 @@ use super::ordered;
 use super::plan::Plan;
 use crate::build::{self, Built, Fingerprint, Header, Programs, Recipe, Secrets};
 use crate::config::{self, Config};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, error};
 use crate::exec::{self, Gap, Host, Processes};
 use crate::fs::Digest;
 use crate::model::{Cause, Isolation, Program, Solver};
@@ -84,10 +84,10 @@ impl<'a> Builds<'a> {
         let name = show::path(&program.path_of(&program.name)).into_owned();
         Some(match cause {
             Cause::DoesNotCompile(lines) => {
-                Error::new(format!("{name} does not compile")).with_lines(lines.clone())
+                error!("{name} does not compile").with_lines(lines.clone())
             }
-            Cause::CannotBuild(reason) => Error::new(format!("cannot build {name}: {reason}")),
-            _ => Error::new(format!("cannot build {name}: its supervisor was killed")),
+            Cause::CannotBuild(reason) => error!("cannot build {name}: {reason}"),
+            _ => error!("cannot build {name}: its supervisor was killed"),
         })
     }
 
@@ -125,9 +125,7 @@ impl<'a> Builds<'a> {
             }
             Some(Gap::Everything) => {
                 let cause = "this system cannot confine programs: that needs Linux with Landlock";
-                return Err(
-                    Error::new(cause).with_help("--no-confine runs them as they are".to_owned())
-                );
+                return Err(Error::new(cause).with_help("--no-confine runs them as they are"));
             }
         }
         let roots = plan.set.roots.iter().map(AsRef::as_ref);

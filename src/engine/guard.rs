@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::plan::{Plan, has_programs};
 use crate::config::{Config, ReportTarget, Reuse};
-use crate::error::{Error, Result, cause};
+use crate::error::{Error, Result, bail, cause, error};
 use crate::fs::{self, Blob};
 use crate::open::{ProblemSet, ReadFrom, folder};
 use crate::report::feedback;
@@ -45,20 +45,15 @@ impl Guard<'_> {
                     self.ensure_outside_roots(path)?;
                     let mut reports = writes.iter().filter(|(other, _)| *other == Target::Report);
                     if reports.any(|(_, report)| fs::resolve(report) == fs::resolve(path)) {
-                        return Err(Error::new(format!(
-                            "{} cannot be both the sheet and a report",
-                            show::path(path)
-                        )));
+                        bail!("{} cannot be both the sheet and a report", show::path(path));
                     }
                 }
                 Target::FeedbackFolder => self.ensure_outside_roots(path)?,
                 Target::Feedback => {
                     if path.symlink_metadata().is_ok() && !feedback::is_feedback(Blob::File(path)) {
-                        let error = Error::new(format!(
-                            "{} is not feedback that caserun wrote",
-                            show::path(path)
-                        ));
-                        return Err(error.with_help("pass another folder to --feedback".to_owned()));
+                        let error =
+                            error!("{} is not feedback that caserun wrote", show::path(path));
+                        return Err(error.with_help("pass another folder to --feedback"));
                     }
                 }
             }
@@ -76,11 +71,11 @@ impl Guard<'_> {
         let holds_it =
             |root: &&PathBuf| fs::resolve(root) != working && target.starts_with(fs::resolve(root));
         match self.roots().find(holds_it) {
-            Some(root) => Err(Error::new(format!(
+            Some(root) => Err(error!(
                 "{} is in {}, which is only ever read",
                 show::path(path),
                 show::path(root)
-            ))),
+            )),
             None => Ok(()),
         }
     }
@@ -99,8 +94,8 @@ impl Guard<'_> {
         match cases.chain(others).find(|(_, file)| fs::resolve(file) == target) {
             Some((kind, file)) => {
                 let [report, file] = [report, &file].map(show::path);
-                Err(Error::new(format!("the report {report} would replace {kind}{file}"))
-                    .with_help("pass another path to --report".to_owned()))
+                Err(error!("the report {report} would replace {kind}{file}")
+                    .with_help("pass another path to --report"))
             }
             None => Ok(()),
         }
@@ -126,7 +121,7 @@ impl Guard<'_> {
             let entry = entry.map_err(|error| {
                 let path = show::path(error.path().unwrap_or(output));
                 let cause = error.io_error().map(cause).unwrap_or_default();
-                Error::new(format!("cannot look into {path}, in the output folder: {cause}"))
+                error!("cannot look into {path}, in the output folder: {cause}")
             })?;
             let name = fs::with_slashes(entry.relative_path());
             let is_file = !entry.file_type().is_dir();
@@ -175,7 +170,7 @@ impl Guard<'_> {
              back, and every case runs again"
             );
         }
-        Error::new(format!("the output folder {folder} holds {file}, which caserun did not write"))
+        error!("the output folder {folder} holds {file}, which caserun did not write")
             .with_help(help)
     }
 }

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use crate::error::{Error, Result, cause};
+use crate::error::{Error, Result, cause, error};
 
 /// How far the workers may get ahead of the oldest unfinished item. This bounds the memory.
 const WINDOW: usize = 4096;
@@ -47,9 +47,9 @@ pub fn for_each<T: Send, Worker: FnMut(usize) -> T>(
                 {
                 }
             };
-            thread::Builder::new().spawn_scoped(scope, serve).map_err(|error| {
-                Error::new(format!("cannot start {jobs} jobs: {}", cause(&error)))
-            })?;
+            thread::Builder::new()
+                .spawn_scoped(scope, serve)
+                .map_err(|error| error!("cannot start {jobs} jobs: {}", cause(&error)))?;
         }
         drop(submit);
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::config::Selection;
-use crate::error::{Error, Result};
+use crate::error::{Result, error};
 use crate::fs::as_compared;
 use crate::model::{Case, Method, Problem, ProblemName, Solver};
 use crate::open::ProblemSet;
@@ -39,7 +39,7 @@ impl Plan {
         let plan = Self::selecting(set, selection.clone());
         if plan.places.iter().all(|&place| place == Place::OutsideFilter) {
             let (cases, example) = (show::counted(plan.places.len(), "case"), plan.case(0).name);
-            return Err(Error::new(format!("no cases match --filter, out of {cases}"))
+            return Err(error!("no cases match --filter, out of {cases}")
                 .with_help(format!("it is matched against paths such as {example}")));
         }
         plan.ensure_distinct_outputs()?;
@@ -155,8 +155,9 @@ impl Plan {
             {
                 let help = "rename one, or leave it out with `ignore` or --filter".to_owned();
                 let output = show::path(&output);
-                return Err(Error::new(format!("{first} and {second} would both write {output}"))
-                    .with_help(help));
+                return Err(
+                    error!("{first} and {second} would both write {output}").with_help(help)
+                );
             }
         }
         Ok(())

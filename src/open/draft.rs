@@ -106,7 +106,7 @@ impl<'a> Draft<'a> {
         let help = (command != Command::Verify)
             .then(|| "--no-package takes it as a plain folder".to_owned());
         let mut package = package::read(root, config.build_context(), self.read_from)
-            .map_err(|error| error.with_help(help))?;
+            .map_err(|error| error.with_optional_help(help))?;
         let base = package.problem.clone();
         package.problem = settings.problem(&base)?;
         package.problem.name = ProblemName::Named(name.to_owned());

@@ -13,7 +13,7 @@ use super::rules::RuleProblems;
 use super::settings::Settings;
 use super::{package, zip};
 use crate::config::{Config, values};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::fs;
 use crate::model::{Command, ProblemName, Solver};
 use crate::text::natural;
@@ -135,8 +135,7 @@ impl<'a> Opener<'a> {
         }
         let rules = RuleProblems::add_to(&mut draft.set, self.config, &self.given)?;
         if rules.of_rule.iter().any(|&problem| problem > 0) {
-            return Err(Error::new("the config has several problems")
-                .with_help("name one with -p".to_owned()));
+            return Err(Error::new("the config has several problems").with_help("name one with -p"));
         }
         draft.set.problems.truncate(1);
         Ok(draft.set)
@@ -220,8 +219,9 @@ impl<'a> Opener<'a> {
                 draft.list_folder(&folder, &part, &|_| position);
             } else if part.inputs.expected.is_some() {
                 let help = "drop --expected and expected_dir, or pass --no-package".to_owned();
-                return Err(Error::new(format!("the package {} has its own answers", found.name))
-                    .with_help(help));
+                return Err(
+                    error!("the package {} has its own answers", found.name).with_help(help)
+                );
             } else {
                 draft.add_package(
                     &part,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::error::{Context, Error, Result, cause};
+use crate::error::{Context, Result, cause, error};
 use crate::fs::{self, Blob, Digest};
 use crate::store::Cache;
 use crate::text::decode::composed;
@@ -44,7 +44,7 @@ pub fn unpack(zip: &Path, largest: u64, cache: &Cache) -> Result<PathBuf> {
     let folder = cache.folder(content.then(Digest::of(name.as_encoded_bytes())), |folder| {
         let file = Blob::File(zip).open().or_cannot("read", zip)?;
         extract(file, &folder.join(name), largest)
-            .map_err(|cause| Error::new(format!("cannot unpack {}: {cause}", show::path(zip))))
+            .map_err(|cause| error!("cannot unpack {}: {cause}", show::path(zip)))
     })?;
     Ok(folder.join(name))
 }

@@ -8,7 +8,7 @@ use csv::{ByteRecord, ReaderBuilder, StringRecord};
 use super::csv_write::{COLUMNS, LINE_BREAK};
 use super::row::{Coverage, Row, Scope, Stage};
 use super::{spreadsheet, words};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::model::{Claim, Command, Mark, Need, Objective, PassPolicy, Score, Shard, Verdict};
 use crate::text::{Mistake, decode, near_miss, show};
 
@@ -22,10 +22,9 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<(Row, u64)>> {
     let bytes = decode::to_utf8(bytes);
     let text = decode::to_text(&bytes).map_err(|bad_byte| {
         Error::in_file(path, &bytes, *Mistake::new(bad_byte, "the report is not in UTF-8"))
-            .with_help("in a spreadsheet, save it as \"CSV UTF-8\"".to_owned())
+            .with_help("in a spreadsheet, save it as \"CSV UTF-8\"")
     })?;
-    let complain =
-        |line: u64, rule: String| Error::new(format!("{}:{line}: {rule}", show::path(path)));
+    let complain = |line: u64, rule: String| error!("{}:{line}: {rule}", show::path(path));
     let header = Header::find(&text).map_err(|(line, rule)| complain(line, rule))?;
 
     let records = || {

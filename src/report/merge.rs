@@ -7,7 +7,7 @@ use std::path::Path;
 use super::csv_read;
 use super::row::Row;
 use super::tallies::Extent;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, error};
 use crate::model::Verdict;
 use crate::text::{natural, show};
 
@@ -80,8 +80,8 @@ fn conflict(first: &Found<'_>, second: &Found<'_>) -> Error {
     let Row { case, solver, .. } = &first.row;
     let [first, second] =
         [first, second].map(|found| format!("{}:{}", show::path(found.path), found.line));
-    Error::new(format!("{first} and {second} conflict: both have {case} with {solver}"))
-        .with_help("merge the parts of one run; `caserun diff` compares two runs".to_owned())
+    error!("{first} and {second} conflict: both have {case} with {solver}")
+        .with_help("merge the parts of one run; `caserun diff` compares two runs")
 }
 
 fn foreign_shard(found: &[Found<'_>]) -> Option<String> {

@@ -8,7 +8,7 @@ use rust_xlsxwriter::{Format, Workbook, XlsxError};
 use super::spreadsheet::{as_text, guard};
 use super::tables::{Content, Table};
 use super::tallies::Tallies;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, error};
 use crate::fs::PendingFile;
 use crate::model::Score;
 use crate::text::{natural, show};
@@ -131,9 +131,7 @@ impl SheetFile {
             Some(extension @ ("csv" | "xlsx")) => {
                 Ok(Self { path: path.to_owned(), is_workbook: extension == "xlsx" })
             }
-            _ => {
-                Err(Error::new(format!("the sheet {} must end in .csv or .xlsx", show::path(path))))
-            }
+            _ => Err(error!("the sheet {} must end in .csv or .xlsx", show::path(path))),
         }
     }
 

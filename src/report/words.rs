@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::builtin;
-use crate::error::Error;
+use crate::error::{Error, error};
 use crate::model::{
     Cause, Comparison, Exceeded, Excerpt, Exit, Fault, Hint, InheritedLimit, InvalidInput,
     Leniency, Limits, Misfit, Outcome, PassPolicy, Record, Role, Ruling, Usage, Verdict,
@@ -295,7 +295,7 @@ pub fn invalid_input(invalid: &InvalidInput) -> String {
 pub fn invalid_input_in(invalid: &InvalidInput, file: &Path) -> Error {
     let error = match &invalid.pointer {
         Some(pointer) => Error::at(file, Pointer::clone(pointer), &invalid.rule),
-        None => Error::new(format!("{}: {}", show::path(file), invalid.rule)),
+        None => error!("{}: {}", show::path(file), invalid.rule),
     };
-    error.with_help(invalid.help.clone())
+    error.with_optional_help(invalid.help.clone())
 }

@@ -17,7 +17,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, error};
 use crate::fs::{self, Blob, Digest, PendingFile};
 use crate::model::{Outcome, Verdict};
 use crate::text::show;
@@ -74,8 +74,8 @@ impl Journal {
             Some(FORMAT_VERSION) => {}
             Some(version @ 2..) => {
                 let path = show::path(&path);
-                return Err(Error::new(format!("{path} has format {version}, of a later caserun"))
-                    .with_help("upgrade caserun, or delete that file".to_owned()));
+                return Err(error!("{path} has format {version}, of a later caserun")
+                    .with_help("upgrade caserun, or delete that file"));
             }
             _ => begin(&path).or_cannot("write", &path)?,
         }

@@ -74,8 +74,9 @@ impl OutputFolder {
             Err(TryLockError::WouldBlock) => {
                 let message =
                     format!("another run is using the output folder {}", show::path(path));
-                return Err(Error::new(message)
-                    .with_help("wait for it, or pass another folder to -o".to_owned()));
+                return Err(
+                    Error::new(message).with_help("wait for it, or pass another folder to -o")
+                );
             }
             Err(TryLockError::Error(error)) => Some(cause(&error)),
         };
@@ -130,8 +131,9 @@ impl OutputFolder {
             if opened.is_err() && path.is_symlink() {
                 let message =
                     format!("{} is a link, which caserun never writes through", show::path(&path));
-                return Err(Error::new(message)
-                    .with_help("remove the link, or pass another folder to -o".to_owned()));
+                return Err(
+                    Error::new(message).with_help("remove the link, or pass another folder to -o")
+                );
             }
             folder = Some(opened.or_cannot("write in", &path)?);
         }

@@ -133,7 +133,7 @@ fn ensure_marks_can_be_known(set: &ProblemSet) -> Result<()> {
             let cause = format!(
                 "the scores of {name} have no ceiling under --maximize or --minimize, so they give no mark"
             );
-            return Err(Error::new(cause).with_help("pass --max-score, or add a group with `scoring = \"sum\"` and no `points` to take the scores as they are".to_owned()));
+            return Err(Error::new(cause).with_help("pass --max-score, or add a group with `scoring = \"sum\"` and no `points` to take the scores as they are"));
         }
     }
     Ok(())
@@ -195,7 +195,7 @@ fn earlier_rows(
 
 fn grade_them_all(reason: &str) -> Error {
     Error::new(reason.to_owned())
-        .with_help("leave out --only: what has not changed does not run again".to_owned())
+        .with_help("leave out --only: what has not changed does not run again")
 }
 
 /// The rows of one whole grading, in the order of the `new` rows' cases.

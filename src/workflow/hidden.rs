@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::config::Globs;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, error};
 use crate::fs::PendingFile;
 use crate::open::Cases;
 use crate::text::show;
@@ -33,7 +33,7 @@ impl Hidden {
             Globs::of_cases(given)?.unmatched(&|glob| !names(glob, cases).is_empty()).first()
         {
             let help = format!("it is matched against paths such as {}", cases.get(0).name);
-            return Err(Error::new(format!("--hide matches no case: {glob}")).with_help(help));
+            return Err(error!("--hide matches no case: {glob}").with_help(help));
         }
         Ok(Self { file, earlier: text.lines().map(str::to_owned).collect(), given: given.to_vec() })
     }

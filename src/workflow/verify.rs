@@ -10,7 +10,7 @@ use super::{self_tests, time_limit};
 use crate::config::Reuse;
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan, StopRule};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::fs::Digest;
 use crate::model::{Bound, Command, LimitOrigin, Verdict};
 use crate::open::Opener;
@@ -109,11 +109,8 @@ fn verify_one(
     });
     if plan.set.solvers[0].is_empty() {
         let lines = package.not_run.iter().map(|part| show::line(part.text().as_bytes())).collect();
-        return Err(Error::new(format!(
-            "{} has no solution that can be run",
-            show::path(&package.root)
-        ))
-        .with_lines(lines));
+        return Err(error!("{} has no solution that can be run", show::path(&package.root))
+            .with_lines(lines));
     }
     let output = invocation.claim(folder, &plan)?;
     let mut findings =
@@ -128,8 +125,7 @@ fn verify_one(
             None if invocation.engine.is_cancelled() => {}
             None => {
                 let lack = "no time limit, and no accepted solution ran to infer one from";
-                return Err(Error::new(format!("{} has {lack}", package.name))
-                    .with_help("pass --time-limit".to_owned()));
+                return Err(error!("{} has {lack}", package.name).with_help("pass --time-limit"));
             }
         }
     }

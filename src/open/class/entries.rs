@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::build::BuildContext;
 use crate::config::is_solver_name;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, bail, error};
 use crate::fs;
 use crate::open::zip;
 use crate::text::decode::composed;
@@ -116,8 +116,8 @@ pub fn find(
         }
     }
     if students.is_empty() {
-        return Err(Error::new(format!("no students in {}", show::path(submissions))).with_help(
-            "it needs a folder for each student, an export of Moodle or Canvas, or a pattern such as 'work/{student}_{problem}.*'".to_owned(),
+        return Err(error!("no students in {}", show::path(submissions)).with_help(
+            "it needs a folder for each student, an export of Moodle or Canvas, or a pattern such as 'work/{student}_{problem}.*'",
         ));
     }
     Ok(Found { root, students: with_distinct_names(students.into_values().collect()), strays })
@@ -130,7 +130,7 @@ fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
         return Ok((submissions.to_owned(), None));
     };
     if !text.contains("{student}") {
-        return Err(Error::new(format!("the pattern {text} has no {{student}}")));
+        bail!("the pattern {text} has no {{student}}");
     }
     let (base, rest) =
         text[..first].rfind('/').map_or((".", &*text), |at| (&text[..=at], &text[at + 1..]));
@@ -144,16 +144,11 @@ fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
             .replace(&placeholder, shape);
     }
     if expression.contains(r"\{") {
-        return Err(Error::new(format!(
-            "the pattern {text} may have only {{student}}, {{problem}}, {{id}} and *"
-        )));
+        bail!("the pattern {text} may have only {{student}}, {{problem}}, {{id}} and *");
     }
     let expression = whole(&format!("{expression}(?:/(?<rest>.*))?"));
     let base = Path::new(base).components().collect();
-    Ok((
-        base,
-        Some(expression.map_err(|error| Error::new(format!("bad pattern {text}: {error}")))?),
-    ))
+    Ok((base, Some(expression.map_err(|error| error!("bad pattern {text}: {error}"))?)))
 }
 
 /// Whether the one folder of an export is a student's, rather than one that holds them all.

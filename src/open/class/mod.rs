@@ -9,7 +9,7 @@ use self::solutions::Student;
 use super::folder::looks_like_test_data;
 use super::{package, zip};
 use crate::build::BuildContext;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, error};
 use crate::fs;
 use crate::model::Solver;
 use crate::text::decode::composed;
@@ -85,8 +85,7 @@ impl Class {
             names.iter().find(|name| !self.students.iter().any(|student| is_called(student, name)))
         {
             let known = self.students.iter().map(|student| student.name.as_str());
-            return Err(Error::new(format!("there is no student `{name}`"))
-                .with_help(near_miss(name, known)));
+            return Err(error!("there is no student `{name}`").with_help(near_miss(name, known)));
         }
         let others = self
             .students

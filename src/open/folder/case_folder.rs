@@ -7,7 +7,7 @@ use super::listing::{FileId, Kind, Listing, Located};
 use super::pairing::Answer;
 use super::roots::{Inputs, Roots};
 use super::{nothing_found, words};
-use crate::error::{Error, Result};
+use crate::error::{Result, error};
 use crate::fs;
 use crate::model::{Case, CaseExtra, Data};
 use crate::open::reason::Reason;
@@ -106,10 +106,8 @@ impl CaseFolder {
             let answer = self.answer(pair).filter(|answer| leads_in(answer) && !is_own(answer));
             if let Some(link) = Some(input).filter(leads_in).or(answer) {
                 let link = show::path(&link.path()).into_owned();
-                return Err(Error::new(format!(
-                    "{link} is a link into this run's own output folder"
-                ))
-                .with_help("copy the file, or pass another folder to -o".to_owned()));
+                return Err(error!("{link} is a link into this run's own output folder")
+                    .with_help("copy the file, or pass another folder to -o"));
             }
         }
         Ok(())

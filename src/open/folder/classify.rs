@@ -10,7 +10,7 @@ use super::pairing::{Answer, Claim, Pairing};
 use super::roots::{Inputs, Roots};
 use super::words::{self, Name};
 
-use crate::error::{Error, Result};
+use crate::error::{Result, error};
 use crate::open::reason::Reason;
 use crate::store::MARKER;
 use crate::text::show;
@@ -209,13 +209,13 @@ fn single_case(
 ) -> Result<Sorted> {
     let name = show::distinct_path(file);
     let found = inputs.named_like(&name).max_by_key(|&id| inputs.name(id) == name);
-    let refuse = |what: &str| Error::new(format!("{name} is {what}, not a case"));
+    let refuse = |what: &str| error!("{name} is {what}, not a case");
     let id = found.ok_or_else(|| refuse("gone"))?;
     if inputs.get(id).is_program() {
-        return Err(refuse("a program").with_help("a solver goes after --cmd".to_owned()));
+        return Err(refuse("a program").with_help("a solver goes after --cmd"));
     }
     if layout::reason_by_extension(&name) == Reason::Archive {
-        return Err(refuse("an archive").with_help("unpack it first".to_owned()));
+        return Err(refuse("an archive").with_help("unpack it first"));
     }
     if layout::is_answer_name(&name) && !layout::is_input_name(&name) {
         return Err(refuse("an expected file"));

@@ -7,7 +7,7 @@ use super::listing::Listing;
 use super::walk::Walk;
 use super::{layout, words};
 use crate::config::Globs;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, error};
 use crate::text::{closest, show};
 use crate::{fs, store};
 
@@ -98,8 +98,8 @@ fn keep_apart(output: &Path, folder: &Path, role: &str) -> Result<()> {
     let output = show::path(output);
     let folder = show::path(folder);
     let relation = if depth == 0 { "is" } else { "holds" };
-    Err(Error::new(format!("the output folder {output} {relation} the {role} folder {folder}"))
-        .with_help("pass another folder for the outputs, as in `-o results`".to_owned()))
+    Err(error!("the output folder {output} {relation} the {role} folder {folder}")
+        .with_help("pass another folder for the outputs, as in `-o results`"))
 }
 
 /// `tests/out/a` for `tests/in/a`, or `answers` for `inputs`.

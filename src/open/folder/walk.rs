@@ -6,7 +6,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::layout;
 use super::listing::{Kind, Listing};
-use crate::error::{Context, Error, Result, cause};
+use crate::error::{Context, Result, bail, cause};
 use crate::fs;
 use crate::open::reason::Reason;
 use crate::text::show;
@@ -30,10 +30,7 @@ impl Walk {
         let mut trail = vec![fs::resolve(root)];
         while let Some(entry) = entries.next() {
             if listing.is_full() {
-                return Err(Error::new(format!(
-                    "the names below {} take more than 1 GiB",
-                    show::path(root)
-                )));
+                bail!("the names below {} take more than 1 GiB", show::path(root));
             }
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {

@@ -81,7 +81,7 @@ fn ensure_batch(tree: &Tree<'_>, yaml: &Yaml) -> Result<()> {
     if !tree.is_folder("input") {
         return Err(tree
             .error("input", "it is missing, and caserun does not generate a task's tests")
-            .with_help("make them first, as with task-maker".to_owned()));
+            .with_help("make them first, as with task-maker"));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::contents::Package;
 use super::tree::Tree;
 use super::{cms, kattis, polygon};
 use crate::build::BuildContext;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::open::read_from::ReadFrom;
 use crate::open::zip;
@@ -60,12 +60,13 @@ pub fn is_package(folder: &Path) -> bool {
 
 pub fn read(root: &Path, context: BuildContext<'_>, read_from: &ReadFrom) -> Result<Package> {
     let Some(format) = FORMATS.iter().find(|format| (format.fits)(root)) else {
-        return Err(Error::new(format!("{} is no problem package", show::path(root)))
-            .with_help(PARTS.to_owned()));
+        return Err(
+            error!("{} is no problem package", show::path(root)).with_help(PARTS.to_owned())
+        );
     };
     let package = (format.read)(&Tree::new(root, context, read_from))?;
     if package.cases.is_empty() {
-        return Err(Error::new(format!("the package {} has no cases", show::path(root))));
+        bail!("the package {} has no cases", show::path(root));
     }
     Ok(package)
 }
@@ -90,9 +91,7 @@ pub fn find(paths: Vec<PathBuf>, cache: &Cache) -> Result<Vec<PathBuf>> {
         let folder = zip::as_folder(path, cache)?;
         let mut roots = packages_in(&folder, 2);
         if roots.is_empty() {
-            let none = || {
-                Error::new(format!("{} is no problem package, and holds none", show::path(path)))
-            };
+            let none = || error!("{} is no problem package, and holds none", show::path(path));
             roots.push(root_of(&folder).ok_or_else(|| none().with_help(PARTS.to_owned()))?);
         }
         found.extend(roots);

@@ -6,7 +6,7 @@ use walkdir::WalkDir;
 
 use super::yaml::Yaml;
 use crate::build::BuildContext;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::model::Program;
 use crate::open::read_from::ReadFrom;
@@ -31,7 +31,7 @@ impl<'a> Tree<'a> {
         let path = self.root.join(&relative);
         let resolved = dunce::canonicalize(&path).unwrap_or_else(|_| fs::resolve(&path));
         if relative.as_ref().is_absolute() || !resolved.starts_with(&self.resolved) {
-            return Err(Error::new(format!("{} leads outside the package", show::path(&path))));
+            bail!("{} leads outside the package", show::path(&path));
         }
         self.read_from.add(&path);
         Ok(path)
@@ -66,7 +66,7 @@ impl<'a> Tree<'a> {
             fs::read_start(Blob::File(&path), LONGEST_METADATA + 1).or_cannot("read", &path)?;
         if bytes.len() as u64 > LONGEST_METADATA {
             let most = show::size(LONGEST_METADATA);
-            return Err(Error::new(format!("{} is larger than {most}", show::path(&path))));
+            bail!("{} is larger than {most}", show::path(&path));
         }
         Ok(Some(String::from_utf8_lossy(&decode::to_utf8(&bytes)).into_owned()))
     }
@@ -95,6 +95,6 @@ impl<'a> Tree<'a> {
 
     /// A complaint about a file as a whole.
     pub fn error(&self, relative: impl AsRef<Path>, rule: &str) -> Error {
-        Error::new(format!("{}: {rule}", show::path(&self.root.join(relative))))
+        error!("{}: {rule}", show::path(&self.root.join(relative)))
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::model::Score;
 use crate::text::{near_miss, show};
 
@@ -43,7 +43,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn complain(&self, line: usize, rule: &str) -> Error {
-        Error::new(format!("{}:{line}: {rule}", show::path(&self.file)))
+        error!("{}:{line}: {rule}", show::path(&self.file))
     }
 
     /// `None` at the end of a list or a map.
@@ -129,7 +129,7 @@ impl Yaml {
 
     pub fn error(&self, rule: impl AsRef<str>) -> Error {
         let key = if self.key.is_empty() { String::new() } else { format!("`{}`: ", self.key) };
-        Error::new(format!("{}:{}: {key}{}", show::path(&self.file), self.line, rule.as_ref()))
+        error!("{}:{}: {key}{}", show::path(&self.file), self.line, rule.as_ref())
     }
 
     pub fn unsupported(&self, what: &str) -> Error {

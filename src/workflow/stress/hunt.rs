@@ -11,7 +11,7 @@ use super::shrink::shrink;
 use super::tokens::Caution;
 use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan, StopRule};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::model::{
     CaseContent, CaseExtra, Command, Generator, Problem, Program, Solver, Standing, Verdict,
 };
@@ -258,5 +258,5 @@ fn alike_failures(
 fn not_the_solutions(row: &Row) -> Error {
     let whose =
         if row.verdict == Verdict::Invalid { "the generator's input is invalid: " } else { "" };
-    Error::new(format!("{}: {whose}{}", row.case, row.message))
+    error!("{}: {whose}{}", row.case, row.message)
 }

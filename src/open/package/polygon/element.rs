@@ -5,7 +5,7 @@ use std::path::Path;
 
 use roxmltree::{Document, Node};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, error};
 use crate::model::Score;
 use crate::text::show;
 
@@ -42,11 +42,7 @@ impl<'a> Element<'a> {
 
     pub fn error(self, rule: &str) -> Error {
         let line = self.node.document().text_pos_at(self.node.range().start).row;
-        Error::new(format!(
-            "{}:{line}: <{}>: {rule}",
-            show::path(self.file),
-            self.node.tag_name().name()
-        ))
+        error!("{}:{line}: <{}>: {rule}", show::path(self.file), self.node.tag_name().name())
     }
 
     /// The elements at a path such as `tests/test`.

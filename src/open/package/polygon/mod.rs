@@ -10,7 +10,7 @@ use self::element::Element;
 use super::contents::{NotRun, Package};
 use super::tree::Tree;
 use crate::config::values::file_name;
-use crate::error::{Error, Result};
+use crate::error::{Result, error};
 use crate::model::{FileNames, Kind, Limits};
 use crate::text::show;
 
@@ -19,8 +19,7 @@ const FILE: &str = "problem.xml";
 pub fn read(tree: &Tree<'_>) -> Result<Package> {
     let text = tree.text(FILE)?.unwrap_or_default();
     let file = tree.root.join(FILE);
-    let document = element::parse(&text)
-        .map_err(|rule| Error::new(format!("{}: {rule}", show::path(&file))))?;
+    let document = element::parse(&text).map_err(|rule| error!("{}: {rule}", show::path(&file)))?;
     let problem = Element::root(&document, &file);
     let judging = problem.required("judging")?;
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
