@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// Only the ChaCha stream comes from a crate: `rand` may change how it draws from a range, and
 /// with it every suite.

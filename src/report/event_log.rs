@@ -4,39 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 use super::event::Event;
-use super::json::{FORMAT_VERSION, JsonRow, JsonSummary};
+use super::json::{self, FORMAT_VERSION, JsonRow};
+use super::row::Row;
 use super::summary::{Severity, Summary};
 use super::words;
 use crate::build::Built;
 use crate::model::Origin;
 use crate::text::show;
-
-#[derive(Serialize)]
-#[serde(tag = "event", rename_all = "lowercase")]
-enum Line<'a> {
-    Started {
-        format_version: u32,
-        command: &'a str,
-        cases: Option<usize>,
-    },
-    Built {
-        program: &'a str,
-        ok: bool,
-        message: String,
-    },
-    Judged {
-        carried: bool,
-        #[serde(flatten)]
-        row: JsonRow<'a>,
-    },
-    Warning {
-        text: &'a str,
-    },
-    Finished(JsonSummary<'a>),
-}
 
 pub struct EventLog(File);
 
@@ -49,47 +26,48 @@ impl EventLog {
 
     pub fn write(&mut self, event: Event<'_>) -> io::Result<()> {
         match event {
-            Event::Started(command, cases) => self.write_line(&Line::Started {
-                format_version: FORMAT_VERSION,
-                command: command.name(),
-                cases,
-            }),
+            Event::Started(command, cases) => {
+                let (version, command) = (FORMAT_VERSION, command.name());
+                let start =
+                    json!({ "format_version": version, "command": command, "cases": cases });
+                self.write_line("started", [start])
+            }
             Event::Built(program, built) => {
-                let failure = match built {
-                    Built::Ready(_) => None,
-                    Built::Failed { cause, .. } => Some(words::cause(cause, None)),
+                let (ok, message) = match built {
+                    Built::Ready(_) => (true, String::new()),
+                    Built::Failed { cause, .. } => (false, words::cause(cause, None)),
                 };
-                let program = &show::printable(program.name.as_bytes());
-                self.write_line(&Line::Built {
-                    program,
-                    ok: failure.is_none(),
-                    message: failure.unwrap_or_default(),
-                })
+                let name = show::printable(program.name.as_bytes());
+                self.write_line("built", [json!({ "program": name, "ok": ok, "message": message })])
             }
-            Event::Judged(record, row) => self.write_line(&Line::Judged {
-                carried: record.origin == Origin::Carried,
-                row: row.into(),
-            }),
-            Event::Replayed(row) => {
-                self.write_line(&Line::Judged { carried: true, row: row.into() })
-            }
-            Event::Warning(text) => self.write_line(&Line::Warning { text }),
+            Event::Judged(record, row) => self.judged(row, record.origin),
+            Event::Replayed(row) => self.judged(row, Origin::Carried),
+            Event::Warning(text) => self.write_line("warning", [json!({ "text": text })]),
             Event::Finished(summary) => self.finish(summary),
             Event::Building { .. } | Event::Running { .. } | Event::Reported(_) => Ok(()),
         }
+    }
+
+    fn judged(&mut self, row: &Row, origin: Origin) -> io::Result<()> {
+        let carried = json!({ "carried": origin == Origin::Carried });
+        self.write_line("judged", [carried, json!(JsonRow::from(row))])
     }
 
     /// The warnings that only the results could show come just before the end.
     fn finish(&mut self, summary: &Summary) -> io::Result<()> {
         let findings = summary.sections.iter().flat_map(|section| &section.findings);
         for finding in findings.filter(|finding| finding.severity == Severity::Warning) {
-            self.write_line(&Line::Warning { text: &finding.text })?;
+            self.write(Event::Warning(&finding.text))?;
         }
-        self.write_line(&Line::Finished(summary.into()))
+        self.write_line("finished", [json::of_summary(summary)])
     }
 
-    /// In one write, so that a reader never sees half a line.
-    fn write_line(&mut self, line: &Line<'_>) -> io::Result<()> {
-        self.0.write_all((serde_json::to_string(line)? + "\n").as_bytes())
+    /// Joins the fields of `objects`. One write, so that a reader never sees half a line.
+    fn write_line<const N: usize>(&mut self, event: &str, objects: [Value; N]) -> io::Result<()> {
+        let mut line = Map::from_iter([("event".to_owned(), event.into())]);
+        for mut object in objects {
+            line.append(object.as_object_mut().unwrap_or(&mut Map::new()));
+        }
+        self.0.write_all(format!("{}\n", Value::Object(line)).as_bytes())
     }
 }

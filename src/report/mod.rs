@@ -7,7 +7,6 @@ pub mod diff;
 mod event;
 mod event_log;
 pub mod feedback;
-
 mod grades;
 mod html;
 mod json;
@@ -26,6 +25,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 pub mod words;
+mod workbook;
 
 pub use claims::{PackageFacts, summarise_claims};
 pub use event::{Event, Events};

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
-
 use super::spreadsheet::{as_text, guard};
 use super::tables::{Content, Table};
 use super::tallies::Tallies;
+use super::workbook::Workbook;
 use crate::error::{Context, Result, error};
 use crate::fs::PendingFile;
 use crate::model::Score;
@@ -99,23 +98,13 @@ impl<'a> Sheet<'a> {
         writer.flush()
     }
 
-    fn workbook(&self) -> std::result::Result<Vec<u8>, XlsxError> {
-        let mut workbook = Workbook::new();
-        let sheet = workbook.add_worksheet().set_name("marks")?;
-        let text = Format::new().set_num_format("@");
-        sheet
-            .write_row_with_format(0, 0, self.titles(), &Format::new().set_bold())?
-            .set_freeze_panes(1, 1)?;
-        for (row, line) in (1..).zip(&self.lines) {
-            sheet.write_row_with_format(row, 0, self.names(line), &text)?;
-            for (column, score) in (self.names(line).count() as u16..).zip(line.figures()) {
-                if let Some(score) = score {
-                    sheet.write_number(row, column, score.to_f64())?;
-                }
-            }
+    fn workbook(&self) -> Workbook<'_> {
+        let mut workbook = Workbook::default();
+        workbook.add_row(self.titles().collect(), Vec::new());
+        for line in &self.lines {
+            workbook.add_row(self.names(line).collect(), line.figures().collect());
         }
-        sheet.autofit();
-        workbook.save_to_buffer()
+        workbook
     }
 }
 
@@ -139,7 +128,7 @@ impl SheetFile {
         let sheet = Sheet::of(all);
         let write = |mut file: PendingFile| {
             match self.is_workbook {
-                true => file.write_all(&sheet.workbook().map_err(io::Error::other)?)?,
+                true => file.write_all(&sheet.workbook().to_bytes()?)?,
                 false => sheet.write_csv(&mut file)?,
             }
             file.replace()

@@ -31,15 +31,10 @@ struct Tile {
 }
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
+    let verdicts = summary.tallies.verdicts().into_iter();
     let page = Page {
         summary,
-
-        tiles: summary
-            .tallies
-            .verdicts()
-            .into_iter()
-            .flat_map(|verdict| tiles(verdict, rows))
-            .collect(),
+        tiles: verdicts.flat_map(|verdict| tiles(verdict, rows)).collect(),
         style: include_str!("page.css"),
         script: concat!(
             include_str!("common.js"),
