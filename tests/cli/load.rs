@@ -1,7 +1,7 @@
 //! A verdict depends neither on `-j`, nor on other load, nor on what caserun has inherited.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 use crate::sandbox::{Ran, Sandbox};
 
