@@ -68,6 +68,10 @@ pub struct Args {
     #[arg(long = "report", value_name = "FILE", hide_short_help = true)]
     reports: Vec<PathBuf>,
 
+    /// Start a CSV with the byte-order mark that Excel needs to show Hangul
+    #[arg(long, hide_short_help = true)]
+    csv_bom: bool,
+
     /// Print only a finding
     #[arg(short, long)]
     quiet: bool,
@@ -94,6 +98,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         paths: Vec::from_iter(args.tests),
         output: args.output,
         reports: args.reports,
+        csv_bom: args.csv_bom,
         problem: args.problem,
         solvers: args.solution.into_iter().chain(args.command).collect(),
         no_package: args.no_package,

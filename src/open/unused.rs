@@ -3,10 +3,13 @@
 use super::checker;
 use super::problem_set::ProblemSet;
 use super::settings::Settings;
+use crate::build::is_source;
 use crate::builtin;
 use crate::config::Config;
 use crate::model::{Command, Problem, ProblemName};
 use crate::text::near_miss;
+
+const NO_SOURCE: &str = "no solution is built from a source";
 
 /// `sets` is all that the command has opened.
 pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
@@ -16,44 +19,27 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
     let problems = || sets.iter().flat_map(|set| &set.problems);
     let are_packages = sets.iter().all(|set| set.packages.len() == set.problems.len());
     let is_relaxed_in_vain = config.relaxed && !problems().any(Problem::is_parsed);
-    let has_rules = config.rules.iter().next().is_some();
-    let keys = [
-        (
-            "input_dir",
-            command == Verify && flags.paths.is_empty(),
-            "verify takes the packages that it is given",
-        ),
-        (
-            "expected_dir",
-            are_packages && matches!(command, Verify | Stress),
-            "a package has its own answers",
-        ),
-        ("ignore", command == Stress, "stress makes its own cases"),
-        (
-            "reports",
-            command == Stress && flags.reports.is_empty(),
-            "stress writes only what --report names",
-        ),
-        ("require_expected", command == Stress, "stress has no expected files"),
-        ("relaxed", is_relaxed_in_vain, "no problem here is built in"),
-        ("rule", has_rules && are_packages, "a package is one problem"),
-        (
-            "rule",
-            has_rules
-                && !are_packages
-                && command == Grade
-                && config.rules.named_extensions.is_empty(),
-            "each folder of tests is one problem",
-        ),
-    ];
     let mut warnings = Vec::new();
     let mut warn_of = |path: &[&str], reason: &str| {
         let found = config.document.place_of(path).zip(path.last());
-        warnings.extend(
-            found.map(|(place, key)| format!("{place}: `{key}` has no effect, since {reason}")),
-        );
+        let warning = |(place, key)| format!("{place}: `{key}` has no effect, since {reason}");
+        warnings.extend(found.map(warning));
     };
-    keys.iter().filter(|row| row.1).for_each(|(key, _, reason)| warn_of(&[key], reason));
+    let mut warn_if = |is_unused: bool, key: &str, reason: &str| {
+        is_unused.then(|| warn_of(&[key], reason));
+    };
+    let (is_stress, has_no_path) = (command == Stress, flags.paths.is_empty());
+    warn_if(command == Verify && has_no_path, "input_dir", "verify takes the packages it is given");
+    warn_if(is_stress && !are_packages, "output_dir", "stress saves beside the tests");
+    let has_own_answers = are_packages && matches!(command, Verify | Stress);
+    warn_if(has_own_answers, "expected_dir", "a package has its own answers");
+    warn_if(is_stress, "ignore", "stress makes its own cases");
+    warn_if(is_stress && flags.reports.is_empty(), "reports", "stress needs --report for one");
+    warn_if(is_stress, "require_expected", "stress has no expected files");
+    warn_if(is_relaxed_in_vain, "relaxed", "no problem here is built in");
+    warn_if(are_packages, "rule", "a package is one problem");
+    let is_class = command == Grade && !are_packages && config.rules.named_extensions.is_empty();
+    warn_if(is_class, "rule", "each folder of tests is one problem");
 
     let names: Vec<_> = problems().map(|problem| builtin::spell(&problem.name)).collect();
     let used: Vec<_> =
@@ -66,9 +52,16 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
         Stress => (&["group"], "stress scores no groups"),
         Command::Run | Command::List => (&[], ""),
     };
-    used.iter().for_each(|table| {
-        keys.iter().for_each(|key| warn_of(&["problem", &table.key, key], reason))
-    });
+    let solvers = sets.iter().flat_map(|set| &set.solvers).flatten();
+    let mut programs = solvers.filter_map(|solver| solver.program());
+    let builds_nothing = !programs.any(|program| is_source(program, &config.languages));
+    for table in used {
+        keys.iter().for_each(|key| warn_of(&["problem", &table.key, key], reason));
+        if builds_nothing && command != Command::List {
+            warn_of(&["problem", &table.key, "compile_flags"], NO_SOURCE);
+            warn_of(&["problem", &table.key, "sanitize"], NO_SOURCE);
+        }
+    }
     // In a plain folder, the rules choose the tables, and `rules.rs` checks the others.
     if are_packages || command == Grade {
         for table in unused.iter().filter(|table| table.name != ProblemName::Custom) {
@@ -79,14 +72,15 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
             ));
         }
     }
-    if is_relaxed_in_vain && flags.relaxed {
-        warnings.push("--relaxed has no effect, since no problem here is built in".to_owned());
-    }
-    if are_packages
-        && command != Grade
-        && config.chosen_problem.as_ref().is_some_and(|name| config.table_of(name).is_none())
-    {
-        warnings.push("-p has no effect, since a package is its own problem".to_owned());
+    let lacks_table = config.chosen_problem.iter().any(|name| config.table_of(name).is_none());
+    let idle_flags = [
+        (is_relaxed_in_vain && flags.relaxed, "--relaxed", "no problem here is built in"),
+        (are_packages && command != Grade && lacks_table, "-p", "a package is its own problem"),
+        (builds_nothing && flags.settings.compile_flags.is_some(), "--compile-flags", NO_SOURCE),
+        (builds_nothing && flags.settings.sanitize, "--sanitize", NO_SOURCE),
+    ];
+    for (_, flag, reason) in idle_flags.iter().filter(|(is_idle, ..)| *is_idle) {
+        warnings.push(format!("{flag} has no effect, since {reason}"));
     }
     warnings.extend(problems().find_map(|problem| checker::warning(&problem.checker)));
     warnings
