@@ -1,5 +1,6 @@
 //! Imports run one way, as docs/architecture.md says.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use regex::Regex;
@@ -68,4 +69,42 @@ fn the_model_does_no_work_and_only_os_knows_the_system() {
         let may_know = name.starts_with("exec/os/") || module == "fs";
         assert!(may_know || !uses(&["libc::", "rustix::", "std::os::", "unsafe {"]), "{name}");
     }
+}
+
+#[test]
+fn the_files_of_the_upper_half_import_each_other_in_no_circle() {
+    let sibling = Regex::new(r"(?m)^use ((?:super::)+)(?:([a-z_]+)|\{([^}]*)\}|[A-Z])").unwrap();
+    let upper = ["cli", "workflow", "engine", "report", "open", "config"];
+    let mut imports = BTreeMap::<String, BTreeSet<String>>::new();
+    for (_, name, code) in sources().filter(|(module, ..)| upper.contains(&module.as_str())) {
+        let path: Vec<_> =
+            name.trim_end_matches(".rs").trim_end_matches("/mod").split('/').collect();
+        let children =
+            code.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+        let mut used: BTreeSet<_> = children
+            .map(|child| format!("{}/{}", path.join("/"), child.trim_end_matches(';')))
+            .collect();
+        for found in sibling.captures_iter(&code) {
+            let parent = path[..path.len() - found[1].matches("super").count()].join("/");
+            let items = found.get(2).or(found.get(3)).map_or("Item", |items| items.as_str());
+            for item in items.split(',').map(|item| item.trim().split(':').next().unwrap()) {
+                // Whatever is no file of its own is an item of the parent.
+                let file = format!("{PROJECT}/src/{parent}/{item}");
+                let is_module = item.starts_with(char::is_lowercase)
+                    && [format!("{file}.rs"), file].iter().any(|path| fs::exists(path).unwrap());
+                used.insert(if is_module { format!("{parent}/{item}") } else { parent.clone() });
+            }
+        }
+        imports.insert(path.join("/"), used);
+    }
+    assert!(imports.len() > 100);
+    // Files that import none of the others are taken away, until only a circle can be left.
+    while let Some(last) = imports
+        .iter()
+        .find(|(_, used)| used.iter().all(|file| !imports.contains_key(file)))
+        .map(|(file, _)| file.clone())
+    {
+        imports.remove(&last);
+    }
+    assert!(imports.is_empty(), "{imports:#?}");
 }

@@ -24,6 +24,10 @@ pub const ANSWER: &str = "4 10\n";
 pub const PLAYS: &str = "[language.play]\nextensions = ['play']\n\
     compile = 'misbehave compile {build} {source}'\nrun = 'misbehave do {build}/main.play'\n";
 
+/// Makes plays the sources of C instead, so that they get its flags.
+pub const PLAYS_WITH_FLAGS: &str = "[language.c]\nextensions = ['play']\nflags = []\n\
+    compile = 'misbehave compile {build} {flags} {source}'\nrun = 'misbehave do {build}/main.play'\n";
+
 /// A folder with `misbehave`, and with stand-ins for the tools that Windows lacks.
 static TOOLS: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(CASERUN).with_file_name("test-tools").join("bin");

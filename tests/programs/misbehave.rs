@@ -32,9 +32,16 @@ fn main() {
 }
 
 /// A compiler for plays: joins them and what they include, and notes in the cache that it has run.
-fn compile(build: &Path, sources: &[&str]) {
+/// The flag `-Dsay:hi` adds the step `say hi`, and a sanitizer's flag adds `say sanitized`.
+fn compile(build: &Path, words: &[&str]) {
     Play::new(&[]).act("try-append $cache/builds x");
-    let mut joined = String::new();
+    let (flags, sources): (Vec<&str>, Vec<_>) =
+        words.iter().partition(|word| word.starts_with('-'));
+    let step_for = |flag: &&str| match flag.strip_prefix("-D") {
+        Some(step) => Some(step.replace(':', " ") + "\n"),
+        None => flag.starts_with("-fsanitize").then(|| "say sanitized\n".to_owned()),
+    };
+    let mut joined: String = flags.iter().filter_map(step_for).collect();
     for source in sources.iter().map(Path::new) {
         for (number, line) in (1..).zip(fs::read_to_string(source).unwrap().lines()) {
             if line.contains("syntax-error") {
