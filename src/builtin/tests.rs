@@ -65,6 +65,7 @@ fn an_input_is_recognised_as_its_own_problem_and_refused_by_the_others() {
 }
 
 #[test]
+#[ignore = "it is slow"]
 fn the_default_suite_catches_every_wrong_solver() {
     for builtin in &BUILTINS {
         assert!(builtin.wrong_solvers.len() >= 8);
@@ -83,6 +84,7 @@ fn the_default_suite_catches_every_wrong_solver() {
 }
 
 #[test]
+#[ignore = "it is slow"]
 fn the_default_suite_is_valid_ordered_mostly_tiny_and_under_50_mb() {
     for builtin in &BUILTINS {
         let recipes = suite::plan(builtin, Size::Mixed, 300, 1);

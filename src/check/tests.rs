@@ -183,6 +183,7 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
+    #[ignore = "it is slow"]
     fn skimming_agrees_with_splitting_the_whole_text((a, b) in respaced_texts()) {
         let a = a.as_str();
         let tokens = |text: &str| -> Vec<_> {

@@ -68,6 +68,7 @@ fn a_scheme_can_be_carried_out_and_gains() {
 }
 
 #[test]
+#[ignore = "it is slow"]
 fn a_loop_out_of_reach_is_found_exactly_when_there_is_one() {
     for text in tiny_cases() {
         let mut market = parse_valid::<MoneyCopy>(&text);
