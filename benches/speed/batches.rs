@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use crate::checkers::numbers;
 use crate::harness::{Bench, CASERUN, medians, show};
 
 /// Further cases are hard links to these, which spares the disk two thirds of a million-case run.
@@ -137,8 +138,22 @@ pub fn against_earlier(bench: &Bench) {
     bench.caserun("gen money-copy markets --size max --count 60");
     race("money", 21, &|_| "markets -o OUT-money".to_owned());
 
+    bench.shell("cp markets/001*.in market");
+    race("money, one case", 201, &|_| "solve money-copy market".to_owned());
+    bench.caserun("gen comeback-king contests --size max");
+    race("comeback", 21, &|_| "contests -o OUT-comeback".to_owned());
+    bench.shell("mkdir long");
+    fs::write(bench.path("long/1.ans"), numbers(&["\n"], 10_000_000)).unwrap();
+    for (checker, gaps) in
+        [("tokens", [" ", " \n"]), ("kattis", [" ", "  "]), ("lines", ["\n", " \n"])]
+    {
+        fs::write(bench.path("long/1.in"), numbers(&gaps, 10_000_000)).unwrap();
+        race(checker, 15, &|_| format!("long -o OUT-long --cmd cat --checker {checker}"));
+    }
+
     bench.shell("rm -r then[0-9] now[0-9]");
     write_tiny_cases(bench, "many", 100_000);
+    race("100,000 tiny, outputs unchanged", 7, &|_| "many -o OUT-many".to_owned());
     let [then, now] = [&earlier, CASERUN].map(|program| {
         let (_, memory) = bench.with_memory(program, "many -o many-outputs");
         bench.shell("rm -r many-outputs");

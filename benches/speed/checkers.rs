@@ -7,7 +7,7 @@ use crate::harness::{Bench, medians, show};
 const SIZE: usize = 50_000_000;
 
 /// Numbers below 1000, each followed by one of `gaps`, picked at random.
-fn numbers(gaps: &[&str], count: usize) -> String {
+pub fn numbers(gaps: &[&str], count: usize) -> String {
     let mut state = 1_u64;
     let mut text = String::new();
     for _ in 0..count {
