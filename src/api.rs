@@ -24,10 +24,8 @@ impl Batch {
     pub fn new(input: impl Into<PathBuf>, output: impl Into<PathBuf>) -> Self {
         let paths = vec![input.into()];
         let output = Some(output.into());
-        Self {
-            options: Options { paths, output, ..Options::default() },
-            supervisor: "caserun".into(),
-        }
+        let options = Options { paths, output, ..Options::default() };
+        Self { options, supervisor: "caserun".into() }
     }
 
     /// Takes rules, commands, limits, checkers and reports from a TOML config.

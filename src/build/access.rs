@@ -60,12 +60,8 @@ impl Secrets {
 /// `/x/jdk` for `/x/jdk/bin/java`, but never a folder that holds the user's own work.
 fn installation(tool: &Path) -> PathBuf {
     let folder = fs::folder_of(tool);
-    let holds_work = |prefix: &&Path| {
-        [env::home_dir(), env::current_dir().ok()]
-            .iter()
-            .flatten()
-            .any(|own| own.starts_with(prefix))
-    };
+    let places = [env::home_dir(), env::current_dir().ok()];
+    let holds_work = |prefix: &&Path| places.iter().flatten().any(|at| at.starts_with(prefix));
     let is_for_programs = folder.ends_with("bin") || folder.ends_with("shims");
     let prefix = folder.parent().filter(|prefix| is_for_programs && !holds_work(prefix));
     prefix.unwrap_or(tool).to_owned()

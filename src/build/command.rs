@@ -130,11 +130,8 @@ pub(super) fn find_on_path(name: &str) -> Option<PathBuf> {
 
 /// `path`, and on Windows the same with each extension in `PATHEXT`.
 fn with_extensions(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let known = if cfg!(windows) {
-        env::var("PATHEXT").unwrap_or(".COM;.EXE;.BAT;.CMD".to_owned())
-    } else {
-        String::new()
-    };
+    let listed = || env::var("PATHEXT").unwrap_or(".COM;.EXE;.BAT;.CMD".to_owned());
+    let known = if cfg!(windows) { listed() } else { String::new() };
     let longer = known
         .split(';')
         .filter_map(|end| Some(path.with_added_extension(end.strip_prefix('.')?.to_lowercase())));

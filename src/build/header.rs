@@ -35,11 +35,9 @@ impl Header {
     pub(super) fn opens(text: &[u8], name: &str) -> bool {
         let text = String::from_utf8_lossy(text);
         let mut lines = text.lines().map(|line| line.replace([' ', '\t', '\u{FEFF}'], ""));
-        lines.find(|line| line.starts_with('#')).is_some_and(|line| {
-            [format!("#include<{name}>"), format!("#include\"{name}\"")]
-                .iter()
-                .any(|directive| line.starts_with(directive))
-        })
+        let directives = [format!("#include<{name}>"), format!("#include\"{name}\"")];
+        let first = lines.find(|line| line.starts_with('#'));
+        first.is_some_and(|line| directives.iter().any(|start| line.starts_with(start)))
     }
 
     fn key(&self) -> Digest {

@@ -97,10 +97,8 @@ impl Languages {
     pub fn name_like(name: &str) -> String {
         let names =
             STANDARD.iter().filter(|(_, entry)| entry.can_run() && !entry.extensions.is_empty());
-        format!(
-            "for a standard language, {}",
-            near_miss(name, names.map(|(name, _)| name.as_str()))
-        )
+        let help = near_miss(name, names.map(|(name, _)| name.as_str()));
+        format!("for a standard language, {help}")
     }
 
     /// Whether the config has left it alone.
@@ -158,11 +156,8 @@ pub fn is_crash_report(stderr: &[u8], judged: &[u8]) -> bool {
     let is_sign = |line: &str, language: &Language| {
         let unquoted = line.trim_end().trim_end_matches(['"', '\'', '`', '.']);
         let starts = language.crash_starts.iter().any(|start| line.starts_with(start));
-        (starts && !holds(judged, unquoted))
-            || language
-                .crash_words
-                .iter()
-                .any(|words| line.contains(words) && !holds(judged, words))
+        let is_reported = |words: &String| line.contains(words) && !holds(judged, words);
+        (starts && !holds(judged, unquoted)) || language.crash_words.iter().any(is_reported)
     };
     let stderr = String::from_utf8_lossy(stderr);
     stderr.lines().any(|line| STANDARD.values().any(|language| is_sign(line, language)))

@@ -58,12 +58,8 @@ impl Runnable {
         fingerprint: Fingerprint,
         confinement: Option<Confinement>,
     ) -> Self {
-        Self {
-            program: program.clone(),
-            start: Start::Command { executable },
-            fingerprint,
-            confinement,
-        }
+        let start = Start::Command { executable };
+        Self { program: program.clone(), start, fingerprint, confinement }
     }
 
     pub(super) fn source(
@@ -118,10 +114,8 @@ impl Runnable {
 
     /// Lets it read what it needs, and write only in `folder`.
     pub fn confinement(&self, folder: &Path) -> Confinement {
-        Confinement {
-            writable: vec![folder.into()],
-            ..self.confinement.clone().unwrap_or_default()
-        }
+        let writable = vec![folder.into()];
+        Confinement { writable, ..self.confinement.clone().unwrap_or_default() }
     }
 
     pub fn cannot_start(&self, cause: &str) -> Error {

@@ -111,11 +111,9 @@ impl Sources {
             _ => vec![entry_among(&own, program, &path)?],
         };
         let below = |file: PathBuf| if program.name == "." { file } else { named.join(file) };
-        Ok(Self {
-            language: name.to_owned(),
-            compiled: compiled.into_iter().map(below).collect(),
-            all: files.into_iter().map(below).collect(),
-        })
+        let compiled = compiled.into_iter().map(below).collect();
+        let all = files.into_iter().map(below).collect();
+        Ok(Self { language: name.to_owned(), compiled, all })
     }
 }
 

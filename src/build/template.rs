@@ -32,10 +32,8 @@ impl Template {
                     && !PLACEHOLDERS.contains(name)
             };
             if let Some(name) = names.find(is_unknown) {
-                return Err(format!(
-                    "unknown placeholder {{{name}}}; {}",
-                    near_miss(name, PLACEHOLDERS)
-                ));
+                let help = near_miss(name, PLACEHOLDERS);
+                return Err(format!("unknown placeholder {{{name}}}; {}", help));
             }
         }
         Ok(Self(words))

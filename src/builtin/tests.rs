@@ -55,10 +55,8 @@ fn an_input_is_recognised_as_its_own_problem_and_refused_by_the_others() {
             assert_eq!(recognise(text.as_bytes()).map(Builtin::name), Some(builtin.name()));
             for other in super::candidates().filter(|other| other.name() != builtin.name()) {
                 let message = outcome(other.name(), &text, false);
-                assert!(
-                    message.ends_with(&format!("a valid {} input", builtin.name())),
-                    "{message}"
-                );
+                let ending = format!("a valid {} input", builtin.name());
+                assert!(message.ends_with(&ending), "{message}");
             }
         }
     }

@@ -33,10 +33,7 @@ pub fn compare(
     };
     let expected = Place::find(&mut pair.expected, at.expected)?;
     let actual = Place::find(&mut pair.actual, at.actual)?;
-    let mismatch = Mismatch {
-        line: actual.line,
-        expected: expected.excerpt(sees_line_ends),
-        actual: actual.excerpt(sees_line_ends),
-    };
+    let expected = expected.excerpt(sees_line_ends);
+    let mismatch = Mismatch { line: actual.line, expected, actual: actual.excerpt(sees_line_ends) };
     Ok(Some(Difference { mismatch, hint: hint(how, pair, at)? }))
 }

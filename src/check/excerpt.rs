@@ -77,9 +77,7 @@ impl Place {
         let passed = &body[..self.before.min(body.len())];
         let whole = str::from_utf8(passed).map_or_else(|error| error.valid_up_to(), str::len);
         let passed = if passed.len() - whole < 4 { &passed[..whole] } else { passed };
-        Some(Excerpt {
-            text: format!("{before}{}{line_end}{after}", show::marked(body)),
-            column: measure_text_width(&format!("{before}{}", show::marked(passed))),
-        })
+        let column = measure_text_width(&format!("{before}{}", show::marked(passed)));
+        Some(Excerpt { text: format!("{before}{}{line_end}{after}", show::marked(body)), column })
     }
 }

@@ -123,15 +123,8 @@ pub fn score_line(text: &[u8]) -> Said {
 
 fn testlib(reply: &Reply<'_>) -> Said {
     let stderr = String::from_utf8_lossy(reply.stderr);
-    let starts = [
-        "ok ",
-        "wrong answer ",
-        "wrong output format ",
-        "unexpected eof ",
-        "FAIL ",
-        POINTS,
-        PARTLY,
-    ];
+    let rejections = ["wrong answer ", "wrong output format ", "unexpected eof "];
+    let starts = [&rejections[..], &["ok ", "FAIL ", POINTS, PARTLY]].concat();
     // A checker may print notes of its own before testlib prints the result.
     let result = stderr.lines().find(|line| starts.iter().any(|start| line.starts_with(start)));
     let after = |start: &str| stderr.lines().find_map(|line| line.strip_prefix(start));

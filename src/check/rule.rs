@@ -18,10 +18,8 @@ pub fn reading(how: Comparison) -> Reading {
 }
 
 pub fn open<'a>(how: Comparison, expected: Blob<'a>, actual: Blob<'a>) -> io::Result<Pair<'a>> {
-    Ok(Pair {
-        expected: Stream::open(expected, reading(how))?,
-        actual: Stream::open(actual, reading(how))?,
-    })
+    let expected = Stream::open(expected, reading(how))?;
+    Ok(Pair { expected, actual: Stream::open(actual, reading(how))? })
 }
 
 /// `None` if it does not compare by tokens.

@@ -21,13 +21,8 @@ pub fn is_blank(byte: u8) -> bool {
 
 impl Sieve {
     pub fn new() -> Self {
-        Self {
-            rewritten: [0; WINDOW],
-            keep: [0; WINDOW],
-            length: 0,
-            kept: [0; WINDOW],
-            masks: [[0; WINDOW]; 2],
-        }
+        let masks = [[0; WINDOW]; 2];
+        Self { rewritten: [0; WINDOW], keep: [0; WINDOW], length: 0, kept: [0; WINDOW], masks }
     }
 
     /// Takes at most a window of `text`, which follows the byte `before`. `drops` is given the byte

@@ -86,12 +86,8 @@ impl Form {
                 |before, byte| is_space(before) & is_space(byte),
             ),
             Spacing::SameLines => {
-                sieve.load(
-                    text,
-                    b' ',
-                    |byte| if is_blank(byte) { b' ' } else { letter(byte) },
-                    |before, byte| is_space(before) & is_blank(byte),
-                );
+                let plain = |byte| if is_blank(byte) { b' ' } else { letter(byte) };
+                sieve.load(text, b' ', plain, |before, byte| is_space(before) & is_blank(byte));
                 sieve.drop_trailing_blanks();
             }
         }

@@ -206,12 +206,9 @@ fn simplify(buffer: &mut Vec<u8>) {
     let mut written = 0;
     for start in (0..buffer.len()).step_by(WINDOW) {
         let window = &buffer[start..buffer.len().min(start + WINDOW)];
-        sieve.load(
-            window,
-            before,
-            |byte| if byte == b'\r' { b'\n' } else { byte },
-            |before, byte| (before == b'\r') & (byte == b'\n'),
-        );
+        let as_line_feed = |byte| if byte == b'\r' { b'\n' } else { byte };
+        let ends_pair = |before, byte| (before == b'\r') & (byte == b'\n');
+        sieve.load(window, before, as_line_feed, ends_pair);
         before = window[window.len() - 1];
         let kept = sieve.sift();
         buffer[written..written + kept.len()].copy_from_slice(kept);
@@ -262,10 +259,8 @@ impl Pair<'_> {
         let Divergence { expected, actual } = self.position();
         let back =
             passed.rev().position(|&byte| is_space(byte)).map_or(u64::MAX, |count| count as u64);
-        self.go_to(Divergence {
-            expected: expected.saturating_sub(back),
-            actual: actual.saturating_sub(back),
-        })
+        let [expected, actual] = [expected, actual].map(|at| at.saturating_sub(back));
+        self.go_to(Divergence { expected, actual })
     }
 
     pub fn advance(&mut self, count: usize) {

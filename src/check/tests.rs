@@ -110,11 +110,8 @@ fn bad_kattis_arguments_are_refused() {
 
 #[test]
 fn a_mismatch_shows_both_lines_with_what_is_invisible() {
-    let shown = |how, expected: &str, actual: &str| {
-        check(how, expected, actual)
-            .map(|m| format!("{} {} {}", m.line, side(m.expected), side(m.actual)))
-            .unwrap()
-    };
+    let words = |m: Mismatch| format!("{} {} {}", m.line, side(m.expected), side(m.actual));
+    let shown = |how, expected: &str, actual: &str| words(check(how, expected, actual).unwrap());
     assert_eq!(shown(TOKENS, "1\n2 3\n", "1\r\n2 4 \r\n"), r#"2 "2 3" "2 4·""#);
     assert_eq!(shown(TOKENS, "1\n2\n", "1\n"), r#"2 "2" end of output"#);
     assert_eq!(shown(TOKENS, "1", "1\u{200B}"), r#"1 "1" "1\u{200B}""#);
@@ -135,10 +132,8 @@ fn a_near_miss_names_the_setting_that_would_accept_it() {
     assert_eq!(forgiven(kattis("case_sensitive"), "YES", "Yes"), Some(Leniency::LetterCase));
     assert_eq!(forgiven(kattis(""), "\u{FEFF}1", "1"), Some(Leniency::Encoding));
     assert_eq!(forgiven(TOKENS, "1000000000", "1000000001"), None);
-    assert_eq!(
-        forgiven(Comparison::Lines, "7 0.333333", "7 0.33333333"),
-        Some(Leniency::Rounding(6))
-    );
+    let leniency = forgiven(Comparison::Lines, "7 0.333333", "7 0.33333333");
+    assert_eq!(leniency, Some(Leniency::Rounding(6)));
     assert_eq!(forgiven(Comparison::Lines, "12", "1 2"), None);
     assert_eq!(forgiven(TOKENS, "YES 1", "Yes 2"), None);
     assert_eq!(forgiven(kattis("float_relative_tolerance 0.5"), "9 0", "7 1e-10"), None);
@@ -231,10 +226,8 @@ fn respaced_texts() -> impl Strategy<Value = (String, String)> {
     const ENDS: [&str; 4] = ["\n", " \n", "\r\n", " \t          \n"];
     const GAPS: [&str; 4] = [" ", "  ", "\t", " \x0C "];
     let parts = prop::collection::vec(any::<u8>(), 0..2500);
-    let extra = prop::option::of((
-        any::<prop::sample::Index>(),
-        prop::sample::select(&['1', 'a', ' ', '\n'][..]),
-    ));
+    let character = prop::sample::select(&['1', 'a', ' ', '\n'][..]);
+    let extra = prop::option::of((any::<prop::sample::Index>(), character));
     (parts, 0..3, extra).prop_map(|(parts, freedom, extra)| {
         let mut a = String::new();
         let mut b = String::new();

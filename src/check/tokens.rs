@@ -61,11 +61,8 @@ fn tokens_match(
     loop {
         read_piece(&mut pair.expected, expected)?;
         read_piece(&mut pair.actual, actual)?;
-        let is_same = if rules.ignores_case {
-            expected.eq_ignore_ascii_case(actual)
-        } else {
-            expected == actual
-        };
+        let is_same =
+            expected == actual || (rules.ignores_case && expected.eq_ignore_ascii_case(actual));
         if expected.len() < PIECE && actual.len() < PIECE {
             return Ok(
                 is_same || (is_first_piece && number::is_close(&rules.tolerance, expected, actual))

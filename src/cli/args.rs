@@ -65,11 +65,9 @@ impl CaseArgs {
             return Err(Error::new("a command does not go after `--`")
                 .with_help(format!("write --cmd {}", shell_words::quote(&command))));
         }
-        Ok(self.tests.add_to(Options {
-            paths: [self.paths, self.after_dashes].concat(),
-            solvers: [self.commands, self.sources].concat(),
-            ..self.part.options()
-        }))
+        let paths = [self.paths, self.after_dashes].concat();
+        let solvers = [self.commands, self.sources].concat();
+        Ok(self.tests.add_to(Options { paths, solvers, ..self.part.options() }))
     }
 }
 
@@ -91,12 +89,8 @@ pub struct TestArgs {
 
 impl TestArgs {
     pub fn add_to(self, options: Options) -> Options {
-        Options {
-            problem: self.problem,
-            expected: self.expected,
-            no_package: self.no_package,
-            ..options
-        }
+        let Self { problem, expected, no_package } = self;
+        Options { problem, expected, no_package, ..options }
     }
 }
 
@@ -121,13 +115,8 @@ pub struct PartArgs {
 
 impl PartArgs {
     pub fn options(self) -> Options {
-        Options {
-            config: self.config.choice(),
-            output: self.output,
-            filters: self.filters,
-            shard: self.shard,
-            ..Options::default()
-        }
+        let Self { config, output, filters, shard } = self;
+        Options { config: config.choice(), output, filters, shard, ..Options::default() }
     }
 }
 
@@ -177,12 +166,8 @@ pub struct ReportingArgs {
 
 impl ReportingArgs {
     pub fn add_to(self, options: Options) -> Options {
-        Options {
-            reports: self.reports,
-            require_expected: self.require_expected,
-            csv_bom: self.csv_bom,
-            ..options
-        }
+        let Self { reports, require_expected, csv_bom } = self;
+        Options { reports, require_expected, csv_bom, ..options }
     }
 }
 

@@ -45,10 +45,8 @@ pub struct Args {
 }
 
 fn ratio(text: &str) -> std::result::Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|&ratio| ratio >= 1.0)
-        .ok_or("write a number of at least 1, such as 1.5")
+    let ratio = text.parse().ok().filter(|&ratio| ratio >= 1.0);
+    ratio.ok_or("write a number of at least 1, such as 1.5")
 }
 
 pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
@@ -66,10 +64,8 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         let mut table = Grid::default();
         of_one_kind[..shown].iter().for_each(|change| table.push(describe(change)));
         if shown < of_one_kind.len() {
-            table.push([format!(
-                "… {} more (-v shows all)",
-                show::grouped(of_one_kind.len() - shown)
-            )]);
+            let more = show::grouped(of_one_kind.len() - shown);
+            table.push([format!("… {more} more (-v shows all)")]);
         }
         terminal.line(paint(format!("{title} ({count})"), standing));
         terminal.lines(table.lines().map(|line| format!("  {line}")).chain([String::new()]));
@@ -90,11 +86,9 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         terminal.lines(unmet.iter().map(|sentence| format!("  {sentence}")).chain([String::new()]));
     }
     let tally = if tally.is_empty() { "no changes".to_owned() } else { tally.join(", ") };
-    terminal.line(format_args!(
-        "Compared {} with {}: {tally}.",
-        show::counted(new.rows.len(), "row"),
-        show::grouped(old.rows.len())
-    ));
+    let (new_size, old_size) =
+        (show::counted(new.rows.len(), "row"), show::grouped(old.rows.len()));
+    terminal.line(format_args!("Compared {new_size} with {old_size}: {tally}."));
     Ok(Exit::success_if(
         unmet.is_empty() && changes.iter().all(|change| change.kind != Kind::NewlyFailing),
     ))

@@ -64,10 +64,8 @@ fn finding_lines(finding: &Finding) -> Vec<String> {
         Severity::Result(verdict) => format!("{verdict:<7}"),
         other => format!("{}:", other.label()),
     };
-    titled(
-        format!("{} {}", paint(label, finding.severity.standing()), finding.text),
-        &finding.details,
-    )
+    let label = paint(label, finding.severity.standing());
+    titled(format!("{} {}", label, finding.text), &finding.details)
 }
 
 /// A line, with its `details` indented below it.

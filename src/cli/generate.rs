@@ -56,10 +56,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         }
     }
     let cases = show::counted(count, &format!("{} case", builtin.name()));
-    terminal.line(format_args!(
-        "Wrote {cases} to {} ({}).",
-        show::path(&args.dir),
-        show::size(size)
-    ));
+    let (folder, size) = (show::path(&args.dir), show::size(size));
+    terminal.line(format_args!("Wrote {cases} to {folder} ({size})."));
     Ok(Exit::Success)
 }

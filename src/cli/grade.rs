@@ -59,24 +59,19 @@ pub struct Args {
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let can_confine = !matches!(confinement_gap(), Some(Gap::Everything));
-    let options = Options {
-        command: Command::Grade,
-        paths: vec![args.tests],
-        reuse: Reuse::Verdicts,
-        default_isolation: if can_confine { Isolation::Confined } else { Isolation::None },
-        ..args.part.options()
-    };
+    let command = Command::Grade;
+    let paths = vec![args.tests];
+    let reuse = Reuse::Verdicts;
+    let default_isolation = if can_confine { Isolation::Confined } else { Isolation::None };
+    let options = Options { command, paths, reuse, default_isolation, ..args.part.options() };
     let config =
         Config::load(args.reporting.add_to(args.judging.add_to(args.reading.add_to(options))))?;
     let opener = Opener::new(&config)?;
     let sheet = SheetFile::named(&args.sheet.unwrap_or(opener.output.join("marks.csv")))?;
     let mut class = opener.find_class(&args.submissions)?;
-    let request = Request {
-        sheet,
-        feedback: args.feedback.unwrap_or(opener.output.join("feedback")),
-        hidden: args.hide,
-        others: (!args.only.is_empty()).then(|| class.keep_only(&args.only)).transpose()?,
-    };
+    let feedback = args.feedback.unwrap_or(opener.output.join("feedback"));
+    let others = (!args.only.is_empty()).then(|| class.keep_only(&args.only)).transpose()?;
+    let request = Request { sheet, feedback, hidden: args.hide, others };
     if !args.quiet {
         terminal.lines(roster(&class));
     }
@@ -89,19 +84,12 @@ fn roster(class: &Class) -> Vec<String> {
     let problems = class.problems.iter().map(|problem| problem.name.as_str());
     let mut grid = draw::grid(&Vec::from_iter(["student"].into_iter().chain(problems)));
     for student in &class.students {
-        let files = student
-            .solutions
-            .iter()
-            .map(|(method, files)| if *method == Method::Missing { "-" } else { files });
+        let solutions = student.solutions.iter();
+        let files = solutions.map(|(how, files)| if *how == Method::Missing { "-" } else { files });
         grid.push([student.name.as_str()].into_iter().chain(files));
     }
-    let (students, problems) = (
-        show::counted(class.students.len(), "student"),
-        show::counted(class.problems.len(), "problem"),
-    );
-    [format!("Found {students} and {problems}.\n")]
-        .into_iter()
-        .chain(grid.lines())
-        .chain([String::new()])
-        .collect()
+    let students = show::counted(class.students.len(), "student");
+    let problems = show::counted(class.problems.len(), "problem");
+    let title = format!("Found {students} and {problems}.\n");
+    [title].into_iter().chain(grid.lines()).chain([String::new()]).collect()
 }

@@ -19,19 +19,8 @@ use crate::text::show;
 use crate::workflow::run;
 
 /// Where cases usually are, most likely first.
-const CASE_FOLDERS: [&str; 11] = [
-    "inputs",
-    "tests",
-    "test",
-    "cases",
-    "testcases",
-    "testdata",
-    "data",
-    "samples",
-    "sample",
-    "in",
-    "input",
-];
+const CASE_FOLDERS: &str =
+    "inputs tests test cases testcases testdata data samples sample in input .";
 const OUTPUT_FOLDERS: [&str; 3] = ["outputs", "results", "caserun-outputs"];
 /// What a solution is usually called, as a source or as a program.
 const SOLUTIONS: [&str; 4] = ["sol", "solution", "main", "a"];
@@ -43,7 +32,7 @@ pub fn execute(terminal: &mut Terminal) -> Result<Exit> {
     if path.symlink_metadata().is_ok() {
         bail!("{DEFAULT_FILE} already exists, and is left as it is");
     }
-    let survey = CASE_FOLDERS.into_iter().chain(["."]).find_map(Survey::of);
+    let survey = CASE_FOLDERS.split(' ').find_map(Survey::of);
     PendingFile::add_new(path, starter(survey.as_ref()).as_bytes()).or_cannot("write", path)?;
     terminal.line(match survey {
         Some(Survey { cases, input, .. }) => format!(
@@ -67,12 +56,9 @@ struct Survey {
 impl Survey {
     fn of(input: &'static str) -> Option<Self> {
         let survey = |output: &'static str, expected: Option<&'static str>| {
-            let options = Options {
-                paths: vec![input.into()],
-                output: Some(output.into()),
-                expected: expected.map(Into::into),
-                ..Options::default()
-            };
+            let paths = vec![input.into()];
+            let mut options = Options { paths, output: Some(output.into()), ..Options::default() };
+            options.expected = expected.map(Into::into);
             let config = &Config::load(options).ok()?;
             let opener = Opener::new(config)
                 .ok()
@@ -107,10 +93,8 @@ impl Survey {
             let count = sampled.entry(top_folder).or_default();
             *count += 1;
             if *count <= SAMPLE {
-                found
-                    .entry(top_folder)
-                    .or_default()
-                    .insert(case.input.stored().and_then(valid_builtin));
+                let problem = case.input.stored().and_then(valid_builtin);
+                found.entry(top_folder).or_default().insert(problem);
             }
         }
         found
@@ -125,11 +109,8 @@ fn valid_builtin(file: Blob<'_>) -> Option<&'static str> {
 
 /// A source comes first, since it cannot be out of date.
 fn solver_line() -> Option<String> {
-    let names = Path::new(".")
-        .read_dir()
-        .ok()?
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok());
+    let entries = Path::new(".").read_dir().ok()?.flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let mut names: Vec<_> = names.filter(|name| Path::new(name).is_file()).collect();
     names.sort();
     let has_stem = |name: &str, stem: &str| {

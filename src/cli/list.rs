@@ -35,11 +35,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         None => print_cases(&plan, terminal),
     }
 
-    let ignored = plan
-        .set
-        .ignored
-        .iter()
-        .map(|(file, reason)| [show::path(file).into_owned(), reason.to_string()]);
+    let ignored = plan.set.ignored.iter();
+    let ignored = ignored.map(|(file, reason)| [show::path(file).into_owned(), reason.to_string()]);
     let left_out = plan.cases_in(&[Place::OutsideFilter, Place::OtherShard]).map(|case| {
         let file = case.input.path().unwrap_or(case.path.to_owned());
         [show::path(&file).into_owned(), "outside --filter or --shard".to_owned()]
@@ -58,10 +55,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         None => {
             let paired =
                 show::grouped(plan.selected().filter(|case| case.answer.is_some()).count());
-            format!(
-                "\n{cases}, {paired} with an expected file; {} ignored",
-                show::grouped(others.len())
-            )
+            let ignored = show::grouped(others.len());
+            format!("\n{cases}, {paired} with an expected file; {ignored} ignored")
         }
     });
     Ok(Exit::Success)

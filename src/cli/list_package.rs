@@ -4,7 +4,7 @@ use console::style;
 
 use super::draw::grid;
 use crate::engine::Plan;
-use crate::fs::Blob;
+use crate::fs::{self, Blob};
 use crate::model::{
     Case, CaseExtra, Checker, Comparison, Data, Generator, Helper, LimitOrigin, Problem, Verdict,
     Verdicts,
@@ -18,19 +18,15 @@ pub fn lines(package: &Package, plan: &Plan) -> Vec<String> {
     let mut solutions = grid(&["solution", "may get"]);
     for solution in &package.jury {
         let permitted = package.cases.iter().map(|case| solution.claim_on(&case.path).permitted);
-        solutions.push([
-            solution.name.clone(),
-            permitted.fold(Verdicts::of(&[Verdict::Accepted]), Verdicts::or).joined(" "),
-        ]);
+        let verdicts = permitted.fold(Verdicts::of(&[Verdict::Accepted]), Verdicts::or);
+        solutions.push([solution.name.clone(), verdicts.joined(" ")]);
     }
+    let not_run = package.not_run.iter().map(|part| format!("Not run: {}", part.text()));
     let blocks = [
         vec![format!("{}: a {} package", style(&package.name).bold(), package.format)],
         facts(&package.problem, &package.extra_of(None)).lines().collect(),
         cases.lines().collect(),
-        solutions
-            .lines()
-            .chain(package.not_run.iter().map(|part| format!("Not run: {}", part.text())))
-            .collect(),
+        solutions.lines().chain(not_run).collect(),
     ];
     blocks.join(&String::new())
 }
@@ -40,10 +36,8 @@ fn facts(problem: &Problem, extra: &CaseExtra) -> Grid {
         LimitOrigin::Inferred => "inferred from the accepted solutions".to_owned(),
         LimitOrigin::Stated | LimitOrigin::User => show::duration(problem.limits.time),
     };
-    let helper = |helper: &Helper| {
-        [&[helper.program.name.clone()], &helper.arguments[..], &extra.checker_arguments]
-            .concat()
-            .join(" ")
+    let helper = |Helper { program, arguments, .. }: &Helper| {
+        [&[program.name.clone()], &arguments[..], &extra.checker_arguments].concat().join(" ")
     };
     let checker = match &problem.checker {
         Checker::Program(program) => Some(helper(program)),
@@ -81,20 +75,14 @@ fn comparison(comparison: Comparison) -> String {
         Comparison::Exact => ("exact", [None; 2]),
         Comparison::Cms => ("cms", [None; 2]),
     };
-    let phrases = ["absolute", "relative"]
-        .iter()
-        .zip(tolerances)
-        .filter_map(|(kind, size)| Some(format!(", {kind} tolerance {:e}", size?)));
+    let stated = ["absolute", "relative"].iter().zip(tolerances);
+    let phrases = stated.filter_map(|(kind, size)| Some(format!(", {kind} tolerance {:e}", size?)));
     name.to_owned() + &phrases.collect::<String>()
 }
 
 fn describe(case: &Case<'_>, problem: &Problem) -> [String; 4] {
-    let groups = case
-        .extra
-        .grouping
-        .as_ref()
-        .map(|grouping| grouping.names())
-        .filter(|names| !names.is_empty());
+    let groups = case.extra.grouping.as_ref().map(|grouping| grouping.names());
+    let groups = groups.filter(|names| !names.is_empty());
     let input = match case.input {
         Data::Made(Generator::Program { program, arguments, .. }) => {
             format!("({} {})", program.name, arguments.join(" "))
@@ -102,10 +90,10 @@ fn describe(case: &Case<'_>, problem: &Problem) -> [String; 4] {
         _ => "file".to_owned(),
     };
     let answer = match (case.answer.and_then(Blob::path), &problem.reference) {
-        (Some(answer), _) => answer.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        (Some(answer), _) => fs::name_of(&answer).into_owned(),
         (None, Some(reference)) => format!("(from {})", reference.name),
         (None, None) => "(none)".to_owned(),
     };
     [case.name.to_owned(), groups.unwrap_or("-".to_owned()), input, answer]
-        .map(|text| show::printable(text.as_bytes()).into_owned())
+        .map(|text: String| show::text(&text))
 }

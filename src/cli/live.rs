@@ -66,12 +66,9 @@ impl<'a> Live<'a> {
 
     pub fn show(&mut self, event: Event<'_>) {
         match (event, &self.progress) {
-            (Event::Building { program, done, count }, Some(bar)) => bar.show(
-                done,
-                Some(count),
-                "building".to_owned(),
-                &show::printable(program.as_bytes()),
-            ),
+            (Event::Building { program, done, count }, Some(bar)) => {
+                bar.show(done, Some(count), "building".to_owned(), &show::text(program))
+            }
             (Event::Running { case, done, count }, Some(bar)) => {
                 bar.show(done, count, self.tally(), case)
             }

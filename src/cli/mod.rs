@@ -45,14 +45,8 @@ struct Cli {
     run: run::Args,
 
     /// When to use colour
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        help_heading = "Reporting",
-        hide_short_help = true
-    )]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(help_heading = "Reporting", hide_short_help = true)]
     color: Color,
 }
 

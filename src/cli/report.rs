@@ -48,11 +48,9 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         merged.require_expected();
     }
     let names: Vec<_> = args.sources.iter().map(|path| show::path(path)).collect();
-    let gap = if merged.rows.is_empty() {
-        Some(format!("there are no rows in {}", names.join(", ")))
-    } else {
-        merged.gap.clone()
-    };
+    let no_rows =
+        merged.rows.is_empty().then(|| format!("there are no rows in {}", names.join(", ")));
+    let gap = no_rows.or(merged.gap.clone());
     if let Some(gap) = &gap
         && !args.partial
     {

@@ -117,11 +117,8 @@ impl Results {
 }
 
 fn title(row: &Row) -> String {
-    let label = if row.stage == Stage::Build && row.standing() == Standing::Failed {
-        row.solver.clone()
-    } else {
-        row.label()
-    };
+    let is_about_build = row.stage == Stage::Build && row.standing() == Standing::Failed;
+    let label = if is_about_build { row.solver.clone() } else { row.label() };
     format!("{} {label}", paint(format!("{:<7}", row.verdict), row.standing()))
 }
 

@@ -104,11 +104,8 @@ fn run_once(
     }
     let summary = summary?;
     let is_shown = !verbosity.quiet && summary.tallies.unreached() == 0;
-    results.conclude(
-        if is_shown { output_of_the_only_case(&opener, &plan) } else { Vec::new() },
-        &summary,
-        terminal,
-    )
+    let output = if is_shown { output_of_the_only_case(&opener, &plan) } else { Vec::new() };
+    results.conclude(output, &summary, terminal)
 }
 
 /// Ends only at a signal.
@@ -122,11 +119,9 @@ fn run_on_every_change(
         let watch = Watch::default();
         options.config.path().inspect(|file| watch.add_file(file));
         let changed = thread::scope(|scope| {
-            let watcher = scope.spawn(|| {
-                watch
-                    .wait(|| signals.interruption().is_some())
-                    .inspect(|_| signals.cancel.request(CancelReason::FileChanged))
-            });
+            let wait = || watch.wait(|| signals.interruption().is_some());
+            let stop_the_run = |_: &PathBuf| signals.cancel.request(CancelReason::FileChanged);
+            let watcher = scope.spawn(move || wait().inspect(stop_the_run));
             let config = Config::load(options.clone());
             let ran = config.and_then(|config| {
                 run_once(config.into(), verbosity, signals, Some(&watch), terminal)

@@ -19,10 +19,8 @@ impl Signals {
         signals::catch(&cancel.signal)
             .map_err(|error| error!("cannot catch signals: {}", cause(&error)))?;
         terminal.stop_waiting_after(cancel.signal.clone());
-        Ok(Self {
-            cancel,
-            supervisor: std::env::current_exe().unwrap_or_else(|_| "caserun".into()),
-        })
+        let supervisor = std::env::current_exe().unwrap_or_else(|_| "caserun".into());
+        Ok(Self { cancel, supervisor })
     }
 
     pub fn host(&self) -> Host<'_> {

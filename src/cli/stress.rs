@@ -7,6 +7,7 @@ use super::args::{ConfigArgs, JudgingArgs, Verbosity};
 use super::exit::Exit;
 use super::live;
 use super::terminal::Terminal;
+use crate::config::values::Parsed;
 use crate::config::{Config, Options, values};
 use crate::error::Result;
 use crate::model::{Command, Program};
@@ -84,7 +85,7 @@ pub struct Args {
 }
 
 /// A path is taken whole, even with spaces in it.
-fn solution(text: &str) -> std::result::Result<Program, String> {
+fn solution(text: &str) -> Parsed<Program> {
     match Path::new(text).exists() {
         true => values::program_of_words(vec![text.to_owned()]),
         false => values::program(text),

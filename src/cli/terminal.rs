@@ -67,10 +67,8 @@ impl Terminal {
 
     pub fn warn(&mut self, warnings: &[String]) {
         for warning in warnings {
-            self.error_line(format_args!(
-                "{} {warning}",
-                style("warning:").for_stderr().yellow().bold()
-            ));
+            let label = style("warning:").for_stderr().yellow().bold();
+            self.error_line(format_args!("{label} {warning}"));
         }
     }
 
@@ -86,9 +84,8 @@ impl Terminal {
     /// A reader that has seen enough, such as `head`, is no error. A full disk is.
     pub fn finish(&mut self) -> Result<()> {
         match self.failure.take() {
-            Some(error)
-                if error.kind() != ErrorKind::BrokenPipe && !self.stdout.is_interrupted() =>
-            {
+            Some(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            Some(error) if !self.stdout.is_interrupted() => {
                 Err(Error::io("write to", Path::new("standard output"), &error))
             }
             _ => Ok(()),

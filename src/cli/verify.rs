@@ -46,12 +46,9 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
-    let options = Options {
-        command: Command::Verify,
-        paths: args.packages,
-        reuse: Reuse::Verdicts,
-        ..args.part.options()
-    };
+    let command = Command::Verify;
+    let options =
+        Options { command, paths: args.packages, reuse: Reuse::Verdicts, ..args.part.options() };
     let config = Config::load(args.reporting.add_to(args.judging.add_to(options)))?;
     let opener = Opener::new(&config)?;
     let stop = if args.all_cases { StopRule::Never } else { StopRule::WhenSettled };

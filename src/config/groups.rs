@@ -28,17 +28,13 @@ impl Groups {
             }
             let globs = table.required("match")?.globs()?.into_iter().map(Glob::or_folder);
             read.members.push(Globs::new(globs.collect())?);
+            let needs = table.get("needs").into_iter().flat_map(Value::items);
             read.groups.push(Group {
                 name,
                 position,
                 points: table.parse("points", values::points)?,
                 fold: table.parse("scoring", values::fold)?.unwrap_or_default(),
-                needs: table
-                    .get("needs")
-                    .into_iter()
-                    .flat_map(Value::items)
-                    .map(Value::text)
-                    .collect(),
+                needs: needs.map(Value::text).collect(),
                 ..Group::default()
             });
         }

@@ -136,12 +136,11 @@ fn languages(file: Value<'_>) -> Result<Languages> {
     let template = |words: Value<'_>| words.checked(Template::new(words.words()?));
     let mut languages = Languages::default();
     for (name, table) in file.named_tables("language", "extensions compile run flags")? {
-        let adjustment = Adjustment {
-            extensions: table.read("extensions", Value::words)?,
-            compile: table.read("compile", template)?,
-            run: table.read("run", template)?,
-            flags: table.read("flags", template)?,
-        };
+        let extensions = table.read("extensions", Value::words)?;
+        let compile = table.read("compile", template)?;
+        let flags = table.read("flags", template)?;
+        let adjustment =
+            Adjustment { extensions, compile, run: table.read("run", template)?, flags };
         languages.adjust(name.get_ref(), adjustment).map_err(|rule| {
             let help = Languages::name_like(name.get_ref());
             file.document.error(name.span(), rule).with_help(help)

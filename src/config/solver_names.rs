@@ -107,10 +107,8 @@ mod tests {
         assert_eq!(names(&["./sol", "python3 sol.py"]), ["sol", "sol.py"]);
         assert_eq!(names(&["python3 ann/s.py", "python3 bo/s.py"]), ["ann-s", "bo-s"]);
         assert_eq!(names(&["./sol 1", "./sol 2"]), ["sol-1", "sol-2"]);
-        assert_eq!(
-            names(&["./x", "./x", "./taken", "./builtin"]),
-            ["x-1", "x-2", "taken-1", "builtin-1"]
-        );
+        let chosen = names(&["./x", "./x", "./taken", "./builtin"]);
+        assert_eq!(chosen, ["x-1", "x-2", "taken-1", "builtin-1"]);
         assert_eq!(names(&["java -cp build Main", "sh -c 'echo 1'"]), ["Main", "sh"]);
     }
 }

@@ -102,10 +102,8 @@ impl<'a> Value<'a> {
         let not_tables = || all.must_be(&format!("[{key}.NAME] tables")).with_optional_help(help);
         let tables = all.spanned.get_ref().as_table().ok_or_else(not_tables)?.iter();
         let named = tables.map(|(name, spanned)| {
-            Ok((
-                Spanned::new(name.span(), &**name.get_ref()),
-                Self { spanned, ..self }.table(known)?,
-            ))
+            let table = Self { spanned, ..self }.table(known)?;
+            Ok((Spanned::new(name.span(), &**name.get_ref()), table))
         });
         named.collect()
     }
@@ -113,11 +111,8 @@ impl<'a> Value<'a> {
     /// The items of a list. Any other value is a list of one.
     pub fn items(self) -> Vec<Self> {
         let items = self.spanned.get_ref().as_array().map(|items| &items[..]);
-        items
-            .unwrap_or(std::slice::from_ref(self.spanned))
-            .iter()
-            .map(|spanned| Self { spanned, ..self })
-            .collect()
+        let items = items.unwrap_or(std::slice::from_ref(self.spanned));
+        items.iter().map(|spanned| Self { spanned, ..self }).collect()
     }
 
     /// A string's content, or any other value as text.

@@ -27,6 +27,9 @@ pub struct Builds<'a> {
     later_headers: Vec<Header>,
 }
 
+/// A source that has yet to be compiled.
+type Waiting<'a> = (&'a Program, Recipe<'a>);
+
 /// The parts that a program plays in a plan.
 #[derive(Default)]
 struct Use {
@@ -132,26 +135,17 @@ impl<'a> Builds<'a> {
         Ok(Secrets::new(roots.chain([self.output, self.config.cache.root()?])))
     }
 
-    fn compile_headers(
-        &mut self,
-        waiting: &[(&Program, Recipe<'_>)],
-        events: &mut Events<'_>,
-    ) -> Result<()> {
+    fn compile_headers(&mut self, waiting: &[Waiting<'_>], events: &mut Events<'_>) -> Result<()> {
         let cache = &self.config.cache;
         let mut counts = HashMap::<_, usize>::new();
-        waiting
-            .iter()
-            .filter_map(|(_, recipe)| recipe.header())
-            .for_each(|header| *counts.entry(header).or_default() += 1);
+        let headers = waiting.iter().filter_map(|(_, recipe)| recipe.header());
+        headers.for_each(|header| *counts.entry(header).or_default() += 1);
         for (header, count) in
             counts.into_iter().filter(|(header, _)| header.folder(cache).is_none())
         {
             if count >= BUILDS_WORTH_A_HEADER {
-                events(Event::Building {
-                    program: "the standard header",
-                    done: 0,
-                    count: waiting.len(),
-                })?;
+                let (program, count) = ("the standard header", waiting.len());
+                events(Event::Building { program, done: 0, count })?;
                 // Without the header, builds are only slower.
                 let _ = header.compile(cache, &mut Processes::new(self.host));
             } else if cache.is_lasting() && !self.later_headers.contains(&header) {
@@ -161,11 +155,7 @@ impl<'a> Builds<'a> {
         Ok(())
     }
 
-    fn compile(
-        &mut self,
-        waiting: &[(&Program, Recipe<'_>)],
-        events: &mut Events<'_>,
-    ) -> Result<()> {
+    fn compile(&mut self, waiting: &[Waiting<'_>], events: &mut Events<'_>) -> Result<()> {
         let announce = |done: usize, events: &mut Events<'_>| match waiting.get(done) {
             Some((program, _)) => {
                 events(Event::Building { program: &program.name, done, count: waiting.len() })

@@ -68,12 +68,7 @@ impl<'a> Collector<'a> {
         })
     }
 
-    pub fn collect(
-        &mut self,
-        index: usize,
-        result: CaseResult,
-        events: &mut Events<'_>,
-    ) -> Result<()> {
+    pub fn add(&mut self, index: usize, result: CaseResult, events: &mut Events<'_>) -> Result<()> {
         let mut rows = Some(self.rows_of(index, result, events)?);
         while let Some(next) = self.unreported.last().map(|&next| next as usize)
             && let Some(ready) = if next == index { rows.take() } else { self.early.remove(&next) }
@@ -125,15 +120,9 @@ impl<'a> Collector<'a> {
             }
             self.failures += usize::from(origin != Origin::Carried && fails(&outcome));
             settlements.iter().for_each(|all| all.note(solver, &case, outcome.verdict()));
-            let record = Record {
-                case,
-                problem,
-                solver,
-                outcome: &outcome,
-                origin,
-                identity: result.identity,
-                content: result.content.as_ref(),
-            };
+            let (identity, content) = (result.identity, result.content.as_ref());
+            let outcome = &outcome;
+            let record = Record { case, problem, solver, outcome, origin, identity, content };
             let row = Row::of(&record, index, self.policy, &self.work.scope);
             events(Event::Judged(&record, &row))?;
             rows.push(row);
@@ -142,17 +131,12 @@ impl<'a> Collector<'a> {
         if let Some((identity, objective)) =
             result.identity.zip(rows.first().and_then(|row| row.objective))
         {
-            self.compare_with_best(identity, objective, &mut rows)?;
+            self.note_best(identity, objective, &mut rows)?;
         }
         Ok(rows)
     }
 
-    fn compare_with_best(
-        &mut self,
-        case: Digest,
-        objective: Objective,
-        rows: &mut [Row],
-    ) -> Result<()> {
+    fn note_best(&mut self, case: Digest, objective: Objective, rows: &mut [Row]) -> Result<()> {
         let Some(stored) = &mut self.best_scores else { return Ok(()) };
         let valid =
             rows.iter().filter(|row| row.verdict == Verdict::Accepted).filter_map(|row| row.mark);

@@ -38,13 +38,8 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     /// No confined program may read the folder `output`.
     pub fn new(config: &'a Config, output: &'a Path, host: Host<'a>) -> Self {
-        Self {
-            config,
-            host,
-            builds: Builds::new(config, output, host),
-            executors: Vec::new(),
-            temporary: None,
-        }
+        let builds = Builds::new(config, output, host);
+        Self { config, host, builds, executors: Vec::new(), temporary: None }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -104,19 +99,17 @@ impl<'a> Engine<'a> {
         };
         announce(0, events)?;
         let new_worker = |number: usize| {
-            let mut worker = Worker {
-                shared,
-                executor: self.executors[number].lock().unwrap_or_else(PoisonError::into_inner),
-                scratch: Scratch::new(scratch, number),
-                writer: shared.store.map(|store| store.writer(number)),
-                buffers: Buffers::default(),
-            };
+            let executor = self.executors[number].lock().unwrap_or_else(PoisonError::into_inner);
+            let scratch = Scratch::new(scratch, number);
+            let writer = shared.store.map(|store| store.writer(number));
+            let mut worker =
+                Worker { shared, executor, scratch, writer, buffers: Buffers::default() };
             let order = &order;
             move |position: usize| worker.work_on(order[position] as usize)
         };
         ordered::for_each(order.len(), workers, new_worker, |position, result| {
             let collected = result
-                .and_then(|result| collector.collect(order[position] as usize, result, events))
+                .and_then(|result| collector.add(order[position] as usize, result, events))
                 .and_then(|()| announce(position + 1, events));
             if collector.has_seen_enough || collected.is_err() {
                 shared.cancel.request(CancelReason::JobOver);
@@ -134,21 +127,14 @@ impl<'a> Engine<'a> {
     fn scope(&self, shared: &Shared<'_>) -> Scope {
         let plan = shared.job.plan;
         let shard = plan.selection.shard.zip(shared.store);
-        Scope {
-            command: Some(self.config.flags.command),
-            coverage: if plan.covers_all() { Coverage::All } else { Coverage::Part },
-            rows: plan.rows(),
-            shard: shard.map(|(shard, store)| (shard, Scope::id(store.keys.run_id(plan)))),
-        }
+        let coverage = if plan.covers_all() { Coverage::All } else { Coverage::Part };
+        let shard = shard.map(|(shard, store)| (shard, Scope::id(store.keys.run_id(plan))));
+        Scope { command: Some(self.config.flags.command), coverage, rows: plan.rows(), shard }
     }
 
     fn temporary_folder(&mut self) -> Result<PathBuf> {
-        let create = || {
-            tempfile::Builder::new()
-                .prefix("caserun-")
-                .tempdir()
-                .or_cannot("make a folder in", &std::env::temp_dir())
-        };
+        let parent = std::env::temp_dir();
+        let create = || TempDir::with_prefix("caserun-").or_cannot("make a folder in", &parent);
         let folder = self.temporary.take().map_or_else(create, Ok)?;
         Ok(self.temporary.insert(folder).path().to_owned())
     }
@@ -178,11 +164,8 @@ fn running_order(mut indices: Vec<u32>, shared: &Shared<'_>) -> Vec<u32> {
     if let (Some(store), Reuse::Passes) = (shared.store, shared.job.reuse) {
         let (failed, others): (Vec<u32>, _) = indices.iter().partition(|&&index| {
             let case = shared.job.plan.case(index as usize);
-            shared
-                .job
-                .plan
-                .outputs(case)
-                .any(|(solver, target)| store.has_failed(solver.claim_on(case.path), &target))
+            let mut outputs = shared.job.plan.outputs(case);
+            outputs.any(|(solver, target)| store.has_failed(solver.claim_on(case.path), &target))
         });
         indices = [failed, others].concat();
     }
@@ -192,16 +175,11 @@ fn running_order(mut indices: Vec<u32>, shared: &Shared<'_>) -> Vec<u32> {
 fn warnings(shared: &Shared<'_>) -> Vec<String> {
     let changed =
         shared.programs.fingerprints().filter_map(|fingerprint| fingerprint.changed_file());
-    let changed = changed.map(|file| {
-        format!(
-            "{} changed during the run, so the results may be of two versions",
-            show::path(file)
-        )
-    });
-    let alone = shared.crowding.solvers_run_alone().into_iter().map(|solver| {
-        format!(
-            "{solver} gave other results beside other jobs, so it ran alone: does it write a file?"
-        )
-    });
+    let doubt = "so the results may be of two versions";
+    let changed =
+        changed.map(|file| format!("{} changed during the run, {doubt}", show::path(file)));
+    let cause = "gave other results beside other jobs, so it ran alone: does it write a file?";
+    let alone = shared.crowding.solvers_run_alone().into_iter();
+    let alone = alone.map(|solver| format!("{solver} {cause}"));
     changed.chain(alone).collect()
 }

@@ -71,11 +71,9 @@ impl Guard<'_> {
         let holds_it =
             |root: &&PathBuf| fs::resolve(root) != working && target.starts_with(fs::resolve(root));
         match self.roots().find(holds_it) {
-            Some(root) => Err(error!(
-                "{} is in {}, which is only ever read",
-                show::path(path),
-                show::path(root)
-            )),
+            Some(root) => {
+                bail!("{} is in {}, which is only ever read", show::path(path), show::path(root))
+            }
             None => Ok(()),
         }
     }
@@ -107,10 +105,8 @@ impl Guard<'_> {
         let is_named = |path: &Path| {
             self.config.reports.iter().any(|report| fs::resolve(&report.path) == fs::resolve(path))
         };
-        let own_files = RESERVED_NAMES
-            .iter()
-            .chain([&ReportTarget::DEFAULT_NAME])
-            .map(|name| output.join(name));
+        let own_names = RESERVED_NAMES.iter().chain([&ReportTarget::DEFAULT_NAME]);
+        let own_files = own_names.map(|name| output.join(name));
         let reserved: Vec<_> = own_files.filter(|path| !is_named(path)).collect();
         let place_in_data = self.roots().find_map(|root| {
             Some(fs::resolve(output).strip_prefix(fs::resolve(root)).ok()?.to_owned())
@@ -126,13 +122,9 @@ impl Guard<'_> {
             let name = fs::with_slashes(entry.relative_path());
             let is_file = !entry.file_type().is_dir();
             let extension = entry.path().extension().unwrap_or_default();
-            let stems: &HashSet<_> = stems.get_or_insert_with(|| {
-                self.sets
-                    .iter()
-                    .flat_map(|set| set.cases.iter())
-                    .map(|case| folder::stem(case.name))
-                    .collect()
-            });
+            let cases = self.sets.iter().flat_map(|set| set.cases.iter());
+            let stems: &HashSet<_> =
+                stems.get_or_insert_with(|| cases.map(|case| folder::stem(case.name)).collect());
             let mirrors_a_case = folder::could_answer_in_mirror(&name)
                 && (stems.contains(folder::stem(&name)) || folder::is_named_as_answer(&name));
             let is_data = |place: &PathBuf| {
@@ -157,10 +149,8 @@ impl Guard<'_> {
         let folder = show::path(output);
         let other = if folder.contains("results") { "new-results" } else { "results" };
         let mut help = format!("pass another folder for the outputs, as in `-o {other}`");
-        if risk == Risk::MayBeAnswer
-            && self.config.flags.expected.is_none()
-            && self.config.expected_dir.is_none()
-        {
+        let has_mirror = self.config.flags.expected.is_some() || self.config.expected_dir.is_some();
+        if risk == Risk::MayBeAnswer && !has_mirror {
             help += &format!("; if these are the expected files, add `--expected {folder}`");
         }
         if self.config.reuse == Reuse::Passes || output.join(ReportTarget::DEFAULT_NAME).is_file() {

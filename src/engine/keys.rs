@@ -36,11 +36,9 @@ impl KeyMaker {
     pub fn new(plan: &Plan, programs: &Programs) -> Self {
         let mut keys = vec![ProblemKeys::default(); plan.set.problems.len()];
         for (position, problem, solvers) in plan.problems() {
+            let digests = solvers.iter().map(|solver| solver_digest(problem, solver, programs));
             keys[position] = ProblemKeys {
-                solvers: solvers
-                    .iter()
-                    .map(|solver| solver_digest(problem, solver, programs))
-                    .collect(),
+                solvers: digests.collect(),
                 checker: checker_digest(problem, programs),
                 scoring: scoring_digest(problem, CaseExtra::NONE),
             };
@@ -64,13 +62,8 @@ impl KeyMaker {
             (given, check, scoring) =
                 (given.then(for_solver), check.then(for_checker), scoring_digest(problem, extra));
         }
-        Some(CaseKeys {
-            problem,
-            solvers: &shared.solvers,
-            given,
-            check,
-            identity: scoring.then(input),
-        })
+        let identity = scoring.then(input);
+        Some(CaseKeys { problem, solvers: &shared.solvers, given, check, identity })
     }
 
     /// What all the shards of one run have in common, and no other run has. It reads every case.
@@ -88,17 +81,12 @@ impl KeyMaker {
                 let claim = solver.claim_on(case.path);
                 Digest::of_value(&(&solver.name, claim.permitted, claim.demands()))
             };
-            let names = (
-                case.name,
-                builtin::spell(&plan.problem(&case).name),
-                case.extra.grouping.as_deref(),
-            );
+            let problem = builtin::spell(&plan.problem(&case).name);
+            let names = (case.name, problem, case.extra.grouping.as_deref());
             let claims = plan.set.solvers[case.problem].iter().map(claim);
-            claims
-                .chain([Digest::of_value(&names)])
-                .chain(extra_digests(case.extra))
-                .chain(case.files().map(content))
-                .collect()
+            let settings =
+                claims.chain([Digest::of_value(&names)]).chain(extra_digests(case.extra));
+            settings.chain(case.files().map(content)).collect()
         });
         parts.into_iter().chain(of_cases).collect()
     }
@@ -116,10 +104,8 @@ impl CaseKeys<'_> {
 }
 
 fn program_digest(program: Option<&Program>, programs: &Programs) -> Digest {
-    program
-        .and_then(|program| programs.fingerprint(program))
-        .map(Fingerprint::digest)
-        .unwrap_or_default()
+    let fingerprint = program.and_then(|program| programs.fingerprint(program));
+    fingerprint.map(Fingerprint::digest).unwrap_or_default()
 }
 
 fn solver_digest(problem: &Problem, solver: &Solver, programs: &Programs) -> Digest {
@@ -160,11 +146,8 @@ fn checker_digest(problem: &Problem, programs: &Programs) -> Digest {
             (protocol, arguments, time_limit)
         })
     });
-    let validators: Vec<_> = problem
-        .validators
-        .iter()
-        .map(|validator| (&validator.name, validator.valid_codes))
-        .collect();
+    let validators = problem.validators.iter();
+    let validators = Vec::from_iter(validators.map(|each| (&each.name, each.valid_codes)));
     let is_own_score = problem.checker == Checker::OwnScore;
     let settings =
         (comparison, is_own_score, helpers, validators, problem.needs_answer, problem.worth);
@@ -187,16 +170,11 @@ fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
     } = extra;
     let files = files.as_ref().map(|folder| {
         let names = files_in(folder);
-        Fingerprint::take(
-            Digest::of_value(&names),
-            names.iter().map(|name| folder.join(name)).collect(),
-        )
-        .digest()
+        let paths = names.iter().map(|name| folder.join(name)).collect();
+        Fingerprint::take(Digest::of_value(&names), paths).digest()
     });
-    [
-        Digest::of_value(arguments).then(files.unwrap_or_default()),
-        Digest::of_value(&(checker_arguments, token_rules, validators, worth)),
-    ]
+    let for_checker = Digest::of_value(&(checker_arguments, token_rules, validators, worth));
+    [Digest::of_value(arguments).then(files.unwrap_or_default()), for_checker]
 }
 
 /// Digest of the scoring rules. It leaves out the programs, so that best scores outlive a new build of
@@ -206,10 +184,6 @@ fn scoring_digest(problem: &Problem, extra: &CaseExtra) -> Digest {
         (helper.protocol, [&helper.arguments[..], &extra.checker_arguments].concat())
     };
     let helpers: Vec<_> = problem.judges().map(of_helper).collect();
-    Digest::of_value(&(
-        helpers,
-        extra.worth.unwrap_or(problem.worth).objective(),
-        &extra.arguments,
-        &extra.files,
-    ))
+    let objective = extra.worth.unwrap_or(problem.worth).objective();
+    Digest::of_value(&(helpers, objective, &extra.arguments, &extra.files))
 }

@@ -101,24 +101,17 @@ impl Plan {
     /// The problems that the cases of all shards have, or may turn out to have under `auto`, each
     /// with its position and its solvers.
     pub fn problems(&self) -> Vec<(usize, &Problem, &[Solver])> {
-        let all = || {
-            self.set
-                .problems
-                .iter()
-                .zip(&self.set.solvers)
-                .enumerate()
-                .map(|(position, (problem, solvers))| (position, problem, &solvers[..]))
-        };
+        let pairs = self.set.problems.iter().zip(&self.set.solvers).enumerate();
+        let all = || pairs.clone().map(|(at, (problem, solvers))| (at, problem, &solvers[..]));
         let has_auto = all().any(|(position, problem, _)| {
             self.sizes[position] > 0 && problem.name == ProblemName::Auto
         });
         let is_recognisable = |problem: &Problem, solvers: &[Solver]| {
             has_auto && problem.builtin().is_some() && !has_programs(solvers)
         };
+        let has_cases = |position: usize| self.sizes[position] > 0;
         all()
-            .filter(|&(position, problem, solvers)| {
-                self.sizes[position] > 0 || is_recognisable(problem, solvers)
-            })
+            .filter(|&(at, problem, solvers)| has_cases(at) || is_recognisable(problem, solvers))
             .collect()
     }
 

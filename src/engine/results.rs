@@ -52,22 +52,13 @@ impl<'a> ResultStore<'a> {
         policy: PassPolicy,
     ) -> Result<Self> {
         let Job { plan, reuse, .. } = *job;
-        let journal =
-            Journal::open(output.path(), plan.rows() + plan.count(Place::OutsideFilter), || {
-                plan.slots()
-            })?;
+        let results = plan.rows() + plan.count(Place::OutsideFilter);
+        let journal = Journal::open(output.path(), results, || plan.slots())?;
         let history = (reuse != Reuse::Nothing).then(|| journal.history()).transpose()?;
         let unmet =
             history.as_ref().map(|history| unmet_solvers(plan, history)).unwrap_or_default();
-        Ok(Self {
-            output,
-            keys: KeyMaker::new(plan, programs),
-            journal,
-            history,
-            reuse,
-            policy,
-            unmet,
-        })
+        let keys = KeyMaker::new(plan, programs);
+        Ok(Self { output, keys, journal, history, reuse, policy, unmet })
     }
 
     /// Whether the last result for the output at `target` was a failure.
@@ -92,12 +83,9 @@ impl<'a> ResultStore<'a> {
     }
 
     pub fn writer(&'a self, worker: usize) -> ResultWriter<'a> {
-        ResultWriter {
-            store: self,
-            publisher: Publisher::new(self.output, worker),
-            journal: self.journal.writer(),
-            last_flush: Instant::now(),
-        }
+        let publisher = Publisher::new(self.output, worker);
+        let journal = self.journal.writer();
+        ResultWriter { store: self, publisher, journal, last_flush: Instant::now() }
     }
 }
 

@@ -39,11 +39,8 @@ impl Settlements {
         if verdict.is_about_the_solver() && !matches!(verdict, Verdict::Accepted | Verdict::Partial)
         {
             let groups = case.extra.grouping.iter().flat_map(|grouping| grouping.own());
-            progress.lost.extend(
-                groups
-                    .filter(|group| group.is_lost_by_one_failure())
-                    .map(|group| group.name.clone()),
-            );
+            let lost = groups.filter(|group| group.is_lost_by_one_failure());
+            progress.lost.extend(lost.map(|group| group.name.clone()));
         }
     }
 

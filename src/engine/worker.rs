@@ -8,6 +8,7 @@ use super::job::Job;
 use super::plan::{Place, has_programs};
 use super::results::{Recalled, ResultStore, ResultWriter};
 use super::settle::Settlements;
+use crate::build::Fingerprint;
 use crate::build::Programs;
 use crate::error::{Context, Error, Result};
 use crate::exec::{Cancel, Processes};
@@ -79,12 +80,8 @@ impl Worker<'_, '_> {
         let plan = shared.job.plan;
         let case = plan.case(index);
         let solvers = &plan.set.solvers[case.problem];
-        let mut result = CaseResult {
-            problem: case.problem,
-            identity: None,
-            results: Vec::with_capacity(1),
-            content: None,
-        };
+        let (problem, results) = (case.problem, Vec::with_capacity(1));
+        let mut result = CaseResult { problem, identity: None, results, content: None };
         if shared.cancel.is_requested() && shared.store.is_none_or(|store| store.history.is_none())
         {
             result.results.resize(solvers.len(), Some(not_reached()));
@@ -116,16 +113,9 @@ impl Worker<'_, '_> {
                 Err(stop) => Preparation::Failed(outcome_of(stop, scratch)?),
             };
         let is_selected = plan.place(index) == Place::Selected;
-        let mut run = CaseRun {
-            shared,
-            judge,
-            scratch,
-            writer: writer.as_mut(),
-            case,
-            is_selected,
-            state,
-            in_doubt: None,
-        };
+        let (writer, in_doubt) = (writer.as_mut(), None);
+        let mut run =
+            CaseRun { shared, judge, scratch, writer, case, is_selected, state, in_doubt };
         for (position, (solver, target)) in plan.outputs(case).enumerate() {
             let keys = case_keys.map(|keys| keys.with_solver(position, solver.claim_on(case.path)));
             let judged = run.result_for(solver, &target, keys)?;
@@ -235,10 +225,8 @@ impl<'a> CaseRun<'a, '_> {
                         }
                         Ok(None) => {}
                         Err(halt) => {
-                            return Ok((
-                                Origin::Judged,
-                                outcome_of(Stop::Halted(halt), self.scratch)?,
-                            ));
+                            let outcome = outcome_of(Stop::Halted(halt), self.scratch)?;
+                            return Ok((Origin::Judged, outcome));
                         }
                     }
                 }
@@ -272,12 +260,8 @@ impl<'a> CaseRun<'a, '_> {
     fn programs_are_steady(&self, solver: &Solver) -> bool {
         let helpers = self.shared.job.plan.problem(&self.case).helpers();
         let mut programs = helpers.chain(solver.program()).chain(self.case.input.generator());
-        programs.all(|program| {
-            self.shared
-                .programs
-                .fingerprint(program)
-                .is_some_and(|taken| taken.changed_file().is_none())
-        })
+        let is_steady = |taken: &Fingerprint| taken.changed_file().is_none();
+        programs.all(|program| self.shared.programs.fingerprint(program).is_some_and(is_steady))
     }
 }
 

@@ -87,11 +87,8 @@ impl<'scope> Talk<'_, 'scope> {
             if let (Some(solver), Some(interactor), Some(first)) =
                 (&self.solver.finish, &self.interactor.finish, self.first)
             {
-                return Ok(PairFinish {
-                    solver: solver.clone(),
-                    interactor: interactor.clone(),
-                    first,
-                });
+                let (solver, interactor) = (solver.clone(), interactor.clone());
+                return Ok(PairFinish { solver, interactor, first });
             }
             self.enforce_limits();
         }

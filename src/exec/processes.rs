@@ -21,11 +21,8 @@ pub struct Processes<'a> {
 
 impl<'a> Processes<'a> {
     pub fn new(host: Host<'a>) -> Self {
-        Self {
-            launcher: Launcher::new(host.supervisor),
-            second_launcher: Launcher::new(host.supervisor),
-            cancel: host.cancel,
-        }
+        let [launcher, second_launcher] = [host.supervisor; 2].map(Launcher::new);
+        Self { launcher, second_launcher, cancel: host.cancel }
     }
 
     fn is_stopped(&self) -> bool {

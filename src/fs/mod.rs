@@ -9,6 +9,7 @@ mod huge_pages;
 mod pending;
 mod stamp;
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
@@ -21,7 +22,7 @@ pub use huge_pages::roomy_vec;
 pub use pending::PendingFile;
 pub use stamp::Stamp;
 
-use crate::text::show;
+use crate::text::{decode, show};
 
 /// A file that holds `bytes`, is open at its start, and vanishes when it is closed.
 fn unnamed_file(bytes: &[u8]) -> io::Result<File> {
@@ -178,7 +179,7 @@ fn unlock_tree(root: &Path) {
     while let Some(folder) = folders.pop() {
         if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
             let _ = std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o700));
-            folders.extend(folder.read_dir().into_iter().flatten().flatten().map(|e| e.path()));
+            folders.extend(entries(&folder));
         }
     }
 }
@@ -202,26 +203,18 @@ pub fn split(relative: &Path) -> (&Path, &OsStr) {
 /// Whether this system would refuse `name` for a file, or take it for a device.
 pub fn is_reserved_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    let is_port = matches!(
-        stem.as_bytes(),
-        [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
-    );
+    let is_port = matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'])
+        || matches!(stem.as_bytes(), [b'L', b'P', b'T', b'1'..=b'9']);
     let is_device = is_port || ["CON", "PRN", "AUX", "NUL"].contains(&&*stem);
-    cfg!(windows)
-        && (is_device
-            || name.ends_with(['.', ' '])
-            || name.contains(['<', '>', ':', '"', '|', '?', '*']))
+    let has_reserved_character = name.contains(['<', '>', ':', '"', '|', '?', '*']);
+    cfg!(windows) && (is_device || name.ends_with(['.', ' ']) || has_reserved_character)
 }
 
 /// `path` as the file systems of this system usually compare it.
-pub fn as_compared(path: &Path) -> std::borrow::Cow<'_, Path> {
-    match cfg!(any(windows, target_vendor = "apple")) {
-        true => {
-            PathBuf::from(crate::text::decode::composed(&path.to_string_lossy()).to_lowercase())
-                .into()
-        }
-        false => path.into(),
-    }
+pub fn as_compared(path: &Path) -> Cow<'_, Path> {
+    let folded = || decode::composed(&path.to_string_lossy()).to_lowercase();
+    let ignores_case = cfg!(any(windows, target_vendor = "apple"));
+    if ignores_case { PathBuf::from(folded()).into() } else { path.into() }
 }
 
 /// Whether the last part of `path` is longer than file systems allow.
@@ -233,4 +226,23 @@ pub fn has_overlong_name(path: &Path) -> bool {
 /// The folder that holds `file`, which is `.` for a bare name.
 pub fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The last part of `path`, as text.
+pub fn name_of(path: &Path) -> Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+pub fn stem_of(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
+}
+
+/// Whether the extension of `file` is one of `extensions`, which spaces separate.
+pub fn has_extension(file: &Path, extensions: &str) -> bool {
+    file.extension().is_some_and(|found| extensions.split(' ').any(|wanted| found == wanted))
+}
+
+/// What is in `folder`, in no order, as far as it can be read.
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }

@@ -76,11 +76,9 @@ impl Judge<'_> {
             self.in_scratch(fs::copy(input, &folder.join(name)))?;
         }
         let writes_files = case.problem.files().output.is_some() || is_confined;
-        Ok(Launch {
-            confinement: is_confined.then(|| program.confinement(&folder)),
-            largest_file: writes_files.then_some(limits.output.saturating_add(1)),
-            ..launch
-        })
+        let confinement = is_confined.then(|| program.confinement(&folder));
+        let largest_file = writes_files.then_some(limits.output.saturating_add(1));
+        Ok(Launch { confinement, largest_file, ..launch })
     }
 
     fn run_alone(&mut self, turn: &Turn<'_>, launch: &Launch) -> Step<Attempt> {
@@ -113,12 +111,7 @@ impl Judge<'_> {
 
 impl Attempt {
     pub fn new(finish: Finish, output: Output) -> Self {
-        Self {
-            finish: Some(finish.clone()),
-            measured: finish,
-            output,
-            missing_file: None,
-            assessment: None,
-        }
+        let (finish, measured) = (Some(finish.clone()), finish);
+        Self { finish, measured, output, missing_file: None, assessment: None }
     }
 }

@@ -94,12 +94,10 @@ impl Judge<'_> {
         if pass == 1 {
             self.in_scratch(self.scratch.empty_folder(FEEDBACK))?;
         }
-        Ok(Files {
-            input: self.in_scratch(self.scratch.path_to(input, "input"))?,
-            output: self.in_scratch(self.scratch.path_to(output, "output"))?,
-            answer: self.in_scratch(self.scratch.path_to(answer, "answer"))?,
-            feedback: self.feedback_folder(),
-        })
+        let input = self.in_scratch(self.scratch.path_to(input, "input"))?;
+        let output = self.in_scratch(self.scratch.path_to(output, "output"))?;
+        let answer = self.in_scratch(self.scratch.path_to(answer, "answer"))?;
+        Ok(Files { input, output, answer, feedback: self.feedback_folder() })
     }
 
     /// Runs a checker once, with the user's `arguments` and then the case's, in `folder` if one is given.
@@ -147,8 +145,6 @@ pub(super) fn ruling_on(assessment: Assessment, case: &LoadedCase<'_>, solver: &
 
 fn difference(how: Comparison, answer: Blob<'_>, output: &Output) -> Step<Option<Outcome>> {
     let found = compare(how, answer, output.blob()).map_err(|error| unreadable(answer, &error))?;
-    Ok(found.map(|Difference { mismatch, hint }| Outcome {
-        hint,
-        ..Outcome::new(Cause::Mismatch(mismatch))
-    }))
+    let wrong = |mismatch| Outcome::new(Cause::Mismatch(mismatch));
+    Ok(found.map(|Difference { mismatch, hint }| Outcome { hint, ..wrong(mismatch) }))
 }

@@ -55,18 +55,15 @@ pub(super) fn telling_lines(stderr: &[u8]) -> Vec<String> {
 /// Of the runtimes that name an error first. Python names it last.
 fn starts_a_report(line: &str) -> bool {
     let starts = ["Exception in thread ", "panic: ", "fatal error: ", "Unhandled Exception"];
+    let signs = ["==ERROR: ", ": runtime error: ", " panicked at "];
     starts.iter().any(|start| line.starts_with(start))
-        || ["==ERROR: ", ": runtime error: ", " panicked at "]
-            .iter()
-            .any(|sign| line.contains(sign))
+        || signs.iter().any(|sign| line.contains(sign))
 }
 
 /// Where a sanitizer goes on to its map of the memory, or a runtime repeats itself.
 fn ends_a_report(line: &str) -> bool {
-    ["SUMMARY: ", "Shadow bytes", "[ERROR] FATAL", "runtime stack:"]
-        .iter()
-        .any(|end| line.starts_with(end))
-        || line.contains(" is located ")
+    let ends = ["SUMMARY: ", "Shadow bytes", "[ERROR] FATAL", "runtime stack:"];
+    ends.iter().any(|end| line.starts_with(end)) || line.contains(" is located ")
 }
 
 fn is_boilerplate(line: &str) -> bool {
@@ -77,19 +74,9 @@ fn is_boilerplate(line: &str) -> bool {
 
 /// Keeps the first frame of each stack, and the first that is in the user's own code.
 fn without_deep_frames(mut lines: Vec<String>) -> Vec<String> {
-    let libraries = [
-        "at java.",
-        "at jdk.",
-        "at kotlin.",
-        "at System.",
-        "node:",
-        "/usr/",
-        "/lib/",
-        "sanitizer",
-        "sysdeps",
-        "nptl/",
-        "stdlib/",
-    ];
+    let runtimes = ["at java.", "at jdk.", "at kotlin.", "at System.", "node:"];
+    let system = ["/usr/", "/lib/", "sanitizer", "sysdeps", "nptl/", "stdlib/"];
+    let libraries = [&runtimes[..], &system].concat();
     let mut depth = 0;
     let mut has_own_frame = false;
     lines.retain(|line| {

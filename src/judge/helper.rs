@@ -68,13 +68,11 @@ impl Call {
         files: &Files,
         judged: &[u8],
     ) -> Assessment {
-        let reply = Reply {
-            exit: &self.finish.exit,
-            stdout: self.stdout.start(),
-            stderr: &self.stderr,
-            has_crash_report: !self.finish.is_success() && is_crash_report(&self.stderr, judged),
-            feedback: &|name| read_feedback(&files.feedback.join(name)),
-        };
+        let exit = &self.finish.exit;
+        let stdout = self.stdout.start();
+        let has_crash_report = !self.finish.is_success() && is_crash_report(&self.stderr, judged);
+        let feedback = &|name: &str| read_feedback(&files.feedback.join(name));
+        let reply = Reply { exit, stdout, stderr: &self.stderr, has_crash_report, feedback };
         let said = match over_limit(&self.finish, helper.time_limit) {
             Some(fault) => Said::Nothing(fault),
             None => protocol::understand(helper.protocol, &reply),

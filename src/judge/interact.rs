@@ -31,12 +31,8 @@ impl Judge<'_> {
         launch.arguments.extend(turn.case.extra.checker_arguments.iter().map(OsString::from));
 
         let assessment_of = |finish: &Finish| {
-            Call::new(finish.clone(), Vec::new().into()).assessment(
-                Role::Interactor,
-                interactor,
-                &files,
-                b"",
-            )
+            let call = Call::new(finish.clone(), Vec::new().into());
+            call.assessment(Role::Interactor, interactor, &files, b"")
         };
         let is_content =
             |finish: &Finish| matches!(assessment_of(finish).said, Said::Valid(_) | Said::NextPass);
@@ -57,10 +53,7 @@ impl Judge<'_> {
         };
         let output = self.in_scratch(Output::read(Blob::File(&output), self.scratch))?;
         let attempt = Attempt::new(solver, output);
-        Ok(Attempt {
-            finish: attempt.finish.filter(|_| !outranks_solver),
-            assessment: Some(assessment),
-            ..attempt
-        })
+        let finish = attempt.finish.filter(|_| !outranks_solver);
+        Ok(Attempt { finish, assessment: Some(assessment), ..attempt })
     }
 }

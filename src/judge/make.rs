@@ -87,15 +87,11 @@ impl Judge<'_> {
         let manner = Digest::of_value(&(problem.files(), &case.extra.arguments));
         self.remembered(case.name, "ans", &makers, input.then(manner), |judge| {
             let time = TIME_LIMIT.max(problem.limits.time);
-            let turn = Turn {
-                case,
-                is_confined: false,
-                program: judge.runnable(reference)?,
-                limits: Limits::for_helper(time),
-                input: case.input.blob,
-                answer: Blob::Bytes(b""),
-                pass: 1,
-            };
+            let program = judge.runnable(reference)?;
+            let limits = Limits::for_helper(time);
+            let input = case.input.blob;
+            let answer = Blob::Bytes(b"");
+            let turn = Turn { case, is_confined: false, program, limits, input, answer, pass: 1 };
             let attempt = judge.attempt(&turn, None)?;
             let failed =
                 |fault, message| Cause::HelperFailed { role: Role::Reference, fault, message };

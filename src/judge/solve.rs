@@ -97,15 +97,12 @@ impl Judge<'_> {
     ) -> Step<Judgement> {
         let problem = ready.case.problem;
         let later_input = self.scratch.path().join("next-input");
-        let mut turn = Turn {
-            case: &ready.case,
-            is_confined: problem.isolation == Isolation::Confined,
-            program,
-            limits: problem.limits_for(solver.claim_on(ready.case.path).bound),
-            input: ready.case.input.blob,
-            answer: ready.answer_file_for(solver).unwrap_or(Blob::Bytes(b"")),
-            pass: 1,
-        };
+        let is_confined = problem.isolation == Isolation::Confined;
+        let limits = problem.limits_for(solver.claim_on(ready.case.path).bound);
+        let input = ready.case.input.blob;
+        let answer = ready.answer_file_for(solver).unwrap_or(Blob::Bytes(b""));
+        let mut turn =
+            Turn { case: &ready.case, is_confined, program, limits, input, answer, pass: 1 };
         let mut usage: Option<Usage> = None;
         loop {
             let mut attempt = self.attempt(&turn, dialogue.as_deref_mut())?;
@@ -147,14 +144,10 @@ impl Judge<'_> {
             Some(assessment) if has_last_word || assessment.said != Said::Valid(None) => {
                 Ok(super::check::ruling_on(assessment, turn.case, solver))
             }
-            _ => self.check_pass(
-                ready,
-                solver,
-                turn.input,
-                turn.pass,
-                &attempt.output,
-                &attempt.measured.stderr,
-            ),
+            _ => {
+                let (output, stderr) = (&attempt.output, &attempt.measured.stderr);
+                self.check_pass(ready, solver, turn.input, turn.pass, output, stderr)
+            }
         }
     }
 }

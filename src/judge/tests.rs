@@ -26,15 +26,12 @@ struct Act {
 }
 
 fn exits(code: i32) -> Act {
-    let finish = Finish {
-        exit: Exit::Code(code),
-        exceeded: None,
-        wall: Duration::from_millis(3),
-        cpu: Duration::from_millis(2),
-        memory: 1 << 20,
-        inherited_limit: None,
-        stderr: Clipped::default(),
-    };
+    let exit = Exit::Code(code);
+    let wall = Duration::from_millis(3);
+    let cpu = Duration::from_millis(2);
+    let stderr = Clipped::default();
+    let finish =
+        Finish { exit, exceeded: None, wall, cpu, memory: 1 << 20, inherited_limit: None, stderr };
     Act { finish, stdout: "", feedback: Vec::new(), ends_first: false }
 }
 
@@ -91,11 +88,8 @@ impl Executor for Fake<'_> {
     }
 
     fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)> {
-        let first = if self.0.get(1).is_some_and(|act| act.ends_first) {
-            Side::Interactor
-        } else {
-            Side::Solver
-        };
+        let ends_first = self.0.get(1).is_some_and(|act| act.ends_first);
+        let first = if ends_first { Side::Interactor } else { Side::Solver };
         let mut run = |launch| {
             self.run(launch, None, &mut std::io::sink()).map_err(|failure| (Side::Solver, failure))
         };
@@ -134,14 +128,10 @@ fn try_case(
     let mut executor = Fake(&mut script);
     let mut judge = Judge::new(&mut executor, &PROGRAMS, &scratch, None);
     let input = Blob::Bytes(input.as_bytes());
-    let case = Case {
-        name: "1.in",
-        path: "1.in".as_ref(),
-        problem: 0,
-        input: Data::Stored(input),
-        answer: answer.map(|answer| Blob::Bytes(answer.as_bytes())),
-        extra: CaseExtra::NONE,
-    };
+    let data = Data::Stored(input);
+    let answer = answer.map(|answer| Blob::Bytes(answer.as_bytes()));
+    let extra = CaseExtra::NONE;
+    let case = Case { name: "1.in", path: "1.in".as_ref(), problem: 0, input: data, answer, extra };
     let mut buffers = Buffers::default();
     let loaded = load(std::slice::from_ref(problem), &case, input, &mut buffers);
     let outcome = match loaded.and_then(|case| judge.prepare(case, Role::Reference)) {

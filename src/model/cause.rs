@@ -53,13 +53,8 @@ pub enum Cause {
 impl Cause {
     /// Whether it keeps the solver from being run on any case.
     pub fn is_about_the_build(&self) -> bool {
-        matches!(
-            self,
-            Self::NothingHandedIn
-                | Self::Ambiguous(_)
-                | Self::DoesNotCompile(_)
-                | Self::CannotBuild(_)
-        )
+        use Cause::*;
+        matches!(self, NothingHandedIn | Ambiguous(_) | DoesNotCompile(_) | CannotBuild(_))
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -114,17 +114,15 @@ impl Outcome {
 
     /// Whether the solver ended well, so that the ruling is about its output alone.
     pub fn is_about_the_output(&self) -> bool {
+        let is_checkers = |cause: &Cause| match cause {
+            Cause::Rejected { role, .. } | Cause::HelperFailed { role, .. } => {
+                *role == Role::Checker
+            }
+            other => matches!(other, Cause::Mismatch(_) | Cause::Partial(_)),
+        };
         self.output.is_some()
             && self.evidence.as_ref().is_none_or(|evidence| !evidence.is_beyond_output)
-            && self.cause().is_none_or(|cause| {
-                matches!(
-                    cause,
-                    Cause::Mismatch(_)
-                        | Cause::Partial(_)
-                        | Cause::Rejected { role: Role::Checker, .. }
-                        | Cause::HelperFailed { role: Role::Checker, .. }
-                )
-            })
+            && self.cause().is_none_or(is_checkers)
     }
 }
 
@@ -145,23 +143,15 @@ impl Usage {
     /// For a later pass: the most that any pass used, and how this one ended.
     pub fn or_worse(self, earlier: Option<Self>) -> Self {
         let Some(Self { wall, cpu, memory, .. }) = earlier else { return self };
-        Self {
-            wall: self.wall.max(wall),
-            cpu: self.cpu.max(cpu),
-            memory: self.memory.max(memory),
-            ..self
-        }
+        let (wall, cpu, memory) = (self.wall.max(wall), self.cpu.max(cpu), self.memory.max(memory));
+        Self { wall, cpu, memory, ..self }
     }
 }
 
 impl From<&Finish> for Usage {
     fn from(finish: &Finish) -> Self {
-        Self {
-            wall: finish.wall,
-            cpu: Some(finish.cpu),
-            memory: Some(finish.memory),
-            exit: Some(finish.exit.clone()),
-        }
+        let &Finish { wall, cpu, memory, .. } = finish;
+        Self { wall, cpu: Some(cpu), memory: Some(memory), exit: Some(finish.exit.clone()) }
     }
 }
 

@@ -182,10 +182,8 @@ impl Problem {
 
     /// Whether even a command gets a working folder of its own, on a case with `extra`.
     pub fn needs_private_folder(&self, extra: &CaseExtra) -> bool {
-        self.isolation != Isolation::None
-            || *self.files() != FileNames::default()
-            || extra.files.is_some()
-            || self.passes > Some(1)
+        let uses_files = *self.files() != FileNames::default() || extra.files.is_some();
+        self.isolation != Isolation::None || uses_files || self.passes > Some(1)
     }
 
     /// The limits at which a run is stopped. A run that bounds the time limit may go on beyond it,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 const DECIMALS: usize = 12;
 const UNIT: i128 = 10_i128.pow(DECIMALS as u32);
-/// Table keep six decimals, which makes three thirds a whole.
+/// Reports and sheets keep six decimals, which makes three thirds a whole.
 const ROUNDING_STEP: i128 = UNIT / 1_000_000;
 /// Small enough that no sum overflows.
 const LARGEST: f64 = 1e19;

@@ -38,14 +38,8 @@ impl Solver {
     pub const BUILTIN_NAME: &str = "builtin";
 
     pub fn new(name: impl Into<String>, method: Method) -> Self {
-        Self {
-            name: name.into(),
-            id: String::new(),
-            folder: None,
-            method,
-            claim: Claim::default(),
-            other_claims: BTreeMap::new(),
-        }
+        let (claim, other_claims) = (Claim::default(), BTreeMap::new());
+        Self { name: name.into(), id: String::new(), folder: None, method, claim, other_claims }
     }
 
     /// The same solver, with its outputs in a folder of its name.

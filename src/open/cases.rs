@@ -82,15 +82,8 @@ impl ListedCase {
     /// A case of the first problem, without an answer.
     pub fn new(path: &Path, input: Input, extra: Arc<CaseExtra>) -> Self {
         let name = fs::with_slashes(path);
-        Self {
-            name,
-            aliases: Vec::new(),
-            path: path.to_owned(),
-            problem: 0,
-            input,
-            answer: None,
-            extra,
-        }
+        let path = path.to_owned();
+        Self { name, aliases: Vec::new(), path, problem: 0, input, answer: None, extra }
     }
 
     /// The same case, named below `prefix`. A glob can match each of its names with or without that.
@@ -119,13 +112,7 @@ impl ListedCase {
                 return Case { name, path, extra, ..folder.case(*index, *problem) };
             }
         };
-        Case {
-            name,
-            path,
-            problem: *problem,
-            input,
-            answer: self.answer.as_deref().map(Blob::File),
-            extra,
-        }
+        let answer = self.answer.as_deref().map(Blob::File);
+        Case { name, path, problem: *problem, input, answer, extra }
     }
 }

@@ -6,7 +6,9 @@ use std::time::Duration;
 use crate::check::kattis_arguments;
 use crate::config::ProblemSettings;
 use crate::config::values::CheckerKind;
-use crate::model::{CaseExtra, Checker, Comparison, Helper, Problem, Program, Protocol, Tolerance};
+use crate::model::{
+    CaseExtra, Checker, Comparison, Helper, Problem, Program, Protocol, TokenRules, Tolerance,
+};
 
 /// What the problem and the settings so far have said about the checker.
 #[derive(Default)]
@@ -119,10 +121,9 @@ pub fn choose(
     time_limit: Duration,
 ) -> Result<(Checker, Option<Helper>), String> {
     let helper = |protocol, program, arguments: &[String]| Helper {
-        protocol,
-        program,
         arguments: arguments.to_vec(),
         time_limit,
+        ..Helper::new(protocol, program)
     };
     let interactor = interactor.map(|program| match choice.kind {
         Some(CheckerKind::Kattis) => helper(Protocol::Kattis, program, &choice.arguments),
@@ -150,10 +151,8 @@ pub fn choose(
         (Some(CheckerKind::Cms), ..) => Some(Protocol::Cms),
         (Some(CheckerKind::Score), ..) => Some(Protocol::Score),
         _ => {
-            return Err(
-                "a checker command needs the checker `testlib` or `kattis`, `cms` or `score`"
-                    .into(),
-            );
+            let kinds = "`testlib` or `kattis`, `cms` or `score`";
+            return Err(format!("a checker command needs the checker {kinds}"));
         }
     };
     if choice.tolerance.is_some() {
@@ -168,11 +167,8 @@ pub fn choose(
 pub fn warning(checker: &Checker) -> Option<String> {
     let tolerance = match checker {
         Checker::Comparison(Comparison::Tokens { tolerance }) => *tolerance,
-        Checker::Comparison(Comparison::Kattis(rules)) => {
-            [rules.tolerance.absolute, rules.tolerance.relative]
-                .into_iter()
-                .flatten()
-                .reduce(f64::max)
+        Checker::Comparison(Comparison::Kattis(TokenRules { tolerance, .. })) => {
+            tolerance.absolute.into_iter().chain(tolerance.relative).reduce(f64::max)
         }
         _ => None,
     };

@@ -38,14 +38,8 @@ pub enum Solvers {
 
 impl<'a> Draft<'a> {
     pub fn new(config: &'a Config, output: &'a Path, read_from: &'a ReadFrom) -> Self {
-        Self {
-            config,
-            output,
-            read_from,
-            set: ProblemSet::default(),
-            cases: Vec::new(),
-            ignored_names: Vec::new(),
-        }
+        let (set, cases, ignored_names) = Default::default();
+        Self { config, output, read_from, set, cases, ignored_names }
     }
 
     /// Reads a folder, and notes all about it but its cases.
@@ -123,7 +117,8 @@ impl<'a> Draft<'a> {
         let solvers = match solvers {
             Solvers::Jury => settings.solvers(package.jury.clone()),
             Solvers::Others(solvers) => {
-                package.with_included_files(solvers, config.build_context())?
+                let fit = |solver| package.with_included_files(solver, config.build_context());
+                solvers.into_iter().map(fit).collect::<Result<_>>()?
             }
         };
         self.set.warnings.extend(settings.overrides(name));

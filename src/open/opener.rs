@@ -34,10 +34,8 @@ impl<'a> Opener<'a> {
         let (mut paths, given) = paths::sort(config);
         let command = config.flags.command;
         if command == Command::Verify {
-            paths = package::find(
-                if paths.is_empty() { vec![".".into()] } else { paths },
-                &config.cache,
-            )?;
+            let named = if paths.is_empty() { vec![".".into()] } else { paths };
+            paths = package::find(named, &config.cache)?;
         }
         let configured = config.problems.iter().flat_map(|table| &table.solvers);
         let solvers: Vec<_> =
@@ -54,21 +52,12 @@ impl<'a> Opener<'a> {
             }
         };
         let read_from = ReadFrom::default();
-        let helpers = config
-            .problems
-            .iter()
-            .map(|table| &table.settings)
-            .chain([&config.flags.settings])
-            .flat_map(|settings| settings.programs());
+        let tables = config.problems.iter().map(|table| &table.settings);
+        let helpers = tables.chain([&config.flags.settings]).flat_map(|layer| layer.programs());
         helpers.chain(solutions).for_each(|program| read_from.add(&program.path_of(&program.name)));
         parts.iter().for_each(|part| read_from.add(&part.inputs.path));
-        Ok(Self {
-            config,
-            output: paths::output_folder(config, &only_read),
-            read_from,
-            parts,
-            given,
-        })
+        let output = paths::output_folder(config, &only_read);
+        Ok(Self { config, output, read_from, parts, given })
     }
 
     /// Where the first, and usually the only, path of cases leads.
@@ -146,11 +135,8 @@ impl<'a> Opener<'a> {
         let mut opened: Vec<(String, _)> = Vec::new();
         for part in &self.parts {
             let path = &part.inputs.path;
-            let mut name = package::name_of(&if zip::is_zip(path) {
-                path.with_extension("")
-            } else {
-                path.clone()
-            });
+            let bare = if zip::is_zip(path) { &path.with_extension("") } else { path };
+            let mut name = package::name_of(bare);
             if opened.iter().any(|(other, _)| *other == name) {
                 name = format!("{name}-{}", opened.len() + 1);
             }
@@ -182,13 +168,8 @@ impl<'a> Opener<'a> {
 
     pub fn find_class(&self, submissions: &Path) -> Result<Class> {
         let Self { config, output, .. } = self;
-        Class::find(
-            &self.inputs().path,
-            submissions,
-            output,
-            config.flags.problem.as_deref(),
-            config.build_context(),
-        )
+        let problem = config.flags.problem.as_deref();
+        Class::find(&self.inputs().path, submissions, output, problem, config.build_context())
     }
 
     /// Every problem of a class, with the students as its solvers.
@@ -201,12 +182,8 @@ impl<'a> Opener<'a> {
             let solvers = settings.solvers(class.solvers_of(position));
             let expected = self.inputs().expected.as_ref().map(|mirror| mirror.join(&found.prefix));
             let inputs = Inputs { path: found.path.clone(), expected, ..self.inputs().clone() };
-            let part = Part {
-                inputs,
-                prefix: found.prefix.clone(),
-                below_configured: None,
-                is_configured: true,
-            };
+            let prefix = found.prefix.clone();
+            let part = Part { inputs, prefix, below_configured: None, is_configured: true };
             let part = self.unpacked(&part)?;
             if self.config.flags.no_package || !package::is_package(&part.inputs.path) {
                 // A folder may be called `auto` or `custom` and mean neither.
@@ -223,12 +200,8 @@ impl<'a> Opener<'a> {
                     error!("the package {} has its own answers", found.name).with_help(help)
                 );
             } else {
-                draft.add_package(
-                    &part,
-                    &part.inputs.path,
-                    &found.name,
-                    Solvers::Others(solvers),
-                )?;
+                let solvers = Solvers::Others(solvers);
+                draft.add_package(&part, &part.inputs.path, &found.name, solvers)?;
             }
         }
         draft.drop_ignored(0);

@@ -39,10 +39,8 @@ pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     };
     let (solutions, cases): (Vec<_>, Vec<_>) = flags.paths.iter().partition(is_solution);
     let sources = solutions.iter().map(|path| Program::source(path.to_string_lossy()));
-    (
-        cases.into_iter().cloned().collect(),
-        name_programs(flags.solvers.iter().cloned().chain(sources).collect()),
-    )
+    let solvers = name_programs(flags.solvers.iter().cloned().chain(sources).collect());
+    (cases.into_iter().cloned().collect(), solvers)
 }
 
 /// A part for each of `paths`. With none, the cases are where the config says, or near a `solution`.
@@ -78,18 +76,13 @@ fn part(config: &Config, path: &Path, configured: &Path) -> Part {
     let is_configured = path.is_dir()
         && below.as_ref().map_or(config.input_dir.is_none(), |below| below.as_os_str().is_empty());
     let below_configured = below.filter(|below| !below.as_os_str().is_empty());
-    let mirrored = config
-        .expected_dir
-        .as_ref()
-        .zip(below_configured.as_ref())
-        .map(|(mirror, below)| mirror.join(below));
-    let inputs = Inputs {
-        path: path.to_owned(),
-        expected_is_part: config.flags.expected.is_none() && mirrored.is_some(),
-        expected: config.flags.expected.clone().or(mirrored).or(config.expected_dir.clone()),
-        ignore: config.ignore.clone(),
-        include: config.rules.named_extensions.clone(),
-    };
+    let mirror = config.expected_dir.as_ref();
+    let mirrored = mirror.zip(below_configured.as_ref()).map(|(mirror, below)| mirror.join(below));
+    let expected_is_part = config.flags.expected.is_none() && mirrored.is_some();
+    let expected = config.flags.expected.clone().or(mirrored).or(config.expected_dir.clone());
+    let ignore = config.ignore.clone();
+    let include = config.rules.named_extensions.clone();
+    let inputs = Inputs { path: path.to_owned(), expected_is_part, expected, ignore, include };
     Part { inputs, prefix: PathBuf::new(), below_configured, is_configured }
 }
 
@@ -97,10 +90,8 @@ fn part(config: &Config, path: &Path, configured: &Path) -> Part {
 /// `only_read`, it goes beside the cache instead.
 pub fn output_folder(config: &Config, only_read: &[PathBuf]) -> PathBuf {
     let default = config.document.folder().join("outputs");
-    let holding = only_read
-        .iter()
-        .map(|root| fs::resolve(root))
-        .find(|root| fs::resolve(&default).starts_with(root));
+    let mut roots = only_read.iter().map(|root| fs::resolve(root));
+    let holding = roots.find(|root| fs::resolve(&default).starts_with(root));
     match (&config.output, holding) {
         (Some(chosen), _) => chosen.clone(),
         (None, Some(root)) if !store::is_marked(&default) => {
@@ -116,7 +107,7 @@ pub fn output_folder(config: &Config, only_read: &[PathBuf]) -> PathBuf {
 
 fn is_folder_of_sources(folder: &Path, languages: &Languages) -> bool {
     const LOOKED_AT: usize = 200;
-    let names = folder.read_dir().into_iter().flatten().flatten().take(LOOKED_AT);
+
     let could_be_data = |file: &PathBuf| {
         let name = file.to_string_lossy().to_lowercase();
         let is_text = name.ends_with(".txt")
@@ -124,12 +115,10 @@ fn is_folder_of_sources(folder: &Path, languages: &Languages) -> bool {
         let is_numbered = name.contains(|c: char| c.is_ascii_digit());
         let is_code = languages.of_file(file).is_some()
             || [".h", ".hpp", ".class", ".o"].iter().any(|end| name.ends_with(end));
-        is_text
-            || name.ends_with(".in")
-            || (is_numbered && !is_code)
-            || package::is_main_file(&name)
+        let is_named_as_case = name.ends_with(".in") || (is_numbered && !is_code);
+        is_text || is_named_as_case || package::is_main_file(&name)
     };
-    names.into_iter().any(|entry| languages.of_file(&entry.path()).is_some())
+    fs::entries(folder).take(LOOKED_AT).any(|file| languages.of_file(&file).is_some())
         && !files_in(folder).iter().any(could_be_data)
 }
 

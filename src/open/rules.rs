@@ -28,12 +28,9 @@ impl<'a> RuleProblems<'a> {
         let has_program =
             !given.is_empty() || custom.is_some_and(|table| !table.solvers.is_empty());
         // With a program to solve it, `auto` means that program's problem.
-        let resolve = |name: &ProblemName| {
-            if *name == ProblemName::Auto && has_program {
-                ProblemName::Custom
-            } else {
-                name.clone()
-            }
+        let resolve = |name: &ProblemName| match name {
+            ProblemName::Auto if has_program => ProblemName::Custom,
+            other => other.clone(),
         };
         let by_rules: Vec<_> = config.rules.iter().map(|rule| resolve(&rule.problem)).collect();
         let uses_rules = config.chosen_problem.is_none() && !by_rules.is_empty();
@@ -60,12 +57,8 @@ impl<'a> RuleProblems<'a> {
         for table in
             config.problems.iter().filter(|table| added.iter().all(|(name, _)| *name != table.name))
         {
-            set.warnings.extend(check_unused(
-                table,
-                config,
-                by_rules.contains(&table.name),
-                given,
-            )?);
+            let has_rule = by_rules.contains(&table.name);
+            set.warnings.extend(check_unused(table, config, has_rule, given)?);
         }
         let unmatched = uses_rules.then(|| {
             set.warnings.extend(config.rules.unreachable());
@@ -85,11 +78,10 @@ impl<'a> RuleProblems<'a> {
         let rules = &self.config.rules;
         let prefix = prefix.map(fs::with_slashes);
         // A case is recognised when it runs, unless its solvers or its groups depend on the result.
-        let needs_it_now = self
-            .builtins
-            .iter()
-            .filter_map(|&(id, _)| self.config.table_of(&ProblemName::Builtin(id)))
-            .any(|table| !table.solvers.is_empty() || !table.groups.groups.is_empty());
+        let table_of = |&(id, _): &(_, usize)| self.config.table_of(&ProblemName::Builtin(id));
+        let mut tables = self.builtins.iter().filter_map(table_of);
+        let needs_it_now =
+            tables.any(|table| !table.solvers.is_empty() || !table.groups.groups.is_empty());
         let mut has_case = vec![false; self.of_rule.len()];
         let mut problem_of = |index: usize| {
             let name = folder.name(index);
@@ -105,11 +97,8 @@ impl<'a> RuleProblems<'a> {
             }
             if needs_it_now && set.problems[problem].name == ProblemName::Auto {
                 let recognised = folder.case(index, problem).input.stored().and_then(recognise);
-                problem = self
-                    .builtins
-                    .iter()
-                    .find(|(id, _)| Some(*id) == recognised)
-                    .map_or(problem, |found| found.1);
+                let found = self.builtins.iter().find(|(id, _)| Some(*id) == recognised);
+                problem = found.map_or(problem, |found| found.1);
             }
             problem as u32
         };
@@ -141,10 +130,8 @@ fn problem_called(
     if solvers.is_empty() && !problem.is_parsed() {
         return Err(no_command(&settings, name));
     }
-    if solvers.is_empty()
-        && is_named
-        && (problem.interactor().is_some() || problem.checker == Checker::OwnScore)
-    {
+    let needs_program = problem.interactor().is_some() || problem.checker == Checker::OwnScore;
+    if solvers.is_empty() && is_named && (needs_program) {
         let rule = "no built-in solver is interactive or prints a score: name a solution";
         return Err(settings.error(rule.to_owned()));
     }

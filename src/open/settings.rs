@@ -2,6 +2,7 @@
 
 use super::checker::{self, CheckerChoice};
 use crate::builtin;
+use crate::config::values::Parsed;
 use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, values};
 use crate::error::{Error, Result};
 use crate::model::{
@@ -30,11 +31,8 @@ impl<'a> Settings<'a> {
 
     /// For a problem that is found on disk. Its table is that of `-p`, of its name, or else of `custom`.
     pub fn for_name(config: &'a Config, name: &str) -> Self {
-        let names = [
-            config.chosen_problem.clone(),
-            Some(values::problem_name(name)),
-            Some(ProblemName::Custom),
-        ];
+        let own_name = values::problem_name(name);
+        let names = [config.chosen_problem.clone(), Some(own_name), Some(ProblemName::Custom)];
         Self::new(config, names.iter().flatten().find_map(|name| config.table_of(name)))
     }
 
@@ -74,13 +72,11 @@ impl<'a> Settings<'a> {
         self.merged(base).map_err(|rule| self.error(rule))
     }
 
-    fn merged(&self, base: &Problem) -> std::result::Result<Problem, String> {
+    fn merged(&self, base: &Problem) -> Parsed<Problem> {
         let time_limit = self.get(|layer| &layer.time_limit);
-        let limits = Limits {
-            time: time_limit.unwrap_or(base.limits.time),
-            memory: self.get(|layer| &layer.memory_limit).unwrap_or(base.limits.memory),
-            output: self.get(|layer| &layer.output_limit).unwrap_or(base.limits.output),
-        };
+        let memory = self.get(|layer| &layer.memory_limit).unwrap_or(base.limits.memory);
+        let output = self.get(|layer| &layer.output_limit).unwrap_or(base.limits.output);
+        let limits = Limits { time: time_limit.unwrap_or(base.limits.time), memory, output };
         let origin = if time_limit.is_some() { LimitOrigin::User } else { base.timing.origin };
         let validator = self.get(|layer| &layer.validator).map(|program| Validator {
             name: program.name.clone(),
@@ -112,7 +108,7 @@ impl<'a> Settings<'a> {
         contradiction(&problem).map_or(Ok(problem), |rule| Err(rule.to_owned()))
     }
 
-    fn checker_and_kind(&self, base: &Problem) -> std::result::Result<(Checker, Kind), String> {
+    fn checker_and_kind(&self, base: &Problem) -> Parsed<(Checker, Kind)> {
         let inherited = base.judges().next().map(|helper| helper.time_limit);
         let time_limit = self.get(|layer| &layer.checker_time_limit).or(inherited);
         let interactor = self
@@ -145,7 +141,7 @@ impl<'a> Settings<'a> {
         }
     }
 
-    fn worth(&self) -> std::result::Result<Option<Worth>, String> {
+    fn worth(&self) -> Parsed<Option<Worth>> {
         let open = |objective| Some(Worth::Open { objective, default: None });
         self.layers.iter().try_fold(None, |stronger: Option<Worth>, layer| {
             Ok(stronger.or(match (layer.max_score, layer.maximize, layer.minimize) {
@@ -188,10 +184,8 @@ impl<'a> Settings<'a> {
     pub fn solvers(&self, mut solvers: Vec<Solver>) -> Vec<Solver> {
         for solver in &mut solvers {
             if let Method::Program(program) = &mut solver.method {
-                program
-                    .build
-                    .flags
-                    .extend(self.get(|layer| &layer.compile_flags).unwrap_or_default());
+                let flags = self.get(|layer| &layer.compile_flags);
+                program.build.flags.extend(flags.unwrap_or_default());
                 program.build.sanitize |= self.any(|layer| layer.sanitize);
             }
         }
@@ -208,15 +202,10 @@ impl<'a> Settings<'a> {
             let groups = self.groups().map(|_| ["group", "", "groups"]);
             for [key, _, subject] in table.settings.overrides().chain(groups) {
                 if flags().all(|[stronger, ..]| stronger != key) {
-                    let place = self
-                        .config
-                        .document
-                        .place_of(&["problem", &table.key, key])
-                        .unwrap_or_default();
-                    found.push(format!(
-                        "{place}: `{key}` in [problem.{}] overrides the {subject} of {name}",
-                        table.key
-                    ));
+                    let place = self.config.document.place_of(&["problem", &table.key, key]);
+                    let place = place.unwrap_or_default();
+                    let setting = format!("`{key}` in [problem.{}]", table.key);
+                    found.push(format!("{place}: {setting} overrides the {subject} of {name}"));
                 }
             }
         }

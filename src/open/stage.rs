@@ -20,10 +20,9 @@ impl Stage {
 
     /// The same files always give the same folder.
     pub fn folder(&self, cache: &Cache) -> Result<PathBuf> {
-        let parts = self
-            .0
-            .iter()
-            .flat_map(|(name, content)| [name.as_os_str().as_encoded_bytes(), content]);
+        let files = self.0.iter();
+        let parts =
+            files.flat_map(|(name, content)| [name.as_os_str().as_encoded_bytes(), content]);
         cache.folder(parts.map(Digest::of).collect(), |folder| {
             self.0.iter().try_for_each(|(name, content)| {
                 let path = folder.join(name);

@@ -59,10 +59,8 @@ fn the_first_matching_rule_picks_the_problem() {
     }
     assert!(loaded.config.rules.first_match("sum/deeper/1.in").is_none());
     let opener = Opener::new(&loaded.config).unwrap();
-    assert_eq!(
-        (&*opener.inputs().path, &*opener.output),
-        ("sub/data".as_ref(), "sub/outputs".as_ref())
-    );
+    assert_eq!(opener.inputs().path, Path::new("sub/data"));
+    assert_eq!(opener.output, Path::new("sub/outputs"));
     let limits = problem_of(&loaded, "sum/1.in").limits;
     assert_eq!((limits.time, limits.memory), (Duration::from_millis(1500), 64 << 20));
     assert_eq!(problem_of(&loaded, "ranks/1.in").limits.memory, 256 << 20);
@@ -70,25 +68,18 @@ fn the_first_matching_rule_picks_the_problem() {
 
 #[test]
 fn flags_beat_the_config() {
-    let judging = ProblemSettings {
-        time_limit: Some(Duration::from_secs(7)),
-        checker: Some(CheckerKind::Exact),
-        ..ProblemSettings::default()
-    };
-    let flags = Options {
-        paths: vec!["here".into()],
-        jobs: Some(1),
-        problem: Some("sum".into()),
-        solvers: vec![values::program("./mine").unwrap()],
-        settings: judging,
-        ..Options::default()
-    };
+    let time_limit = Some(Duration::from_secs(7));
+    let checker = Some(CheckerKind::Exact);
+    let judging = ProblemSettings { time_limit, checker, ..ProblemSettings::default() };
+    let paths = vec!["here".into()];
+    let problem = Some("sum".into());
+    let solvers = vec![values::program("./mine").unwrap()];
+    let flags =
+        Options { paths, jobs: Some(1), problem, solvers, settings: judging, ..Options::default() };
     let loaded = read(EXAMPLE, &flags).unwrap();
     let problem = &loaded.set.problems[0];
-    assert_eq!(
-        (&*Opener::new(&loaded.config).unwrap().inputs().path, loaded.config.jobs),
-        ("here".as_ref(), 1)
-    );
+    assert_eq!(Opener::new(&loaded.config).unwrap().inputs().path, Path::new("here"));
+    assert_eq!(loaded.config.jobs, 1);
     assert_eq!((spell(&problem.name), &*loaded.set.solvers[0][0].name), ("sum", "mine"));
     assert_eq!((problem.limits.time.as_secs(), problem.limits.memory), (7, 64 << 20));
     assert!(matches!(problem.checker, Checker::Comparison(Comparison::Exact)));

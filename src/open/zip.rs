@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
+use crate::config::values::Parsed;
 use crate::error::{Context, Result, cause, error};
 use crate::fs::{self, Blob, Digest};
 use crate::store::Cache;
@@ -58,7 +59,7 @@ struct Entry {
 
 type Archive = ZipArchive<BufReader<File>>;
 
-fn extract(file: File, folder: &Path, largest: u64) -> std::result::Result<(), String> {
+fn extract(file: File, folder: &Path, largest: u64) -> Parsed<()> {
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| error.to_string())?;
     if archive.has_duplicate_names() {
         return Err("two of its entries have one name".to_owned());
@@ -76,7 +77,7 @@ fn extract(file: File, folder: &Path, largest: u64) -> std::result::Result<(), S
     Ok(())
 }
 
-fn entries(archive: &mut Archive) -> std::result::Result<Vec<Entry>, String> {
+fn entries(archive: &mut Archive) -> Parsed<Vec<Entry>> {
     if archive.len() > MOST_ENTRIES {
         return Err(too_many());
     }
@@ -134,10 +135,7 @@ fn within(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// No link is ever made on disk: what it leads to is unpacked a second time, in its place.
-fn with_links_as_copies(
-    archive: &mut Archive,
-    mut entries: Vec<Entry>,
-) -> std::result::Result<Vec<Entry>, String> {
+fn with_links_as_copies(archive: &mut Archive, mut entries: Vec<Entry>) -> Parsed<Vec<Entry>> {
     let mut links = Vec::new();
     for link in entries.extract_if(.., |entry| entry.is_link) {
         let mut text = Vec::new();

@@ -30,10 +30,9 @@ pub fn summarise_claims(rows: &[Row], extent: Extent, packages: Vec<PackageFacts
     let packages: Vec<_> =
         packages.into_iter().map(|facts| verified(rows, extent, facts)).collect();
     let are_several = packages.len() > 1;
-    let mut summary = Summary {
-        detail: detail(&packages),
-        ..Summary::new(Command::Verify, Tallies::of(rows, extent))
-    };
+    let tallies = Tallies::of(rows, extent);
+    let mut summary =
+        Summary { detail: detail(&packages), ..Summary::new(Command::Verify, tallies) };
     summary.sections.extend(
         are_several.then(|| Section { tables: vec![overview(&packages)], ..Section::default() }),
     );
@@ -41,15 +40,10 @@ pub fn summarise_claims(rows: &[Row], extent: Extent, packages: Vec<PackageFacts
         packages
     {
         let limit = time_limit.map(|limit| format!("time limit {limit}"));
-        let facts: Vec<_> = [format, Some(show::counted(tallies.cases, "case")), limit]
-            .into_iter()
-            .flatten()
-            .collect();
-        let mut section = Section {
-            title: Some(format!("{name}: {}", facts.join(", "))),
-            findings,
-            ..Section::default()
-        };
+        let cases = show::counted(tallies.cases, "case");
+        let facts: Vec<_> = [format, Some(cases), limit].into_iter().flatten().collect();
+        let title = Some(format!("{name}: {}", facts.join(", ")));
+        let mut section = Section { title, findings, ..Section::default() };
         if are_several { &mut section.more_tables } else { &mut section.tables }
             .push(tables::by_claim(&tallies));
         summary.sections.push(section);
@@ -58,10 +52,9 @@ pub fn summarise_claims(rows: &[Row], extent: Extent, packages: Vec<PackageFacts
 }
 
 fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
-    let (rows, others): (Vec<_>, Vec<_>) = all
-        .iter()
-        .filter(|row| row.problem == facts.name)
-        .partition(|row| matches!(row.stage, Stage::Case | Stage::Build));
+    let of_package = all.iter().filter(|row| row.problem == facts.name);
+    let (rows, others): (Vec<_>, Vec<_>) =
+        of_package.partition(|row| matches!(row.stage, Stage::Case | Stage::Build));
     let tallies = Tallies::of(rows.iter().copied(), extent);
     let mut findings = invalid_cases(&rows);
     for tally in &tallies.tallies {
@@ -77,10 +70,8 @@ fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
     if tallies.is_complete()
         && tallies.tallies.iter().all(|tally| tallies.scores(tally).verdict != Verdict::Accepted)
     {
-        findings.push(Finding::new(
-            Severity::Warning,
-            "no solution is accepted, so nothing shows that the answers are right",
-        ));
+        let doubt = "no solution is accepted, so nothing shows that the answers are right";
+        findings.push(Finding::new(Severity::Warning, doubt));
     }
     findings.extend(others.iter().map(|row| match row.stage {
         Stage::Package => {
@@ -103,11 +94,8 @@ fn invalid_cases(rows: &[&Row]) -> Vec<Finding> {
     let mut seen = HashSet::new();
     let invalid =
         rows.iter().filter(|row| row.verdict == Verdict::Invalid && seen.insert(&row.case));
-    invalid
-        .map(|row| {
-            Finding::new(Severity::Unmet, format!("{} is invalid: {}", row.case, row.message))
-        })
-        .collect()
+    let sentences = invalid.map(|row| format!("{} is invalid: {}", row.case, row.message));
+    sentences.map(|text| Finding::new(Severity::Unmet, text)).collect()
 }
 
 fn forbidden_verdicts(rows: &[&Row]) -> Option<Finding> {

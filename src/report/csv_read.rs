@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use csv::{ByteRecord, ReaderBuilder, StringRecord};
 
-use super::csv_write::{COLUMNS, LINE_BREAK};
+use super::csv_write::{HEADER, LINE_BREAK};
 use super::row::{Coverage, Row, Scope, Stage};
-use super::{spreadsheet, words};
+use super::spreadsheet::{self, Reading, evident_decimal_mark, milliseconds, whole_number};
+use super::words;
+use crate::config::values::{self, Parsed};
 use crate::error::{Error, Result, error};
-use crate::model::{Claim, Command, Mark, Need, Objective, PassPolicy, Score, Shard, Verdict};
+use crate::model::{Claim, Command, Mark, Need, Objective, PassPolicy, Score, Verdict};
 use crate::text::{Mistake, decode, near_miss, show};
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 
 const REQUIRED: [&str; 4] = ["case", "problem", "solver", "verdict"];
 const TIMES: [&str; 3] = ["wall_ms", "cpu_ms", "time_limit_ms"];
@@ -27,47 +31,33 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<(Row, u64)>> {
     let complain = |line: u64, rule: String| error!("{}:{line}: {rule}", show::path(path));
     let header = Header::find(&text).map_err(|(line, rule)| complain(line, rule))?;
 
-    let records = || {
+    let lines = || {
         let mut lines = LineCounter { text: &text, offset: 0, line: 1 };
         let body = reader(&text[header.end..], header.delimiter).into_records().flatten();
+        let header = &header;
         let numbered = body.map(move |record| {
-            let offset =
-                header.end + record.position().map_or(0, |position| position.byte() as usize);
-            (lines.first_line_from(offset), record)
+            let offset = record.position().map_or(0, |position| position.byte() as usize);
+            Line { header, record, number: lines.first_line_from(header.end + offset) }
         });
         // Joining reports with `cat` repeats the header.
-        numbered.filter(|(_, record)| {
-            !is_blank(record) && normal(header.cell(record, "verdict")) != "verdict"
-        })
+        numbered.filter(|line| !line.is_blank_from(0) && line.word("verdict") != "verdict")
     };
-    let shown_mark = records().find_map(|(_, record)| {
-        TIMES.iter().find_map(|column| {
-            spreadsheet::evident_decimal_mark(header.cell(&record, column).trim())
-        })
-    });
+    let mark_in =
+        |line: Line<'_>| TIMES.iter().find_map(|time| evident_decimal_mark(line.figure(time)?));
+    let has_comma = |line: Line<'_>| TIMES.iter().any(|time| line.cell(time).contains(','));
     // A lone comma is a decimal one wherever commas do not separate the cells.
-    let has_decimal_commas = || {
-        header.delimiter != b','
-            && records().any(|(_, r)| TIMES.iter().any(|c| header.cell(&r, c).contains(',')))
+    let comma = || (header.delimiter != b',' && lines().any(has_comma)).then_some(',');
+    let decimal_mark = lines().find_map(mark_in).or_else(comma);
+    let row = |line: Line<'_>| match line.row(decimal_mark) {
+        Ok(row) => Ok((row, line.number)),
+        Err(rule) => Err(complain(line.number, rule)),
     };
-    let decimal_mark = shown_mark.or_else(|| has_decimal_commas().then_some(','));
-    let row = |(line, record)| match header.row(&record, decimal_mark) {
-        Ok(row) => Ok((row, line)),
-        Err(rule) => Err(complain(line, rule)),
-    };
-    records().map(row).collect()
+    lines().map(row).collect()
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text.as_bytes())
-}
-
-fn is_blank(record: &StringRecord) -> bool {
-    record.iter().all(|cell| cell.trim().is_empty())
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes())
 }
 
 /// A column name or a code, without what typing may have added.
@@ -94,8 +84,7 @@ impl LineCounter<'_> {
 }
 
 struct Header {
-    /// Where each of `COLUMNS` is.
-    positions: [Option<usize>; COLUMNS.len()],
+    positions: FxHashMap<String, usize>,
     width: usize,
     delimiter: u8,
     /// Whether a space follows each delimiter.
@@ -115,175 +104,154 @@ impl Header {
                 let names: Vec<_> =
                     record.iter().map(|cell| normal(&String::from_utf8_lossy(cell))).collect();
                 let count = |column: &str| names.iter().filter(|name| *name == column).count();
-                if COLUMNS.iter().filter(|column| count(column) > 0).count() < 2 {
+                if HEADER.split(',').filter(|column| count(column) > 0).count() < 2 {
                     continue;
                 }
                 if let Some(column) = REQUIRED.iter().find(|column| count(column) == 0) {
                     return Err((number, format!("the header has no `{column}` column")));
                 }
-                if let Some(column) = COLUMNS.iter().find(|column| count(column) > 1) {
+                if let Some(column) = HEADER.split(',').find(|column| count(column) > 1) {
                     return Err((number, format!("the header has two `{column}` columns")));
                 }
-                let positions = COLUMNS.map(|column| names.iter().position(|name| name == column));
+                let positions = names.iter().cloned().zip(0..).collect();
                 let is_spaced = record.iter().skip(1).all(|cell| cell.starts_with(b" "));
                 return Ok(Self { positions, width: names.len(), delimiter, is_spaced, end });
             }
         }
-        Err((
-            1,
-            format!("this is no CSV report: no header names the columns {}", REQUIRED.join(", ")),
-        ))
+        let required = REQUIRED.join(", ");
+        Err((1, format!("this is no CSV report: no header names the columns {required}")))
+    }
+}
+
+/// A line below the header, whose cells are found by the names of their columns.
+struct Line<'a> {
+    header: &'a Header,
+    record: StringRecord,
+    number: u64,
+}
+
+impl Line<'_> {
+    fn is_blank_from(&self, position: usize) -> bool {
+        self.record.iter().skip(position).all(|cell| cell.trim().is_empty())
     }
 
-    fn position(&self, column: &str) -> Option<usize> {
-        self.positions[COLUMNS.iter().position(|&name| name == column)?]
+    /// Empty if the file has no such column, or the line ends before it.
+    fn cell(&self, column: &str) -> &str {
+        let position = self.header.positions.get(column);
+        let cell = position.and_then(|&position| self.record.get(position)).unwrap_or_default();
+        if self.header.is_spaced { cell.strip_prefix(' ').unwrap_or(cell) } else { cell }
     }
 
-    fn fault(&self, record: &StringRecord, column: &str, rule: &str) -> String {
-        format!("{column} {} {rule}", show::quoted(self.cell(record, column).as_bytes()))
+    fn word(&self, column: &str) -> String {
+        normal(self.cell(column))
     }
 
-    fn yes_or_no(&self, record: &StringRecord, column: &str) -> std::result::Result<bool, String> {
-        match normal(self.cell(record, column)).as_str() {
-            "yes" => Ok(true),
-            "no" | "" => Ok(false),
-            _ => Err(self.fault(record, column, "is neither `yes` nor empty")),
+    fn text(&self, column: &str) -> String {
+        match self.header.positions.contains_key("coverage") {
+            true => show::text(&spreadsheet::unguard(self.cell(column))),
+            false => show::text(spreadsheet::unguard_start(self.cell(column))),
         }
     }
 
-    fn scope(&self, record: &StringRecord) -> std::result::Result<Option<Scope>, String> {
-        let cell = |column| normal(self.cell(record, column));
-        let coverage = match cell("coverage").as_str() {
+    fn figure(&self, column: &str) -> Option<&str> {
+        Some(self.cell(column).trim()).filter(|cell| !cell.is_empty())
+    }
+
+    fn fault(&self, column: &str, rule: &str) -> String {
+        format!("{column} {} {rule}", show::quoted(self.cell(column).as_bytes()))
+    }
+
+    /// What `read` makes of a cell, unless it is empty.
+    fn parse<T>(&self, column: &str, read: impl Fn(&str) -> Reading<T>) -> Parsed<Option<T>> {
+        self.figure(column).map(read).transpose().map_err(|rule| self.fault(column, rule))
+    }
+
+    fn json<T: DeserializeOwned>(&self, column: &str) -> Parsed<Option<T>> {
+        let read = |_: &str| serde_json::from_str(&self.text(column));
+        self.parse(column, |cell| read(cell).map_err(|_| "is no longer as caserun wrote it"))
+    }
+
+    fn scope(&self) -> Parsed<Option<Scope>> {
+        let coverage = match self.word("coverage").as_str() {
             "" => return Ok(None),
             "all" => Coverage::All,
             "part" => Coverage::Part,
-            _ => return Err(self.fault(record, "coverage", "is neither `all` nor `part`")),
+            _ => return Err(self.fault("coverage", "is neither `all` nor `part`")),
         };
-        let rows = Some(self.cell(record, "run_rows").trim()).filter(|cell| !cell.is_empty());
-        let rows = rows
-            .map_or(Ok(0), spreadsheet::whole_number)
-            .map_err(|rule| self.fault(record, "run_rows", rule))?;
-        let shard = Some(cell("shard")).filter(|cell| !cell.is_empty()).map(|text| {
-            text.split_once("_of_")
-                .and_then(|(number, count)| Shard::new(number.parse().ok()?, count.parse().ok()?))
-                .ok_or_else(|| self.fault(record, "shard", "is not like `2 of 4`"))
-        });
-        let shard = shard.transpose()?.map(|shard| (shard, cell("run_id")));
-        let command = Command::ALL.into_iter().find(|command| command.name() == cell("command"));
-        Ok(Some(Scope { command, coverage, rows: rows as usize, shard }))
+        let rows = self.parse("run_rows", whole_number)?.unwrap_or(0) as usize;
+        let shard = |cell: &str| values::shard(&normal(cell).replace("_of_", "/"));
+        let shard = self.parse("shard", |cell| shard(cell).map_err(|_| "is not like `2 of 4`"))?;
+        let shard = shard.map(|shard| (shard, self.word("run_id")));
+        let command = Command::ALL.into_iter().find(|known| known.name() == self.word("command"));
+        Ok(Some(Scope { command, coverage, rows, shard }))
     }
 
-    /// Empty if the file has no such column, or the row ends before it.
-    fn cell<'r>(&self, record: &'r StringRecord, column: &str) -> &'r str {
-        let cell =
-            self.position(column).and_then(|position| record.get(position)).unwrap_or_default();
-        cell.strip_prefix(' ').filter(|_| self.is_spaced).unwrap_or(cell)
-    }
-
-    fn row(
-        &self,
-        record: &StringRecord,
-        decimal_mark: Option<char>,
-    ) -> std::result::Result<Row, String> {
-        if record.iter().skip(self.width).any(|cell| !cell.trim().is_empty()) {
-            return Err(format!(
-                "the row has {} cells, but the header has {}",
-                record.len(),
-                self.width
-            ));
+    fn row(&self, decimal_mark: Option<char>) -> Parsed<Row> {
+        let (cells, width) = (self.record.len(), self.header.width);
+        if !self.is_blank_from(width) {
+            return Err(format!("the row has {cells} cells, but the header has {width}"));
         }
-        if record.iter().any(|cell| {
-            cell.matches(char::from(self.delimiter)).count() >= self.width && cell.contains('\n')
-        }) {
+        let delimiters_in = |cell: &str| cell.matches(char::from(self.header.delimiter)).count();
+        if self.record.iter().any(|cell| cell.contains('\n') && delimiters_in(cell) >= width) {
             return Err("a quote is never closed, so the rows below run into this one".to_owned());
         }
-        let is_first_format = self.position("coverage").is_none();
-        let text = |column| {
-            let cell = self.cell(record, column);
-            let text = if is_first_format {
-                spreadsheet::unguard_start(cell).into()
-            } else {
-                spreadsheet::unguard(cell)
-            };
-            show::printable(text.as_bytes()).into_owned()
-        };
-        let figure =
-            |column| Some(self.cell(record, column).trim()).filter(|cell| !cell.is_empty());
-        let fault = |column, rule| self.fault(record, column, rule);
-        let time = |column| {
-            let time = figure(column).map(|cell| spreadsheet::milliseconds(cell, decimal_mark));
-            time.transpose().map_err(|rule| fault(column, rule))
-        };
-        if let Some(column) = REQUIRED.into_iter().find(|&column| figure(column).is_none()) {
-            return Err(format!(
-                "the `{column}` cell is empty; if this line is a note or a total, delete it"
-            ));
+        if let Some(column) = REQUIRED.into_iter().find(|&column| self.figure(column).is_none()) {
+            let advice = "if this line is a note or a total, delete it";
+            return Err(format!("the `{column}` cell is empty; {advice}"));
         }
-        let expect = self.cell(record, "expect").split_whitespace();
-        let permitted = expect.map(verdict).collect::<std::result::Result<_, _>>()?;
-        let score = |column| {
-            let parse = |cell: &str| {
-                Score::parse(&cell.replace(decimal_mark.unwrap_or('.'), "."))
-                    .ok_or_else(|| fault(column, "is not a number"))
-            };
-            figure(column).map(parse).transpose()
+        let trimmed = |column| self.text(column).trim().to_owned();
+        let time = |column| self.parse(column, |cell| milliseconds(cell, decimal_mark));
+        let number = |cell: &str| Score::parse(&cell.replace(decimal_mark.unwrap_or('.'), "."));
+        let score = |column| self.parse(column, |cell| number(cell).ok_or("is not a number"));
+        let permitted =
+            self.cell("expect").split_whitespace().map(verdict).collect::<Parsed<_>>()?;
+        let (demands, out_of) = (self.json("demands")?, score("max_score")?);
+        let stage_name = trimmed("stage").to_lowercase();
+        let stage = Stage::ALL.into_iter().find(|stage| stage.name() == stage_name);
+        let require_expected = match self.word("require_expected").as_str() {
+            word @ ("yes" | "no" | "") => word == "yes",
+            _ => return Err(self.fault("require_expected", "is neither `yes` nor empty")),
         };
-        let demands = from_json(&text("demands")).map_err(|rule| fault("demands", rule))?;
-        let out_of = score("max_score")?;
-        let details = text("details");
-        let whole = |column| {
-            figure(column)
-                .map(spreadsheet::whole_number)
-                .transpose()
-                .map_err(|rule| fault(column, rule))
-        };
-        let stage = Stage::ALL
-            .into_iter()
-            .find(|stage| stage.name() == self.cell(record, "stage").trim().to_lowercase());
+        let details = Some(self.text("details")).filter(|text| !text.is_empty());
         let row = Row {
-            stage: stage.ok_or_else(|| fault("stage", "is none that caserun writes"))?,
-            case_number: whole("case_number")?.map(|number| number as usize),
-            has_exited_with_0: figure("exit") == Some("0"),
-            checker_said: from_json(&text("checker_said"))
-                .map_err(|rule| fault("checker_said", rule))?
-                .unwrap_or_default(),
-            case: text("case"),
-            problem: text("problem").trim().to_owned(),
-            solver: text("solver").trim().to_owned(),
-            verdict: verdict(self.cell(record, "verdict"))?,
+            stage: stage.ok_or_else(|| self.fault("stage", "is none that caserun writes"))?,
+            case_number: self.parse("case_number", whole_number)?.map(|number| number as usize),
+            has_exited_with_0: self.figure("exit") == Some("0"),
+            checker_said: self.json("checker_said")?.unwrap_or_default(),
+            case: self.text("case"),
+            problem: trimmed("problem"),
+            solver: trimmed("solver"),
+            verdict: verdict(self.cell("verdict"))?,
             wall: time("wall_ms")?,
             cpu: time("cpu_ms")?,
-            memory_kib: whole("memory_kib")?,
-            exit: text("exit").trim().to_owned(),
-            answer: text("answer"),
-            message: text("message"),
+            memory_kib: self.parse("memory_kib", whole_number)?,
+            exit: trimmed("exit"),
+            answer: self.text("answer"),
+            message: self.text("message"),
             time_limit: time("time_limit_ms")?,
-            claim: demands
-                .map_or(Claim::expecting(permitted), |demands| Claim::new(permitted, demands)),
-            is_spared: normal(self.cell(record, "needed")) == "no"
-                && normal(self.cell(record, "verdict")) == "skipped",
-            solver_id: text("solver_id").trim().to_owned(),
+            claim: demands.map_or(Claim::expecting(permitted), |all| Claim::new(permitted, all)),
+            is_spared: self.word("needed") == "no" && self.word("verdict") == "skipped",
+            solver_id: trimmed("solver_id"),
             details: details
-                .split(LINE_BREAK)
-                .filter(|_| !details.is_empty())
-                .map(str::to_owned)
+                .iter()
+                .flat_map(|text| text.split(LINE_BREAK))
+                .map(From::from)
                 .collect(),
             mark: score("score")?.map(|score| Mark { score, out_of }),
-            grouping: from_json(&text("group_rules"))
-                .map_err(|rule| fault("group_rules", rule))?
-                .map(Arc::new),
-            objective: match normal(self.cell(record, "objective")).as_str() {
+            grouping: self.json("group_rules")?.map(Arc::new),
+            objective: match self.word("objective").as_str() {
                 "" => None,
                 "maximize" => Some(Objective::Maximize),
                 "minimize" => Some(Objective::Minimize),
-                _ => return Err(fault("objective", "is neither `maximize` nor `minimize`")),
+                _ => return Err(self.fault("objective", "is neither `maximize` nor `minimize`")),
             },
             best: score("best_score")?,
-            policy: PassPolicy { require_expected: self.yes_or_no(record, "require_expected")? },
-            scope: self.scope(record)?.map(Arc::new),
-            output_hash: text("output_hash").trim().to_owned(),
+            policy: PassPolicy { require_expected },
+            scope: self.scope()?.map(Arc::new),
+            output_hash: trimmed("output_hash"),
         };
-        Ok(if self.position("stage").is_some() { row } else { with_facts_from_message(row) })
+        let has_typed_facts = self.header.positions.contains_key("stage");
+        Ok(if has_typed_facts { row } else { with_facts_from_message(row) })
     }
 }
 
@@ -304,14 +272,7 @@ fn with_facts_from_message(mut row: Row) -> Row {
     row
 }
 
-fn from_json<T: serde::de::DeserializeOwned>(
-    cell: &str,
-) -> std::result::Result<Option<T>, &'static str> {
-    let parse = |text| serde_json::from_str(text).map_err(|_| "is no longer as caserun wrote it");
-    Some(cell.trim()).filter(|text| !text.is_empty()).map(parse).transpose()
-}
-
-fn verdict(cell: &str) -> std::result::Result<Verdict, String> {
+fn verdict(cell: &str) -> Parsed<Verdict> {
     Verdict::from_code(cell).or_else(|| Verdict::from_code(&normal(cell))).ok_or_else(|| {
         let help = near_miss(cell, Verdict::ALL.map(Verdict::code));
         format!("unknown verdict {}; {help}", show::quoted(cell.as_bytes()))

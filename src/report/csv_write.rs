@@ -9,40 +9,10 @@ use super::row::{Coverage, Row, Scope};
 use super::spreadsheet::guard;
 use crate::model::{Claim, Command, Objective, Score};
 
-pub const COLUMNS: [&str; 32] = [
-    "case",
-    "problem",
-    "solver",
-    "verdict",
-    "wall_ms",
-    "cpu_ms",
-    "memory_kib",
-    "exit",
-    "answer",
-    "message",
-    "time_limit_ms",
-    "expect",
-    "output_hash",
-    "require_expected",
-    "coverage",
-    "run_rows",
-    "shard",
-    "run_id",
-    "score",
-    "max_score",
-    "group",
-    "group_rules",
-    "objective",
-    "best_score",
-    "demands",
-    "needed",
-    "solver_id",
-    "details",
-    "command",
-    "case_number",
-    "stage",
-    "checker_said",
-];
+pub const HEADER: &str = "case,problem,solver,verdict,wall_ms,cpu_ms,memory_kib,exit,answer,message,\
+    time_limit_ms,expect,output_hash,require_expected,coverage,run_rows,shard,run_id,score,\
+    max_score,group,group_rules,objective,best_score,demands,needed,solver_id,details,command,\
+    case_number,stage,checker_said";
 
 /// Stands for a line end in `details`, so that each row stays on one line.
 pub const LINE_BREAK: &str = "\u{2424}";
@@ -62,7 +32,7 @@ impl<W: Write> CsvWriter<W> {
         if with_byte_order_mark {
             file.write_all("\u{FEFF}".as_bytes())?;
         }
-        file.write_all((COLUMNS.join(",") + "\n").as_bytes())?;
+        file.write_all(format!("{HEADER}\n").as_bytes())?;
         Ok(Self { file, unwritten: Vec::new() })
     }
 

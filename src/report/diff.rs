@@ -59,12 +59,8 @@ pub fn compare<'a>(old: &'a [Row], new: &'a [Row], noise: &Noise) -> Vec<Change<
 /// A sentence on each `expect` that the new rows leave unmet, and the old ones did not.
 pub fn newly_unmet(old: &Merged, new: &Merged) -> Vec<String> {
     let [old, new] = [old, new].map(|report| Tallies::of(&report.rows, report.extent()));
-    let unmet_before: HashSet<_> = old
-        .tallies
-        .iter()
-        .filter(|tally| old.unmet(tally).is_some())
-        .map(|t| (&t.problem, &t.solver))
-        .collect();
+    let unmet = old.tallies.iter().filter(|tally| old.unmet(tally).is_some());
+    let unmet_before: HashSet<_> = unmet.map(|tally| (&tally.problem, &tally.solver)).collect();
     let others = new.tallies.iter().filter(|t| !unmet_before.contains(&(&t.problem, &t.solver)));
     others.filter_map(|tally| new.unmet(tally)).collect()
 }
@@ -76,10 +72,8 @@ pub fn changed_totals(old: &Merged, new: &Merged) -> Vec<(String, Mark, Mark)> {
     let before: HashMap<_, _> =
         old.tallies.iter().map(|tally| ((&tally.problem, &tally.solver), tally)).collect();
     let change = |tally: &Tally| {
-        let earlier = before
-            .get(&(&tally.problem, &tally.solver))
-            .copied()
-            .or(old.tallies.first().filter(|_| has_one_solver))?;
+        let only = if has_one_solver { old.tallies.first() } else { None };
+        let earlier = before.get(&(&tally.problem, &tally.solver)).copied().or(only)?;
         let (then, now) = old.scores(earlier).total.zip(new.scores(tally).total)?;
         (then.score.rounded() != now.score.rounded())
             .then(|| (format!("{} [{}]", tally.problem, tally.solver), then, now))
@@ -90,11 +84,8 @@ pub fn changed_totals(old: &Merged, new: &Merged) -> Vec<(String, Mark, Mark)> {
 fn kinds(old: Option<&Row>, new: &Row, noise: &Noise) -> [Option<Kind>; 3] {
     let standing = new.standing();
     let Some(old) = old else {
-        return [
-            (standing == Standing::Failed).then_some(Kind::NewlyFailing),
-            Some(Kind::Added),
-            None,
-        ];
+        let failing = (standing == Standing::Failed).then_some(Kind::NewlyFailing);
+        return [failing, Some(Kind::Added), None];
     };
     let has_hashes = !old.output_hash.is_empty() && !new.output_hash.is_empty();
     let has_new_score =

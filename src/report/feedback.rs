@@ -57,10 +57,9 @@ impl Feedback<'_> {
         let total = total.map_or("not known yet".to_owned(), |total| total.rounded().to_string());
         let mut lines = vec![format!("{FIRST_WORDS}{}", self.student), format!("Total: {total}")];
         for tally in tallies {
-            let of_problem: Vec<_> = rows
-                .iter()
-                .filter(|row| row.solver == tally.solver && row.problem == tally.problem)
-                .collect();
+            let is_of_tally =
+                |row: &&Row| row.solver == tally.solver && row.problem == tally.problem;
+            let of_problem: Vec<_> = rows.iter().filter(is_of_tally).collect();
             lines.push(String::new());
             lines.extend(self.problem_lines(all, tally, &of_problem));
         }

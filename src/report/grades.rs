@@ -11,11 +11,8 @@ use crate::model::{Command, Verdict};
 
 pub fn summarise_grades(rows: &[Row], extent: Extent) -> Summary {
     let tallies = Tallies::of(rows, extent);
-    let mut section = Section {
-        findings: unjudged(rows),
-        more_tables: tables::by_group(&tallies),
-        ..Section::default()
-    };
+    let more_tables = tables::by_group(&tallies);
+    let mut section = Section { findings: unjudged(rows), more_tables, ..Section::default() };
     let sheet = Sheet::of(&tallies);
     let headline = match tallies.is_complete() {
         _ if !section.findings.is_empty() => Headline::MarksUnknown,
@@ -32,21 +29,16 @@ pub fn summarise_grades(rows: &[Row], extent: Extent) -> Summary {
 fn unjudged(rows: &[Row]) -> Vec<Finding> {
     let mut seen = HashSet::new();
     let mut findings = Vec::new();
-    for row in rows
-        .iter()
-        .filter(|row| !row.verdict.is_about_the_solver() && row.verdict != Verdict::Skipped)
-    {
+    let reached = rows.iter().filter(|row| row.verdict != Verdict::Skipped);
+    for row in reached.filter(|row| !row.verdict.is_about_the_solver()) {
         let (fault, subject) = match row.stage {
             Stage::Build => {
                 ((&row.problem, &row.solver), format!("{} [{}]", row.problem, row.solver))
             }
             _ => ((&row.case, &row.message), row.label()),
         };
-        let reason = if row.verdict == Verdict::Unchecked {
-            "it has no expected file"
-        } else {
-            &row.message
-        };
+        let is_unchecked = row.verdict == Verdict::Unchecked;
+        let reason = if is_unchecked { "it has no expected file" } else { &row.message };
         if seen.insert(fault) {
             findings
                 .push(Finding::new(Severity::Result(row.verdict), format!("{subject}: {reason}")));

@@ -18,18 +18,13 @@ const LONGEST_CELL: usize = 160;
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
     writeln!(file, "## caserun: {}\n\n{}", summary.headline, summary.detail)?;
     for finding in summary.findings().take(MOST_LINES) {
-        writeln!(
-            file,
-            "\n**{}:** {}",
-            finding.severity.label(),
-            code(&show::shortened(&finding.text, LONGEST_FINDING))
-        )?;
+        let text = code(&show::shortened(&finding.text, LONGEST_FINDING));
+        writeln!(file, "\n**{}:** {}", finding.severity.label(), text)?;
     }
     write_remainder(file, summary.findings().count(), MOST_LINES)?;
-    let tables = summary
-        .sections
-        .iter()
-        .flat_map(|section| section.all_tables().map(|table| (&section.title, table)));
+    let sections = summary.sections.iter();
+    let tables =
+        sections.flat_map(|section| section.all_tables().map(|table| (&section.title, table)));
     for (title, table) in tables.take(MOST_TABLES) {
         title.iter().try_for_each(|title| writeln!(file, "\n### {}", code(title)))?;
         write_table(file, table)?;
@@ -54,11 +49,8 @@ fn write_table(file: &mut dyn Write, table: &Table) -> io::Result<()> {
     let columns = || table.columns.iter();
     writeln!(file)?;
     write_row(file, columns().map(|column| plain_or_code(&column.title)))?;
-    write_row(
-        file,
-        columns()
-            .map(|column| if column.content == Content::Figures { "--:" } else { "---" }.into()),
-    )?;
+    let rule = |content| if content == Content::Figures { "--:" } else { "---" };
+    write_row(file, columns().map(|column| rule(column.content).to_owned()))?;
     for index in 0..table.height().min(MOST_LINES) {
         let cells = columns().map(|column| match (column.content, &column.cells[index].text) {
             (Content::Names, text) => code_cell(text),

@@ -59,15 +59,9 @@ impl Marks {
 
     pub fn scores(&self, is_whole: bool) -> Scores {
         let verdict = self.verdict.unwrap_or(Verdict::Skipped);
-        let none = Scores {
-            verdict,
-            total: None,
-            groups: Vec::new(),
-            outer_groups: Vec::new(),
-            out_of_range: Vec::new(),
-            mean: None,
-            relative: None,
-        };
+        let (total, mean, relative) = (None, None, None);
+        let (groups, outer_groups, out_of_range) = Default::default();
+        let none = Scores { verdict, total, groups, outer_groups, out_of_range, mean, relative };
         match self.grouped.first() {
             None => self.loose.scores(none),
             Some((_, grouping)) if is_whole => self.group_scores(grouping.of, none),
@@ -100,11 +94,9 @@ impl Marks {
             [(group, grade)] if group.grader.is_some() => grade.verdict,
             _ => none.verdict,
         };
-        let out_of_range = groups
-            .iter()
-            .zip(&grades)
-            .filter_map(|(group, grade)| outside_range(group, grade))
-            .collect();
+        let graded = groups.iter().zip(&grades);
+        let out_of_range =
+            graded.filter_map(|(group, grade)| outside_range(group, grade)).collect();
         let outer_groups = groups.iter().filter_map(|group| group.parent.clone()).collect();
         Scores { verdict, total, groups: grades, outer_groups, out_of_range, ..none }
     }
@@ -114,11 +106,9 @@ fn outside_range(group: &Group, grade: &Grade) -> Option<String> {
     let Mark { score, out_of } = grade.mark?;
     let score = score.rounded();
     // A rejected group scores 0, whatever its range.
-    let floor = group
-        .grader
-        .as_ref()
-        .and_then(|grader| grader.floor)
-        .filter(|_| grade.verdict == Verdict::Accepted);
+    let is_accepted = grade.verdict == Verdict::Accepted;
+    let floor =
+        if is_accepted { group.grader.as_ref().and_then(|rules| rules.floor) } else { None };
     let bound = match (floor.map(Score::rounded), out_of.map(Score::rounded)) {
         (Some(least), _) if score < least => format!("starts at {least}"),
         (_, Some(most)) if score > most => format!("ends at {most}"),
@@ -156,16 +146,12 @@ impl Loose {
         }
         let unmarked = self.unmarked_accepted + self.unmarked_failed;
         let is_ceiling_known = self.without_ceiling == 0 && (unmarked == 0 || are_fractions);
-        let total = Mark {
-            score: [self.score, Score::whole(self.unmarked_accepted)].into_iter().sum(),
-            out_of: is_ceiling_known
-                .then(|| [self.out_of, Score::whole(unmarked)].into_iter().sum()),
-        };
-        Scores {
-            total: Some(total),
-            mean: self.relative.map(|_| self.score.divided_by(self.marked)),
-            relative: self.relative.map(|sum| sum.divided_by(self.marked)),
-            ..none
-        }
+        let score = [self.score, Score::whole(self.unmarked_accepted)].into_iter().sum();
+        let out_of =
+            is_ceiling_known.then(|| [self.out_of, Score::whole(unmarked)].into_iter().sum());
+        let total = Mark { score, out_of };
+        let mean = self.relative.map(|_| self.score.divided_by(self.marked));
+        let relative = self.relative.map(|sum| sum.divided_by(self.marked));
+        Scores { total: Some(total), mean, relative, ..none }
     }
 }

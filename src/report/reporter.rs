@@ -20,7 +20,7 @@ use crate::text::show;
 
 const ACTION: &str = "write the report";
 
-type Draw = fn(&mut dyn Write, &Summary, &[Row]) -> io::Result<()>;
+pub(super) type Draw = fn(&mut dyn Write, &Summary, &[Row]) -> io::Result<()>;
 
 pub struct Reporter<'a> {
     listener: &'a mut dyn FnMut(Event<'_>),
@@ -53,15 +53,8 @@ impl<'a> Reporter<'a> {
             (target.format == Format::Events).then(|| open(target, csv_bom)).transpose()
         };
         let files = targets.iter().map(open_log).collect::<Result<_>>()?;
-        Ok(Self {
-            listener,
-            targets,
-            csv_bom,
-            files,
-            rows: None,
-            warnings: Vec::new(),
-            seen_warnings: HashSet::new(),
-        })
+        let (warnings, seen_warnings) = Default::default();
+        Ok(Self { listener, targets, csv_bom, files, rows: None, warnings, seen_warnings })
     }
 
     /// Opens the other reports. They may be in the output folder, so that must be claimed first.

@@ -48,11 +48,8 @@ impl<'a> Sheet<'a> {
                 let tally = of_student.iter().find(|tally| tally.problem == *problem)?;
                 Some(all.scores(tally).total?.score)
             };
-            Line {
-                student: &of_student[0].solver,
-                id: &of_student[0].solver_id,
-                marks: problems.iter().map(mark).collect(),
-            }
+            let marks = problems.iter().map(mark).collect();
+            Line { student: &of_student[0].solver, id: &of_student[0].solver_id, marks }
         });
         Self { lines: lines.collect(), problems }
     }
@@ -75,11 +72,10 @@ impl<'a> Sheet<'a> {
         table.add("student", Content::Names, &|line| Some(line.student.to_owned()));
         table.add("id", Content::Words, &|line| (!line.id.is_empty()).then(|| line.id.to_owned()));
         for (position, title) in self.problems.iter().chain(&["total"]).enumerate() {
-            table.add(title, Content::Figures, &|line| {
-                Some(
-                    line.figures().nth(position)?.map_or("?".to_owned(), |score| score.to_string()),
-                )
-            });
+            let figure = |line: &Line<'_>| line.figures().nth(position)?;
+            let text =
+                |line: &Line<'_>| figure(line).map_or("?".to_owned(), |mark| mark.to_string());
+            table.add(title, Content::Figures, &|line| Some(text(line)));
         }
         table.finish()
     }

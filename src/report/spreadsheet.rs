@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+/// The error completes a sentence about the cell.
+pub type Reading<T> = Result<T, &'static str>;
+
 /// Puts `'` before text that a spreadsheet would run as a formula. In many countries a spreadsheet
 /// splits a line at `;` whatever the quotes say, so what follows one is guarded too.
 pub fn guard(text: &str) -> Cow<'_, str> {
@@ -43,7 +46,7 @@ fn needs_guard(text: &str) -> bool {
 }
 
 /// Reads milliseconds in any locale's spelling. `decimal_mark` is what the file shows it to be.
-pub fn milliseconds(cell: &str, decimal_mark: Option<char>) -> Result<Duration, &'static str> {
+pub fn milliseconds(cell: &str, decimal_mark: Option<char>) -> Reading<Duration> {
     let decimal_mark = evident_decimal_mark(cell).or(decimal_mark);
     if decimal_mark.is_none() && cell.contains(',') {
         return Err("is ambiguous: its comma could mark decimals or thousands");
@@ -56,7 +59,7 @@ pub fn milliseconds(cell: &str, decimal_mark: Option<char>) -> Result<Duration, 
 }
 
 /// Reads a whole number, in which a mark before three digits can only group thousands.
-pub fn whole_number(cell: &str) -> Result<u64, &'static str> {
+pub fn whole_number(cell: &str) -> Reading<u64> {
     let other_mark = if cell.contains('.') { ',' } else { '.' };
     let number = without_grouping(cell, evident_decimal_mark(cell).unwrap_or(other_mark));
     match number.and_then(|number| number.parse::<f64>().ok()) {

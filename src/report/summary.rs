@@ -72,16 +72,9 @@ pub enum Headline {
 impl Summary {
     /// With the headline and the counts of `tallies`, and nothing else yet.
     pub fn new(command: Command, tallies: Tallies) -> Self {
-        Self {
-            command,
-            headline: Headline::of(&tallies),
-            detail: tallies.counts(),
-            sections: Vec::new(),
-            warnings: Vec::new(),
-            notes: Vec::new(),
-            written: Vec::new(),
-            tallies,
-        }
+        let (headline, detail) = (Headline::of(&tallies), tallies.counts());
+        let (sections, warnings, notes, written) = Default::default();
+        Self { command, headline, detail, sections, warnings, notes, written, tallies }
     }
 
     pub fn of_run(tallies: Tallies) -> Self {
@@ -92,10 +85,8 @@ impl Summary {
         );
         let tables =
             [tables::by_solver(&tallies)].into_iter().chain(tables::by_group(&tallies)).collect();
-        Self {
-            sections: vec![Section { tables, findings, ..Section::default() }],
-            ..Self::new(Command::Run, tallies)
-        }
+        let sections = vec![Section { tables, findings, ..Section::default() }];
+        Self { sections, ..Self::new(Command::Run, tallies) }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
@@ -116,11 +107,7 @@ impl Section {
 
 impl Finding {
     pub fn new(severity: Severity, text: impl AsRef<str>) -> Self {
-        Self {
-            severity,
-            text: show::printable(text.as_ref().as_bytes()).into_owned(),
-            details: Vec::new(),
-        }
+        Self { severity, text: show::text(text.as_ref()), details: Vec::new() }
     }
 
     pub fn with_details(self, details: Vec<String>) -> Self {

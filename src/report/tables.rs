@@ -63,13 +63,8 @@ impl Table {
         let owned = |(problem, solver): (Option<&str>, Option<&str>)| {
             (problem.map(str::to_owned), solver.map(str::to_owned))
         };
-        Builder {
-            items,
-            table: Self {
-                columns: Vec::new(),
-                subjects: items.iter().map(subject).map(owned).collect(),
-            },
-        }
+        let subjects = items.iter().map(subject).map(owned).collect();
+        Builder { items, table: Self { columns: Vec::new(), subjects: subjects } }
     }
 
     pub fn height(&self) -> usize {
@@ -113,11 +108,8 @@ impl<'a> Builder<'a, &'a Tally> {
 
     /// A single group says no more than the total does, and nor does one that holds others.
     fn add_groups(&mut self, all: &Tallies) {
-        let scores = self
-            .items
-            .iter()
-            .map(|tally| all.scores(tally))
-            .max_by_key(|scores| scores.groups.len());
+        let scores = self.items.iter().map(|tally| all.scores(tally));
+        let scores = scores.max_by_key(|scores| scores.groups.len());
         let Some(scores) = scores.filter(|scores| scores.groups.len() > 1) else { return };
         for Grade { name, .. } in
             scores.groups.iter().filter(|group| !scores.outer_groups.contains(&group.name))
@@ -184,11 +176,9 @@ pub fn by_claim(all: &Tallies) -> Table {
     table.add("solution", Names, &|tally| Some(tally.solver.clone()));
     table.add("claim", Words, &|tally| Some(claim(tally)));
     table.add_cells("verdict", Words, &|tally| {
-        let (sign, standing) = if all.is_as_claimed(tally) {
-            ("", Standing::Passed)
-        } else {
-            (" (unmet)", Standing::Failed)
-        };
+        let is_met = all.is_as_claimed(tally);
+        let (sign, standing) =
+            if is_met { ("", Standing::Passed) } else { (" (unmet)", Standing::Failed) };
         Some(Cell::toned(format!("{}{sign}", all.scores(tally).verdict), standing))
     });
     table.add_counts();
@@ -222,11 +212,8 @@ fn claim(tally: &Tally) -> String {
 }
 
 fn caught_by(tally: &Tally) -> Option<String> {
-    let count: usize = Verdict::ALL
-        .into_iter()
-        .filter(|verdict| verdict.is_failure())
-        .map(|verdict| tally.count(verdict))
-        .sum();
+    let failures = Verdict::ALL.into_iter().filter(|verdict| verdict.is_failure());
+    let count: usize = failures.map(|verdict| tally.count(verdict)).sum();
     let more = if tally.count(Verdict::Skipped) > 0 { "+" } else { "" };
     (tally.is_meant_to_fail() || (count > 0 && tally.failed == 0)).then(|| format!("{count}{more}"))
 }

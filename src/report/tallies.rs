@@ -12,13 +12,15 @@ use crate::text::show;
 const DISAGREEMENTS_NAMED: usize = 20;
 
 /// Whether the rows at hand are all the rows of their run.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Extent {
+    #[default]
     AllRows,
     /// As with one shard.
     SomeRows,
 }
 
+#[derive(Default)]
 pub struct Tallies {
     /// In order of first appearance.
     pub tallies: Vec<Tally>,
@@ -67,25 +69,15 @@ impl Disagreements {
         let more = if self.count > self.first_cases.len() { ", …" } else { "" };
         (self.count > 0).then(|| {
             let cases = show::counted(self.count, "case");
-            format!(
-                "the solvers disagree on {cases} without an answer: {}{more}",
-                self.first_cases.join(", ")
-            )
+            let names = self.first_cases.join(", ");
+            format!("the solvers disagree on {cases} without an answer: {names}{more}")
         })
     }
 }
 
 impl Tallies {
     pub fn new(extent: Extent) -> Self {
-        Self {
-            tallies: Vec::new(),
-            cases: 0,
-            disagreements: Disagreements::default(),
-            extent,
-            positions: HashMap::new(),
-            last_case: String::new(),
-            last_position: 0,
-        }
+        Self { extent, ..Self::default() }
     }
 
     pub fn of<'a>(rows: impl IntoIterator<Item = &'a Row>, extent: Extent) -> Self {

@@ -37,14 +37,11 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn starting_with(row: &Row) -> Self {
-        Self {
-            problem: row.problem.clone(),
-            solver: row.solver.clone(),
-            solver_id: row.solver_id.clone(),
-            is_builtin: row.is_builtin(),
-            policy: row.policy,
-            ..Self::default()
-        }
+        let problem = row.problem.clone();
+        let solver = row.solver.clone();
+        let solver_id = row.solver_id.clone();
+        let is_builtin = row.is_builtin();
+        Self { problem, solver, solver_id, is_builtin, policy: row.policy, ..Self::default() }
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -154,24 +151,16 @@ impl Tally {
                 Need::ScoreBetween(least, most) => {
                     let is_met = score
                         .is_some_and(|score| (least.rounded()..=most.rounded()).contains(&score));
-                    (!is_met).then(|| {
-                        format!(
-                            "should score {} on {cases}, but {}",
-                            range(*least, *most),
-                            outcome()
-                        )
-                    })
+                    let range = range(*least, *most);
+                    (!is_met).then(|| format!("should score {range} on {cases}, but {}", outcome()))
                 }
                 Need::AcceptedShortOf(best) => {
                     let best = best.or(mark.and_then(|mark| mark.out_of)).map(Score::rounded);
                     let is_met =
                         scores.verdict == Verdict::Accepted && score.is_some() && score != best;
+                    let result = format!("gets {} and {}", scores.verdict, outcome());
                     (!is_met).then(|| {
-                        format!(
-                            "should be accepted short of the best score, but gets {} and {}",
-                            scores.verdict,
-                            outcome()
-                        )
+                        format!("should be accepted short of the best score, but {result}")
                     })
                 }
             }

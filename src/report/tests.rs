@@ -46,10 +46,7 @@ fn to_csv(row: &Row) -> String {
     String::from_utf8(writer.finish().unwrap()).unwrap()
 }
 
-fn render(
-    write: fn(&mut dyn std::io::Write, &Summary, &[Row]) -> std::io::Result<()>,
-    rows: &[Row],
-) -> String {
+fn render(write: super::reporter::Draw, rows: &[Row]) -> String {
     let summary = Summary::of_run(Tallies::of(rows, Extent::AllRows));
     let mut text = Vec::new();
     write(&mut text, &summary, rows).unwrap();
@@ -67,11 +64,8 @@ fn the_first_formats_columns_are_still_written_first() {
 fn cells_are_quoted_as_the_csv_crate_would() {
     for text in ["plain", "a,b", "say \"hi\"", "\"", "two\nlines", "a\rb", " 가 ", "a;b", "a'b"] {
         let written = to_csv(&Row { message: text.into(), ..version_1_row() });
-        let records: Vec<_> = (csv::ReaderBuilder::new().has_headers(false))
-            .from_reader(written.as_bytes())
-            .into_records()
-            .map(Result::unwrap)
-            .collect();
+        let reader = (csv::ReaderBuilder::new().has_headers(false)).from_reader(written.as_bytes());
+        let records: Vec<_> = reader.into_records().map(Result::unwrap).collect();
         assert_eq!(&records[1][9], text);
         let mut writer = csv::Writer::from_writer(Vec::new());
         records.iter().for_each(|record| writer.write_record(record).unwrap());
@@ -95,13 +89,10 @@ fn a_report_saved_by_a_spreadsheet_reads_the_same() {
     let grouped = VERSION_1.replace("1234.500", "\"1,234.5\"").replace("1000.000", "\"1,000\"");
     let utf16: Vec<_> =
         format!("\u{FEFF}{VERSION_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [
-        european.into(),
-        grouped.into_bytes(),
-        spaced.into_bytes(),
-        VERSION_1.replace('\n', "\r").into_bytes(),
-        utf16,
-    ] {
+    let old_mac = VERSION_1.replace('\n', "\r");
+    for saved in
+        [european.into(), grouped.into_bytes(), spaced.into_bytes(), old_mac.into_bytes(), utf16]
+    {
         assert_eq!(read(saved).unwrap(), [version_1_row()]);
     }
 }
@@ -122,11 +113,8 @@ fn a_damaged_report_gets_its_line_and_cause() {
         let message = read(&text).unwrap_err();
         assert!(message.starts_with(complaint), "{message}");
     }
-    assert!(
-        read([header.as_bytes(), b"\xB0\xA1,p,s,AC,1"].concat())
-            .unwrap_err()
-            .contains(":2:1: the report is not in UTF-8")
-    );
+    let message = read([header.as_bytes(), b"\xB0\xA1,p,s,AC,1"].concat()).unwrap_err();
+    assert!(message.contains(":2:1: the report is not in UTF-8"));
 }
 
 #[test]
@@ -174,11 +162,7 @@ proptest! {
     #[test]
     fn any_text_survives_every_format(bytes in awkward_text()) {
         let text = show::printable(&bytes).into_owned();
-        let row: Row = Row {
-            answer: text.clone(),
-            message: text.clone(),
-            ..row(&format!("{text}.in"), "p", "s", Verdict::WrongAnswer)
-        };
+        let answer = text.clone(); let message = text.clone(); let row: Row = Row { answer, message, ..row(&format!("{text}.in"), "p", "s", Verdict::WrongAnswer) };
         let rows = std::slice::from_ref(&row);
         let csv = to_csv(&row);
         prop_assert_eq!(read(&csv).unwrap(), rows);

@@ -5,8 +5,9 @@ use std::path::Path;
 use crate::builtin;
 use crate::error::{Error, error};
 use crate::model::{
-    Cause, Comparison, Exceeded, Excerpt, Exit, Fault, Hint, InheritedLimit, InvalidInput,
-    Leniency, Limits, Misfit, Outcome, PassPolicy, Record, Role, Ruling, Usage, Verdict,
+    Cause, Comparison, Evidence, Exceeded, Excerpt, Exit, Fault, Hint, InheritedLimit,
+    InvalidInput, Leniency, Limits, Misfit, Outcome, PassPolicy, Record, Role, Ruling, Usage,
+    Verdict,
 };
 use crate::text::{Pointer, show};
 
@@ -49,12 +50,8 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
                 format!("  expected  {}", excerpt(mismatch.expected.as_ref())),
                 format!("  actual    {}", excerpt(mismatch.actual.as_ref())),
             ];
-            lines.extend(
-                mismatch
-                    .actual
-                    .as_ref()
-                    .map(|actual| format!("{:13}{:2$}^", "", "", actual.column)),
-            );
+            let columns = mismatch.actual.as_ref();
+            lines.extend(columns.map(|actual| format!("{:13}{:2$}^", "", "", actual.column)));
             lines
         }
         Cause::DoesNotCompile(errors) => ["it does not compile".to_owned()]
@@ -67,17 +64,11 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
         if let Some((pass, first)) = evidence.pass.zip(lines.first_mut()) {
             *first = format!("pass {pass}: {first}");
         }
-        for (title, text) in [
-            ("input", &evidence.input),
-            ("dialogue", &evidence.dialogue),
-            ("stderr", &evidence.stderr),
-        ] {
+        let Evidence { input, dialogue, stderr, .. } = &**evidence;
+        for (title, text) in [("input", input), ("dialogue", dialogue), ("stderr", stderr)] {
             let titles = [title].into_iter().chain(std::iter::repeat(""));
-            lines.extend(
-                titles
-                    .zip(text)
-                    .map(|(title, line)| format!("  {title:8}  {line}").trim_end().to_owned()),
-            );
+            let titled = titles.zip(text).map(|(title, line)| format!("  {title:8}  {line}"));
+            lines.extend(titled.map(|line| line.trim_end().to_owned()));
         }
     }
     lines.extend(outcome.hint.iter().map(|advice| format!("  help: {}", hint(advice))));
@@ -232,10 +223,8 @@ fn hint(hint: &Hint) -> String {
             format!("`ulimit -s` holds its stack to {}, below the memory limit", show::size(*size))
         }
         Hint::Inherited(InheritedLimit::AddressSpace(size)) => {
-            format!(
-                "`ulimit -v` holds its address space to {}, and so its stack",
-                show::size(*size)
-            )
+            let size = show::size(*size);
+            format!("`ulimit -v` holds its address space to {size}, and so its stack")
         }
         Hint::Runtime(advice) => advice.clone(),
     }

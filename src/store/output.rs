@@ -47,10 +47,8 @@ impl Output {
         let start = &self.start[..self.start.len().min(4 * FIRST_LINE_LENGTH)];
         let line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let line = show::printable(line.strip_suffix(b"\r").unwrap_or(line));
-        OutputSummary {
-            first_line: show::cut(&line, FIRST_LINE_LENGTH).to_owned(),
-            hash: self.hash,
-        }
+        let first_line = show::cut(&line, FIRST_LINE_LENGTH).to_owned();
+        OutputSummary { first_line, hash: self.hash }
     }
 }
 

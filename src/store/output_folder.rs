@@ -84,15 +84,8 @@ impl OutputFolder {
         let scratch =
             root.subfolder(SCRATCH.as_ref()).or_cannot("write in the output folder", path)?;
         let foreign_logs = HashSet::new();
-        Ok(Self {
-            path: path.to_owned(),
-            lock_failure,
-            root,
-            scratch,
-            is_fresh,
-            foreign_logs,
-            marker,
-        })
+        let path = path.to_owned();
+        Ok(Self { path, lock_failure, root, scratch, is_fresh, foreign_logs, marker })
     }
 
     /// Must come before the first log is written. The marker of an early release gave caserun no

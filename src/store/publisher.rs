@@ -48,12 +48,8 @@ pub struct Publisher<'a> {
 
 impl<'a> Publisher<'a> {
     pub fn new(output: &'a OutputFolder, worker: usize) -> Self {
-        Self {
-            output,
-            draft: format!("output-{worker}").into(),
-            last_folder: (PathBuf::new(), None),
-            old_bytes: Vec::new(),
-        }
+        let draft = format!("output-{worker}").into();
+        Self { output, draft, last_folder: (PathBuf::new(), None), old_bytes: Vec::new() }
     }
 
     pub fn publish(&mut self, target: &Path, output: Output) -> Result<()> {

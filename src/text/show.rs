@@ -15,6 +15,11 @@ pub fn printable(bytes: &[u8]) -> Cow<'_, str> {
     escaped(bytes, is_control)
 }
 
+/// Like [`printable`], for text.
+pub fn text(text: &str) -> String {
+    printable(text.as_bytes()).into_owned()
+}
+
 /// Like [`printable`], and marks what the eye would miss: exotic spaces, and trailing ones as `·`.
 pub fn marked(bytes: &[u8]) -> String {
     let text = escaped(bytes, |c| is_control(c) || plain_form(c) != Some(c));

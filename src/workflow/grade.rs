@@ -60,11 +60,8 @@ pub fn grade(
         None => None,
     };
 
-    writes.extend(
-        class.students.iter().map(|student| {
-            (Target::Feedback, feedback::path_for(&request.feedback, &student.name))
-        }),
-    );
+    let file_for = |name| (Target::Feedback, feedback::path_for(&request.feedback, name));
+    writes.extend(class.students.iter().map(|student| file_for(&student.name)));
     let mut invocation = Invocation::start(opener, &[&plan], writes, frontend)?;
     invocation.reporter.warn(hidden.warning().as_slice())?;
     let flags = &opener.config.flags;
@@ -103,17 +100,10 @@ pub fn grade(
     request.sheet.write(&summary.tallies)?;
     let hidden = &hidden.keep(&plan.set.cases)?;
     for student in &class.students {
-        let files = class
-            .problems
-            .iter()
-            .zip(&student.solutions)
-            .map(|(problem, (_, file))| (&*problem.name, &**file));
-        let feedback = Feedback {
-            student: &student.name,
-            files: files.collect(),
-            strays: &student.strays,
-            hidden,
-        };
+        let solutions = class.problems.iter().zip(&student.solutions);
+        let files = solutions.map(|(problem, (_, file))| (&*problem.name, &**file));
+        let (name, files, strays) = (&student.name, files.collect(), &student.strays);
+        let feedback = Feedback { student: name, files, strays, hidden };
         feedback.write(&request.feedback, &summary.tallies, &rows)?;
     }
     summary.note_written("Sheet", &request.sheet.path);
@@ -146,12 +136,8 @@ fn keep_folders_apart(set: &mut ProblemSet, output: &Path, files: Vec<&PathBuf>)
         Some(fs::relative_to(output, file)?.iter().next()?.to_string_lossy().to_lowercase())
     };
     let taken: HashSet<_> = files.iter().filter_map(top_name).collect();
-    for solver in set
-        .solvers
-        .iter_mut()
-        .flatten()
-        .filter(|solver| taken.contains(&solver.name.to_lowercase()))
-    {
+    let solvers = set.solvers.iter_mut().flatten();
+    for solver in solvers.filter(|solver| taken.contains(&solver.name.to_lowercase())) {
         solver.folder = Some(format!("{} (student)", solver.name));
     }
 }

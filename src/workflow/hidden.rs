@@ -24,11 +24,8 @@ pub struct Hidden {
 impl Hidden {
     pub fn read(output: &Path, given: &[String], cases: &Cases) -> Result<Self> {
         let file = output.join(FILE_NAME);
-        let text = if file.exists() {
-            std::fs::read_to_string(&file).or_cannot("read", &file)?
-        } else {
-            String::new()
-        };
+        let text = file.exists().then(|| std::fs::read_to_string(&file)).transpose();
+        let text = text.or_cannot("read", &file)?.unwrap_or_default();
         if let Some(glob) =
             Globs::of_cases(given)?.unmatched(&|glob| !names(glob, cases).is_empty()).first()
         {
@@ -72,9 +69,7 @@ fn names<'a>(globs: &Globs, cases: &'a Cases) -> HashSet<&'a str> {
             globs.matches(tail) || tail.match_indices('/').any(|(at, _)| globs.matches(&tail[..at]))
         })
     };
-    let hidden = cases
-        .listed()
-        .iter()
-        .filter(|case| is_hidden(&case.name) || case.aliases.iter().any(is_hidden));
+    let hidden = cases.listed().iter();
+    let hidden = hidden.filter(|case| is_hidden(&case.name) || case.aliases.iter().any(is_hidden));
     hidden.map(|case| case.name.as_str()).collect()
 }

@@ -58,10 +58,8 @@ impl<'a> Invocation<'a> {
         self.engine.builds.ensure_some_solver_runs(plan)?;
         let output = guard::claim(path, plan)?;
         let advice = "so let only one run use it at a time";
-        let unlocked = output
-            .lock_failure
-            .iter()
-            .map(|cause| format!("the output folder cannot be locked ({cause}), {advice}"));
+        let warning = |cause| format!("the output folder cannot be locked ({cause}), {advice}");
+        let unlocked = output.lock_failure.iter().map(warning);
         self.reporter.warn(&Vec::from_iter(unlocked))?;
         self.reporter.open_reports().map(|()| output)
     }

@@ -32,11 +32,9 @@ pub fn run(opener: &Opener<'_>, plan: &mut Plan, frontend: Frontend<'_>) -> Resu
         reporter.tell(event)
     })?;
     let unchecked = tallies.count(Verdict::Unchecked);
-    if unchecked > 0
-        && plan
-            .selected()
-            .any(|case| case.answer.is_none() && plan.problem(&case).checker.helper().is_some())
-    {
+    let is_left_to_checker =
+        |case| plan.problem(&case).checker.helper().is_some() && case.answer.is_none();
+    if unchecked > 0 && plan.selected().any(is_left_to_checker) {
         let outputs = show::counted(unchecked, "output");
         reporter.warn(&[format!("the checker never ran on {outputs} without an answer file; if it needs none, pass --no-answers")])?;
     }
@@ -51,20 +49,17 @@ pub fn names_no_problem(plan: &Plan) -> bool {
 
 fn notes(opener: &Opener<'_>, plan: &Plan, tallies: &Tallies, work: &Work) -> Vec<String> {
     let mut notes = Vec::new();
-    if tallies.cases > 0
-        && tallies.count(Verdict::Invalid) == tallies.rows()
-        && names_no_problem(plan)
-    {
+    let are_invalid = tallies.cases > 0 && tallies.count(Verdict::Invalid) == tallies.rows();
+    if are_invalid && names_no_problem(plan) {
         let folder = &opener.inputs().path;
         let path = shell_words::quote(&show::path(folder)).into_owned();
         notes.push(
             "No solver was named, and these are no built-in's inputs (-v says why).".to_owned(),
         );
         notes.push(format!("To judge a program of your own: caserun {path} --cmd ./a.out"));
-        notes.extend(
-            package::is_package(folder)
-                .then(|| format!("To verify the package: caserun verify {path}")),
-        );
+        if package::is_package(folder) {
+            notes.push(format!("To verify the package: caserun verify {path}"));
+        }
     }
     if let Some([better, worse, same]) = work.against_best {
         notes.push(format!("Against the best scores of earlier runs: {better} better, {worse} worse, {same} the same."));
@@ -74,11 +69,8 @@ fn notes(opener: &Opener<'_>, plan: &Plan, tallies: &Tallies, work: &Work) -> Ve
             0 => String::new(),
             count => format!(" {} checked again;", show::counted(count, "kept output")),
         };
-        let reason = if work.rows_carried > 0 {
-            ", since nothing that decides them has changed"
-        } else {
-            ""
-        };
+        let unchanged = ", since nothing that decides them has changed";
+        let reason = if work.rows_carried > 0 { unchanged } else { "" };
         let (ran, carried) =
             (show::counted(work.cases_run, "case"), show::counted(work.rows_carried, "row"));
         notes.push(format!("Ran {ran};{rechecked} {carried} carried over{reason}."));
@@ -95,23 +87,20 @@ pub(super) fn left_out(plans: &[&Plan]) -> Vec<String> {
     let mut notes = Vec::new();
     for (place, flag) in [(Place::OutsideFilter, "--filter"), (Place::OtherShard, "--shard")] {
         let count = plans.iter().map(|plan| plan.count(place)).sum();
-        notes.extend(
-            (count > 0)
-                .then(|| format!("Left out {} outside the {flag}.", show::counted(count, "case"))),
-        );
+        if count > 0 {
+            notes.push(format!("Left out {} outside the {flag}.", show::counted(count, "case")));
+        }
     }
     let reasons: Vec<_> = plans.iter().flat_map(|plan| reasons_to_mention(&plan.set)).collect();
     let unpaired = reasons.iter().filter(|&&reason| reason == Reason::NoInput).count();
     let others = reasons.len() - unpaired;
     let mut parts = Vec::from_iter((others > 0).then(|| show::counted(others, "file")));
-    parts.extend(
-        (unpaired > 0)
-            .then(|| format!("{} without an input", show::counted(unpaired, "expected file"))),
-    );
-    notes.extend(
-        (!parts.is_empty())
-            .then(|| format!("Ignored {}: `caserun list` says why.", parts.join(" and "))),
-    );
+    if unpaired > 0 {
+        parts.push(format!("{} without an input", show::counted(unpaired, "expected file")));
+    }
+    if !parts.is_empty() {
+        notes.push(format!("Ignored {}: `caserun list` says why.", parts.join(" and ")));
+    }
     notes
 }
 

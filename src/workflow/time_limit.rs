@@ -27,14 +27,9 @@ pub fn measure(
     *is_partial = true;
     let plan = Plan::selecting(jury, Selection::default());
     let reuse = if invocation.config.flags.no_cache { Reuse::Nothing } else { Reuse::Verdicts };
-    let job = Job {
-        plan: &plan,
-        keep: Keep::In(output),
-        reuse,
-        stop: StopRule::WhenSettled,
-        only_bound: Some(Bound::Lower),
-        workers,
-    };
+    let stop = StopRule::WhenSettled;
+    let only_bound = Some(Bound::Lower);
+    let job = Job { plan: &plan, keep: Keep::In(output), reuse, stop, only_bound, workers };
     let mut slowest = None;
     invocation.run_step(job, &mut |event| {
         if let Event::Reported(row) = event

@@ -12,7 +12,7 @@ use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::{Error, Result, error};
 use crate::fs::Digest;
-use crate::model::{Bound, Command, LimitOrigin, Verdict};
+use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
 use crate::open::Opener;
 use crate::open::package::NotRun;
 use crate::report::{
@@ -98,11 +98,8 @@ fn verify_one(
     invocation.build(&plan)?;
     plan.set.solvers[0].retain(|solver| match invocation.engine.builds.obstacle(solver) {
         Some(reason) if request.skip_unavailable => {
-            package.not_run.push(NotRun::Other(format!(
-                "{}: {}",
-                solver.name,
-                show::shortened(reason, 200)
-            )));
+            let reason = show::shortened(reason, 200);
+            package.not_run.push(NotRun::Other(format!("{}: {}", solver.name, reason)));
             false
         }
         _ => true,
@@ -147,10 +144,9 @@ fn verify_one(
     let mut duplicates: Vec<_> = alike.into_values().collect();
     duplicates.iter_mut().for_each(Vec::dedup);
     duplicates.sort();
-    let duplicates = duplicates
-        .iter()
-        .filter(|cases| cases.len() > 1)
-        .map(|cases| format!("these cases are duplicates: {}", cases.join(", ")));
+    let repeated = duplicates.iter().filter(|cases| cases.len() > 1);
+    let duplicates =
+        repeated.map(|cases| format!("these cases are duplicates: {}", cases.join(", ")));
     let tallies = Tallies::of(&rows, extent_of(&plan));
     let complete = tallies.tallies.iter().filter(|tally| tallies.has_every_result(tally));
     let margins = complete.filter_map(|tally| thin_margin(&plan, tally));
@@ -163,12 +159,8 @@ fn verify_one(
     rows.extend(failed_tests.into_iter().map(after_cases));
     let time_limit = show::duration(plan.set.problems[0].limits.time)
         + if is_inferred { " (inferred)" } else { "" };
-    let facts = PackageFacts {
-        name: package.name,
-        format: Some(package.format),
-        time_limit: Some(time_limit),
-        findings,
-    };
+    let (name, format) = (package.name, Some(package.format));
+    let facts = PackageFacts { name, format, time_limit: Some(time_limit), findings };
     Ok(Verified { rows, scope: work.scope, facts })
 }
 
@@ -191,12 +183,10 @@ fn joined(scopes: &[Arc<Scope>]) -> Scope {
     let shards: Vec<_> = scopes.iter().filter_map(|scope| scope.shard.as_ref()).collect();
     let id = Scope::id(shards.iter().map(|(_, id)| Digest::of(id.as_bytes())).collect());
     let is_all = scopes.iter().all(|scope| scope.coverage == Coverage::All);
-    Scope {
-        command: Some(Command::Verify),
-        coverage: if is_all { Coverage::All } else { Coverage::Part },
-        rows: scopes.iter().map(|scope| scope.rows).sum(),
-        shard: shards.first().map(|(shard, _)| (*shard, id)),
-    }
+    let coverage = if is_all { Coverage::All } else { Coverage::Part };
+    let rows = scopes.iter().map(|scope| scope.rows).sum();
+    let shard = shards.first().map(|(shard, _)| (*shard, id));
+    Scope { command: Some(Command::Verify), coverage, rows, shard }
 }
 
 /// A sentence on a solution that is closer to the time limit than its format allows.
@@ -206,11 +196,8 @@ fn thin_margin(plan: &Plan, tally: &Tally) -> Option<String> {
         |bound| plan.set.cases.iter().all(|case| solution.claim_on(case.path).bound == bound);
     let (slowest, case) = tally.slowest.as_ref()?;
     let problem = &plan.set.problems[0];
-    let (ratio, above, below) = (
-        slowest.div_duration_f64(problem.limits.time),
-        problem.timing.above_accepted,
-        problem.timing.below_slow,
-    );
+    let Timing { above_accepted: above, below_slow: below, .. } = problem.timing;
+    let ratio = slowest.div_duration_f64(problem.limits.time);
     let took = format!("{} takes {} on {case}", tally.solver, show::duration(*slowest));
     if has_bound(Bound::Lower) && ratio <= 1.0 && ratio * above > 1.0 {
         return Some(format!("{took}, and the limit should be {above} times that"));

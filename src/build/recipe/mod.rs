@@ -61,11 +61,9 @@ impl<'a> Recipe<'a> {
         let sources = Sources::of(program, context.languages)?;
         let language = context.languages.get(&sources.language).ok_or("its language is gone")?;
         let commands = [&language.compile, &language.run].map(|command| command.words().first());
-        let tools = commands.into_iter().flatten().filter(|name| !name.contains('{')).map(|name| {
-            find_on_path(name).ok_or_else(|| {
-                format!("`{name}` is not installed, and {} needs it", sources.language)
-            })
-        });
+        let lack = |name| format!("`{name}` is not installed, and {} needs it", sources.language);
+        let names = commands.into_iter().flatten().filter(|name| !name.contains('{'));
+        let tools = names.map(|name| find_on_path(name).ok_or_else(|| lack(name)));
         let tools = tools.collect::<std::result::Result<Vec<_>, _>>()?;
 
         let toolchain = toolchain_digest(language)
@@ -161,10 +159,8 @@ impl<'a> Recipe<'a> {
                         .or_cannot("write in", draft.path())?;
                 }
                 Some(cause) => {
-                    return Ok(Some(Built::Failed {
-                        cause,
-                        fingerprint: self.fingerprint.clone(),
-                    }));
+                    let fingerprint = self.fingerprint.clone();
+                    return Ok(Some(Built::Failed { cause, fingerprint }));
                 }
             }
             let mut files = Dependencies::reported_in(draft.path(), &self.folder);

@@ -48,10 +48,8 @@ pub const ATTEMPTS: Field = Field::new("the number of attempts", 1, 100).relaxed
 const ATTEMPTS_IN_ALL: u8 = 100;
 
 pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest> {
-    let contestants = scanner.number(
-        Field::new("N (the number of contestants)", 1, max_contestants)
-            .relaxed_to(RELAXED_CONTESTANTS),
-    )?;
+    let field = Field::new("N (the number of contestants)", 1, max_contestants);
+    let contestants = scanner.number(field.relaxed_to(RELAXED_CONTESTANTS))?;
     let count = scanner.number(
         Field::new("M (the number of submissions, N to 13N)", contestants, 13 * contestants)
             .relaxed_to(RELAXED_SOLVES.min(PROBLEM.relaxed_max * contestants)),
@@ -128,10 +126,8 @@ fn check_promises(contest: &Contest, scanner: &Scanner<'_>) -> Parsed<()> {
         if !scanner.is_relaxed() {
             attempts_made[contestant] += attempts as u8;
             if attempts_made[contestant] > ATTEMPTS_IN_ALL {
-                scanner.broken_promise(
-                    record,
-                    format!("contestant {id} has more than 100 attempts in all"),
-                )?;
+                let rule = format!("contestant {id} has more than 100 attempts in all");
+                scanner.broken_promise(record, rule)?;
             }
         }
     }

@@ -37,10 +37,8 @@ fn the_fast_lane_reads_and_refuses_what_the_general_parser_does() {
     for _ in 0..3000 {
         let mut text = tidy.clone();
         let at = dice.roll(0..=text.len() - 1);
-        text.replace_range(
-            at..at + dice.roll(0..=1),
-            dice.pick(&["", "0", "1", "9", " ", "\r", "\n", "x"]),
-        );
+        let edit = dice.pick(&["", "0", "1", "9", " ", "\r", "\n", "x"]);
+        text.replace_range(at..at + dice.roll(0..=1), edit);
         // Tabs keep every line out of the fast lane.
         assert_eq!(read(&text), read(&text.replace(' ', "\t")), "{text}");
     }

@@ -41,10 +41,7 @@ fn length(line: &Window) -> Option<usize> {
 fn small_field(line: &Window, at: usize) -> Option<(u8, usize)> {
     let [first, second] = [line[at + 1], line[at + 2]].map(|byte| byte.wrapping_sub(b'0'));
     let has_two = second < 10;
-    let value = std::hint::select_unpredictable(
-        has_two,
-        first.wrapping_mul(10).wrapping_add(second),
-        first,
-    );
+    let both = first.wrapping_mul(10).wrapping_add(second);
+    let value = std::hint::select_unpredictable(has_two, both, first);
     (line[at] == b' ' && first < 10).then_some((value, at + 2 + usize::from(has_two)))
 }

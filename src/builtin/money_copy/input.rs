@@ -49,10 +49,8 @@ pub fn parse(scanner: &mut Scanner<'_>) -> Parsed<Market> {
                 .broken_promise(read + 1, format!("item {} is traded for itself", trade.gives))?;
         }
         if let Some(line) = first_lines.insert((trade.gives, trade.gets), trade.line) {
-            scanner.broken_promise(
-                read + 1,
-                format!("repeated trade: line {line} already {}", act(trade)),
-            )?;
+            let rule = format!("repeated trade: line {line} already {}", act(trade));
+            scanner.broken_promise(read + 1, rule)?;
         }
         scanner.end_line()?;
         trades.push(trade);

@@ -25,10 +25,9 @@ pub fn explain(ladder: &Ladder<'_>, finding: &Finding, explanation: &mut Explana
     );
 
     if finding.left_over > 0 {
-        return explanation.paragraph(format!(
-            "That leaves {} without a tier, so the system is invalid, whatever the claim.",
-            users(finding.left_over)
-        ));
+        let left_over = users(finding.left_over);
+        let result = "so the system is invalid, whatever the claim";
+        return explanation.paragraph(format!("That leaves {left_over} without a tier, {result}."));
     }
     let name = explanation.name(ladder.claim.name);
     let Some((index, claimed)) = finding.claimed else {

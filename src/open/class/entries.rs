@@ -103,11 +103,8 @@ pub fn find(
         let part = |group| parts.name(group).map(|found| found.as_str().trim().to_owned());
         let student = part("student").unwrap_or_default();
         let id = part("id").unwrap_or_default();
-        let entry = students.entry((student.to_lowercase(), id.clone())).or_insert(Entry {
-            name: student,
-            id,
-            ..Entry::default()
-        });
+        let entry = students.entry((student.to_lowercase(), id.clone()));
+        let entry = entry.or_insert(Entry { name: student, id, ..Entry::default() });
         if !name.ends_with('/') {
             let own_name = part("rest").filter(|rest| !rest.is_empty());
             let name =
@@ -153,9 +150,7 @@ fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
 
 /// Whether the one folder of an export is a student's, rather than one that holds them all.
 fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) -> bool {
-    let name_of = |path: &Path| {
-        composed(&path.file_name().unwrap_or_default().to_string_lossy()).to_lowercase()
-    };
+    let name_of = |path: &Path| composed(&fs::name_of(path)).to_lowercase();
     let is_own = |path: PathBuf| {
         let name = name_of(&path);
         let stem = name.split('.').next().unwrap_or_default();
@@ -164,8 +159,7 @@ fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) ->
             && !MOODLE.is_match(&name);
         is_source || stem == "src" || problems.iter().any(|problem| problem.to_lowercase() == stem)
     };
-    let mut inside =
-        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).peekable();
+    let mut inside = fs::entries(folder).peekable();
     MOODLE.is_match(&name_of(folder)) || inside.peek().is_none() || inside.any(is_own)
 }
 
@@ -182,10 +176,8 @@ fn listing(root: &Path, left_out: &[PathBuf]) -> Vec<(String, PathBuf)> {
         WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted).flatten();
     let named = entries.filter(|entry| entry.depth() > 0).map(|entry| {
         let slash = if entry.file_type().is_dir() { "/" } else { "" };
-        (
-            format!("{}{slash}", composed(&fs::with_slashes(entry.relative_path()))),
-            entry.into_path(),
-        )
+        let name = fs::with_slashes(entry.relative_path());
+        (format!("{}{slash}", composed(&name)), entry.into_path())
     });
     named.collect()
 }
@@ -203,11 +195,8 @@ impl Entry {
                 for (name, path) in
                     listing(&folder, &[]).into_iter().filter(|(name, _)| !name.ends_with('/'))
                 {
-                    let inner = HandedIn {
-                        name: format!("{}/{name}", file.name),
-                        path,
-                        problem: file.problem.clone(),
-                    };
+                    let name = format!("{}/{name}", file.name);
+                    let inner = HandedIn { name, path, problem: file.problem.clone() };
                     self.add(inner, depth + 1, context);
                 }
             }
@@ -229,10 +218,8 @@ fn with_distinct_names(mut students: Vec<Entry>) -> Vec<Entry> {
             student.name = format!("{} ({})", student.name, student.id);
         }
         if !is_solver_name(&student.name) {
-            student.name = format!(
-                "_{}",
-                show::cut(&student.name, 60).replace(|c| "\\<>:\"|?*.".contains(c), "_")
-            );
+            let safe = show::cut(&student.name, 60).replace(|c| "\\<>:\"|?*.".contains(c), "_");
+            student.name = format!("_{safe}");
         }
     }
     students.sort_by(|a, b| natural::compare(&a.name, &b.name));

@@ -50,12 +50,8 @@ impl Class {
         let found = entries::find(submissions, &names, [tests, output], context)?;
         let students =
             found.students.into_iter().map(|entry| solutions::sort_out(entry, &names, context));
-        Ok(Self {
-            students: students.collect::<Result<_>>()?,
-            strays: found.strays,
-            root: found.root,
-            problems,
-        })
+        let students = students.collect::<Result<_>>()?;
+        Ok(Self { students, strays: found.strays, root: found.root, problems })
     }
 
     /// The students, as the solvers of the problem at this position.

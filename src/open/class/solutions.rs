@@ -94,7 +94,7 @@ pub fn sort_out(entry: Entry, problems: &[&str], context: BuildContext<'_>) -> R
 fn restore_names(files: &mut [HandedIn], context: BuildContext<'_>) -> Result<()> {
     let is_renamed = |file: &&mut HandedIn| {
         !file.name.contains('/')
-            && composed(&file.path.file_name().unwrap_or_default().to_string_lossy()) != file.name
+            && composed(&fs::name_of(&file.path)) != file.name
             && file.path.metadata().is_ok_and(|metadata| metadata.len() < LARGEST_HELPER)
     };
     let renamed: Vec<_> = files.iter_mut().filter(is_renamed).collect();
@@ -135,7 +135,7 @@ impl<'a> Source<'a> {
 
     /// Whether `other` is compiled together with this.
     fn links(&self, other: &Self, context: BuildContext<'_>) -> bool {
-        let stem = other.file.path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = fs::stem_of(&other.file.path);
         let is_wanted = match other.fit {
             Some((Fit::Name | Fit::PartOfName, _)) => false,
             Some((Fit::Folder, problem)) => self.fit.is_some_and(|(_, own)| own == problem),
@@ -151,7 +151,7 @@ impl<'a> Source<'a> {
 
     /// As text, so that compiling `other` too would define everything twice.
     fn includes(&self, other: &Self) -> bool {
-        let name = other.file.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = fs::name_of(&other.file.path);
         self.text
             .lines()
             .any(|line| line.contains("include") && line.contains(&format!("{name}\"")))

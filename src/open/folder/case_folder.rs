@@ -63,14 +63,8 @@ impl CaseFolder {
         let pair = &self.cases[index];
         let file = self.inputs.get(pair.input);
         let (input, answer) = (Data::Stored(file.blob()), self.answer(pair).map(Located::blob));
-        Case {
-            name: file.name(),
-            path: file.relative_path(),
-            problem,
-            input,
-            answer,
-            extra: CaseExtra::NONE,
-        }
+        let (name, path) = (file.name(), file.relative_path());
+        Case { name, path, problem, input, answer, extra: CaseExtra::NONE }
     }
 
     pub fn roots(&self) -> impl Iterator<Item = PathBuf> {
@@ -99,10 +93,8 @@ impl CaseFolder {
         let leads_in = |file: &Located<'_>| file.kind() == Kind::LinkIntoOutput;
         for pair in &self.cases {
             let input = self.inputs.get(pair.input);
-            let is_own = |answer: &Located<'_>| {
-                fs::resolve(&answer.path())
-                    == fs::resolve(&output.join(output_name(input.relative_path())))
-            };
+            let own_output = || fs::resolve(&output.join(output_name(input.relative_path())));
+            let is_own = |answer: &Located<'_>| fs::resolve(&answer.path()) == own_output();
             let answer = self.answer(pair).filter(|answer| leads_in(answer) && !is_own(answer));
             if let Some(link) = Some(input).filter(leads_in).or(answer) {
                 let link = show::path(&link.path()).into_owned();

@@ -73,10 +73,9 @@ pub fn sort_out(
 }
 
 fn pair_by_layout(settings: &Inputs, inputs: &Listing, pairing: &mut Pairing<'_>) -> Vec<Class> {
+    let marked = inputs.ids().filter_map(|id| inputs.name(id).strip_suffix(MARKER));
     let other_outputs: Vec<_> =
-        (inputs.ids().filter_map(|id| inputs.name(id).strip_suffix(MARKER)))
-            .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-            .collect();
+        marked.filter(|folder| folder.is_empty() || folder.ends_with('/')).collect();
     let find = |id| match (inputs.kind(id), inputs.name(id)) {
         (Kind::SkippedFolder(reason), _) => Class::NoCase(reason),
         (_, name) if layout::is_hidden(name) => Class::NoCase(Reason::Hidden),
@@ -124,11 +123,9 @@ fn as_input(file: Located<'_>, settings: &Inputs, pairing: &mut Pairing<'_>) -> 
 
 /// Pairs what the layouts have left over.
 fn pair_by_words(inputs: &Listing, classes: &mut [Class], pairing: &mut Pairing<'_>) {
-    let is_loose = |id: FileId| {
-        matches!(
-            classes[id.index()],
-            Class::Input(None) | Class::NoCase(Reason::NoInput | Reason::UnknownExtension)
-        )
+    let is_loose = |id: FileId| match classes[id.index()] {
+        Class::Input(answer) => answer.is_none(),
+        Class::NoCase(reason) => matches!(reason, Reason::NoInput | Reason::UnknownExtension),
     };
     let loose = pairing.loose_answers(is_loose);
     // An input that has no answer yet has the first claim: `ans1.txt` is for `in1.txt`, and not for
@@ -161,18 +158,8 @@ struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     /// What lies beside the tests in a task's folder, in the layouts that have an input folder.
-    const TOOL_FOLDERS: [&'static str; 10] = [
-        "gen",
-        "sol",
-        "att",
-        "check",
-        "cor",
-        "statement",
-        "testo",
-        "files",
-        "scripts",
-        "solutions",
-    ];
+    const TOOL_FOLDERS: &'static str =
+        "gen sol att check cor statement testo files scripts solutions";
 
     fn of(inputs: &'a Listing, classes: &[Class]) -> Self {
         let cases = inputs.ids().filter(|id| matches!(classes[id.index()], Class::Input(_)));
@@ -191,8 +178,8 @@ impl<'a> Surroundings<'a> {
         }
         let (folder, file) = layout::split(path);
         let (above, folder_name) = layout::split(folder.trim_end_matches('/'));
-        let is_tool =
-            Self::TOOL_FOLDERS.contains(&folder_name) && self.task_folders.contains(above);
+        let is_tool = Self::TOOL_FOLDERS.split(' ').any(|name| name == folder_name)
+            && self.task_folders.contains(above);
         let is_note = self.task_folders.contains(folder)
             && !file.contains(|c: char| c.is_ascii_digit())
             && !Name::of(file).says_input();

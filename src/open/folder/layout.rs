@@ -74,12 +74,8 @@ impl Shape {
     fn parse(pattern: &'static str) -> Self {
         let (folder, file) = pattern.split_once('/').map_or((None, pattern), |(a, b)| (Some(a), b));
         let (prefix, suffix) = file.split_once('*').unwrap_or((file, ""));
-        Self {
-            folder,
-            prefix,
-            suffix: suffix.trim_end_matches('#'),
-            is_numbered: suffix.ends_with('#'),
-        }
+        let (suffix, is_numbered) = (suffix.trim_end_matches('#'), suffix.ends_with('#'));
+        Self { folder, prefix, suffix, is_numbered }
     }
 
     #[inline]
@@ -154,17 +150,14 @@ pub fn answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
 
 /// Names to fall back on for any case: `x.dat.out` and `x.ans`.
 pub fn fallback_answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
-    named_after(input, PLAIN_ANSWERS).chain(named_after(stem(input), PLAIN_ANSWERS))
+    names_for(input, PLAIN_ANSWERS).chain(names_for(stem(input), PLAIN_ANSWERS))
 }
 
 pub fn mirror_answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
-    named_after(stem(input), MIRROR_ANSWERS)
+    names_for(stem(input), MIRROR_ANSWERS)
 }
 
-fn named_after<'a>(
-    path: &'a str,
-    patterns: &'static [&str],
-) -> impl Iterator<Item = AnswerName<'a>> {
+fn names_for<'a>(path: &'a str, patterns: &'static [&str]) -> impl Iterator<Item = AnswerName<'a>> {
     let (above, stem) = split(path);
     let parts = Parts { above, stem, ..Parts::default() };
     patterns.iter().map(move |pattern| AnswerName { shape: Shape::parse(pattern), parts })

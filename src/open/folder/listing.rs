@@ -183,12 +183,9 @@ impl<'a> Located<'a> {
     }
 
     pub fn blob(self) -> Blob<'a> {
-        Blob::Listed {
-            root: &self.listing.root,
-            relative: self.relative_path(),
-            is_link: self.kind() != Kind::File,
-            fault: self.listing.faults.get(&self.id).map(String::as_str),
-        }
+        let is_link = self.kind() != Kind::File;
+        let fault = self.listing.faults.get(&self.id).map(String::as_str);
+        Blob::Listed { root: &self.listing.root, relative: self.relative_path(), is_link, fault }
     }
 
     /// Goes by content, since unpacked archives have no reliable execute bit.

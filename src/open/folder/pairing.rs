@@ -182,10 +182,8 @@ impl<'a> Tree<'a> {
             name.write_to(&mut self.name);
             let is_spelling =
                 |&id: &FileId| listing.name(id) == self.name || name.is(listing.name(id));
-            let found = listing
-                .named_like(&self.name)
-                .filter(is_spelling)
-                .max_by_key(|&id| listing.name(id));
+            let spellings = listing.named_like(&self.name).filter(is_spelling);
+            let found = spellings.max_by_key(|&id| listing.name(id));
             found.filter(|&id| !listing.get(id).is_program())
         })
     }

@@ -61,15 +61,11 @@ impl Roots {
     }
 
     pub fn list(&self, output: &Path) -> Result<(Listing, Option<Listing>)> {
-        let walk = Walk {
-            output: fs::resolve(output),
-            expected: self.mirror.as_deref().map(fs::resolve),
-            is_recursive: self.single_file.is_none(),
-        };
-        Ok((
-            walk.list(&self.input)?,
-            self.mirror.as_deref().map(|root| walk.list(root)).transpose()?,
-        ))
+        let expected = self.mirror.as_deref().map(fs::resolve);
+        let is_recursive = self.single_file.is_none();
+        let walk = Walk { output: fs::resolve(output), expected, is_recursive };
+        let inputs = walk.list(&self.input)?;
+        Ok((inputs, self.mirror.as_deref().map(|root| walk.list(root)).transpose()?))
     }
 }
 
@@ -77,7 +73,7 @@ impl Roots {
 fn way_to_name(missing: &Path) -> String {
     let entries = fs::folder_of(missing).read_dir().into_iter().flatten().flatten();
     let names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    let typed = missing.file_name().unwrap_or_default().to_string_lossy();
+    let typed = fs::name_of(missing);
     match closest(&typed, names.iter().map(String::as_str)) {
         Some(name) => format!("did you mean `{}`?", show::path(&missing.with_file_name(name))),
         None => "name the folder of cases, as in `caserun tests/`".to_owned(),

@@ -49,11 +49,8 @@ impl Walk {
                 Ok(entry) => {
                     let kind = self.kind(&entry);
                     // Asking for the relative path costs more than reading the entry did.
-                    let path = entry
-                        .path()
-                        .to_str()
-                        .zip(prefix.to_str())
-                        .and_then(|(path, root)| path.strip_prefix(root));
+                    let texts = entry.path().to_str().zip(prefix.to_str());
+                    let path = texts.and_then(|(path, root)| path.strip_prefix(root));
                     let path = path.map_or_else(|| entry.relative_path(), Path::new);
                     listing.push(path, kind, fault(&entry, kind).map(str::to_owned));
                 }

@@ -58,12 +58,8 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
             None => extra.worth = Some(Worth::UpTo(total.divided_by(count))),
         }
         let answer = file(format!("output/output{number}.txt"))?;
-        package.cases.push(PackageCase::new(
-            &name,
-            file(format!("input/{name}"))?,
-            Some(answer),
-            extra,
-        ));
+        let input = file(format!("input/{name}"))?;
+        package.cases.push(PackageCase::new(&name, input, Some(answer), extra));
     }
     read_solutions(tree, either(["name", "nome_breve"]), &mut package)?;
     Ok(package)
@@ -152,10 +148,8 @@ fn subtasks(tree: &Tree<'_>, yaml: &Yaml) -> Result<(usize, Vec<Subtask>)> {
     let in_subtasks: usize = subtasks.iter().map(|&(_, size)| size).sum();
     if !subtasks.is_empty() && (in_subtasks != count || subtasks.iter().any(|&(_, size)| size == 0))
     {
-        return Err(tree.error(
-            if listed_count > 0 { LIST } else { FILE },
-            "each case must be in a subtask, and each subtask must have a case",
-        ));
+        let rule = "each case must be in a subtask, and each subtask must have a case";
+        return Err(tree.error(if listed_count > 0 { LIST } else { FILE }, rule));
     }
     Ok((count, subtasks))
 }
@@ -166,12 +160,8 @@ fn listed_subtasks(tree: &Tree<'_>, text: &str) -> Result<(usize, Vec<Subtask>)>
     for (number, line) in (1..).zip(text.lines()) {
         let (command, comment) = line.split_once('#').unwrap_or((line, ""));
         if let Some(points) = comment.trim().strip_prefix("ST:") {
-            let complain = || {
-                tree.error(
-                    format!("{LIST}:{number}"),
-                    "`ST:` must be followed by the subtask's points",
-                )
-            };
+            let rule = "`ST:` must be followed by the subtask's points";
+            let complain = || tree.error(format!("{LIST}:{number}"), rule);
             subtasks.push((Score::parse(points.trim()).ok_or_else(complain)?, 0));
         } else if !command.trim().is_empty() || comment.trim().starts_with("COPY:") {
             count += 1;
@@ -183,34 +173,26 @@ fn listed_subtasks(tree: &Tree<'_>, text: &str) -> Result<(usize, Vec<Subtask>)>
 
 fn read_solutions(tree: &Tree<'_>, name: Option<&Yaml>, package: &mut Package) -> Result<()> {
     let languages = tree.context.languages;
-    let (graders, others): (Vec<_>, Vec<_>) = tree
-        .entries("sol")?
-        .into_iter()
-        .partition(|file| file.file_stem().is_some_and(|stem| stem == "grader"));
-    let has_extension = |file: &Path, known: &[&str]| {
-        known.iter().any(|end| file.extension().is_some_and(|extension| extension == *end))
-    };
+    let files = tree.entries("sol")?.into_iter();
+    let (graders, others): (Vec<_>, Vec<_>) = files.partition(|file| fs::stem_of(file) == "grader");
+
     let (headers, solutions): (Vec<_>, Vec<_>) =
-        others.into_iter().partition(|file| has_extension(file, &["h", "hpp"]));
+        others.into_iter().partition(|file| fs::has_extension(file, "h hpp"));
     for grader in &graders {
         let Some(language) = languages.of_file(grader) else { continue };
         for file in [grader].into_iter().chain(&headers) {
             let name = file.file_name().unwrap_or_default().into();
-            package.harness.files.push(Included {
-                language: Some(language.to_owned()),
-                name,
-                file: tree.path(file)?,
-            });
+            let (language, file) = (Some(language.to_owned()), tree.path(file)?);
+            package.harness.files.push(Included { language, name, file });
         }
     }
     let stem =
         name.map(|key| file_name(key.text()?).map_err(|rule| key.error(rule))).transpose()?;
     package.harness.solution_stem = stem.flatten();
 
-    for file in solutions.iter().filter(|file| {
-        file.extension().is_some() && !has_extension(file, &["md", "txt", "o", "class"])
-    }) {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let is_source = |file: &&PathBuf| !fs::has_extension(file, "md txt o class");
+    for file in solutions.iter().filter(|file| file.extension().is_some()).filter(is_source) {
+        let stem = fs::stem_of(file);
         if stem.starts_with("template") || stem.ends_with("lib") {
             continue;
         }

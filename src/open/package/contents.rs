@@ -89,11 +89,8 @@ impl Package {
         let place = file
             .and_then(|file| fs::relative_to(&self.root, file))
             .map(|below| self.root.join(below));
-        let case = self
-            .cases
-            .iter()
-            .find(|case| Some(&case.place) == place.as_ref())
-            .or(self.cases.last());
+        let case = self.cases.iter().find(|case| Some(&case.place) == place.as_ref());
+        let case = case.or(self.cases.last());
         CaseExtra { grouping: None, ..case.map(|case| case.extra.clone()).unwrap_or_default() }
     }
 
@@ -106,27 +103,18 @@ impl Package {
     /// given, and otherwise as the format names them.
     pub fn cases_below(&self, below: &Path, top: Option<&Path>) -> Vec<ListedCase> {
         let listed = |case: &PackageCase| {
-            let place = case
-                .place
-                .strip_prefix(&self.root)
-                .ok()
-                .filter(|place| place.starts_with(below))?;
+            let place = case.place.strip_prefix(&self.root).ok();
+            let place = place.filter(|place| place.starts_with(below))?;
             let path = top.map_or(Some(&*case.path), |top| place.strip_prefix(top).ok())?;
-            Some(ListedCase {
-                aliases: vec![fs::with_slashes(place), fs::with_slashes(&case.path)],
-                ..case.listed_as(path)
-            })
+            let aliases = vec![fs::with_slashes(place), fs::with_slashes(&case.path)];
+            Some(ListedCase { aliases, ..case.listed_as(path) })
         };
         self.cases.iter().filter_map(listed).collect()
     }
 
-    /// The solvers, each with the files that the package compiles into a solution.
-    pub fn with_included_files(
-        &self,
-        solvers: Vec<Solver>,
-        context: BuildContext<'_>,
-    ) -> Result<Vec<Solver>> {
-        solvers.into_iter().map(|solver| self.harness.fit(solver, context)).collect()
+    /// `solver`, with the files that the package compiles into a solution.
+    pub fn with_included_files(&self, solver: Solver, context: BuildContext<'_>) -> Result<Solver> {
+        self.harness.fit(solver, context)
     }
 
     pub fn drop_validators_that_cannot_run(&mut self, context: BuildContext<'_>) {

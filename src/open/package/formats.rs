@@ -108,14 +108,11 @@ fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     if depth == 0 {
         return Vec::new();
     }
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let mut inner: Vec<_> = visible.map(|entry| entry.path()).collect();
+    let mut inner: Vec<_> = fs::entries(folder).collect();
+    inner.retain(|path| !fs::name_of(path).starts_with('.'));
     inner.sort_by(|a, b| natural::compare(&a.to_string_lossy(), &b.to_string_lossy()));
     // A zip beside a folder of the same name is that folder's export.
     let is_zipped = |path: &PathBuf| zip::is_zip(path) && !path.with_extension("").is_dir();
-    inner
-        .into_iter()
-        .flat_map(|path| if is_zipped(&path) { vec![path] } else { packages_in(&path, depth - 1) })
-        .collect()
+    let found_in = |path| if is_zipped(&path) { vec![path] } else { packages_in(&path, depth - 1) };
+    inner.into_iter().flat_map(found_in).collect()
 }

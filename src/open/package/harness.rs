@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::build::{BuildContext, files_in, is_source, main_language};
 use crate::error::Result;
+use crate::fs;
 use crate::model::{BuildOptions, Method, Program, Solver};
 use crate::open::stage::Stage;
 
@@ -65,11 +66,9 @@ impl Harness {
         let driver = driver.filter_map(|file| stem(&file.name)).find(is_driver);
         let only = stage.0.keys().next().filter(|_| files.len() == 1).and_then(|name| stem(name));
         included.iter().try_for_each(|file| stage.add(&file.name, &file.file))?;
-        let build = BuildOptions {
-            entry: driver.or(program.build.entry.clone()).or(only),
-            language: language.map(str::to_owned),
-            ..program.build.clone()
-        };
+        let entry = driver.or(program.build.entry.clone()).or(only);
+        let build =
+            BuildOptions { entry, language: language.map(str::to_owned), ..program.build.clone() };
         let staged = self.staged(stage, Program { build, ..program.clone() }, ".", context)?;
         Ok(Solver { method: Method::Program(staged), ..solver })
     }
@@ -81,11 +80,7 @@ impl Harness {
         }
         let mut stage = Stage::default();
         let path = program.path_of(&program.name);
-        let name = if path.is_dir() {
-            ".".into()
-        } else {
-            path.file_name().unwrap_or_default().to_string_lossy()
-        };
+        let name = if path.is_dir() { ".".into() } else { fs::name_of(&path) };
         own_files(&program).iter().try_for_each(|(name, file)| stage.add(name, file))?;
         if stage.0.values().all(|content| self.substituted(content) == *content) {
             return Ok(program);
@@ -102,12 +97,8 @@ impl Harness {
     ) -> Result<Program> {
         stage.0.values_mut().for_each(|content| *content = self.substituted(content));
         let build = BuildOptions { is_source: true, ..program.build };
-        Ok(Program {
-            name: name.to_owned(),
-            folder: Some(stage.folder(context.cache)?),
-            build,
-            ..program
-        })
+        let folder = Some(stage.folder(context.cache)?);
+        Ok(Program { name: name.to_owned(), folder, build, ..program })
     }
 
     pub fn substituted(&self, content: &[u8]) -> Vec<u8> {

@@ -25,11 +25,8 @@ impl Rule {
     /// `AC` is permitted besides. Some case must get one of `required`, unless that is empty.
     pub fn new(permitted: &[Verdict], required: &[Verdict]) -> Self {
         let need = (!required.is_empty()).then(|| Need::AnyOf(Verdicts::of(required)));
-        Self {
-            permitted: Some(Verdicts::of(permitted).with(Verdict::Accepted)),
-            needs: need.into_iter().collect(),
-            ..Self::default()
-        }
+        let permitted = Some(Verdicts::of(permitted).with(Verdict::Accepted));
+        Self { permitted, needs: need.into_iter().collect(), ..Self::default() }
     }
 
     fn covers(&self, case: &str) -> bool {

@@ -66,29 +66,11 @@ const PACKAGES: [&[(&str, &str)]; 4] = [KATTIS, LEGACY, POLYGON, CMS];
 type Damage = (prop::sample::Index, usize, &'static str);
 
 fn damage() -> impl Strategy<Value = Vec<Damage>> {
-    let pieces = [
-        "",
-        "\n",
-        "../",
-        "/",
-        "-",
-        "0",
-        "99999999999999999999",
-        "1e400",
-        "[",
-        "{",
-        "*all",
-        ": ",
-        "\"",
-        "<",
-        "%",
-        "가",
-        "\0",
-    ];
-    prop::collection::vec(
-        (any::<prop::sample::Index>(), 0..6_usize, prop::sample::select(pieces.to_vec())),
-        1..3,
-    )
+    let pieces = Vec::from_iter(
+        "|\n|../|/|-|0|99999999999999999999|1e400|[|{|*all|: |\"|<|%|가|\0".split('|'),
+    );
+    let piece = prop::sample::select(pieces);
+    prop::collection::vec((any::<prop::sample::Index>(), 0..6_usize, piece), 1..3)
 }
 
 fn damaged(mut bytes: Vec<u8>, damage: &[Damage]) -> Vec<u8> {
@@ -157,16 +139,12 @@ proptest! {
 fn yaml_that_nests_or_multiplies_is_refused() {
     let complaint = |text: &str| Yaml::parse(Path::new("a.yaml"), text).err().unwrap().to_string();
     assert!(complaint(&format!("a: {}", "- ".repeat(100_000))).starts_with("a.yaml:1: "));
-    assert!(
-        complaint(&format!("a: {}1{}", "[".repeat(40), "]".repeat(40)))
-            .contains("nested more than 32 deep")
-    );
+    let deep = format!("a: {}1{}", "[".repeat(40), "]".repeat(40));
+    assert!(complaint(&deep).contains("nested more than 32 deep"));
     let levels =
         (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]\n", level - 1));
-    assert!(
-        complaint(&format!("a0: &a0 x\n{}", levels.collect::<String>()))
-            .contains("more than 200,000 values")
-    );
+    let wide = format!("a0: &a0 x\n{}", levels.collect::<String>());
+    assert!(complaint(&wide).contains("more than 200,000 values"));
 }
 
 #[test]

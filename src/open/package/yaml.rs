@@ -162,22 +162,16 @@ impl Yaml {
     }
 
     /// What `read` makes of the value of `key`, if it has one.
-    pub fn read<'a, T>(
-        &'a self,
-        key: &str,
-        read: impl FnOnce(&'a Self) -> Result<T>,
-    ) -> Result<Option<T>> {
+    pub fn read<'a, T>(&'a self, key: &str, read: fn(&'a Self) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }
 
     /// Refuses a key that is not among `known`, since it may be one of them misspelt.
     pub fn ensure_keys(&self, known: &str) -> Result<()> {
         let is_unknown = |entry: &&Self| !known.split_whitespace().any(|key| key == entry.key);
-        self.entries()?.iter().find(is_unknown).map_or(Ok(()), |entry| {
-            Err(entry
-                .error("caserun does not know this key")
-                .with_help(near_miss(&entry.key, known.split_whitespace())))
-        })
+        let Some(entry) = self.entries()?.iter().find(is_unknown) else { return Ok(()) };
+        let help = near_miss(&entry.key, known.split_whitespace());
+        Err(entry.error("caserun does not know this key").with_help(help))
     }
 
     /// A single value is a list of one.

@@ -32,20 +32,17 @@ struct Tile {
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
     let verdicts = summary.tallies.verdicts().into_iter();
-    let page = Page {
-        summary,
-        tiles: verdicts.flat_map(|verdict| tiles(verdict, rows)).collect(),
-        style: include_str!("page.css"),
-        script: concat!(
-            include_str!("common.js"),
-            include_str!("chart.js"),
-            include_str!("spread.js"),
-            include_str!("matrix.js"),
-            include_str!("cases.js"),
-            include_str!("page.js"),
-        ),
-        data: data(summary, rows)?,
-    };
+    let tiles = verdicts.flat_map(|verdict| tiles(verdict, rows)).collect();
+    let style = include_str!("page.css");
+    let script = concat!(
+        include_str!("common.js"),
+        include_str!("chart.js"),
+        include_str!("spread.js"),
+        include_str!("matrix.js"),
+        include_str!("cases.js"),
+        include_str!("page.js")
+    );
+    let page = Page { summary, tiles, style, script, data: data(summary, rows)? };
     page.write_into(file)
 }
 

@@ -117,10 +117,8 @@ impl<'a> Scanner<'a> {
     /// Reads a run of digits, perhaps empty: its value, which saturates, and its length.
     #[inline(always)]
     pub fn digits(&mut self) -> (u64, usize) {
-        let (value, length) = self
-            .peek_array()
-            .and_then(short_number)
-            .unwrap_or_else(|| any_number(&self.text[self.at..]));
+        let short = self.peek_array().and_then(short_number);
+        let (value, length) = short.unwrap_or_else(|| any_number(&self.text[self.at..]));
         self.at += length;
         (value, length)
     }
@@ -214,10 +212,8 @@ impl<'a> Scanner<'a> {
         if self.peek().is_none() {
             return Ok(());
         }
-        let rule = format!(
-            "too many lines: the first line promises {}, but the file goes on",
-            show::counted(promised, noun)
-        );
+        let promise = format!("the first line promises {}", show::counted(promised, noun));
+        let rule = format!("too many lines: {promise}, but the file goes on");
         Err(Mistake::new(line_around(self.text, self.at), rule))
     }
 }

@@ -42,15 +42,12 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
     first.set = ProblemSet { cases: first.set.cases, ..set.clone() };
     let mut invocation = Invocation::start(opener, &[&first], writes, frontend)?;
     let not_run = set.packages.iter().flat_map(|(_, package)| &package.not_run);
-    let mut findings: Vec<_> = not_run
-        .filter(|part| matches!(part, NotRun::Validator(_)))
-        .map(|part| Finding::new(Severity::NotRun, part.text()))
-        .collect();
+    let validators = not_run.filter(|part| matches!(part, NotRun::Validator(_)));
+    let mut findings: Vec<_> =
+        validators.map(|part| Finding::new(Severity::NotRun, part.text())).collect();
     invocation.build(&first)?;
-    hunt.solver
-        .program()
-        .and_then(|program| invocation.engine.builds.error_of(program))
-        .map_or(Ok(()), Err)?;
+    let error_of = |program| invocation.engine.builds.error_of(program);
+    hunt.solver.program().and_then(error_of).map_or(Ok(()), Err)?;
     let output = uses_output.then(|| OutputFolder::claim(&opener.output)).transpose()?;
     output
         .iter()
@@ -60,15 +57,13 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
 
     let mut tallies = Tallies::new(Extent::AllRows);
     let mut failure = hunt.find_first(&mut invocation, &mut tallies)?;
-    failure.iter_mut().try_for_each(|failure| hunt.make_smaller(&mut invocation, failure))?;
+    failure.iter_mut().try_for_each(|failure| hunt.minimize(&mut invocation, failure))?;
     let rounds = show::counted(tallies.cases, "round");
     let mut summary = Summary::new(Command::Stress, tallies);
     if let Some(failure) = &failure {
         let row = &failure.row;
-        findings.insert(
-            0,
-            Finding::new(Severity::Result(row.verdict), &row.case).with_details(row.explanation()),
-        );
+        let finding = Finding::new(Severity::Result(row.verdict), &row.case);
+        findings.insert(0, finding.with_details(row.explanation()));
         summary.detail = format!("The first failure took {rounds}.");
         summary.notes.push(origin(failure, &hunt)?);
         if !hunt.is_validated() {
@@ -82,10 +77,8 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
             None if saves_in_output => [&opener.output, &opener.output],
             None => [&inputs.path, inputs.expected.as_ref().unwrap_or(&inputs.path)],
         };
-        let saved: Vec<_> = save(failure, folders.map(AsRef::as_ref))?
-            .iter()
-            .map(|path| show::path(path).into_owned())
-            .collect();
+        let saved = save(failure, folders.map(AsRef::as_ref))?;
+        let saved: Vec<_> = saved.iter().map(|path| show::path(path).into_owned()).collect();
         summary.written.push(format!("Saved: {}", saved.join(" and ")));
     } else {
         let is_unchecked = summary.tallies.count(Verdict::Unchecked) > 0;

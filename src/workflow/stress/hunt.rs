@@ -94,11 +94,8 @@ impl Hunt<'_> {
         let fill = |word: &String| {
             word.replace("{seed}", &seed.to_string()).replace("{size}", &size.to_string())
         };
-        Ok(Generator::Program {
-            program,
-            arguments: templates.iter().map(fill).collect(),
-            file_names: Vec::new(),
-        })
+        let arguments = templates.iter().map(fill).collect();
+        Ok(Generator::Program { program, arguments, file_names: Vec::new() })
     }
 
     /// A case for each of `draws`.
@@ -112,10 +109,8 @@ impl Hunt<'_> {
             ListedCase::new(format!("seed {}", draw.seed).as_ref(), input, self.extra.clone())
         };
         let cases = inputs.into_iter().map(case).collect();
-        Plan::selecting(
-            ProblemSet::of_one(self.problem.clone(), vec![self.solver.clone()], cases),
-            Selection::default(),
-        )
+        let set = ProblemSet::of_one(self.problem.clone(), vec![self.solver.clone()], cases);
+        Plan::selecting(set, Selection::default())
     }
 
     /// Plays rounds until one fails. Each is a row of the report, and is added to `tallies`.
@@ -127,11 +122,8 @@ impl Hunt<'_> {
         let Request { rounds, time, .. } = *self.request;
         let Invocation { engine, reporter, config } = invocation;
         let deadline = time.map(|time| Instant::now() + time);
-        let scope = Some(Arc::new(Scope {
-            command: Some(Command::Stress),
-            coverage: Coverage::Part,
-            ..Scope::default()
-        }));
+        let (command, coverage) = (Some(Command::Stress), Coverage::Part);
+        let scope = Some(Arc::new(Scope { command, coverage, ..Scope::default() }));
         let mut failure = None;
         let mut first = 0;
         while failure.is_none()
@@ -141,10 +133,8 @@ impl Hunt<'_> {
         {
             let end = rounds.unwrap_or(usize::MAX).min(first + ROUNDS_IN_A_JOB);
             let plan = self.plan(&Vec::from_iter((first..end).map(|round| self.draw(round))))?;
-            let job = Job {
-                stop: StopRule::AfterFailures(1, deadline),
-                ..Job::new(&plan, Keep::Nothing, config)
-            };
+            let stop = StopRule::AfterFailures(1, deadline);
+            let job = Job { stop, ..Job::new(&plan, Keep::Nothing, config) };
             engine.run(job, &mut |event| match event {
                 Event::Running { case, done, .. } => {
                     reporter.tell(Event::Running { case, done: first + done, count: rounds })
@@ -159,12 +149,8 @@ impl Hunt<'_> {
                         else {
                             return Err(not_the_solutions(&row));
                         };
-                        failure = Some(Failure {
-                            draw: self.draw(round),
-                            row: row.clone(),
-                            content,
-                            shrunk_from: None,
-                        });
+                        let (draw, row) = (self.draw(round), row.clone());
+                        failure = Some(Failure { draw, row, content, shrunk_from: None });
                     }
                     tallies.add(&row);
                     reporter
@@ -180,23 +166,15 @@ impl Hunt<'_> {
     }
 
     /// Tries further seeds at sizes up to that of `failure`, and then shrinks the smallest that fails.
-    pub fn make_smaller(
-        &self,
-        invocation: &mut Invocation<'_>,
-        failure: &mut Failure,
-    ) -> Result<()> {
+    pub fn minimize(&self, invocation: &mut Invocation<'_>, failure: &mut Failure) -> Result<()> {
         let is_time_out = failure.row.verdict == Verdict::TimeLimit;
         let (failures, tries) = if is_time_out { EFFORT_ON_TIME_OUTS } else { EFFORT };
         let rounds =
             self.request.rounds.map_or(FURTHER_ROUNDS, |rounds| FURTHER_ROUNDS.min(rounds - 1))
                 as u64;
         let Draw { seed, size } = failure.draw;
-        let draws: Vec<_> = (0..rounds)
-            .map(|round| Draw {
-                seed: seed.wrapping_add(round + 1),
-                size: 1 + round * size / rounds,
-            })
-            .collect();
+        let draw = |n: u64| Draw { seed: seed.wrapping_add(n + 1), size: 1 + n * size / rounds };
+        let draws: Vec<_> = (0..rounds).map(draw).collect();
         for (round, row, content) in
             alike_failures(invocation, &self.plan(&draws)?, failures, &failure.row)?
         {
@@ -230,19 +208,16 @@ fn alike_failures(
     first: &Row,
 ) -> Result<Vec<(usize, Row, CaseContent)>> {
     let Invocation { engine, reporter, config } = invocation;
-    let is_alike = |row: &Row| {
-        row.verdict == first.verdict
-            && (row.verdict != Verdict::RuntimeError || row.exit == first.exit)
-    };
+    let ends_alike = |row: &Row| row.verdict != Verdict::RuntimeError || row.exit == first.exit;
+    let is_alike = |row: &Row| row.verdict == first.verdict && ends_alike(row);
     let mut found = Vec::new();
     let job =
         Job { stop: StopRule::AfterFailures(most, None), ..Job::new(plan, Keep::Nothing, config) };
     engine.run(job, &mut |event| match event {
-        Event::Running { .. } => reporter.tell(Event::Running {
-            case: "looking for a smaller input",
-            done: 0,
-            count: None,
-        }),
+        Event::Running { .. } => {
+            let case = "looking for a smaller input";
+            reporter.tell(Event::Running { case, done: 0, count: None })
+        }
         Event::Judged(record, row) if is_alike(row) => {
             found.extend(record.content.map(|content| {
                 (row.case_number.unwrap_or_default(), row.clone(), content.clone())

@@ -75,10 +75,8 @@ impl Shrinker<'_> {
         self.drop_pieces(|text| text.0.len(), |text, range| text.without_lines(range, caution));
         // One of several test cases, which the first number counts.
         for start in (1..self.text.0.len()).rev() {
-            if caution == Caution::Blind
-                || self.tries == 0
-                || self.text.0.first().is_none_or(|first| first.len() != 1)
-            {
+            let starts_with_count = self.text.0.first().is_some_and(|first| first.len() == 1);
+            if caution == Caution::Blind || self.tries == 0 || !starts_with_count {
                 return;
             }
             let blocks = (2..=LONGEST_BLOCK).filter(|size| start + size <= self.text.0.len());
@@ -91,10 +89,8 @@ impl Shrinker<'_> {
     fn drop_tokens(&mut self) {
         let caution = self.caution;
         for line in 0..self.text.0.len() {
-            self.drop_pieces(
-                |text| text.0[line].len(),
-                |text, range| text.without_tokens(line, range, caution),
-            );
+            let without = |text: &Text, range| text.without_tokens(line, range, caution);
+            self.drop_pieces(|text| text.0[line].len(), without);
             if let [word] = &self.text.0[line][..]
                 && !is_number(word)
             {
@@ -118,10 +114,8 @@ impl Shrinker<'_> {
                 let size = value.abs();
                 let steps = std::iter::successors(Some(size / 2), |step| Some(step / 2))
                     .take_while(|&step| step > 0);
-                let sizes = [least, 1]
-                    .into_iter()
-                    .chain(steps.map(|step| size - step))
-                    .filter(|&smaller| smaller < size);
+                let sizes = [least, 1].into_iter().chain(steps.map(|step| size - step));
+                let sizes = sizes.filter(|&smaller| smaller < size);
                 let candidates: Vec<_> =
                     sizes.map(|smaller| self.text.with(spot, smaller * value.signum())).collect();
                 if !self.attempt(candidates) {
@@ -187,9 +181,7 @@ mod tests {
 
     #[test]
     fn a_number_is_lowered_to_the_least_that_fails() {
-        assert_eq!(
-            smallest("987654 -321\n", Caution::Blind, |lines| lines[0][0] > 1000),
-            "1001 -1\n"
-        );
+        let lowered = smallest("987654 -321\n", Caution::Blind, |lines| lines[0][0] > 1000);
+        assert_eq!(lowered, "1001 -1\n");
     }
 }

@@ -105,11 +105,8 @@ impl Text {
             let letters = self.0[line].iter().filter(|word| !is_number(word));
             let letters =
                 letters.flat_map(move |word| self.counts_before(line, word.chars().count()));
-            self.line_counts(line)
-                .into_iter()
-                .map(|(spot, _)| spot)
-                .chain(self.token_counts(line))
-                .chain(letters)
+            let of_lines = self.line_counts(line).into_iter().map(|(spot, _)| spot);
+            of_lines.chain(self.token_counts(line)).chain(letters)
         };
         (0..self.0.len()).flat_map(of_line).collect()
     }
@@ -125,12 +122,8 @@ impl Text {
         // The run's first line may be what counts the others.
         let is_counted = !self.line_counts(run.end - 1).is_empty();
         let is_bare_list = !is_counted && run.len() >= SHORTEST_BARE_LIST && range.end <= run.end;
-        mended
-            .chain(
-                (caution == Caution::Validated || is_bare_list)
-                    .then(|| self.less_lines(range.clone())),
-            )
-            .collect()
+        let may_be_bare = caution == Caution::Validated || is_bare_list;
+        mended.chain((may_be_bare).then(|| self.less_lines(range.clone()))).collect()
     }
 
     /// Parallel lists and the rows of a matrix lose the same positions.
@@ -174,11 +167,8 @@ impl Text {
     pub fn without_letters(&self, line: usize, range: Range<usize>) -> Vec<Self> {
         let word = &self.0[line][0];
         let length = word.chars().count();
-        let kept = word
-            .chars()
-            .enumerate()
-            .filter(|(at, _)| !range.contains(at))
-            .map(|(_, letter)| letter);
+        let kept = word.chars().enumerate().filter(|(at, _)| !range.contains(at));
+        let kept = kept.map(|(_, letter)| letter);
         let mut text = self.clone();
         text.0[line][0] = kept.collect();
         let counts = self.counts_before(line, length);

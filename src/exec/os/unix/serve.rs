@@ -175,10 +175,8 @@ impl Running<'_> {
     fn pump(&mut self, patience: Duration) -> io::Result<Pumped> {
         let server = &mut *self.server;
         let [stdout, stderr] = [&self.stdout, &self.stderr].map(|s| s.as_ref().map(AsFd::as_fd));
-        let [has_request, has_exited, has_stdout, has_stderr] = ready(
-            [Some(server.requests.as_fd()), self.tree.exit_signal(), stdout, stderr],
-            patience,
-        )?;
+        let sources = [Some(server.requests.as_fd()), self.tree.exit_signal(), stdout, stderr];
+        let [has_request, has_exited, has_stdout, has_stderr] = ready(sources, patience)?;
         if server.is_told_to_end.load(Ordering::Relaxed) {
             return Err(ErrorKind::BrokenPipe.into());
         }
@@ -199,11 +197,8 @@ impl Running<'_> {
         if has_stderr {
             self.kept_stderr.push(read_chunk(&mut self.stderr, &mut server.chunk)?);
         }
-        let state = if has_request || (has_exited && self.tree.confirms_exit()) {
-            State::Ended
-        } else {
-            State::Running
-        };
+        let has_ended = has_request || (has_exited && self.tree.confirms_exit());
+        let state = if has_ended { State::Ended } else { State::Running };
         Ok(Pumped { state, moved_data: has_stdout || has_stderr })
     }
 }

@@ -191,11 +191,8 @@ impl Watched for Running {
 
     fn tell_partner(&mut self, sample: Sample) -> io::Result<bool> {
         if self.is_paired {
-            self.tell(News::Activity(if sample.is_runnable {
-                Activity::Running
-            } else {
-                Activity::Sleeping
-            }));
+            let activity = if sample.is_runnable { Activity::Running } else { Activity::Sleeping };
+            self.tell(News::Activity(activity));
         }
         Ok(self.is_paired)
     }

@@ -111,8 +111,6 @@ pub fn ensure_executable(path: &Path) -> Result<(), String> {
 /// Starts a program that may outlive caserun, and that gives way to all other work.
 pub fn start_in_background(command: &mut Command) -> io::Result<()> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    command
-        .creation_flags(CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP | IDLE_PRIORITY_CLASS)
-        .spawn()
-        .map(drop)
+    let flags = CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP | IDLE_PRIORITY_CLASS;
+    command.creation_flags(flags).spawn().map(drop)
 }

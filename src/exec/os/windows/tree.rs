@@ -120,10 +120,8 @@ impl Tree {
         }
         self.samples_without_time =
             if self.total.cpu > before { 0 } else { self.samples_without_time + 1 };
-        Sample {
-            is_runnable: is_runnable || self.samples_without_time < SAMPLES_WITHOUT_TIME,
-            ..self.total
-        }
+        let is_runnable = is_runnable || self.samples_without_time < SAMPLES_WITHOUT_TIME;
+        Sample { is_runnable, ..self.total }
     }
 
     /// Kills all that is left, and tells how the first process ended.

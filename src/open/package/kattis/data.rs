@@ -46,13 +46,8 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
         return Err(tree.error(Path::new("data").join(&case.path), "it has no .ans file"));
     }
     if metadata.kind.is_scoring {
-        scoring::apply(
-            tree,
-            metadata,
-            package.problem.judges().next().is_some(),
-            &folders,
-            &mut cases,
-        )?;
+        let has_validator = package.problem.judges().next().is_some();
+        scoring::apply(tree, metadata, has_validator, &folders, &mut cases)?;
     }
 
     let mut self_tests = Vec::new();
@@ -78,16 +73,10 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     }
     for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
         let entries = tree.entries(Path::new("data").join(&folder.name))?;
-        let is_lost = |file: &&PathBuf| {
-            file.extension().is_some_and(|extension| extension == "ans")
-                && !tree.root.join(file).with_extension("in").exists()
-        };
-        warnings.extend(
-            entries
-                .iter()
-                .filter(is_lost)
-                .map(|file| format!("{} has no .in file", fs::with_slashes(file))),
-        );
+        let lacks_input = |file: &Path| !tree.root.join(file).with_extension("in").exists();
+        let is_lost = |file: &&PathBuf| fs::has_extension(file, "ans") && lacks_input(file);
+        let lost = entries.iter().filter(is_lost);
+        warnings.extend(lost.map(|file| format!("{} has no .in file", fs::with_slashes(file))));
     }
     package.warnings.extend(warnings);
     package.cases = cases;
@@ -99,18 +88,11 @@ impl Reader<'_> {
     /// Notes a folder, and gives its position.
     fn enter(&mut self, folder: &Path, above: &[Yaml]) -> Result<usize> {
         let has_group_file = self.tree.existing(folder.join("test_group.yaml"))?.is_some();
-        let own = self.settings_in(&folder.join(if has_group_file {
-            "test_group.yaml"
-        } else {
-            "testdata.yaml"
-        }))?;
+        let file = if has_group_file { "test_group.yaml" } else { "testdata.yaml" };
+        let own = self.settings_in(&folder.join(file))?;
         let name = fs::with_slashes(folder.strip_prefix("data").unwrap_or(folder));
-        self.folders.push(Folder {
-            name,
-            settings: [&[own], above].concat(),
-            has_group_file,
-            cases: Vec::new(),
-        });
+        let settings = [&[own], above].concat();
+        self.folders.push(Folder { name, settings, has_group_file, cases: Vec::new() });
         Ok(self.folders.len() - 1)
     }
 
@@ -153,33 +135,22 @@ impl Reader<'_> {
 
     fn case(&self, input: &Path, inherited: &[Yaml]) -> Result<PackageCase> {
         let own = self.settings_in(&input.with_extension("yaml"))?;
-        let setting = |keys: &[&str]| {
-            [&own]
-                .into_iter()
-                .chain(inherited)
-                .find_map(|file| keys.iter().find_map(|key| file.get(key)))
-        };
+        let files = || [&own].into_iter().chain(inherited);
+        let setting =
+            |keys: &[&str]| files().find_map(|file| keys.iter().find_map(|key| file.get(key)));
         let files = Some(input.with_extension("files")).filter(|files| self.tree.is_folder(files));
+        let for_validators = setting(&["input_validator_args", "input_validator_flags"]);
         let mut extra = CaseExtra {
             arguments: setting(&["args"]).map(Yaml::words).transpose()?.unwrap_or_default(),
             files: files.map(|files| self.tree.whole(&files)).transpose()?,
-            validators: Some(self.validator_arguments(setting(&[
-                "input_validator_args",
-                "input_validator_flags",
-            ]))?),
+            validators: Some(self.validator_arguments(for_validators)?),
             ..CaseExtra::default()
         };
-        self.add_checker_options(
-            &mut extra,
-            setting(&["output_validator_args", "output_validator_flags"]),
-        )?;
+        let for_checker = setting(&["output_validator_args", "output_validator_flags"]);
+        self.add_checker_options(&mut extra, for_checker)?;
         let path: PathBuf = input.components().skip(1).collect();
-        Ok(PackageCase::new(
-            path,
-            self.tree.path(input)?,
-            self.tree.existing(input.with_extension("ans"))?,
-            extra,
-        ))
+        let answer = self.tree.existing(input.with_extension("ans"))?;
+        Ok(PackageCase::new(path, self.tree.path(input)?, answer, extra))
     }
 
     fn add_checker_options(&self, extra: &mut CaseExtra, setting: Option<&Yaml>) -> Result<()> {

@@ -120,12 +120,11 @@ fn timing(limits: &Yaml, is_legacy: bool) -> Result<Timing> {
         nested.or(limits.get(old)).map(Yaml::positive).transpose()
     };
     let (above_accepted, below_slow) = if is_legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    let resolution = limits.read("time_resolution", Yaml::seconds)?;
     Ok(Timing {
         above_accepted: factor("time_multiplier", "ac_to_time_limit")?.unwrap_or(above_accepted),
         below_slow: factor("time_safety_margin", "time_limit_to_tle")?.unwrap_or(below_slow),
-        resolution: limits
-            .read("time_resolution", Yaml::seconds)?
-            .unwrap_or(Timing::DEFAULT.resolution),
+        resolution: resolution.unwrap_or(Timing::DEFAULT.resolution),
         ..Timing::DEFAULT
     })
 }
@@ -140,10 +139,8 @@ fn time_limit(tree: &Tree<'_>, limits: &Yaml) -> Result<Option<Duration>> {
             .ok_or_else(|| tree.error(file, "the time limit must be a number of seconds"))
     };
     let ini = tree.text(INI)?.unwrap_or_default();
-    let setting = ini
-        .lines()
-        .filter_map(|line| line.split_once('='))
-        .find(|(key, _)| key.trim() == "timelimit");
+    let mut settings = ini.lines().filter_map(|line| line.split_once('='));
+    let setting = settings.find(|(key, _)| key.trim() == "timelimit");
     let in_ini = setting.map(|(_, value)| seconds(INI, value)).transpose()?;
     let in_file = tree.text(".timelimit")?.map(|text| seconds(".timelimit", &text)).transpose()?;
     Ok(limits.read("time_limit", Yaml::seconds)?.or(in_file).or(in_ini))

@@ -22,17 +22,14 @@ pub fn read_validators(tree: &Tree<'_>, metadata: &Metadata, package: &mut Packa
     for entry in
         [tree.entries("input_validators")?, tree.entries("input_format_validators")?].concat()
     {
-        let extension = entry.extension().unwrap_or_default();
         let program = program_at(tree, &entry)?;
         if program.build.language.is_some() || language_of(tree, &entry).is_some() {
-            let name = entry.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let name = fs::stem_of(&entry).into_owned();
             let program = harness.with_constants(program, tree.context)?;
             problem.validators.push(Validator { name, program, valid_codes: &[42] });
-        } else if !["h", "hpp", "md", "txt"].iter().any(|known| extension == *known) {
-            not_run.push(NotRun::Validator(format!(
-                "{}: caserun cannot run its language",
-                show::path(&entry)
-            )));
+        } else if !fs::has_extension(&entry, "h hpp md txt") {
+            let reason = format!("{}: caserun cannot run its language", show::path(&entry));
+            not_run.push(NotRun::Validator(reason));
         }
     }
     let Some(program) = output_validator(tree, metadata)? else {
@@ -59,11 +56,9 @@ fn output_validator(tree: &Tree<'_>, metadata: &Metadata) -> Result<Option<Progr
         _ => found.push("output_validator".into()),
     }
     let statement = ["validation", "type"].iter().find_map(|key| metadata.yaml.get(key));
-    let complain = |rule| {
-        statement.map_or_else(
-            || tree.error(FILE, &format!("`validation`: {rule}")),
-            |key| key.error(rule),
-        )
+    let complain = |rule| match statement {
+        Some(key) => key.error(rule),
+        None => tree.error(FILE, &format!("`validation`: {rule}")),
     };
     match (found.as_slice(), metadata.kind.has_own_validator) {
         ([], Some(true)) => Err(complain("this needs an output validator, and there is none")),
@@ -113,14 +108,10 @@ pub fn language_called(code: &str) -> &str {
 pub fn harness(tree: &Tree<'_>, metadata: &Metadata) -> Result<Harness> {
     let mut harness = Harness::default();
     for folder in tree.entries("include")?.iter().filter(|entry| tree.is_folder(entry)) {
-        let code = folder.file_name().unwrap_or_default().to_string_lossy();
+        let code = fs::name_of(folder);
         let language = (code != "default").then(|| language_called(&code).to_owned());
         let path = tree.whole(folder)?;
-        let included = |name: std::path::PathBuf| Included {
-            language: language.clone(),
-            file: path.join(&name),
-            name,
-        };
+        let included = |name| Included { language: language.clone(), file: path.join(&name), name };
         harness.files.extend(files_in(&path).into_iter().map(included));
     }
     for constant in metadata.yaml.read("constants", |all| all.entries())?.unwrap_or_default() {

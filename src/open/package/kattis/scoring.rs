@@ -106,11 +106,8 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
         ceiling,
         ..Grader::default()
     };
-    let mut fold = draft
-        .and_then(|keys| keys.get("aggregation"))
-        .map(aggregation)
-        .transpose()?
-        .unwrap_or(Fold::Sum);
+    let stated = draft.and_then(|keys| keys.get("aggregation"));
+    let mut fold = stated.map_or(Ok(Fold::Sum), aggregation)?;
     let flags = folder.inherited("grader_flags");
     for flag in flags.map(Yaml::words).transpose()?.unwrap_or_default() {
         match flag.as_str() {
@@ -128,24 +125,14 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
     }
     let drafted = folder.settings.iter().find_map(|settings| settings.get("scoring")?.get("score"));
     let accepted = drafted.or(folder.inherited("accept_score")).map(Yaml::score).transpose()?;
-    let accepted = accepted.unwrap_or(if has_draft_keys && folder.name == "sample" {
-        Score::ZERO
-    } else {
-        Score::ONE
-    });
-    let group = Group {
-        name: if folder.name.is_empty() { ROOT } else { &folder.name }.to_owned(),
-        parent: (!folder.name.is_empty())
-            .then(|| folder.name.rsplit_once('/').map_or(ROOT, |(above, _)| above).to_owned()),
-        fold,
-        grader: Some(grader),
-        ..Group::default()
-    };
-    let worth = if has_validator {
-        Worth::Open { objective, default: Some(accepted) }
-    } else {
-        Worth::Whole(accepted)
-    };
+    let is_worthless = has_draft_keys && folder.name == "sample";
+    let accepted = accepted.unwrap_or(if is_worthless { Score::ZERO } else { Score::ONE });
+    let name = if folder.name.is_empty() { ROOT } else { &folder.name }.to_owned();
+    let parent = (!folder.name.is_empty())
+        .then(|| folder.name.rsplit_once('/').map_or(ROOT, |(above, _)| above).to_owned());
+    let group = Group { name, parent, fold, grader: Some(grader), ..Group::default() };
+    let open = Worth::Open { objective, default: Some(accepted) };
+    let worth = if has_validator { open } else { Worth::Whole(accepted) };
     Ok(Scored { group, cases: folder.cases.clone(), worth })
 }
 
@@ -185,19 +172,11 @@ fn flat(tree: &Tree<'_>, folders: &[&Folder]) -> Result<Vec<Scored>> {
         let is_group = has_groups && is_in_secret(&folder);
         match folder.name.as_str() {
             "sample" => {
-                let group = Group {
-                    name: folder.name.clone(),
-                    points: Some(Score::ZERO),
-                    ..Group::default()
-                };
-                scored.push(Scored {
-                    group,
-                    cases,
-                    worth: Worth::Open {
-                        objective: Objective::Maximize,
-                        default: Some(Score::ZERO),
-                    },
-                });
+                let name = folder.name.clone();
+                let group = Group { name, points: Some(Score::ZERO), ..Group::default() };
+                let worth =
+                    Worth::Open { objective: Objective::Maximize, default: Some(Score::ZERO) };
+                scored.push(Scored { group, cases, worth });
             }
             "secret" if has_groups && !folder.cases.is_empty() => {
                 return Err(
@@ -228,7 +207,7 @@ fn flat(tree: &Tree<'_>, folders: &[&Folder]) -> Result<Vec<Scored>> {
             _ => {}
         }
     }
-    ensure_within_secrets_maximum(tree, folders, &scored)?;
+    ensure_within_maximum(tree, folders, &scored)?;
     Ok(scored)
 }
 
@@ -259,11 +238,8 @@ fn flat_group(
         (Some(points), _) => Worth::UpTo(points.divided_by(cases.len())),
         (None, _) => Worth::Open { objective: Objective::Maximize, default: None },
     };
-    Ok(Scored {
-        group: Group { name: folder.name.clone(), points, fold, needs, ..Group::default() },
-        cases,
-        worth,
-    })
+    let group = Group { name: folder.name.clone(), points, fold, needs, ..Group::default() };
+    Ok(Scored { group, cases, worth })
 }
 
 fn max_score(folder: &Folder, default: Option<Score>) -> Result<Option<Score>> {
@@ -275,11 +251,7 @@ fn max_score(folder: &Folder, default: Option<Score>) -> Result<Option<Score>> {
     }
 }
 
-fn ensure_within_secrets_maximum(
-    tree: &Tree<'_>,
-    folders: &[&Folder],
-    scored: &[Scored],
-) -> Result<()> {
+fn ensure_within_maximum(tree: &Tree<'_>, folders: &[&Folder], scored: &[Scored]) -> Result<()> {
     let Some(secret) = folders.iter().find(|folder| folder.name == "secret") else { return Ok(()) };
     let is_summed =
         scored.iter().any(|scored| scored.group.name == "secret" && scored.group.fold == Fold::Sum);
@@ -288,10 +260,8 @@ fn ensure_within_secrets_maximum(
     match max_score(secret, Some(Score::HUNDRED))? {
         Some(most) if is_summed && sum > most => {
             let rule = format!("`max_score`: it is {most}, but the groups add up to {sum}");
-            Err(tree.error(
-                if secret.has_group_file { "data/secret/test_group.yaml" } else { "data/secret" },
-                &rule,
-            ))
+            let file = if secret.has_group_file { "/test_group.yaml" } else { "" };
+            Err(tree.error(format!("data/secret{file}"), &rule))
         }
         _ => Ok(()),
     }

@@ -30,7 +30,7 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<V
 
     let mut jury = Vec::new();
     for folder in tree.entries("submissions")? {
-        let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let folder_name = fs::name_of(&folder);
         for entry in tree.entries(&folder)?.iter().filter(|entry| is_program(entry)) {
             let name = fs::with_slashes(entry.strip_prefix("submissions").unwrap_or(entry));
             let mut program = program_at(tree, entry)?;
@@ -39,11 +39,8 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<V
             let mut rules = vec![folder_rule(tree, &folder_name, metadata)?];
             apply_comment(&tree.root.join(entry), &mut rules[0]);
 
-            let matching = yaml
-                .entries()?
-                .iter()
-                .zip(&globs)
-                .filter(|(_, globs)| matches_or_is_below(globs, &name));
+            let entries = yaml.entries()?.iter().zip(&globs);
+            let matching = entries.filter(|(_, globs)| matches_or_is_below(globs, &name));
             for (settings, _) in matching {
                 if settings.key() == folder_name {
                     replace_defaults(&mut rules[0], settings);
@@ -72,11 +69,8 @@ pub fn idle_globs(tree: &Tree<'_>, package: &Package) -> Result<Vec<String>> {
         Ok::<_, crate::error::Error>(())
     };
     for settings in tree.yaml("submissions/submissions.yaml")?.entries()? {
-        note(
-            settings,
-            package.jury.iter().map(|solver| solver.name.clone()).collect(),
-            "solution",
-        )?;
+        let names = package.jury.iter().map(|solver| solver.name.clone()).collect();
+        note(settings, names, "solution")?;
         for entry in settings.entries()?.iter().filter(is_glob) {
             note(entry, package.cases.iter().map(|case| case.short_name()).collect(), "case")?;
         }
@@ -165,10 +159,8 @@ fn apply_comment(file: &Path, rule: &mut Rule) {
         rule.permitted = Some(listed.or(by_folder.unwrap_or_default()).with(Accepted));
         rule.needs =
             (!listed.contains(Accepted)).then_some(Need::AnyOf(listed)).into_iter().collect();
-        rule.bound =
-            rule.bound
-                .or((listed.contains(Accepted) && listed.contains(TimeLimit))
-                    .then_some(Bound::Neither));
+        let may_time_out = listed.contains(Accepted) && listed.contains(TimeLimit);
+        rule.bound = rule.bound.or(may_time_out.then_some(Bound::Neither));
     }
 }
 
@@ -193,10 +185,8 @@ fn apply_metadata(settings: &Yaml, program: &mut Program) -> Result<()> {
 
 fn globs_of(settings: &Yaml) -> Result<Globs> {
     let pattern = settings.key().replace(' ', "");
-    Globs::new(vec![
-        Glob::parse(&format!("/{}", pattern.trim_end_matches('/')))
-            .map_err(|rule| settings.error(rule))?,
-    ])
+    let glob = Glob::parse(&format!("/{}", pattern.trim_end_matches('/')));
+    Globs::new(vec![glob.map_err(|rule| settings.error(rule))?])
 }
 
 /// One for the keys that speak of every case, and one for each key that is a glob of cases.
@@ -221,11 +211,8 @@ fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
         }
         // A score is claimed of each group that the glob matches.
         for need in rule.needs.extract_if(.., |need| matches!(need, Need::ScoreBetween(..))) {
-            let groups = package
-                .cases
-                .iter()
-                .filter_map(|case| case.extra.grouping.as_ref())
-                .flat_map(|grouping| &grouping.groups);
+            let groupings = package.cases.iter().filter_map(|case| case.extra.grouping.as_ref());
+            let groups = groupings.flat_map(|grouping| &grouping.groups);
             let names: std::collections::BTreeSet<_> =
                 groups.map(|group| &group.name).filter(|name| globs.matches(name)).collect();
             if names.is_empty() {
@@ -244,12 +231,11 @@ fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
 }
 
 fn rule_in(settings: &Yaml) -> Result<Rule> {
+    let message = settings.read("message", Yaml::text)?;
     let needs = [
         settings.read("required", verdicts)?.map(Need::AnyOf),
         settings.read("score", score_range)?,
-        settings
-            .read("message", Yaml::text)?
-            .map(|text| Need::Message(text.split_whitespace().collect::<Vec<_>>().join(" "))),
+        message.map(|text| Need::Message(text.split_whitespace().collect::<Vec<_>>().join(" "))),
     ];
     let bound =
         settings.read("use_for_time_limit", |key| match key.text()?.to_lowercase().as_str() {
@@ -260,12 +246,8 @@ fn rule_in(settings: &Yaml) -> Result<Rule> {
             _ => Err(key.error("it must be lower, upper or false")),
         })?;
     let permitted = settings.read("permitted", verdicts)?;
-    Ok(Rule {
-        cases: None,
-        permitted,
-        needs: needs.into_iter().flatten().collect(),
-        bound: bound.flatten(),
-    })
+    let needs = needs.into_iter().flatten().collect();
+    Ok(Rule { cases: None, permitted, needs, bound: bound.flatten() })
 }
 
 fn verdicts(key: &Yaml) -> Result<Verdicts> {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use roxmltree::{Document, Node};
 
+use crate::config::values::Parsed;
 use crate::error::{Error, Result, error};
 use crate::model::Score;
 use crate::text::show;
@@ -17,7 +18,7 @@ pub struct Element<'a> {
     file: &'a Path,
 }
 
-pub fn parse(text: &str) -> std::result::Result<Document<'_>, String> {
+pub fn parse(text: &str) -> Parsed<Document<'_>> {
     // The parser recurses, so the depth is measured first by one that does not.
     let mut reader = quick_xml::Reader::from_str(text);
     let mut depth = 0_usize;
@@ -75,36 +76,24 @@ impl<'a> Element<'a> {
 
     pub fn number(self, range: Range<u64>) -> Result<u64> {
         let number = self.text().parse().ok().filter(|number| range.contains(number));
-        number.ok_or_else(|| {
-            self.error(&format!(
-                "it must be a whole number from {} and below {}",
-                range.start, range.end
-            ))
-        })
+        let Range { start, end } = range;
+        let rule = format!("it must be a whole number from {start} and below {end}");
+        number.ok_or_else(|| self.error(&rule))
     }
 
     pub fn points(self) -> Result<Option<Score>> {
         let parse = |text| Score::parse(text).filter(|&points| points >= Score::ZERO);
         let points = self.attribute("points").map(parse);
-        points
-            .map(|points| {
-                points.ok_or_else(|| self.error("`points` must be a number of at least 0"))
-            })
-            .transpose()
+        let complain = || self.error("`points` must be a number of at least 0");
+        points.map(|points| points.ok_or_else(complain)).transpose()
     }
 
     /// Its text is a pattern such as `tests/%02d`.
     pub fn path_for(self, number: usize) -> Result<String> {
-        let parts = self
-            .text()
-            .split_once('%')
-            .and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
+        let parts = self.text().split_once('%');
+        let parts = parts.and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
         let filled = parts.and_then(|(before, (width, after))| {
-            let width: usize = if width.is_empty() {
-                0
-            } else {
-                width.parse().ok().filter(|&width| width < 10)?
-            };
+            let width: usize = format!("0{width}").parse().ok().filter(|&width| width < 10)?;
             Some(format!("{before}{number:0width$}{after}"))
         });
         filled.ok_or_else(|| self.error("it must be a pattern such as tests/%02d"))

@@ -39,15 +39,11 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
         let name = judging.attribute(key).filter(|name| *name != standard).unwrap_or_default();
         file_name(name).map_err(|rule| judging.error(&format!("`{key}`: {rule}")))
     };
-    package.problem.limits = Limits {
-        time: Duration::from_millis(tests.required("time-limit")?.number(1..1_000_000_000)?),
-        memory: tests.required("memory-limit")?.number(1..1 << 50)?,
-        output: 256 << 20,
-    };
-    let files = FileNames {
-        input: stream("input-file", "stdin")?,
-        output: stream("output-file", "stdout")?,
-    };
+    let time = Duration::from_millis(tests.required("time-limit")?.number(1..1_000_000_000)?);
+    let memory = tests.required("memory-limit")?.number(1..1 << 50)?;
+    package.problem.limits = Limits { time, memory, output: 256 << 20 };
+    let input = stream("input-file", "stdin")?;
+    let files = FileNames { input, output: stream("output-file", "stdout")? };
     package.problem.kind = Kind::Batch(files);
     programs::read(tree, problem, &mut package)?;
     package.cases = testset::cases(tree, problem, tests, &package)?;

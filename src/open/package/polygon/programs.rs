@@ -34,11 +34,8 @@ pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Res
     }
     for source in assets.all("validators/validator/source") {
         let program = tool(tree, source)?;
-        package.problem.validators.push(Validator {
-            name: program.name.clone(),
-            program,
-            valid_codes: &[0],
-        });
+        let name = program.name.clone();
+        package.problem.validators.push(Validator { name, program, valid_codes: &[0] });
     }
     read_graders(tree, problem, package)?;
     read_solutions(tree, assets, package)
@@ -81,11 +78,9 @@ fn read_graders(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) ->
         for family in types.map(|pattern| {
             pattern.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default()
         }) {
-            package.harness.files.push(Included {
-                language: Some(family.to_owned()).filter(|family| !family.is_empty()),
-                name: path.file_name().unwrap_or_default().into(),
-                file: tree.path(path)?,
-            });
+            let language = Some(family.to_owned()).filter(|family| !family.is_empty());
+            let name = path.file_name().unwrap_or_default().into();
+            package.harness.files.push(Included { language, name, file: tree.path(path)? });
         }
     }
     Ok(())

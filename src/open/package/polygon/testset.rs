@@ -26,10 +26,8 @@ pub fn cases(
     if count.number(0..1_000_000)? != tests.len() as u64 {
         return Err(count.error(&format!("the testset lists {} tests", tests.len())));
     }
-    let has_points = [&tests, &testset.all("groups/group")]
-        .into_iter()
-        .flatten()
-        .any(|element| element.attribute("points").is_some());
+    let elements = [tests.clone(), testset.all("groups/group")].concat();
+    let has_points = elements.iter().any(|element| element.attribute("points").is_some());
     let groups = if has_points { groups(testset, &tests)? } else { Vec::new() };
     let are_percentages = [Some(testset), problem.first("judging")]
         .into_iter()
@@ -42,10 +40,8 @@ pub fn cases(
         let place = tree.path(&name).map_err(|error| testset.error(&error.to_string()))?;
         let answer = tree.existing(testset.required("answer-path-pattern")?.path_for(number)?)?;
         let mut extra = validated_by(&package.problem.validators, test);
-        if answer.is_none()
-            && package.main_solution.is_none()
-            && package.problem.interactor().is_none()
-        {
+        let can_be_made = package.main_solution.is_some();
+        if answer.is_none() && !can_be_made && package.problem.interactor().is_none() {
             return Err(
                 test.error(&format!("{name} has no answer, and no solution is tagged main"))
             );
@@ -87,10 +83,8 @@ fn validated_by(validators: &[Validator], test: Element<'_>) -> CaseExtra {
 fn with_unix_line_ends(tree: &Tree<'_>, file: PathBuf) -> Result<PathBuf> {
     let start = fs::read_start(Blob::File(&file), 4096).unwrap_or_default();
     let first_end = start.iter().position(|&byte| byte == b'\n');
-    if cfg!(windows)
-        || first_end.is_some_and(|end| !start[..end].ends_with(b"\r"))
-        || start.is_empty()
-    {
+    let has_unix_ends = first_end.is_some_and(|end| !start[..end].ends_with(b"\r"));
+    if cfg!(windows) || has_unix_ends || start.is_empty() {
         return Ok(file);
     }
     let bytes = fs::read_start(Blob::File(&file), u64::MAX).or_cannot("read", &file)?;
@@ -127,11 +121,8 @@ fn generator(
     let file = file.map_err(|rule| test.error(&format!("`from-file`: {rule}")))?.flatten();
     let file_names =
         file.iter().flat_map(|name| ["", "0", "00"].map(|zeros| format!("{zeros}{name}")));
-    Ok(Generator::Program {
-        program: tool(tree, source)?,
-        arguments: words.collect(),
-        file_names: file_names.collect(),
-    })
+    let file_names = file_names.collect();
+    Ok(Generator::Program { program: tool(tree, source)?, arguments: words.collect(), file_names })
 }
 
 fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
@@ -144,12 +135,9 @@ fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
         if groups.iter().any(|group| group.name == name) {
             continue;
         }
-        let mut group = Group {
-            name: name.to_owned(),
-            position: groups.len(),
-            fold: Fold::Sum,
-            ..Group::default()
-        };
+        let position = groups.len();
+        let mut group =
+            Group { name: name.to_owned(), position, fold: Fold::Sum, ..Group::default() };
         if let Some(&element) =
             declared.iter().find(|element| element.attribute("name") == Some(name))
         {
@@ -216,14 +204,10 @@ pub fn self_tests(
             else {
                 continue;
             };
-            let extra = CaseExtra {
-                ready_output: file("output-path-pattern")?,
-                ..validated_by(validators, test)
-            };
-            found.push((
-                PackageCase::new(path, input, file("answer-path-pattern")?, extra),
-                verdict,
-            ));
+            let ready_output = file("output-path-pattern")?;
+            let extra = CaseExtra { ready_output, ..validated_by(validators, test) };
+            let case = PackageCase::new(path, input, file("answer-path-pattern")?, extra);
+            found.push((case, verdict));
         }
     }
     Ok(found)
