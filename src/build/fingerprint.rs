@@ -56,7 +56,7 @@ impl Fingerprint {
     }
 
     pub fn covers(&self, file: &Path) -> bool {
-        self.files().any(|own| own == file)
+        self.files().any(|part| part == file)
     }
 
     /// A file that is no longer what it was when the fingerprint was taken.

@@ -76,7 +76,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn has_stem(file: &Path, stem: &str) -> bool {
-    file.file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem))
+    file.file_stem().is_some_and(|found| found.eq_ignore_ascii_case(stem))
 }
 
 impl Sources {

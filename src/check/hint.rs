@@ -44,7 +44,7 @@ fn accepts(
     match diverge(lenient, pair)? {
         // An earlier number may have passed only under the tolerance of `how`.
         None if reading(lenient) == reading(how)
-            && rules.is_none_or(|own| !own.tolerance.is_set()) =>
+            && rules.is_none_or(|rules| !rules.tolerance.is_set()) =>
         {
             return Ok(true);
         }

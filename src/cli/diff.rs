@@ -89,9 +89,8 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let (new_size, old_size) =
         (show::counted(new.rows.len(), "row"), show::grouped(old.rows.len()));
     terminal.line(format_args!("Compared {new_size} with {old_size}: {tally}."));
-    Ok(Exit::success_if(
-        unmet.is_empty() && changes.iter().all(|change| change.kind != Kind::NewlyFailing),
-    ))
+    let has_new_failure = changes.iter().any(|change| change.kind == Kind::NewlyFailing);
+    Ok(Exit::success_if(unmet.is_empty() && !has_new_failure))
 }
 
 fn read(path: &Path, args: &Args, terminal: &mut Terminal) -> Result<Merged> {
@@ -126,9 +125,7 @@ fn title(kind: Kind) -> (&'static str, Standing) {
 fn describe(&Change { kind, old, new }: &Change<'_>) -> [String; 3] {
     let aspect = |row: &Row| match kind {
         Kind::Slower => row.time().map(show::duration).unwrap_or_default(),
-        Kind::ChangedScore => {
-            row.mark.map(|mark| mark.score.rounded().to_string()).unwrap_or_default()
-        }
+        Kind::ChangedScore => row.mark.map_or(String::new(), |m| m.score.rounded().to_string()),
         Kind::ChangedAnswer => format!("\"{}\"", row.answer),
         _ => row.verdict.to_string(),
     };

@@ -47,10 +47,9 @@ fn section_blocks(section: &Section, verbosity: Verbosity) -> Vec<Vec<String>> {
         _ => section.tables.len(),
     };
     let mut blocks: Vec<_> = section.all_tables().take(shown).map(table_lines).collect();
-    let is_shown = |finding: &&Finding| {
-        finding.severity != Severity::Error
-            && (!verbosity.quiet || finding.severity.standing() == Standing::Failed)
-    };
+    let is_wanted = |kind: Severity| !verbosity.quiet || kind.standing() == Standing::Failed;
+    let is_shown =
+        |found: &&Finding| found.severity != Severity::Error && is_wanted(found.severity);
     blocks.push(section.findings.iter().filter(is_shown).flat_map(finding_lines).collect());
     if blocks.iter().any(|block| !block.is_empty()) {
         blocks

@@ -60,9 +60,7 @@ impl Survey {
             let mut options = Options { paths, output: Some(output.into()), ..Options::default() };
             options.expected = expected.map(Into::into);
             let config = &Config::load(options).ok()?;
-            let opener = Opener::new(config)
-                .ok()
-                .filter(|opener| opener.inputs().path == Path::new(input))?;
+            let opener = Opener::new(config).ok().filter(|one| one.inputs().path == *input)?;
             let set = run::plan(&opener).ok()?.set;
             let guard = Guard { config, sets: &[&set], read_from: &opener.read_from };
             guard.allow(&[(Target::OutputFolder, output.into())]).ok()?;
@@ -74,9 +72,8 @@ impl Survey {
         let mirrors = ["outputs", "answers", "expected"]
             .into_iter()
             .filter(|f| !store::is_marked(f.as_ref()));
-        let mirrored = mirrors
-            .filter_map(|expected| survey(plain.output, Some(expected)))
-            .max_by_key(Self::paired);
+        let mirrored = mirrors.filter_map(|expected| survey(plain.output, Some(expected)));
+        let mirrored = mirrored.max_by_key(Self::paired);
         Some(mirrored.filter(|mirrored| mirrored.paired() > plain.paired()).unwrap_or(plain))
     }
 
@@ -147,9 +144,8 @@ fn starter(survey: Option<&Survey>) -> String {
     let rule = |glob: &str, problem: &str| {
         format!("[[rule]]\nmatch = {}\nproblem = \"{problem}\"\n\n", Value::from(glob))
     };
-    for (folder, problems) in
-        builtins.iter().filter(|(folder, _)| !folder.is_empty() && !folder.contains('\\'))
-    {
+    let has_glob = |folder: &str| !folder.is_empty() && !folder.contains('\\');
+    for (folder, problems) in builtins.iter().filter(|(folder, _)| has_glob(folder)) {
         if let [Some(problem)] = problems.iter().collect::<Vec<_>>()[..] {
             text += &rule(&format!("{}/**", config::escape_glob(folder)), problem);
         }

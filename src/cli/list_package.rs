@@ -67,9 +67,7 @@ fn facts(problem: &Problem, extra: &CaseExtra) -> Grid {
 
 fn comparison(comparison: Comparison) -> String {
     let (name, tolerances) = match comparison {
-        Comparison::Kattis(rules) => {
-            ("kattis", [rules.tolerance.absolute, rules.tolerance.relative])
-        }
+        Comparison::Kattis(how) => ("kattis", [how.tolerance.absolute, how.tolerance.relative]),
         Comparison::Tokens { tolerance } => ("tokens", [tolerance; 2]),
         Comparison::Lines => ("lines", [None; 2]),
         Comparison::Exact => ("exact", [None; 2]),

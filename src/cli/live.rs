@@ -77,9 +77,7 @@ impl<'a> Live<'a> {
                 if record.origin == Origin::Carried && self.command == Command::Run => {}
             (Event::Judged(record, row), _) => self.show_result(record, row),
             (Event::Reported(row), _) => self.results.remember(row),
-            (Event::Warning(text), _) => {
-                self.above_the_bar(&|terminal| terminal.warn(&[text.to_owned()]))
-            }
+            (Event::Warning(text), _) => self.above_the_bar(&|out| out.warn(&[text.to_owned()])),
             _ => {}
         }
     }
@@ -134,9 +132,7 @@ impl<'a> Live<'a> {
         match self.unchecked {
             0 if self.passed + self.failed == 0 => String::new(),
             0 => format!("{passed}, {failed}"),
-            others => {
-                format!("{passed}, {failed}, {}", count(others, "unchecked", Standing::Unchecked))
-            }
+            n => format!("{passed}, {failed}, {}", count(n, "unchecked", Standing::Unchecked)),
         }
     }
 }

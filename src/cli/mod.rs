@@ -163,13 +163,11 @@ const LATER_COMMANDS: [&str; 3] = ["stress", "verify", "grade"];
 
 fn run_of_folder_with_new_commands_name() -> Option<Cli> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    words.get(1).filter(|word| {
-        LATER_COMMANDS.iter().any(|name| word == name) && Path::new(word).is_dir()
-    })?;
+    let is_later_command = |word: &&OsString| LATER_COMMANDS.iter().any(|name| word == &name);
+    words.get(1).filter(is_later_command).filter(|word| Path::new(word).is_dir())?;
     words.insert(1, "run".into());
-    Cli::try_parse_from(words)
-        .ok()
-        .filter(|cli| matches!(&cli.command, Some(Command::Run(args)) if args.paths().len() == 1))
+    let cli = Cli::try_parse_from(words).ok();
+    cli.filter(|cli| matches!(&cli.command, Some(Command::Run(args)) if args.paths().len() == 1))
 }
 
 fn mention_folder_with_command_name(is_folder_run: bool, terminal: &mut Terminal) {

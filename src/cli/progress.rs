@@ -77,9 +77,8 @@ impl Drop for Progress {
 }
 
 fn style(template: &str) -> ProgressStyle {
-    ProgressStyle::with_template(template)
-        .unwrap_or(ProgressStyle::default_bar())
-        .progress_chars("━╸─")
+    let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
+    style.progress_chars("━╸─")
 }
 
 /// Takes what indicatif draws, and puts it on the screen so that it can always be erased.

@@ -92,10 +92,8 @@ fn summarise(merged: &Merged) -> Summary {
     {
         Some(Command::Verify) => {
             let all = Tallies::of(rows, extent);
-            let facts = |tallies: &Vec<&report::Tally>| PackageFacts {
-                name: tallies[0].problem.clone(),
-                ..PackageFacts::default()
-            };
+            let named = |name| PackageFacts { name, ..PackageFacts::default() };
+            let facts = |tallies: &Vec<&report::Tally>| named(tallies[0].problem.clone());
             report::summarise_claims(rows, extent, all.by_problem().iter().map(facts).collect())
         }
         Some(Command::Grade) => report::summarise_grades(rows, extent),

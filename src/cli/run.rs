@@ -87,9 +87,8 @@ fn run_once(
             .with_help(help));
     }
     let plan = run::plan(&opener);
-    watch.inspect(|watch| {
-        watch.add_opened(&config, &opener, plan.as_ref().ok().map(|plan| &plan.set))
-    });
+    let set = plan.as_ref().ok().map(|plan| &plan.set);
+    watch.inspect(|watch| watch.add_opened(&config, &opener, set));
     let mut plan = plan?;
     let mut live = Live::new(terminal, verbosity, &opener);
     live.held_back = (!verbosity.verbose && run::names_no_problem(&plan)).then(Vec::new);

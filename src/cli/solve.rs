@@ -62,10 +62,9 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         Some(path) => File::open(path).and_then(|file| fs::read_at_most(&file, most, &mut input)),
         None => io::stdin().take(most + 1).read_to_end(&mut input).map(|size| size as u64 <= most),
     };
-    let solved = if fits.or_cannot("read", name)? {
-        builtin::solve(problem, &input, args.relaxed, detail)
-    } else {
-        Err(builtin::too_large(args.relaxed))
+    let solved = match fits.or_cannot("read", name)? {
+        true => builtin::solve(problem, &input, args.relaxed, detail),
+        false => Err(builtin::too_large(args.relaxed)),
     };
     match &solved {
         Ok((_, output)) => terminal.text(output.as_bytes()),

@@ -128,7 +128,7 @@ fn is_set(variable: &str) -> bool {
 }
 
 fn has(variable: &str, value: &str) -> bool {
-    env::var_os(variable).is_some_and(|own| own == value)
+    env::var_os(variable).is_some_and(|set| set == value)
 }
 
 fn takes_control_codes() -> bool {

@@ -29,14 +29,10 @@ impl Groups {
             let globs = table.required("match")?.globs()?.into_iter().map(Glob::or_folder);
             read.members.push(Globs::new(globs.collect())?);
             let needs = table.get("needs").into_iter().flat_map(Value::items);
-            read.groups.push(Group {
-                name,
-                position,
-                points: table.parse("points", values::points)?,
-                fold: table.parse("scoring", values::fold)?.unwrap_or_default(),
-                needs: needs.map(Value::text).collect(),
-                ..Group::default()
-            });
+            let points = table.parse("points", values::points)?;
+            let fold = table.parse("scoring", values::fold)?.unwrap_or_default();
+            let needs = needs.map(Value::text).collect();
+            read.groups.push(Group { name, position, points, fold, needs, ..Group::default() });
         }
         let names = || read.groups.iter().map(|group| group.name.as_str());
         for (table, group) in tables.iter().zip(names()) {

@@ -156,8 +156,7 @@ impl ProblemSettings {
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        [&self.checker_command, &self.reference, &self.validator, &self.interactor]
-            .into_iter()
-            .flatten()
+        let Self { checker_command, reference, validator, interactor, .. } = self;
+        [checker_command, reference, validator, interactor].into_iter().flatten()
     }
 }

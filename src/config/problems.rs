@@ -105,9 +105,8 @@ fn claim(solver: Value<'_>) -> Result<Claim> {
     let required = solver.read("required", verdicts)?.filter(|required| !required.is_empty());
     let permitted = solver.read("permitted", verdicts)?.or(required).unwrap_or_default();
     if required.is_some_and(|required| permitted.with(Verdict::Accepted).and(required).is_empty()) {
-        return Err(solver
-            .required("required")?
-            .error("none of the required verdicts is permitted"));
+        let key = solver.required("required")?;
+        return Err(key.error("none of the required verdicts is permitted"));
     }
     let demands = required.map(|verdicts| Demand::of_all(Need::AnyOf(verdicts)));
     Ok(Claim::new(permitted.without(Verdict::Accepted), demands.into_iter().collect()))

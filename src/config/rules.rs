@@ -85,9 +85,7 @@ impl Rules {
 
     /// The position of the first rule that matches.
     pub fn first_match(&self, case: &str) -> Option<usize> {
-        let matches = |&position: &usize| {
-            self.rules[position].globs.as_ref().is_none_or(|globs| globs.matches(case))
-        };
+        let matches = |&at: &usize| self.rules[at].globs.iter().all(|globs| globs.matches(case));
         match &self.index {
             Some(index) => index.candidates(case).into_iter().find(matches),
             None => (0..self.rules.len()).find(matches),

@@ -184,8 +184,7 @@ impl<'a> Value<'a> {
         let separates =
             |pair: &[u8]| pair[0] == b'\\' && pair[1].is_ascii_alphanumeric() && pair[1] != b'u';
         let is_intact = cfg!(windows) && !line.contains(char::is_control);
-        !is_intact
-            && !line.contains(['\'', '"'])
-            && self.written().as_bytes().windows(2).any(separates)
+        let has_separator = self.written().as_bytes().windows(2).any(separates);
+        !is_intact && !line.contains(['\'', '"']) && has_separator
     }
 }

@@ -69,11 +69,9 @@ pub fn words(text: &str) -> Parsed<Vec<String>> {
 /// Splits `line` into words as a shell would, but nothing more.
 pub fn program(line: &str) -> Parsed<Program> {
     let words = words(line)?;
-    let is_operator = |word: &&str| {
-        (matches!(*word, "|" | "&&" | "||" | ";")
-            || word.trim_start_matches('2').starts_with(['<', '>']))
-            && words.iter().any(|split| split == word)
-    };
+    let is_redirection = |word: &str| word.trim_start_matches('2').starts_with(['<', '>']);
+    let is_sign = |word: &str| matches!(word, "|" | "&&" | "||" | ";") || is_redirection(word);
+    let is_operator = |word: &&str| is_sign(word) && words.iter().any(|split| split == word);
     match line.split_whitespace().find(is_operator) {
         Some(operator) => Err(format!("no shell runs a command, so `{operator}` needs sh -c '…'")),
         None => program_of_words(words),

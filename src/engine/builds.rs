@@ -86,9 +86,7 @@ impl<'a> Builds<'a> {
         let Built::Failed { cause, .. } = self.programs.get(program)? else { return None };
         let name = show::path(&program.path_of(&program.name)).into_owned();
         Some(match cause {
-            Cause::DoesNotCompile(lines) => {
-                error!("{name} does not compile").with_lines(lines.clone())
-            }
+            Cause::DoesNotCompile(log) => error!("{name} does not compile").with_lines(log.clone()),
             Cause::CannotBuild(reason) => error!("cannot build {name}: {reason}"),
             _ => error!("cannot build {name}: its supervisor was killed"),
         })
@@ -140,9 +138,8 @@ impl<'a> Builds<'a> {
         let mut counts = HashMap::<_, usize>::new();
         let headers = waiting.iter().filter_map(|(_, recipe)| recipe.header());
         headers.for_each(|header| *counts.entry(header).or_default() += 1);
-        for (header, count) in
-            counts.into_iter().filter(|(header, _)| header.folder(cache).is_none())
-        {
+        counts.retain(|header: &Header, _| header.folder(cache).is_none());
+        for (header, count) in counts {
             if count >= BUILDS_WORTH_A_HEADER {
                 let (program, count) = ("the standard header", waiting.len());
                 events(Event::Building { program, done: 0, count })?;

@@ -56,9 +56,8 @@ impl<'a> Engine<'a> {
             Keep::Nothing => (self.temporary_folder()?, None),
         };
         let programs = &self.builds.programs;
-        let store = output
-            .map(|output| ResultStore::open(output, &job, programs, self.config.policy))
-            .transpose()?;
+        let open = |output| ResultStore::open(output, &job, programs, self.config.policy);
+        let store = output.map(open).transpose()?;
         let shared = Shared {
             job,
             cancel: self.host.cancel,
@@ -90,11 +89,10 @@ impl<'a> Engine<'a> {
         let mut collector =
             Collector::new(shared, included, self.scope(shared), self.config.policy)?;
         let announce = |done: usize, events: &mut Events<'_>| match order.get(done) {
-            Some(&index) => events(Event::Running {
-                case: plan.case(index as usize).name,
-                done,
-                count: Some(order.len()),
-            }),
+            Some(&index) => {
+                let (case, count) = (plan.case(index as usize).name, Some(order.len()));
+                events(Event::Running { case, done, count })
+            }
             None => Ok(()),
         };
         announce(0, events)?;
@@ -115,9 +113,8 @@ impl<'a> Engine<'a> {
                 shared.cancel.request(CancelReason::JobOver);
             }
             // In an output folder, the cases that were not reached get rows too.
-            let is_over = shared.store.is_none()
-                && (collector.has_seen_enough
-                    || matches!(shared.cancel.reason(), Some(CancelReason::Signal(_))));
+            let is_interrupted = matches!(shared.cancel.reason(), Some(CancelReason::Signal(_)));
+            let is_over = shared.store.is_none() && (collector.has_seen_enough || is_interrupted);
             collected
                 .map(|()| if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;

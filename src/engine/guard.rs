@@ -84,9 +84,8 @@ impl Guard<'_> {
         }
         let target = fs::resolve(report);
         let cases = self.sets.iter().flat_map(|set| set.cases.iter()).flat_map(|case| case.files());
-        let cases = cases
-            .filter(|file| file.may_lead_to(&target))
-            .filter_map(|file| Some(("the case file ", file.path()?)));
+        let at_risk = cases.filter(|file| file.may_lead_to(&target));
+        let cases = at_risk.filter_map(|file| Some(("the case file ", file.path()?)));
         let others: Vec<_> =
             self.read_from.stamps().keys().map(|file| ("", file.clone())).collect();
         match cases.chain(others).find(|(_, file)| fs::resolve(file) == target) {
@@ -131,14 +130,12 @@ impl Guard<'_> {
                 folder::looks_like_test_data(&fs::with_slashes(&place.join(&name)))
             };
 
-            if ["out", "ans"].iter().any(|end| extension.eq_ignore_ascii_case(end))
-                || (is_file && mirrors_a_case)
-            {
+            let is_output = ["out", "ans"].iter().any(|end| extension.eq_ignore_ascii_case(end));
+            if is_output || (is_file && mirrors_a_case) {
                 return Err(self.refusal(output, &name, Risk::MayBeAnswer));
             }
-            if (is_file && place_in_data.as_ref().is_some_and(is_data))
-                || reserved.iter().any(|path| path == entry.path())
-            {
+            let is_reserved = reserved.iter().any(|path| path == entry.path());
+            if (is_file && place_in_data.as_ref().is_some_and(is_data)) || is_reserved {
                 return Err(self.refusal(output, &name, Risk::InTheWay));
             }
         }

@@ -72,9 +72,8 @@ impl KeyMaker {
         let mut parts = Vec::new();
         for (position, problem, _) in plan.problems() {
             let keys = &self.0[position];
-            parts.extend(
-                keys.solvers.iter().chain([&keys.checker, &Digest::of_value(&problem.limits)]),
-            );
+            let limits = Digest::of_value(&problem.limits);
+            parts.extend(keys.solvers.iter().chain([&keys.checker, &limits]));
         }
         let of_cases = plan.of_all_shards().map(|case| {
             let claim = |solver: &'_ Solver| {

@@ -47,9 +47,8 @@ pub fn for_each<T: Send, Worker: FnMut(usize) -> T>(
                 {
                 }
             };
-            thread::Builder::new()
-                .spawn_scoped(scope, serve)
-                .map_err(|error| error!("cannot start {jobs} jobs: {}", cause(&error)))?;
+            let started = thread::Builder::new().spawn_scoped(scope, serve);
+            started.map_err(|error| error!("cannot start {jobs} jobs: {}", cause(&error)))?;
         }
         drop(submit);
 

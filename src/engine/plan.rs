@@ -103,9 +103,8 @@ impl Plan {
     pub fn problems(&self) -> Vec<(usize, &Problem, &[Solver])> {
         let pairs = self.set.problems.iter().zip(&self.set.solvers).enumerate();
         let all = || pairs.clone().map(|(at, (problem, solvers))| (at, problem, &solvers[..]));
-        let has_auto = all().any(|(position, problem, _)| {
-            self.sizes[position] > 0 && problem.name == ProblemName::Auto
-        });
+        let is_auto = |problem: &Problem| problem.name == ProblemName::Auto;
+        let has_auto = all().any(|(at, problem, _)| self.sizes[at] > 0 && is_auto(problem));
         let is_recognisable = |problem: &Problem, solvers: &[Solver]| {
             has_auto && problem.builtin().is_some() && !has_programs(solvers)
         };
@@ -122,9 +121,8 @@ impl Plan {
 
     /// Where each solver's output for `case` goes, below the output folder.
     pub fn outputs<'a>(&'a self, case: Case<'a>) -> impl Iterator<Item = (&'a Solver, PathBuf)> {
-        self.set.solvers[case.problem]
-            .iter()
-            .map(move |solver| (solver, output_path(&case, solver)))
+        let solvers = self.set.solvers[case.problem].iter();
+        solvers.map(move |solver| (solver, output_path(&case, solver)))
     }
 
     /// Every case and solver that there is, if that is known.
@@ -134,10 +132,8 @@ impl Plan {
     }
 
     fn ensure_distinct_outputs(&self) -> Result<()> {
-        let outputs = || {
-            self.of_all_shards()
-                .flat_map(|case| self.outputs(case).map(move |(_, path)| (case.name, path)))
-        };
+        let of_case = |case| self.outputs(case).map(move |(_, path)| (case.name, path));
+        let outputs = || self.of_all_shards().flat_map(of_case);
         // Only hashes are kept, since there can be a million paths.
         let mut seen = FxHashSet::with_capacity_and_hasher(self.places.len(), <_>::default());
         for (second, output) in outputs() {
@@ -148,9 +144,8 @@ impl Plan {
             {
                 let help = "rename one, or leave it out with `ignore` or --filter".to_owned();
                 let output = show::path(&output);
-                return Err(
-                    error!("{first} and {second} would both write {output}").with_help(help)
-                );
+                let error = error!("{first} and {second} would both write {output}");
+                return Err(error.with_help(help));
             }
         }
         Ok(())

@@ -64,9 +64,8 @@ impl<'a> ResultStore<'a> {
     /// Whether the last result for the output at `target` was a failure.
     pub fn has_failed(&self, claim: &Claim, target: &Path) -> bool {
         let verdict = self.history.as_ref().and_then(|history| history.verdict(Slot::of(target)));
-        verdict.is_some_and(|verdict| {
-            Standing::of(verdict, claim.permitted, self.policy) == Standing::Failed
-        })
+        let standing = verdict.map(|verdict| Standing::of(verdict, claim.permitted, self.policy));
+        standing == Some(Standing::Failed)
     }
 
     /// Whether an earlier result, which nothing has changed since, need not be had again.
@@ -113,9 +112,7 @@ impl ResultWriter<'_> {
         match output {
             Some(None) => Recalled::Nothing,
             _ if then.check == now.check => Recalled::Outcome(outcome),
-            Some(Some(output)) if outcome.is_about_the_output() => {
-                Recalled::Output(outcome, output)
-            }
+            Some(Some(kept)) if outcome.is_about_the_output() => Recalled::Output(outcome, kept),
             _ => Recalled::Nothing,
         }
     }

@@ -30,9 +30,8 @@ impl Settlements {
         let progress = solvers.entry(solver.name.clone()).or_default();
         progress.time_outs += usize::from(verdict == Verdict::TimeLimit);
         for demand in solver.claim_on(case.path).demands() {
-            if matches!(demand.need, Need::AnyOf(required) if required.contains(verdict))
-                && !progress.met.contains(demand)
-            {
+            let is_met = matches!(demand.need, Need::AnyOf(required) if required.contains(verdict));
+            if is_met && !progress.met.contains(demand) {
                 progress.met.push(demand.clone());
             }
         }
@@ -56,15 +55,12 @@ impl Settlements {
         let is_lost = |group: &Group| {
             group.needs.iter().chain([&group.name]).any(|name| progress.lost.contains(name))
         };
+        let worth = case.extra.worth.unwrap_or(problem.worth);
         let cannot_score = match &case.extra.grouping {
             Some(grouping) => grouping.own().all(is_lost),
-            None => matches!(
-                case.extra.worth.unwrap_or(problem.worth),
-                Worth::Unstated | Worth::PassFail
-            ),
+            None => matches!(worth, Worth::Unstated | Worth::PassFail),
         };
-        progress.time_outs >= TIME_OUTS
-            && cannot_score
-            && solver.claim_on(case.path).demands().iter().all(is_settled)
+        let demands = solver.claim_on(case.path).demands();
+        progress.time_outs >= TIME_OUTS && cannot_score && demands.iter().all(is_settled)
     }
 }

@@ -53,7 +53,7 @@ impl Judge<'_> {
         };
         let output = self.in_scratch(Output::read(Blob::File(&output), self.scratch))?;
         let attempt = Attempt::new(solver, output);
-        let finish = attempt.finish.filter(|_| !outranks_solver);
+        let finish = if outranks_solver { None } else { attempt.finish };
         Ok(Attempt { finish, assessment: Some(assessment), ..attempt })
     }
 }

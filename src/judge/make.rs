@@ -120,13 +120,13 @@ impl Judge<'_> {
         let Some(made_files) = self.made_files else { return make(self).map(Made::Temporary) };
         let programs = self.programs;
         let fingerprints = || makers.iter().filter_map(|program| programs.fingerprint(program));
-        let key = fingerprints().map(|own| own.digest()).chain([rest]).collect();
+        let key = fingerprints().map(|taken| taken.digest()).chain([rest]).collect();
         let file = MadeFile::new(made_files.output_folder, case, kind);
         if made_files.are_trusted && file.path(key).is_file() {
             return Ok(Made::Reused(file.path(key)));
         }
         let output = make(self)?;
-        if fingerprints().any(|own| own.changed_file().is_some()) {
+        if fingerprints().any(|taken| taken.changed_file().is_some()) {
             return Ok(Made::Temporary(output));
         }
         self.in_scratch(file.put(key, output.blob()))?;

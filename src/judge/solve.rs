@@ -164,7 +164,7 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         evidence.is_beyond_output = true;
         evidence.pass = Some(turn.pass).filter(|&pass| pass > 1);
     }
-    if let Some(name) = missing_file.filter(|_| outcome.verdict() == Verdict::WrongAnswer) {
+    if let (Some(name), Verdict::WrongAnswer) = (missing_file, outcome.verdict()) {
         outcome.hint = Some(Hint::NoOutputFile(name));
     }
     let has_ended_well = finish.is_some_and(|finish| finish.is_success());
@@ -183,7 +183,7 @@ fn failure_of(finish: &Finish, limits: Limits) -> Option<Cause> {
 
 fn hint_on(finish: &Finish, turn: &Turn<'_>) -> Option<Hint> {
     let has_stalled = matches!(finish.exceeded, Some(Exceeded::Deadlock | Exceeded::IdleTime));
-    let inherited = finish.inherited_limit.filter(|_| finish.exceeded.is_none());
+    let inherited = if finish.exceeded.is_none() { finish.inherited_limit } else { None };
     (has_stalled && turn.case.problem.interactor().is_some())
         .then_some(Hint::Flush)
         .or(inherited.map(Hint::Inherited).filter(|_| turn.program.is_source()))

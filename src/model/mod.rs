@@ -24,7 +24,7 @@ pub use checker::{
 pub use command::Command;
 pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};
 pub use group::{Fold, Grade, Grader, Group, Grouping, VerdictRule, grade_groups};
-pub use outcome::{Outcome, OutputSummary, Ruling, Usage};
+pub use outcome::{Evidence, Outcome, OutputSummary, Ruling, Usage};
 pub use problem::{
     BuiltinId, FileNames, Isolation, Kind, LimitOrigin, Problem, ProblemName, Timing,
 };

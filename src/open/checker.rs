@@ -62,8 +62,8 @@ impl CheckerChoice {
         // The details of one checker mean nothing to another.
         if let Some(kind) = stronger.checker.filter(|&kind| kind != self.kind.unwrap_or_default()) {
             let takes_tolerance = matches!(kind, CheckerKind::Tokens | CheckerKind::Kattis);
-            let tolerance =
-                self.tolerance.filter(|_| takes_tolerance && stronger.checker_args.is_none());
+            let keeps_tolerance = takes_tolerance && stronger.checker_args.is_none();
+            let tolerance = if keeps_tolerance { self.tolerance } else { None };
             self = Self { tolerance, replaces_case_options: true, ..Self::default() };
         }
         self.kind = stronger.checker.or(self.kind);
@@ -120,10 +120,9 @@ pub fn choose(
     interactor: Option<Program>,
     time_limit: Duration,
 ) -> Result<(Checker, Option<Helper>), String> {
-    let helper = |protocol, program, arguments: &[String]| Helper {
-        arguments: arguments.to_vec(),
-        time_limit,
-        ..Helper::new(protocol, program)
+    let helper = |protocol, program, arguments: &[String]| {
+        let arguments = arguments.to_vec();
+        Helper { protocol, program, arguments, time_limit }
     };
     let interactor = interactor.map(|program| match choice.kind {
         Some(CheckerKind::Kattis) => helper(Protocol::Kattis, program, &choice.arguments),
@@ -132,9 +131,8 @@ pub fn choose(
 
     let protocol = match (choice.kind, &choice.command, &interactor) {
         (Some(CheckerKind::Kattis), Some(_), Some(_)) => {
-            return Err(
-                "a `kattis` interactor is the checker too, so it takes no checker command".into()
-            );
+            let rule = "a `kattis` interactor is the checker too, so it takes no checker command";
+            return Err(rule.into());
         }
         (Some(CheckerKind::Kattis), None, Some(_)) if choice.tolerance.is_none() => None,
         (None | Some(CheckerKind::Testlib), None, Some(_))
@@ -172,7 +170,6 @@ pub fn warning(checker: &Checker) -> Option<String> {
         }
         _ => None,
     };
-    tolerance.filter(|&tolerance| tolerance >= 1.0).map(|tolerance| {
-        format!("a float tolerance of {tolerance} accepts very wrong numbers; a usual one is 1e-6")
-    })
+    let tolerance = tolerance.filter(|&tolerance| tolerance >= 1.0)?;
+    Some(format!("a float tolerance of {tolerance} accepts very wrong numbers; try 1e-6"))
 }

@@ -81,9 +81,8 @@ impl<'a> Draft<'a> {
             let mut case =
                 ListedCase { name: found.name.to_owned(), problem: problem_of(index), ..listed }
                     .below(prefix);
-            case.aliases.extend(
-                below_configured.iter().map(|below| fs::with_slashes(&below.join(found.path))),
-            );
+            let in_full = below_configured.iter().map(|below| below.join(found.path));
+            case.aliases.extend(in_full.map(|path| fs::with_slashes(&path)));
             case
         }));
     }
@@ -161,9 +160,8 @@ impl<'a> Draft<'a> {
         // Whoever names nothing but ignored cases means to run them.
         let are_named =
             below != PathBuf::new() && found.iter().all(|case| case.matches(&self.config.ignore));
-        self.cases.extend(
-            found.into_iter().map(|case| ListedCase { problem, ..case }.below(&part.prefix)),
-        );
+        let found = found.into_iter().map(|case| ListedCase { problem, ..case });
+        self.cases.extend(found.map(|case| case.below(&part.prefix)));
         if !are_named {
             self.drop_ignored(first);
         }
@@ -173,9 +171,8 @@ impl<'a> Draft<'a> {
     /// Applies `ignore` to the cases from `first` on.
     pub fn drop_ignored(&mut self, first: usize) {
         for case in self.cases.extract_if(first.., |case| case.matches(&self.config.ignore)) {
-            self.set
-                .ignored
-                .push((case.view().input.path().unwrap_or(case.path), Reason::IgnoreSetting));
+            let file = case.view().input.path().unwrap_or(case.path);
+            self.set.ignored.push((file, Reason::IgnoreSetting));
             self.ignored_names.extend(case.aliases.into_iter().chain([case.name]));
         }
     }
@@ -198,9 +195,8 @@ impl<'a> Draft<'a> {
         let is_class = config.flags.command == Command::Grade;
         let mut by_problem: Vec<Vec<_>> = set.problems.iter().map(|_| Vec::new()).collect();
         cases.iter_mut().for_each(|case| by_problem[case.problem].push(case));
-        for (position, cases) in
-            by_problem.iter_mut().enumerate().filter(|(_, cases)| !cases.is_empty())
-        {
+        let by_problem = by_problem.iter_mut().enumerate();
+        for (position, cases) in by_problem.filter(|(_, cases)| !cases.is_empty()) {
             let name = builtin::spell(&set.problems[position].name);
             let package =
                 set.packages.iter().find(|found| found.0 == position).map(|found| &found.1);

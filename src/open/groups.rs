@@ -23,18 +23,16 @@ pub fn apply(
         declared = groups.groups.iter().map(|group| group.name.as_str()).collect();
         for (group, globs) in groups.groups.iter().zip(&groups.members) {
             let unmatched = globs.unmatched(&|glob| cases.iter().any(|case| case.matches(glob)));
-            warnings.extend(unmatched.iter().map(|glob| {
-                format!("`{glob}` in the group `{}` matches no case of {problem}", group.name)
-            }));
+            let lack = format!("in the group `{}` matches no case of {problem}", group.name);
+            warnings.extend(unmatched.iter().map(|glob| format!("`{glob}` {lack}")));
         }
     }
     let filled = names_in(&mut cases.iter().map(|case| &*case.extra));
     // The user's own cases in a package are in none of its groups.
     if groups.is_some() || !filled.is_empty() {
         let empty = declared.difference(&filled);
-        warnings.extend(empty.map(|group| {
-            format!("the group `{group}` of {problem} has no case, so there is no total")
-        }));
+        let lack = "has no case, so there is no total";
+        warnings.extend(empty.map(|group| format!("the group `{group}` of {problem} {lack}")));
     }
     warnings
 }

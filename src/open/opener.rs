@@ -47,9 +47,7 @@ impl<'a> Opener<'a> {
         let only_read = match command {
             Command::Verify | Command::Grade => paths,
             Command::Run | Command::List if !names_source => Vec::new(),
-            _ => {
-                parts.iter().filter_map(|part| package_around(&part.inputs.path, config)).collect()
-            }
+            _ => parts.iter().flat_map(|part| package_around(&part.inputs.path, config)).collect(),
         };
         let read_from = ReadFrom::default();
         let tables = config.problems.iter().map(|table| &table.settings);
@@ -196,9 +194,8 @@ impl<'a> Opener<'a> {
                 draft.list_folder(&folder, &part, &|_| position);
             } else if part.inputs.expected.is_some() {
                 let help = "drop --expected and expected_dir, or pass --no-package".to_owned();
-                return Err(
-                    error!("the package {} has its own answers", found.name).with_help(help)
-                );
+                let error = error!("the package {} has its own answers", found.name);
+                return Err(error.with_help(help));
             } else {
                 let solvers = Solvers::Others(solvers);
                 draft.add_package(&part, &part.inputs.path, &found.name, solvers)?;
@@ -232,9 +229,8 @@ impl<'a> Opener<'a> {
     fn package_to_judge(&self, path: &Path) -> Option<(PathBuf, String, Solvers)> {
         let root = package_around(path, self.config)?;
         let name = package::name_of(&root);
-        let is_listed = self.config.flags.command == Command::List
-            && self.parts.len() == 1
-            && fs::resolve(&root) == fs::resolve(path);
+        let is_only_path = self.parts.len() == 1 && fs::resolve(&root) == fs::resolve(path);
+        let is_listed = self.config.flags.command == Command::List && is_only_path;
         let solvers = Settings::for_name(self.config, &name).solvers_or(&self.given);
         (is_listed || !solvers.is_empty()).then_some((root, name, Solvers::Others(solvers)))
     }

@@ -27,9 +27,8 @@ pub struct Part {
 /// The paths of cases, and the solvers on the command line.
 pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     let flags = &config.flags;
-    let names_solver = !flags.solvers.is_empty()
-        || flags.problem.is_some()
-        || config.problems.iter().any(|table| !table.solvers.is_empty());
+    let has_configured = config.problems.iter().any(|table| !table.solvers.is_empty());
+    let names_solver = !flags.solvers.is_empty() || flags.problem.is_some() || has_configured;
     let may_be_solutions = matches!(flags.command, Command::Run | Command::List)
         && !(flags.paths.len() == 1 && names_solver);
     let is_solution = |path: &&PathBuf| match path.is_dir() {
@@ -97,9 +96,8 @@ pub fn output_folder(config: &Config, only_read: &[PathBuf]) -> PathBuf {
         (None, Some(root)) if !store::is_marked(&default) => {
             let cache = store::Cache::place().unwrap_or_else(std::env::temp_dir);
             let digest = fs::Digest::of(root.as_os_str().as_encoded_bytes()).short() as u32;
-            cache
-                .with_file_name("caserun-outputs")
-                .join(format!("{}-{digest:08x}", package::name_of(&root)))
+            let name = format!("{}-{digest:08x}", package::name_of(&root));
+            cache.with_file_name("caserun-outputs").join(name)
         }
         (None, _) => default,
     }
@@ -127,9 +125,8 @@ fn usual_cases(default: &Path, solution: Option<&Path>) -> Option<PathBuf> {
     let own_folder = solution.map(|path| path.parent().unwrap_or(Path::new("")));
     let places = own_folder.into_iter().chain(default.parent()).chain([Path::new("")]);
     let mut candidates = places.flat_map(|place| USUAL_FOLDERS.map(|name| place.join(name)));
-    candidates
-        .find(|folder| folder.is_dir())
-        .or(solution.map(|path| fs::folder_of(path).to_owned()))
+    let usual = candidates.find(|folder| folder.is_dir());
+    usual.or(solution.map(|path| fs::folder_of(path).to_owned()))
 }
 
 /// The way to the folder of each of `paths`, from the deepest folder that holds them all.

@@ -54,9 +54,8 @@ impl<'a> RuleProblems<'a> {
         let builtins = recognisable
             .map(|statement| Ok((statement.id, add(ProblemName::Builtin(statement.id))?)))
             .collect::<Result<_>>()?;
-        for table in
-            config.problems.iter().filter(|table| added.iter().all(|(name, _)| *name != table.name))
-        {
+        let is_added = |table: &ProblemConfig| added.iter().any(|(name, _)| *name == table.name);
+        for table in config.problems.iter().filter(|table| !is_added(table)) {
             let has_rule = by_rules.contains(&table.name);
             set.warnings.extend(check_unused(table, config, has_rule, given)?);
         }
@@ -87,12 +86,10 @@ impl<'a> RuleProblems<'a> {
             let name = folder.name(index);
             let mut problem = self.of_rule[0];
             if let Some(unmatched) = self.unmatched {
-                let in_full = prefix
-                    .as_ref()
-                    .and_then(|prefix| rules.first_match(&format!("{prefix}/{name}")));
-                let rule = in_full
-                    .or_else(|| rules.first_match(name))
-                    .inspect(|&rule| has_case[rule] = true);
+                let in_full = prefix.as_ref().map(|prefix| format!("{prefix}/{name}"));
+                let in_full = in_full.and_then(|path| rules.first_match(&path));
+                let rule = in_full.or_else(|| rules.first_match(name));
+                rule.inspect(|&rule| has_case[rule] = true);
                 problem = rule.map_or(unmatched, |rule| self.of_rule[rule]);
             }
             if needs_it_now && set.problems[problem].name == ProblemName::Auto {
@@ -153,15 +150,13 @@ fn check_unused(
     }
     let name = builtin::spell(&table.name);
     let is_meant = config.chosen_problem.is_some() || !given.is_empty() || table.solvers.is_empty();
-    Ok((!is_meant).then(|| {
-        format!("the command of `{name}` will not run: name it in a [[rule]], or pass -p {name}")
-    }))
+    let help = format!("name it in a [[rule]], or pass -p {name}");
+    Ok((!is_meant).then(|| format!("the command of `{name}` will not run: {help}")))
 }
 
 fn no_command(settings: &Settings<'_>, name: &ProblemName) -> Error {
     let name = builtin::spell(name);
     let built_in = near_miss(name, builtin::names());
-    settings
-        .error(format!("`{name}` is not built in, and has no command"))
-        .with_help(format!("give it a `command`, or pass --cmd; for a built-in, {built_in}"))
+    let help = format!("give it a `command`, or pass --cmd; for a built-in, {built_in}");
+    settings.error(format!("`{name}` is not built in, and has no command")).with_help(help)
 }

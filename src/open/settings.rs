@@ -7,7 +7,7 @@ use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, values};
 use crate::error::{Error, Result};
 use crate::model::{
     CaseExtra, Checker, FileNames, Helper, Isolation, Kind, LimitOrigin, Limits, Method, Objective,
-    Problem, ProblemName, Protocol, Solver, Timing, Validator, Worth,
+    Problem, ProblemName, Program, Protocol, Solver, Timing, Validator, Worth,
 };
 
 /// The settings that speak of one problem.
@@ -78,11 +78,10 @@ impl<'a> Settings<'a> {
         let output = self.get(|layer| &layer.output_limit).unwrap_or(base.limits.output);
         let limits = Limits { time: time_limit.unwrap_or(base.limits.time), memory, output };
         let origin = if time_limit.is_some() { LimitOrigin::User } else { base.timing.origin };
-        let validator = self.get(|layer| &layer.validator).map(|program| Validator {
-            name: program.name.clone(),
-            program,
-            valid_codes: &[0, 42],
-        });
+        let named = |program: Program| (program.name.clone(), program);
+        let validator = self.get(|layer| &layer.validator).map(named);
+        let validator =
+            validator.map(|(name, program)| Validator { name, program, valid_codes: &[0, 42] });
         let (checker, kind) = self.checker_and_kind(base)?;
         let does_without_answers = match &checker {
             Checker::Comparison(_) => false,
@@ -111,9 +110,8 @@ impl<'a> Settings<'a> {
     fn checker_and_kind(&self, base: &Problem) -> Parsed<(Checker, Kind)> {
         let inherited = base.judges().next().map(|helper| helper.time_limit);
         let time_limit = self.get(|layer| &layer.checker_time_limit).or(inherited);
-        let interactor = self
-            .get(|layer| &layer.interactor)
-            .or(base.interactor().map(|helper| helper.program.clone()));
+        let stated = base.interactor().map(|helper| helper.program.clone());
+        let interactor = self.get(|layer| &layer.interactor).or(stated);
         let choice = CheckerChoice::new(base, &self.layers);
         let (checker, interactor) =
             checker::choose(&choice, interactor, time_limit.unwrap_or(Helper::DEFAULT_TIME_LIMIT))?;
@@ -123,9 +121,7 @@ impl<'a> Settings<'a> {
             Some(interactor) if files == FileNames::default() => {
                 Ok((checker, Kind::Interactive(interactor)))
             }
-            Some(_) => {
-                Err("an interactive solution uses no files for its input and output".to_owned())
-            }
+            Some(_) => Err("an interactive solution uses no files for its input and output".into()),
         }
     }
 

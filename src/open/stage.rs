@@ -26,9 +26,8 @@ impl Stage {
         cache.folder(parts.map(Digest::of).collect(), |folder| {
             self.0.iter().try_for_each(|(name, content)| {
                 let path = folder.join(name);
-                std::fs::create_dir_all(fs::folder_of(&path))
-                    .and_then(|()| std::fs::write(&path, content))
-                    .or_cannot("write", &path)
+                let made = std::fs::create_dir_all(fs::folder_of(&path));
+                made.and_then(|()| std::fs::write(&path, content)).or_cannot("write", &path)
             })
         })
     }

@@ -150,9 +150,8 @@ fn a_mistake_is_pointed_at_and_explained() {
 
 #[test]
 fn among_many_rules_the_first_that_matches_still_wins() {
-    let globs = (0..40)
-        .map(|number| format!("x{number}*.in"))
-        .chain(["{y,z}.in", "가/**", "*"].map(String::from));
+    let others = ["{y,z}.in", "가/**", "*"].map(String::from);
+    let globs = (0..40).map(|number| format!("x{number}*.in")).chain(others);
     let text: String =
         globs.map(|glob| format!("[[rule]]\nmatch = '{glob}'\nproblem = 'auto'\n")).collect();
     let rules = read(&text, &Options::default()).unwrap().config.rules;

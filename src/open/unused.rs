@@ -67,9 +67,8 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
         for table in unused.iter().filter(|table| table.name != ProblemName::Custom) {
             let (place, name) = (config.document.place(table.span.clone()), &table.key);
             let help = near_miss(name, names.iter().copied());
-            warnings.push(format!(
-                "{place}: [problem.{name}] is not used, as no problem has that name: {help}"
-            ));
+            let cause = "is not used, as no problem has that name";
+            warnings.push(format!("{place}: [problem.{name}] {cause}: {help}"));
         }
     }
     let lacks_table = config.chosen_problem.iter().any(|name| config.table_of(name).is_none());

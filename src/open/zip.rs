@@ -148,17 +148,17 @@ fn with_links_as_copies(archive: &mut Archive, mut entries: Vec<Entry>) -> Parse
     // A link is followed once no other link is left at or below its target.
     while !links.is_empty() {
         let blocked: HashSet<_> =
-            links.iter().flat_map(|(_, own)| own.ancestors()).map(Path::to_owned).collect();
+            links.iter().flat_map(|(_, link)| link.ancestors()).map(Path::to_owned).collect();
         let ready: Vec<_> = links.extract_if(.., |(target, _)| !blocked.contains(target)).collect();
         if ready.is_empty() {
             return Err(format!("the link {} leads back to itself", show::path(&links[0].1)));
         }
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         let count = entries.len();
-        for (target, own) in ready {
+        for (target, link) in ready {
             let first = entries[..count].partition_point(|entry| entry.path < target);
             let copy = |entry: &Entry| {
-                let path = own.join(entry.path.strip_prefix(&target).ok()?).components().collect();
+                let path = link.join(entry.path.strip_prefix(&target).ok()?).components().collect();
                 Some(Entry { path, ..*entry })
             };
             entries.extend(entries[first..count].iter().map_while(copy).collect::<Vec<_>>());

@@ -36,9 +36,8 @@ pub fn summarise_claims(rows: &[Row], extent: Extent, packages: Vec<PackageFacts
     summary.sections.extend(
         are_several.then(|| Section { tables: vec![overview(&packages)], ..Section::default() }),
     );
-    for Verified { facts: PackageFacts { name, format, time_limit, findings }, tallies, .. } in
-        packages
-    {
+    for Verified { facts, tallies, .. } in packages {
+        let PackageFacts { name, format, time_limit, findings } = facts;
         let limit = time_limit.map(|limit| format!("time limit {limit}"));
         let cases = show::counted(tallies.cases, "case");
         let facts: Vec<_> = [format, Some(cases), limit].into_iter().flatten().collect();
@@ -67,9 +66,8 @@ fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
             findings.extend(weakness.map(|text| Finding::new(Severity::Warning, text)));
         }
     }
-    if tallies.is_complete()
-        && tallies.tallies.iter().all(|tally| tallies.scores(tally).verdict != Verdict::Accepted)
-    {
+    let is_accepted = |tally| tallies.scores(tally).verdict == Verdict::Accepted;
+    if tallies.is_complete() && !tallies.tallies.iter().any(is_accepted) {
         let doubt = "no solution is accepted, so nothing shows that the answers are right";
         findings.push(Finding::new(Severity::Warning, doubt));
     }
@@ -80,9 +78,8 @@ fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
         _ => Finding::new(Severity::Unmet, format!("{}: {}", row.case, row.message)),
     }));
     facts.findings.splice(..0, findings);
-    facts
-        .findings
-        .sort_by_key(|finding| (finding.severity.standing(), finding.severity == Severity::NotRun));
+    let rank = |severity: Severity| (severity.standing(), severity == Severity::NotRun);
+    facts.findings.sort_by_key(|finding| rank(finding.severity));
     let headline = if others.is_empty() { Headline::of(&tallies) } else { Headline::Failed };
     let is_unread = others.iter().any(|row| row.stage == Stage::Package);
     let result = if is_unread { "Not verified".to_owned() } else { headline.to_string() };
@@ -99,9 +96,8 @@ fn invalid_cases(rows: &[&Row]) -> Vec<Finding> {
 }
 
 fn forbidden_verdicts(rows: &[&Row]) -> Option<Finding> {
-    let mut failed = rows
-        .iter()
-        .filter(|row| row.standing() == Standing::Failed && row.verdict != Verdict::Invalid);
+    let valid = rows.iter().filter(|row| row.verdict != Verdict::Invalid);
+    let mut failed = valid.filter(|row| row.standing() == Standing::Failed);
     let first = failed.next()?;
     let Row { solver, verdict, case, .. } = first;
     let text = match failed.count() {
@@ -146,13 +142,10 @@ fn overview(packages: &[Verified]) -> Table {
 fn detail(packages: &[Verified]) -> String {
     let all = || packages.iter().map(|package| &package.tallies);
     let solutions = show::counted(all().map(|tallies| tallies.tallies.len()).sum(), "solution");
-    let met = all()
-        .flat_map(|tallies| tallies.tallies.iter().filter(|tally| tallies.is_as_claimed(tally)))
-        .count();
+    let met_in = |of: &Tallies| of.tallies.iter().filter(|tally| of.is_as_claimed(tally)).count();
+    let met: usize = all().map(met_in).sum();
     let caveat = match all().map(|tallies| tallies.expected(Verdict::Skipped)).sum() {
-        _ if !all().all(Tallies::is_complete) => {
-            ", as far as the cases that ran can tell".to_owned()
-        }
+        _ if !all().all(Tallies::is_complete) => ", as far as the cases that ran can tell".into(),
         0 => String::new(),
         spared => format!(
             ". Slow solutions were spared {}, which --all-cases checks too",

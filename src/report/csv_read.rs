@@ -257,9 +257,8 @@ impl Line<'_> {
 
 /// A report of an older format has these facts only in the words of its messages.
 fn with_facts_from_message(mut row: Row) -> Row {
-    if matches!(row.verdict, Verdict::CompileError | Verdict::Missing)
-        || row.message.starts_with(words::NOT_RUN)
-    {
+    let is_unbuilt = matches!(row.verdict, Verdict::CompileError | Verdict::Missing);
+    if is_unbuilt || row.message.starts_with(words::NOT_RUN) {
         row.stage = Stage::Build;
     }
     for demand in row.claim.demands() {

@@ -93,9 +93,8 @@ impl<W: Write> CsvWriter<W> {
         self.push_word(scope.map_or("", |scope| digits.format(scope.rows)));
         let shard = scope.and_then(|scope| scope.shard.as_ref());
         // A spreadsheet would turn `2/4` into a date.
-        self.push_word(
-            &shard.map(|(s, _)| format!("{} of {}", s.number, s.count)).unwrap_or_default(),
-        );
+        let number = shard.map(|(shard, _)| format!("{} of {}", shard.number, shard.count));
+        self.push_word(&number.unwrap_or_default());
         self.push_text(shard.map_or("", |(_, id)| id));
     }
 
@@ -104,9 +103,8 @@ impl<W: Write> CsvWriter<W> {
     }
 
     fn push_json(&mut self, value: Option<impl Serialize>) -> io::Result<()> {
-        self.push_text(
-            &value.map(|value| serde_json::to_string(&value)).transpose()?.unwrap_or_default(),
-        );
+        let json = value.map(|value| serde_json::to_string(&value)).transpose()?;
+        self.push_text(&json.unwrap_or_default());
         Ok(())
     }
 

@@ -75,7 +75,7 @@ impl Feedback<'_> {
             self.files.iter().find(|(problem, file)| *problem == tally.problem && !file.is_empty());
         let file = file.map(|(_, file)| format!(" ({file})")).unwrap_or_default();
         let mut lines = vec![format!("{}{file}: {}", tally.problem, mark(scores.total))];
-        let groups = scores.groups.iter().filter(|_| scores.groups.len() > 1);
+        let groups = if scores.groups.len() > 1 { &scores.groups[..] } else { &[] }.iter();
         lines.extend(groups.map(|group| format!("  group {}: {}", group.name, mark(group.mark))));
         for row in rows.iter().filter(|row| row.standing() == Standing::Failed) {
             let explanation = row.explanation().into_iter().map(|line| format!("      {line}"));
@@ -85,9 +85,8 @@ impl Feedback<'_> {
             } else if self.hidden.contains(&*row.case) {
                 lines.push(format!("  {} on a hidden case", row.verdict));
             } else {
-                lines.extend(
-                    [format!("  {} on {}", row.verdict, row.case)].into_iter().chain(explanation),
-                );
+                let title = format!("  {} on {}", row.verdict, row.case);
+                lines.extend([title].into_iter().chain(explanation));
             }
         }
         lines

@@ -75,14 +75,12 @@ impl Marks {
         let mut members = BTreeMap::<_, Vec<_>>::new();
         for (grade, grouping) in &self.grouped {
             groups.extend(grouping.groups.iter().map(|group| (group.position, group)));
-            grouping
-                .own()
-                .for_each(|group| members.entry(group.position).or_default().push(grade.clone()));
+            let positions = grouping.own().map(|group| group.position);
+            positions.for_each(|at| members.entry(at).or_default().push(grade.clone()));
         }
         let groups: Vec<&Group> = groups.into_values().collect();
-        let grades = grade_groups(&groups, |group| {
-            members.get(&group.position).cloned().unwrap_or_default()
-        });
+        let members_of = |group: &Group| members.get(&group.position).cloned().unwrap_or_default();
+        let grades = grade_groups(&groups, members_of);
         let tops: Vec<_> =
             groups.iter().zip(&grades).filter(|(group, _)| group.parent.is_none()).collect();
         let marks: Option<Vec<_>> = tops.iter().map(|(_, grade)| grade.mark).collect();
@@ -133,7 +131,7 @@ impl Loose {
         self.without_ceiling += usize::from(out_of.is_none());
         self.fractions += usize::from(out_of == Some(Score::ONE));
         if let Some(objective) = row.objective {
-            let best = row.best.filter(|_| row.verdict == Verdict::Accepted);
+            let best = if row.verdict == Verdict::Accepted { row.best } else { None };
             let percent = best.map(|best| objective.relative(score, best));
             self.relative = Some(percent.into_iter().chain(self.relative).sum());
         }

@@ -47,14 +47,11 @@ pub fn read_and_merge(paths: &[impl AsRef<Path>]) -> Result<Merged> {
     // The sort is stable, which keeps the solvers of a case in their order.
     found.sort_by(|a, b| natural::compare(&a.row.case, &b.row.case));
     // A package has its own order of cases, and a solver's verdict is that of its first failure.
-    let is_numbered_alike = |pair: &[Found<'_>]| {
-        (pair[0].row.case == pair[1].row.case)
-            == (pair[0].row.case_number == pair[1].row.case_number)
-    };
+    let agree = |a: &Row, b: &Row| (a.case == b.case) == (a.case_number == b.case_number);
+    let is_numbered_alike = |pair: &[Found<'_>]| agree(&pair[0].row, &pair[1].row);
     let numbers: BTreeSet<_> = found.iter().map(|found| found.row.case_number).collect();
-    if found.windows(2).all(is_numbered_alike)
-        && numbers.len() == found.chunk_by(|a, b| a.row.case == b.row.case).count()
-    {
+    let cases = found.chunk_by(|a, b| a.row.case == b.row.case).count();
+    if found.windows(2).all(is_numbered_alike) && numbers.len() == cases {
         found.sort_by_key(|found| found.row.case_number);
     }
 

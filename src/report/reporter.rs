@@ -49,9 +49,8 @@ impl<'a> Reporter<'a> {
     ) -> Result<Self> {
         let mut seen = HashSet::new();
         targets.retain(|target| seen.insert(fs::resolve(&target.path)));
-        let open_log = |target: &ReportTarget| {
-            (target.format == Format::Events).then(|| open(target, csv_bom)).transpose()
-        };
+        let is_log = |target: &ReportTarget| target.format == Format::Events;
+        let open_log = |target| is_log(target).then(|| open(target, csv_bom)).transpose();
         let files = targets.iter().map(open_log).collect::<Result<_>>()?;
         let (warnings, seen_warnings) = Default::default();
         Ok(Self { listener, targets, csv_bom, files, rows: None, warnings, seen_warnings })
@@ -59,9 +58,8 @@ impl<'a> Reporter<'a> {
 
     /// Opens the other reports. They may be in the output folder, so that must be claimed first.
     pub fn open_reports(&mut self) -> Result<()> {
-        for (target, file) in
-            self.targets.iter().zip(&mut self.files).filter(|(_, file)| file.is_none())
-        {
+        let files = self.targets.iter().zip(&mut self.files);
+        for (target, file) in files.filter(|(_, file)| file.is_none()) {
             if let ReportFile::Drawn(..) = file.insert(open(target, self.csv_bom)?) {
                 self.rows = Some(Vec::new());
             }
@@ -79,24 +77,19 @@ impl<'a> Reporter<'a> {
             _ => {}
         }
         for (target, file) in self.targets.iter().zip(&mut self.files) {
-            match (file, event) {
-                (Some(ReportFile::Events(log)), _) => {
-                    log.write(event).or_cannot(ACTION, &target.path)?
-                }
-                (Some(ReportFile::Csv(csv)), Event::Reported(row)) => {
-                    csv.write(row).or_cannot(ACTION, &target.path)?
-                }
-                _ => {}
-            }
+            let written = match (file, event) {
+                (Some(ReportFile::Events(log)), _) => log.write(event),
+                (Some(ReportFile::Csv(csv)), Event::Reported(row)) => csv.write(row),
+                _ => Ok(()),
+            };
+            written.or_cannot(ACTION, &target.path)?;
         }
         (self.listener)(event);
         Ok(())
     }
 
     pub fn warn(&mut self, warnings: &[String]) -> Result<()> {
-        warnings
-            .iter()
-            .try_for_each(|text| self.tell(Event::Warning(&show::printable(text.as_bytes()))))
+        warnings.iter().try_for_each(|text| self.tell(Event::Warning(&show::text(text))))
     }
 
     /// Adds the warnings so far to `summary`, and puts every report in place.

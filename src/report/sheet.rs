@@ -86,9 +86,7 @@ impl<'a> Sheet<'a> {
         let mut writer = csv::Writer::from_writer(file);
         writer.write_record(self.titles().map(|title| guard(title).into_owned()))?;
         for line in &self.lines {
-            let figures = line
-                .figures()
-                .map(|score| score.map(|score| score.to_string()).unwrap_or_default());
+            let figures = line.figures().map(|mark| mark.map_or(String::new(), |n| n.to_string()));
             writer.write_record(self.names(line).map(as_text).chain(figures))?;
         }
         writer.flush()

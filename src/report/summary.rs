@@ -80,9 +80,8 @@ impl Summary {
     pub fn of_run(tallies: Tallies) -> Self {
         let unmet = tallies.tallies.iter().filter_map(|tally| tallies.unmet(tally));
         let mut findings: Vec<_> = unmet.map(|text| Finding::new(Severity::Unmet, text)).collect();
-        findings.extend(
-            tallies.disagreements.sentence().map(|text| Finding::new(Severity::Warning, text)),
-        );
+        let disagreement = tallies.disagreements.sentence();
+        findings.extend(disagreement.map(|text| Finding::new(Severity::Warning, text)));
         let tables =
             [tables::by_solver(&tallies)].into_iter().chain(tables::by_group(&tallies)).collect();
         let sections = vec![Section { tables, findings, ..Section::default() }];

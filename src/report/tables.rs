@@ -60,9 +60,7 @@ impl Cell {
 
 impl Table {
     pub fn of<T>(items: &[T], subject: fn(&T) -> (Option<&str>, Option<&str>)) -> Builder<'_, T> {
-        let owned = |(problem, solver): (Option<&str>, Option<&str>)| {
-            (problem.map(str::to_owned), solver.map(str::to_owned))
-        };
+        let owned = |(a, b): (Option<&str>, Option<&str>)| (a.map(Into::into), b.map(Into::into));
         let subjects = items.iter().map(subject).map(owned).collect();
         Builder { items, table: Self { columns: Vec::new(), subjects: subjects } }
     }
@@ -111,9 +109,8 @@ impl<'a> Builder<'a, &'a Tally> {
         let scores = self.items.iter().map(|tally| all.scores(tally));
         let scores = scores.max_by_key(|scores| scores.groups.len());
         let Some(scores) = scores.filter(|scores| scores.groups.len() > 1) else { return };
-        for Grade { name, .. } in
-            scores.groups.iter().filter(|group| !scores.outer_groups.contains(&group.name))
-        {
+        let is_inner = |group: &&Grade| !scores.outer_groups.contains(&group.name);
+        for Grade { name, .. } in scores.groups.iter().filter(is_inner) {
             self.add_cells(name, Content::Figures, &|tally| {
                 all.scores(tally).groups.iter().find(|grade| grade.name == *name).map(group_cell)
             });

@@ -125,14 +125,9 @@ impl Tally {
         let unmet = |(Demand { among, need }, seen): &(Demand, bool)| {
             let cases = among.as_deref().unwrap_or(&self.problem);
             let scores = self.scores(is_whole);
-            let mark = match among {
-                Some(name) => scores
-                    .groups
-                    .iter()
-                    .find(|grade| grade.name == *name)
-                    .and_then(|grade| grade.mark),
-                None => scores.total,
-            };
+            let group =
+                |name: &String| scores.groups.iter().find(|grade| grade.name == *name)?.mark;
+            let mark = among.as_ref().map_or(scores.total, group);
             let score = mark.map(|mark| mark.score.rounded());
             let outcome =
                 || score.map_or("has no score".to_owned(), |score| format!("scores {score}"));
@@ -159,9 +154,8 @@ impl Tally {
                     let is_met =
                         scores.verdict == Verdict::Accepted && score.is_some() && score != best;
                     let result = format!("gets {} and {}", scores.verdict, outcome());
-                    (!is_met).then(|| {
-                        format!("should be accepted short of the best score, but {result}")
-                    })
+                    let demand = "should be accepted short of the best score";
+                    (!is_met).then(|| format!("{demand}, but {result}"))
                 }
             }
         };

@@ -119,9 +119,8 @@ fn a_damaged_report_gets_its_line_and_cause() {
 
 #[test]
 fn diff_sorts_each_change_into_its_kind() {
-    let rows = |lines: &str| {
-        read(format!("case,problem,solver,verdict,wall_ms,output_hash\n{lines}")).unwrap()
-    };
+    let header = "case,problem,solver,verdict,wall_ms,output_hash";
+    let rows = |lines: &str| read(format!("{header}\n{lines}")).unwrap();
     let old = rows(
         "a,p,x,AC,1,h\nb,p,x,WA,1,h\nc,p,x,AC,1,h\nd,p,x,AC,20,h\ne,p,x,AC,1,h\nf,p,x,AC,1,h\ng,p,x,WA,1,h",
     );
@@ -147,10 +146,8 @@ fn diff_sorts_each_change_into_its_kind() {
 
 #[test]
 fn markdown_stays_short_and_inert() {
-    let failure = |number| Row {
-        message: "<b>|*x*".repeat(99),
-        ..row(&format!("{number}.in"), "p", "s", Verdict::WrongAnswer)
-    };
+    let wrong = |number| row(&format!("{number}.in"), "p", "s", Verdict::WrongAnswer);
+    let failure = |number| Row { message: "<b>|*x*".repeat(99), ..wrong(number) };
     let text = render(markdown::write, &(0..5000).map(failure).collect::<Vec<_>>());
     assert!(text.contains(r"| WA | `0.in` | `s` | `<b>\|*x*") && text.contains("4,970 more"));
     assert!(text.len() < 65_536);

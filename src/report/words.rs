@@ -103,9 +103,7 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::Ambiguous(files) => {
             format!("{NOT_RUN}each of {} could be the solution", files.join(" and "))
         }
-        Cause::CannotBuild(reason) => {
-            format!("{NOT_RUN}{}", show::one_line(reason.as_bytes(), 400))
-        }
+        Cause::CannotBuild(why) => format!("{NOT_RUN}{}", show::one_line(why.as_bytes(), 400)),
         Cause::DoesNotCompile(errors) => {
             let first =
                 errors.iter().find(|line| line.to_lowercase().contains("error")).or(errors.first());
@@ -144,9 +142,8 @@ fn over_limit(exceeded: Exceeded, limits: &Limits, usage: Option<&Usage>) -> Str
         Exceeded::IdleTime => {
             let wall = show::duration(usage.map(|usage| usage.wall).unwrap_or_default());
             let cpu = show::duration(usage.and_then(|usage| usage.cpu).unwrap_or_default());
-            format!(
-                "stopped after {wall}, with {cpu} of its {limit} of CPU used: is it sleeping or waiting?"
-            )
+            let use_of_cpu = format!("with {cpu} of its {limit} of CPU used");
+            format!("stopped after {wall}, {use_of_cpu}: is it sleeping or waiting?")
         }
     }
 }
@@ -193,12 +190,8 @@ fn fault_phrase(role: Role, fault: &Fault) -> String {
         Fault::Score(Misfit::OutOfRange { score, most: Some(most) }) => {
             format!("gives a score of {score}, which is not from 0 to {}", most.rounded())
         }
-        Fault::Contradiction => {
-            "rejects it, and yet gives a score or asks for another pass".to_owned()
-        }
-        Fault::TooManyPasses(most) => {
-            format!("asks for more passes than {most}; --passes allows more")
-        }
+        Fault::Contradiction => "rejects it, and yet gives a score or asks for another pass".into(),
+        Fault::TooManyPasses(n) => format!("asks for more passes than {n}; --passes allows more"),
         Fault::NoFile(name) => format!("wrote no file {name}"),
     }
 }
@@ -206,9 +199,7 @@ fn fault_phrase(role: Role, fault: &Fault) -> String {
 fn hint(hint: &Hint) -> String {
     match hint {
         Hint::Lenient { forgives, instead_of } => leniency(*forgives, instead_of),
-        Hint::PromptBeforeAnswer => {
-            "the answer is there, after other text: print no prompt".to_owned()
-        }
+        Hint::PromptBeforeAnswer => "the answer is there, after other text: print no prompt".into(),
         Hint::NothingPrinted => {
             "it printed nothing: the answer goes to standard output, not to a file".to_owned()
         }
@@ -231,25 +222,22 @@ fn hint(hint: &Hint) -> String {
 }
 
 fn leniency(forgives: Leniency, instead_of: &Comparison) -> String {
-    let (what, way) = match (instead_of, forgives) {
-        (Comparison::Kattis(_), Leniency::Spacing) => {
-            ("whitespace", "dropping `space_change_sensitive`".into())
-        }
-        (Comparison::Kattis(_), Leniency::LetterCase) => {
-            ("letter case", "dropping `case_sensitive`".into())
-        }
-        (Comparison::Kattis(_), Leniency::Rounding(digits)) => {
-            ("float rounding", format!("the checker argument `float_tolerance 1e-{digits}`"))
-        }
-        (_, Leniency::Encoding) => ("the encoding", "--checker tokens".into()),
-        (_, Leniency::Spacing) => ("whitespace or encoding", "--checker tokens".into()),
-        (_, Leniency::LetterCase) => ("letter case", "--checker kattis".into()),
-        (Comparison::Tokens { .. }, Leniency::Rounding(digits)) => {
-            ("float rounding", format!("--float-tolerance 1e-{digits}"))
-        }
-        (_, Leniency::Rounding(digits)) => {
-            ("float rounding", format!("--checker tokens --float-tolerance 1e-{digits}"))
-        }
+    let what = match (forgives, instead_of) {
+        (Leniency::Spacing, Comparison::Kattis(_)) => "whitespace",
+        (Leniency::Spacing, _) => "whitespace or encoding",
+        (Leniency::Encoding, _) => "the encoding",
+        (Leniency::LetterCase, _) => "letter case",
+        (Leniency::Rounding(_), _) => "float rounding",
+    };
+    use {Comparison::*, Leniency::*};
+    let way = match (instead_of, forgives) {
+        (Kattis(_), Spacing) => "dropping `space_change_sensitive`",
+        (Kattis(_), LetterCase) => "dropping `case_sensitive`",
+        (Kattis(_), Rounding(n)) => &format!("the checker argument `float_tolerance 1e-{n}`"),
+        (_, Encoding | Spacing) => "--checker tokens",
+        (_, LetterCase) => "--checker kattis",
+        (Tokens { .. }, Rounding(n)) => &format!("--float-tolerance 1e-{n}"),
+        (_, Rounding(n)) => &format!("--checker tokens --float-tolerance 1e-{n}"),
     };
     format!("only {what} differs: {way} would accept it")
 }

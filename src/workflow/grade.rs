@@ -52,9 +52,8 @@ pub fn grade(
     let hidden = Hidden::read(&opener.output, &request.hidden, &plan.set.cases)?;
     let earlier = match &request.others {
         Some(_) if hidden.has_new_glob() && request.feedback.exists() => {
-            return Err(grade_them_all(
-                "the other students' feedback shows cases that --hide now names",
-            ));
+            let reason = "the other students' feedback shows cases that --hide now names";
+            return Err(grade_them_all(reason));
         }
         Some(others) => Some(earlier_rows(&reports[0].path, class, others, request, &plan)?),
         None => None,
@@ -86,15 +85,13 @@ pub fn grade(
     let mut summary = summarise_grades(&rows, extent_of(&plan));
     if work.rows_carried + work.rows_rechecked > 0 {
         let results = show::counted(work.rows_carried, "result");
-        summary
-            .notes
-            .push(format!("{results} carried over, since nothing that decides them has changed."));
+        let note = format!("{results} carried over, since nothing that decides them has changed.");
+        summary.notes.push(note);
     }
     summary.notes.extend(left_out(&[&plan]));
     if !summary.tallies.is_complete() {
-        summary.notes.push(
-            "No sheet and no feedback were written, since not every case was run.".to_owned(),
-        );
+        let note = "No sheet and no feedback were written, since not every case was run.";
+        summary.notes.push(note.to_owned());
         return invocation.reporter.finish(summary);
     }
     request.sheet.write(&summary.tallies)?;
@@ -116,13 +113,11 @@ fn ensure_marks_can_be_known(set: &ProblemSet) -> Result<()> {
     for case in set.cases.iter() {
         let problem = &set.problems[case.problem];
         let mut groups = case.extra.grouping.iter().flat_map(|grouping| grouping.own());
-        if case.extra.worth.unwrap_or(problem.worth).objective().is_some()
-            && groups.any(|group| group.points.is_some() && group.fold != Fold::All)
-        {
+        let has_no_ceiling = case.extra.worth.unwrap_or(problem.worth).objective().is_some();
+        if has_no_ceiling && groups.any(|group| group.points.is_some() && group.fold != Fold::All) {
             let name = builtin::spell(&problem.name);
-            let cause = format!(
-                "the scores of {name} have no ceiling under --maximize or --minimize, so they give no mark"
-            );
+            let lack = "have no ceiling under --maximize or --minimize, so they give no mark";
+            let cause = format!("the scores of {name} {lack}");
             return Err(Error::new(cause).with_help("pass --max-score, or add a group with `scoring = \"sum\"` and no `points` to take the scores as they are"));
         }
     }
@@ -154,9 +149,8 @@ fn earlier_rows(
     match report.exists() {
         true => {}
         false if request.sheet.path.exists() => {
-            return Err(grade_them_all(&format!(
-                "there is no {name} to keep the other students' marks from"
-            )));
+            let reason = format!("there is no {name} to keep the other students' marks from");
+            return Err(grade_them_all(&reason));
         }
         false => return Ok(Vec::new()),
     }
@@ -195,8 +189,7 @@ fn joined(earlier: Vec<Row>, new: Vec<Row>) -> Vec<Row> {
         (row.case_number, row.scope) =
             (numbers.get(&row.case).copied().flatten(), Some(scope.clone()));
     }
-    rows.sort_by(|a, b| {
-        a.case_number.cmp(&b.case_number).then_with(|| natural::compare(&a.solver, &b.solver))
-    });
+    let by_name = |a: &Row, b: &Row| natural::compare(&a.solver, &b.solver);
+    rows.sort_by(|a, b| a.case_number.cmp(&b.case_number).then_with(|| by_name(a, b)));
     rows
 }

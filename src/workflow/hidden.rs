@@ -51,9 +51,8 @@ impl Hidden {
         if self.given.is_empty() {
             return Ok(names(&Globs::of_cases(&self.earlier)?, cases));
         }
-        let write = |mut file: PendingFile| {
-            writeln!(file, "{}", self.given.join("\n")).and_then(|()| file.replace())
-        };
+        let text = self.given.join("\n");
+        let write = |mut file: PendingFile| writeln!(file, "{text}").and_then(|()| file.replace());
         PendingFile::create(&self.file).and_then(write).or_cannot("write", &self.file)?;
         Ok(names(&Globs::of_cases(&self.given)?, cases))
     }

@@ -53,9 +53,8 @@ fn notes(opener: &Opener<'_>, plan: &Plan, tallies: &Tallies, work: &Work) -> Ve
     if are_invalid && names_no_problem(plan) {
         let folder = &opener.inputs().path;
         let path = shell_words::quote(&show::path(folder)).into_owned();
-        notes.push(
-            "No solver was named, and these are no built-in's inputs (-v says why).".to_owned(),
-        );
+        let note = "No solver was named, and these are no built-in's inputs (-v says why).";
+        notes.push(note.to_owned());
         notes.push(format!("To judge a program of your own: caserun {path} --cmd ./a.out"));
         if package::is_package(folder) {
             notes.push(format!("To verify the package: caserun verify {path}"));

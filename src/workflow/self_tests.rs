@@ -51,9 +51,8 @@ fn failure(row: &Row, expected: Verdict) -> Row {
         other => other.code(),
     });
     let reason = if row.message.is_empty() { String::new() } else { format!(": {}", row.message) };
-    let message = format!(
-        "this test of the package's validators should be {expected}, but is {actual}{reason}"
-    );
+    let subject = "this test of the package's validators";
+    let message = format!("{subject} should be {expected}, but is {actual}{reason}");
     let blank = Row::blank([&row.case, &row.problem, &row.solver], Verdict::Error);
     Row { message, stage: Stage::SelfTest, case_number: row.case_number, ..blank }
 }

@@ -13,8 +13,8 @@ use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::{Error, Result, error};
 use crate::fs::Digest;
 use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
-use crate::open::Opener;
 use crate::open::package::NotRun;
+use crate::open::{Opener, ProblemSet};
 use crate::report::{
     Coverage, Event, Extent, Finding, PackageFacts, Row, Scope, Severity, Stage, Summary, Tallies,
     Tally, summarise_claims,
@@ -59,9 +59,8 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let (mut rows, mut scopes, mut facts) = (Vec::new(), Vec::new(), Vec::new());
     let mut first_number = 0;
     for (name, plan) in packages {
-        let numbers = plan
-            .as_ref()
-            .map_or(1, |plan| plan.set.cases.count() + plan.set.packages[0].1.self_tests.len());
+        let count = |set: &ProblemSet| set.cases.count() + set.packages[0].1.self_tests.len();
+        let numbers = plan.as_ref().map_or(1, |plan| count(&plan.set));
         let mut verified = match plan
             .and_then(|plan| verify_one(&mut invocation, plan, &folder_of(&name), request))
         {
@@ -152,10 +151,8 @@ fn verify_one(
     let margins = complete.filter_map(|tally| thin_margin(&plan, tally));
     findings.extend(margins.chain(duplicates).map(|text| Finding::new(Severity::Warning, text)));
 
-    let after_cases = |row: Row| Row {
-        case_number: row.case_number.map(|test| plan.set.cases.count() + test),
-        ..row
-    };
+    let after = |test: usize| plan.set.cases.count() + test;
+    let after_cases = |row: Row| Row { case_number: row.case_number.map(after), ..row };
     rows.extend(failed_tests.into_iter().map(after_cases));
     let time_limit = show::duration(plan.set.problems[0].limits.time)
         + if is_inferred { " (inferred)" } else { "" };
@@ -203,7 +200,6 @@ fn thin_margin(plan: &Plan, tally: &Tally) -> Option<String> {
         return Some(format!("{took}, and the limit should be {above} times that"));
     }
     let is_too_close = has_bound(Bound::Upper) && ratio > 1.0 && ratio < below;
-    is_too_close.then(|| {
-        format!("{took}, which is {ratio:.2} times the limit, and should be {below} times")
-    })
+    let margin = format!("{ratio:.2} times the limit, and should be {below} times");
+    is_too_close.then(|| format!("{took}, which is {margin}"))
 }

@@ -69,9 +69,8 @@ impl Watch {
                 }
                 return Some(file);
             }
-            std::thread::sleep(
-                (start.elapsed() * PAUSE_FOR_EACH_LOOK).clamp(SHORTEST_PAUSE, LONGEST_PAUSE),
-            );
+            let pause = start.elapsed() * PAUSE_FOR_EACH_LOOK;
+            std::thread::sleep((pause).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         }
         None
     }

@@ -90,7 +90,7 @@ fn solvers_that_disagree_without_an_answer_are_pointed_out() {
 #[test]
 fn a_setting_that_cannot_do_what_it_seems_to_gets_a_warning() {
     let sandbox = Sandbox::with_cases(1);
-    sandbox.run("--float-tolerance 1e6").exits(0).warns("a usual one is 1e-6");
+    sandbox.run("--float-tolerance 1e6").exits(0).warns("try 1e-6");
     sandbox
         .run("--checker kattis --checker-args 'float_absolute_tolerance 1'")
         .warns("tolerance of 1");

@@ -13,7 +13,7 @@ pub fn explain(contest: &Contest, king: &King, explanation: &mut Explanation) {
     for &solve in contest.solves.iter().filter(|solve| solve.is_frozen()) {
         hidden[solve.id as usize].push(solve);
     }
-    hidden.iter_mut().for_each(|own| own.sort_by_key(|solve| Reverse(solve.problem)));
+    hidden.iter_mut().for_each(|list| list.sort_by_key(|solve| Reverse(solve.problem)));
 
     let mut reveals = Vec::new();
     let mut points = vec![0; contest.contestants + 1];

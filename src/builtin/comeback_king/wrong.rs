@@ -70,7 +70,7 @@ pub fn textbook(text: &str, slip: Slip) -> String {
         }
     }
     if slip != Slip::RevealsInTimeOrder {
-        hidden.iter_mut().for_each(|own| own.sort_by_key(|(_, s)| std::cmp::Reverse(s.problem)));
+        hidden.iter_mut().for_each(|list| list.sort_by_key(|(_, s)| std::cmp::Reverse(s.problem)));
     }
     board.sort_unstable();
     let mut frozen_places = vec![0; contest.contestants + 1];

@@ -123,7 +123,7 @@ pub fn find(
 /// The folder before the first placeholder, and the rest as a regular expression.
 fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
     let text = submissions.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let Some(first) = text.find(['{', '*']).filter(|_| !submissions.exists()) else {
+    let (Some(first), false) = (text.find(['{', '*']), submissions.exists()) else {
         return Ok((submissions.to_owned(), None));
     };
     if !text.contains("{student}") {
@@ -136,9 +136,8 @@ fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
     // A name is far more likely to hold a `_` than an id is.
     for (name, shape) in [("student", "[^/]+?"), ("problem", "[^/]+?"), ("id", "[^/_]+?")] {
         let placeholder = regex::escape(&format!("{{{name}}}"));
-        expression = expression
-            .replacen(&placeholder, &format!("(?<{name}>{shape})"), 1)
-            .replace(&placeholder, shape);
+        let group = format!("(?<{name}>{shape})");
+        expression = expression.replacen(&placeholder, &group, 1).replace(&placeholder, shape);
     }
     if expression.contains(r"\{") {
         bail!("the pattern {text} may have only {{student}}, {{problem}}, {{id}} and *");
@@ -154,9 +153,8 @@ fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) ->
     let is_own = |path: PathBuf| {
         let name = name_of(&path);
         let stem = name.split('.').next().unwrap_or_default();
-        let is_source = context.languages.of_file(&path).is_some()
-            && !CANVAS.is_match(&name)
-            && !MOODLE.is_match(&name);
+        let is_exported = CANVAS.is_match(&name) || MOODLE.is_match(&name);
+        let is_source = context.languages.of_file(&path).is_some() && !is_exported;
         is_source || stem == "src" || problems.iter().any(|problem| problem.to_lowercase() == stem)
     };
     let mut inside = fs::entries(folder).peekable();
@@ -168,9 +166,8 @@ fn listing(root: &Path, left_out: &[PathBuf]) -> Vec<(String, PathBuf)> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let is_clutter = entry.is_hidden()
             || ["__MACOSX", "__pycache__"].iter().any(|name| entry.file_name() == *name);
-        entry.depth() == 0
-            || !(is_clutter
-                || (entry.file_type().is_dir() && left_out.contains(&fs::resolve(entry.path()))))
+        let is_left_out = || left_out.contains(&fs::resolve(entry.path()));
+        entry.depth() == 0 || !(is_clutter || (entry.file_type().is_dir() && is_left_out()))
     };
     let entries =
         WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted).flatten();
@@ -192,9 +189,8 @@ impl Entry {
         }
         match zip::unpack(&file.path, LARGEST_ZIP, context.cache) {
             Ok(folder) => {
-                for (name, path) in
-                    listing(&folder, &[]).into_iter().filter(|(name, _)| !name.ends_with('/'))
-                {
+                let listed = listing(&folder, &[]).into_iter();
+                for (name, path) in listed.filter(|(name, _)| !name.ends_with('/')) {
                     let name = format!("{}/{name}", file.name);
                     let inner = HandedIn { name, path, problem: file.problem.clone() };
                     self.add(inner, depth + 1, context);

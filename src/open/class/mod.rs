@@ -83,9 +83,8 @@ impl Class {
             let known = self.students.iter().map(|student| student.name.as_str());
             return Err(error!("there is no student `{name}`").with_help(near_miss(name, known)));
         }
-        let others = self
-            .students
-            .extract_if(.., |student| !names.iter().any(|name| is_called(student, name)));
+        let is_other = |student: &mut Student| !names.iter().any(|name| is_called(student, name));
+        let others = self.students.extract_if(.., is_other);
         Ok(others.map(|student| student.name).collect())
     }
 }
@@ -102,14 +101,12 @@ fn problems_in(tests: &Path, only_problem: Option<&str>) -> Result<Vec<ProblemFo
         entries.filter(is_visible).partition(|path| path.is_dir() || zip::is_zip(path));
     let is_part = |folder: &PathBuf| {
         let name = name_of(folder).to_lowercase();
-        PARTS
-            .split_whitespace()
-            .any(|part| part == name.trim_end_matches(|c: char| !c.is_alphabetic()))
+        let word = name.trim_end_matches(|c: char| !c.is_alphabetic());
+        PARTS.split_whitespace().any(|part| part == word)
     };
-    if only_problem.is_some()
-        || package::is_package(tests)
-        || folders.iter().all(is_part)
-        || files.iter().any(|file| looks_like_test_data(&name_of(file)))
+    let has_cases = || files.iter().any(|file| looks_like_test_data(&name_of(file)));
+    let has_no_problem_folder = folders.iter().all(is_part);
+    if only_problem.is_some() || package::is_package(tests) || has_no_problem_folder || has_cases()
     {
         let name = only_problem.map_or_else(|| name_of(&fs::resolve(tests)), str::to_owned);
         return Ok(vec![ProblemFolder { name, prefix: PathBuf::new(), path: tests.to_owned() }]);

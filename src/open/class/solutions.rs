@@ -54,11 +54,10 @@ pub fn sort_out(entry: Entry, problems: &[&str], context: BuildContext<'_>) -> R
     let mut solutions = Vec::new();
     for problem in 0..problems.len() {
         let fitting =
-            || sources.iter().filter(|source| source.fit.is_some_and(|(_, own)| own == problem));
-        let is_part = |source: &Source<'_>| {
-            fitting()
-                .any(|other| other.has_part(source, context) && !source.has_part(other, context))
-        };
+            || sources.iter().filter(|source| source.fit.is_some_and(|(_, at)| at == problem));
+        let is_inside =
+            |a: &Source<'_>, b: &Source<'_>| b.has_part(a, context) && !a.has_part(b, context);
+        let is_part = |source: &Source<'_>| fitting().any(|other| is_inside(source, other));
         let starters: Vec<_> = fitting().filter(|source| !is_part(source)).collect();
         let names: Vec<_> = starters.iter().map(|source| source.file.name.clone()).collect();
         let method = match starters[..] {
@@ -113,18 +112,15 @@ impl<'a> Source<'a> {
     fn of(file: &'a HandedIn, problems: &[&str], context: BuildContext<'a>) -> Option<Self> {
         let language = context.languages.of_file(&file.path)?;
         let bytes = fs::read_start(Blob::File(&file.path), LARGEST_SOURCE).ok()?;
-        let mut fits: Vec<_> = (0..problems.len())
-            .filter_map(|at| Some((fit(file, problems[at], problems.len())?, at)))
-            .collect();
+        let fit_of = |at: usize| Some((fit(file, problems[at], problems.len())?, at));
+        let mut fits: Vec<_> = (0..problems.len()).filter_map(fit_of).collect();
         fits.sort();
         let is_clear = fits.get(1).is_none_or(|second| second.0 != fits[0].0);
-        ((bytes.len() as u64) < LARGEST_SOURCE).then(|| Self {
-            file,
-            language,
-            text: String::from_utf8_lossy(&bytes).into_owned(),
-            fit: fits.first().copied().filter(|_| is_clear),
-            parts: parts_of(&file.path, context.languages),
-        })
+        let fit = if is_clear { fits.first().copied() } else { None };
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let parts = || parts_of(&file.path, context.languages);
+        let is_whole = (bytes.len() as u64) < LARGEST_SOURCE;
+        is_whole.then(|| Self { file, language, text, fit, parts: parts() })
     }
 
     fn has_main(&self) -> bool {
@@ -138,23 +134,20 @@ impl<'a> Source<'a> {
         let stem = fs::stem_of(&other.file.path);
         let is_wanted = match other.fit {
             Some((Fit::Name | Fit::PartOfName, _)) => false,
-            Some((Fit::Folder, problem)) => self.fit.is_some_and(|(_, own)| own == problem),
+            Some((Fit::Folder, problem)) => self.fit.is_some_and(|(_, at)| at == problem),
             _ => self.text.contains(&*stem),
         };
-        is_wanted
-            && context.languages.links_all(self.language)
-            && other.language == self.language
-            && other.file.path.starts_with(fs::folder_of(&self.file.path))
-            && !self.includes(other)
-            && !other.has_main()
+        let can_link =
+            context.languages.links_all(self.language) && other.language == self.language;
+        let is_below = other.file.path.starts_with(fs::folder_of(&self.file.path));
+        is_wanted && can_link && is_below && !self.includes(other) && !other.has_main()
     }
 
     /// As text, so that compiling `other` too would define everything twice.
     fn includes(&self, other: &Self) -> bool {
         let name = fs::name_of(&other.file.path);
-        self.text
-            .lines()
-            .any(|line| line.contains("include") && line.contains(&format!("{name}\"")))
+        let ending = format!("{name}\"");
+        self.text.lines().any(|line| line.contains("include") && line.contains(&ending))
     }
 
     fn has_part(&self, other: &Self, context: BuildContext<'_>) -> bool {
@@ -190,17 +183,14 @@ impl<'a> Source<'a> {
 
 fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
     let words = |text: &str| -> Vec<String> {
-        text.to_lowercase()
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|w| !w.is_empty())
-            .map(str::to_owned)
-            .collect()
+        let text = text.to_lowercase();
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
     };
     let wanted = words(problem);
-    let is = |text: &str| {
-        text.eq_ignore_ascii_case(problem)
-            || (!wanted.is_empty() && words(text).concat() == wanted.concat())
-    };
+    let has_the_letters =
+        |text: &str| !wanted.is_empty() && words(text).concat() == wanted.concat();
+    let is = |text: &str| text.eq_ignore_ascii_case(problem) || has_the_letters(text);
     let holds = |text: &str| {
         !wanted.is_empty() && words(text).windows(wanted.len()).any(|run| run == wanted)
     };

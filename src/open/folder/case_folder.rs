@@ -74,17 +74,15 @@ impl CaseFolder {
     /// A warning, if some case looks like an answer that has lost its input.
     pub fn warning(&self) -> Option<String> {
         let unanswered = self.cases.iter().filter(|pair| pair.answer.is_none());
-        let mut doubtful = unanswered
-            .map(|pair| self.inputs.name(pair.input))
-            .filter(|name| words::may_be_answer(name));
+        let names = unanswered.map(|pair| self.inputs.name(pair.input));
+        let mut doubtful = names.filter(|name| words::may_be_answer(name));
         let first = doubtful.next()?;
         let others = match doubtful.count() {
             0 => String::new(),
             count => format!(", as {}", show::counted(count, "other file")),
         };
-        Some(format!(
-            "{first} is named like an answer{others}, but has no input, so it runs as a case"
-        ))
+        let result = "but has no input, so it runs as a case";
+        Some(format!("{first} is named like an answer{others}, {result}"))
     }
 
     /// An answer that links to its own case's output is one unreadable file, and that case writes

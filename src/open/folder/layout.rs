@@ -142,9 +142,8 @@ pub fn answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
     let name = split(input);
     PARSED.iter().flat_map(move |family| {
         let parts = family.inputs.iter().find_map(|shape| shape.fit(name));
-        parts
-            .into_iter()
-            .flat_map(|parts| family.answers.iter().map(move |&shape| AnswerName { shape, parts }))
+        let names = |parts| family.answers.iter().map(move |&shape| AnswerName { shape, parts });
+        parts.into_iter().flat_map(names)
     })
 }
 

@@ -149,9 +149,8 @@ fn folded_hash(name: &str) -> u64 {
     let mut hasher = FxHasher::default();
     let (words, rest) = name.as_bytes().as_chunks::<8>();
     // Upper and lower case differ in this one bit.
-    words
-        .iter()
-        .for_each(|&word| hasher.write_u64(u64::from_le_bytes(word) | 0x2020_2020_2020_2020));
+    let folded = words.iter().map(|&word| u64::from_le_bytes(word) | 0x2020_2020_2020_2020);
+    folded.for_each(|word| hasher.write_u64(word));
     rest.iter().for_each(|&byte| hasher.write_u8(byte | 0x20));
     hasher.finish()
 }

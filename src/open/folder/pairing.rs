@@ -170,9 +170,8 @@ impl<'a> Tree<'a> {
     }
 
     fn unclaimed(&self) -> impl Iterator<Item = FileId> {
-        self.listing
-            .ids()
-            .filter(|&id| self.claims[id.index()] == Claim::None && self.listing.kind(id).is_file())
+        let unclaimed = self.listing.ids().filter(|&id| self.claims[id.index()] == Claim::None);
+        unclaimed.filter(|&id| self.listing.kind(id).is_file())
     }
 
     /// The first of `names` that exists.

@@ -44,7 +44,7 @@ impl Roots {
         let named = settings.expected.clone().filter(|expected| !is_same(expected, input));
         let roots = Self {
             input: input.to_owned(),
-            single_file: given.file_name().filter(|_| !is_folder).map(OsString::from),
+            single_file: if is_folder { None } else { given.file_name().map(OsString::from) },
             is_mirror_named: named.is_some(),
             mirror: match named {
                 Some(part) if settings.expected_is_part && !part.is_dir() => {
@@ -109,17 +109,16 @@ fn sibling_with_answers(input: &Path, output: &Path) -> Option<PathBuf> {
                 let is_a_layouts =
                     layout::answer_folder_for(name).is_some_and(|f| f.eq_ignore_ascii_case(&other));
                 let sibling: PathBuf = top.join(below).components().collect();
-                let holds_answers = if is_a_layouts {
-                    !is_only_for_outputs(&sibling, output)
-                } else {
-                    !store::is_marked(&top) && !is_same(&top, output)
+                let holds_answers = match is_a_layouts {
+                    true => !is_only_for_outputs(&sibling, output),
+                    false => !store::is_marked(&top) && !is_same(&top, output),
                 };
                 (sibling.is_dir() && holds_answers).then_some(sibling)
             })
         })
     };
     let climbs = input.components().any(|part| part == Component::ParentDir);
-    beside(input).filter(|_| !climbs).or_else(|| beside(&fs::resolve(input)))
+    if climbs { None } else { beside(input) }.or_else(|| beside(&fs::resolve(input)))
 }
 
 fn is_only_for_outputs(folder: &Path, output: &Path) -> bool {

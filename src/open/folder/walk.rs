@@ -41,7 +41,7 @@ impl Walk {
                     };
                     let reason = self.reason_to_skip(&entry, &resolved);
                     trail.push(resolved);
-                    if let Some(reason) = reason.filter(|_| self.is_recursive) {
+                    if let (Some(reason), true) = (reason, self.is_recursive) {
                         listing.push(entry.relative_path(), Kind::SkippedFolder(reason), None);
                         entries.skip_current_dir();
                     }

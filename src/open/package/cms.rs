@@ -75,9 +75,8 @@ fn ensure_batch(tree: &Tree<'_>, yaml: &Yaml) -> Result<()> {
         return Err(tree.error(manager, "caserun does not support communication tasks"));
     }
     if !tree.is_folder("input") {
-        return Err(tree
-            .error("input", "it is missing, and caserun does not generate a task's tests")
-            .with_help("make them first, as with task-maker"));
+        let rule = "it is missing, and caserun does not generate a task's tests";
+        return Err(tree.error("input", rule).with_help("make them first, as with task-maker"));
     }
     Ok(())
 }

@@ -86,9 +86,8 @@ impl Package {
     /// The extra of the case whose input is `file`, apart from its groups. Any other input is judged
     /// like the last case, which is usually the least restricted.
     pub fn extra_of(&self, file: Option<&Path>) -> CaseExtra {
-        let place = file
-            .and_then(|file| fs::relative_to(&self.root, file))
-            .map(|below| self.root.join(below));
+        let below = file.and_then(|file| fs::relative_to(&self.root, file));
+        let place = below.map(|below| self.root.join(below));
         let case = self.cases.iter().find(|case| Some(&case.place) == place.as_ref());
         let case = case.or(self.cases.last());
         CaseExtra { grouping: None, ..case.map(|case| case.extra.clone()).unwrap_or_default() }

@@ -60,9 +60,7 @@ pub fn is_package(folder: &Path) -> bool {
 
 pub fn read(root: &Path, context: BuildContext<'_>, read_from: &ReadFrom) -> Result<Package> {
     let Some(format) = FORMATS.iter().find(|format| (format.fits)(root)) else {
-        return Err(
-            error!("{} is no problem package", show::path(root)).with_help(PARTS.to_owned())
-        );
+        return Err(error!("{} is no problem package", show::path(root)).with_help(PARTS));
     };
     let package = (format.read)(&Tree::new(root, context, read_from))?;
     if package.cases.is_empty() {
@@ -75,12 +73,10 @@ pub fn read(root: &Path, context: BuildContext<'_>, read_from: &ReadFrom) -> Res
 pub fn root_of(path: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(path).ok().filter(|path| path.exists())?;
     let mut written = path.ancestors().filter(|above| !above.as_os_str().is_empty());
-    let found = written
-        .find(|above| is_package(above))
-        .filter(|above| fs::relative_to(above, path).is_some());
-    found.map(Path::to_owned).or_else(|| {
-        fs::resolve(&absolute).ancestors().find(|above| is_package(above)).map(Path::to_owned)
-    })
+    let found = written.find(|above| is_package(above));
+    let found = found.filter(|above| fs::relative_to(above, path).is_some());
+    let resolved = fs::resolve(&absolute);
+    found.or_else(|| resolved.ancestors().find(|above| is_package(above))).map(Path::to_owned)
 }
 
 /// The packages that `paths` are, hold, or lie in.

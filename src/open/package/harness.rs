@@ -52,10 +52,9 @@ impl Harness {
 
         let mut stage = Stage::default();
         for (name, file) in &files {
-            let renamed = self.solution_stem.as_ref().filter(|_| files.len() == 1);
-            let renamed = renamed.map(|stem| {
-                Path::new(stem).with_added_extension(name.extension().unwrap_or_default())
-            });
+            let renamed = if files.len() == 1 { self.solution_stem.as_ref() } else { None };
+            let extension = name.extension().unwrap_or_default();
+            let renamed = renamed.map(|stem| Path::new(stem).with_added_extension(extension));
             stage.add(renamed.unwrap_or(name.clone()), file)?;
         }
         let stem = |path: &Path| path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
@@ -64,7 +63,7 @@ impl Harness {
         };
         let driver = included.iter().filter(|file| context.languages.of_file(&file.name).is_some());
         let driver = driver.filter_map(|file| stem(&file.name)).find(is_driver);
-        let only = stage.0.keys().next().filter(|_| files.len() == 1).and_then(|name| stem(name));
+        let only = if files.len() == 1 { stage.0.keys().find_map(|name| stem(name)) } else { None };
         included.iter().try_for_each(|file| stage.add(&file.name, &file.file))?;
         let entry = driver.or(program.build.entry.clone()).or(only);
         let build =

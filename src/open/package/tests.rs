@@ -66,9 +66,8 @@ const PACKAGES: [&[(&str, &str)]; 4] = [KATTIS, LEGACY, POLYGON, CMS];
 type Damage = (prop::sample::Index, usize, &'static str);
 
 fn damage() -> impl Strategy<Value = Vec<Damage>> {
-    let pieces = Vec::from_iter(
-        "|\n|../|/|-|0|99999999999999999999|1e400|[|{|*all|: |\"|<|%|가|\0".split('|'),
-    );
+    let pieces = "|\n|../|/|-|0|99999999999999999999|1e400|[|{|*all|: |\"|<|%|가|\0";
+    let pieces = Vec::from_iter(pieces.split('|'));
     let piece = prop::sample::select(pieces);
     prop::collection::vec((any::<prop::sample::Index>(), 0..6_usize, piece), 1..3)
 }

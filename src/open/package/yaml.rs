@@ -81,9 +81,8 @@ impl Reader<'_> {
         };
         if self.count > MOST_VALUES {
             let most = show::grouped(MOST_VALUES);
-            return Err(
-                self.complain(line, &format!("with its aliases, it has more than {most} values"))
-            );
+            let rule = format!("with its aliases, it has more than {most} values");
+            return Err(self.complain(line, &rule));
         }
         if anchor != 0 {
             self.anchors.insert(anchor, (value.clone(), self.count - before));
@@ -103,9 +102,8 @@ impl Reader<'_> {
                     merged.extend_from_slice(map.entries()?);
                 }
             } else if let Some(first) = lines.insert(name.to_owned(), key.line) {
-                return Err(
-                    self.complain(key.line, &format!("`{name}` is on line {first} already"))
-                );
+                let rule = format!("`{name}` is on line {first} already");
+                return Err(self.complain(key.line, &rule));
             } else {
                 entries.push(Yaml { line: key.line, ..value });
             }

@@ -71,16 +71,11 @@ fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
     let pack_row = |row: &Row| {
         let times = [row.wall, row.cpu, row.time_limit].map(|time| time.map(milliseconds));
         let score = row.mark.map(|mark| mark.score.rounded().to_f64());
-        serde_json::to_string(&(
-            &row.case,
-            summary.tallies.position_of(row),
-            row.verdict.code(),
-            tone(row.standing()),
-            times,
-            row.memory_kib,
-            score,
-            [&row.exit, &row.answer, &row.group_names(), &row.explanation().join("\n")],
-        ))
+        let (tally, code) = (summary.tallies.position_of(row), row.verdict.code());
+        let texts = [&row.exit, &row.answer, &row.group_names(), &row.explanation().join("\n")];
+        let cells =
+            (&row.case, tally, code, tone(row.standing()), times, row.memory_kib, score, texts);
+        serde_json::to_string(&cells)
     };
     let tallies: serde_json::Value = summary.tallies.tallies.iter().map(pack_tally).collect();
     let rows = rows.iter().map(pack_row).collect::<Result<Vec<_>, _>>()?.join(",\n");

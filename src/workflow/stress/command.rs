@@ -49,9 +49,8 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
     let error_of = |program| invocation.engine.builds.error_of(program);
     hunt.solver.program().and_then(error_of).map_or(Ok(()), Err)?;
     let output = uses_output.then(|| OutputFolder::claim(&opener.output)).transpose()?;
-    output
-        .iter()
-        .try_for_each(|output| time_limit::infer_all(&mut invocation, &mut set, output))?;
+    let infer = |output| time_limit::infer_all(&mut invocation, &mut set, output);
+    output.iter().try_for_each(infer)?;
     hunt.problem.limits = set.problems[0].limits;
     invocation.reporter.open_reports()?;
 
@@ -67,9 +66,8 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
         summary.detail = format!("The first failure took {rounds}.");
         summary.notes.push(origin(failure, &hunt)?);
         if !hunt.is_validated() {
-            summary.notes.push(
-                "No validator has seen this input, so make sure that it is valid.".to_owned(),
-            );
+            let note = "No validator has seen this input, so make sure that it is valid.";
+            summary.notes.push(note.to_owned());
         }
         let inputs = opener.inputs();
         let folders = match &request.save {
@@ -129,9 +127,8 @@ fn save(failure: &Failure, [inputs, answers]: [&Path; 2]) -> Result<Vec<PathBuf>
             let wanted: Vec<_> =
                 files.into_iter().filter_map(|(path, text)| Some((path, text?))).collect();
             if is_free {
-                wanted.iter().try_for_each(|(path, text)| {
-                    PendingFile::add_new(path, text).or_cannot("write", path)
-                })?;
+                let write = |path, text| PendingFile::add_new(path, text).or_cannot("write", path);
+                wanted.iter().try_for_each(|(path, text)| write(path, text))?;
             }
             return Ok(wanted.into_iter().map(|(path, _)| path).collect());
         }

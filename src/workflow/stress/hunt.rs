@@ -153,9 +153,8 @@ impl Hunt<'_> {
                         failure = Some(Failure { draw, row, content, shrunk_from: None });
                     }
                     tallies.add(&row);
-                    reporter
-                        .tell(Event::Judged(record, &row))
-                        .and_then(|()| reporter.tell(Event::Reported(&row)))
+                    reporter.tell(Event::Judged(record, &row))?;
+                    reporter.tell(Event::Reported(&row))
                 }
                 Event::Judged(..) | Event::Reported(_) => Ok(()),
                 other => reporter.tell(other),
@@ -169,15 +168,12 @@ impl Hunt<'_> {
     pub fn minimize(&self, invocation: &mut Invocation<'_>, failure: &mut Failure) -> Result<()> {
         let is_time_out = failure.row.verdict == Verdict::TimeLimit;
         let (failures, tries) = if is_time_out { EFFORT_ON_TIME_OUTS } else { EFFORT };
-        let rounds =
-            self.request.rounds.map_or(FURTHER_ROUNDS, |rounds| FURTHER_ROUNDS.min(rounds - 1))
-                as u64;
+        let rounds = FURTHER_ROUNDS.min(self.request.rounds.unwrap_or(usize::MAX) - 1) as u64;
         let Draw { seed, size } = failure.draw;
         let draw = |n: u64| Draw { seed: seed.wrapping_add(n + 1), size: 1 + n * size / rounds };
         let draws: Vec<_> = (0..rounds).map(draw).collect();
-        for (round, row, content) in
-            alike_failures(invocation, &self.plan(&draws)?, failures, &failure.row)?
-        {
+        let plan = self.plan(&draws)?;
+        for (round, row, content) in alike_failures(invocation, &plan, failures, &failure.row)? {
             if content.input.len() < failure.content.input.len() {
                 *failure = Failure { draw: draws[round], row, content, shrunk_from: None };
             }
@@ -219,9 +215,8 @@ fn alike_failures(
             reporter.tell(Event::Running { case, done: 0, count: None })
         }
         Event::Judged(record, row) if is_alike(row) => {
-            found.extend(record.content.map(|content| {
-                (row.case_number.unwrap_or_default(), row.clone(), content.clone())
-            }));
+            let position = row.case_number.unwrap_or_default();
+            found.extend(record.content.map(|content| (position, row.clone(), content.clone())));
             Ok(())
         }
         _ => Ok(()),

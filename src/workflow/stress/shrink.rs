@@ -133,9 +133,8 @@ mod tests {
     use super::*;
 
     fn numbers(text: &str) -> Vec<Vec<i64>> {
-        text.lines()
-            .map(|line| line.split_whitespace().map(|n| n.parse().unwrap()).collect())
-            .collect()
+        let numbers_in = |line: &str| line.split_whitespace().map(|n| n.parse().unwrap()).collect();
+        text.lines().map(numbers_in).collect()
     }
 
     fn smallest(input: &str, caution: Caution, fails: impl Fn(&[Vec<i64>]) -> bool) -> String {

@@ -57,12 +57,10 @@ impl Text {
 
     /// The numbers before `line` that equal `count`, the nearest first. Only short lines have counts.
     fn counts_before(&self, line: usize, count: usize) -> Vec<Spot> {
-        let near = (line.saturating_sub(LINES_SEARCHED)..line)
-            .rev()
-            .chain((line > LINES_SEARCHED).then_some(0));
-        let spots = near
-            .filter(|&before| self.0[before].len() < SHORTEST_BARE_LIST)
-            .flat_map(|before| self.spots(before..before + 1));
+        let top = (line > LINES_SEARCHED).then_some(0);
+        let near = (line.saturating_sub(LINES_SEARCHED)..line).rev().chain(top);
+        let short = near.filter(|&before| self.0[before].len() < SHORTEST_BARE_LIST);
+        let spots = short.flat_map(|before| self.spots(before..before + 1));
         spots.filter(|&spot| self.number(spot) == Some(count as i128)).collect()
     }
 
@@ -80,9 +78,8 @@ impl Text {
         let mut found = Vec::new();
         for start in (run.start..=line).take(LINES_SEARCHED) {
             for count in [run.end - start, run.end - start + 1] {
-                found.extend(
-                    self.counts_before(start, count).into_iter().map(|spot| (spot, start..run.end)),
-                );
+                let spots = self.counts_before(start, count).into_iter();
+                found.extend(spots.map(|spot| (spot, start..run.end)));
             }
         }
         found
@@ -94,9 +91,8 @@ impl Text {
         let mut counts = self.counts_before(line, length);
         let run = self.run_around(line);
         counts.extend(self.counts_before(run.start, length));
-        counts.extend(
-            (length > 1 && self.number((line, 0)) == Some(length as i128 - 1)).then_some((line, 0)),
-        );
+        let starts_with_count = length > 1 && self.number((line, 0)) == Some(length as i128 - 1);
+        counts.extend((starts_with_count).then_some((line, 0)));
         counts
     }
 
@@ -158,9 +154,8 @@ impl Text {
         let is_bare_list = counts.is_empty()
             && self.0[line].len() >= SHORTEST_BARE_LIST
             && range.len() < self.0[line].len();
-        candidates.extend(
-            (caution == Caution::Validated || is_bare_list).then(|| without(line..line + 1)),
-        );
+        let needs_no_count = caution == Caution::Validated || is_bare_list;
+        candidates.extend((needs_no_count).then(|| without(line..line + 1)));
         candidates
     }
 

@@ -105,8 +105,8 @@ impl Tree {
     pub fn sample(&mut self) -> Sample {
         let members = self.members();
         let memories: Vec<_> = members.iter().filter_map(|&id| memory_of(&open(id)?)).collect();
-        let together = memories.iter().map(|own| own.WorkingSetSize).sum();
-        let peak = memories.iter().map(|own| own.PeakWorkingSetSize).fold(together, usize::max);
+        let together = memories.iter().map(|used| used.WorkingSetSize).sum();
+        let peak = memories.iter().map(|used| used.PeakWorkingSetSize).fold(together, usize::max);
         self.total.peak_memory = self.total.peak_memory.max(peak as u64);
 
         let before = self.total.cpu;
@@ -133,7 +133,7 @@ impl Tree {
         for _ in (0..500).take_while(|_| !self.members().is_empty()) {
             std::thread::sleep(Duration::from_millis(2));
         }
-        let peak = memory_of(&self.leader).map_or(0, |own| own.PeakWorkingSetSize);
+        let peak = memory_of(&self.leader).map_or(0, |used| used.PeakWorkingSetSize);
         self.total.peak_memory = self.total.peak_memory.max(peak as u64);
         self.total.cpu = self.total.cpu.max(self.accounted_time());
         exit_of(code.map_or(TERMINATED, i32::cast_unsigned))

@@ -106,9 +106,8 @@ impl Reader<'_> {
 
     fn walk(&mut self, folder: &Path, above: &[Yaml]) -> Result<()> {
         if above.len() > DEEPEST {
-            return Err(self
-                .tree
-                .error(folder, "its folders are nested too deep, or a link leads in a circle"));
+            let rule = "its folders are nested too deep, or a link leads in a circle";
+            return Err(self.tree.error(folder, rule));
         }
         if !self.tree.is_folder(folder) {
             return Ok(());
@@ -119,9 +118,8 @@ impl Reader<'_> {
             let extension = entry.extension().unwrap_or_default();
             if self.tree.is_folder(&entry) && extension != "files" {
                 // A link to a folder above it would be walked for ever.
-                if fs::resolve(&self.tree.root.join(folder))
-                    .starts_with(fs::resolve(&self.tree.path(&entry)?))
-                {
+                let here = fs::resolve(&self.tree.root.join(folder));
+                if here.starts_with(fs::resolve(&self.tree.path(&entry)?)) {
                     return Err(self.tree.error(&entry, "this link leads in a circle"));
                 }
                 self.walk(&entry, &settings)?;

@@ -134,9 +134,8 @@ fn time_limit(tree: &Tree<'_>, limits: &Yaml) -> Result<Option<Duration>> {
     let seconds = |file: &str, text: &str| {
         let number =
             text.trim().trim_matches(['\'', '"']).parse().ok().filter(|n| (1e-6..1e6).contains(n));
-        number
-            .map(Duration::from_secs_f64)
-            .ok_or_else(|| tree.error(file, "the time limit must be a number of seconds"))
+        let rule = "the time limit must be a number of seconds";
+        number.map(Duration::from_secs_f64).ok_or_else(|| tree.error(file, rule))
     };
     let ini = tree.text(INI)?.unwrap_or_default();
     let mut settings = ini.lines().filter_map(|line| line.split_once('='));

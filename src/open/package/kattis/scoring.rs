@@ -179,17 +179,17 @@ fn flat(tree: &Tree<'_>, folders: &[&Folder]) -> Result<Vec<Scored>> {
                 scored.push(Scored { group, cases, worth });
             }
             "secret" if has_groups && !folder.cases.is_empty() => {
-                return Err(
-                    tree.error("data/secret", "it must hold either groups or cases, not both")
-                );
+                let rule = "it must hold either groups or cases, not both";
+                return Err(tree.error("data/secret", rule));
             }
             "secret" => {
                 let mut secret =
                     flat_group(folder, Fold::Sum, Some(Score::HUNDRED), cases, &scored)?;
                 if has_groups {
                     secret.cases.clear();
-                    secret.group.points =
-                        secret.group.points.filter(|_| secret.group.fold == Fold::All);
+                    if secret.group.fold != Fold::All {
+                        secret.group.points = None;
+                    }
                 }
                 scored.push(secret);
             }

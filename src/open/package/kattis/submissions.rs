@@ -12,6 +12,7 @@ use crate::fs::{self, Blob};
 use crate::model::Verdict::{self, *};
 use crate::model::{Bound, Need, Objective, Program, Score, Solver, Verdicts};
 use crate::open::package::contents::Package;
+use crate::open::package::contents::PackageCase;
 use crate::open::package::jury::{self, ANY_VERDICT, Rule, matches_or_is_below};
 use crate::open::package::tree::Tree;
 use crate::open::package::yaml::Yaml;
@@ -84,9 +85,8 @@ fn is_glob(entry: &&Yaml) -> bool {
 
 fn is_program(entry: &Path) -> bool {
     let name = entry.to_string_lossy();
-    !["~", ".md", ".txt", ".yaml", ".h", ".hpp", ".class", ".o"]
-        .iter()
-        .any(|end| name.ends_with(end))
+    let endings = ["~", ".md", ".txt", ".yaml", ".h", ".hpp", ".class", ".o"];
+    !endings.iter().any(|end| name.ends_with(end))
 }
 
 /// Kattis judges C++ in its newest standard, and Python with PyPy.
@@ -152,10 +152,10 @@ fn apply_comment(file: &Path, rule: &mut Rule) {
     });
     let listed: Verdicts = verdicts.copied().collect();
     if !listed.is_empty() {
-        let is_unknown_folder = rule.permitted.is_some_and(|permitted| {
-            permitted.and(Verdicts::of(&ANY_VERDICT)) == Verdicts::of(&ANY_VERDICT)
-        });
-        let by_folder = rule.permitted.filter(|_| !is_unknown_folder && !listed.contains(Accepted));
+        let any = Verdicts::of(&ANY_VERDICT);
+        let is_unknown_folder = rule.permitted.is_some_and(|permitted| permitted.and(any) == any);
+        let by_folder =
+            if is_unknown_folder || listed.contains(Accepted) { None } else { rule.permitted };
         rule.permitted = Some(listed.or(by_folder.unwrap_or_default()).with(Accepted));
         rule.needs =
             (!listed.contains(Accepted)).then_some(Need::AnyOf(listed)).into_iter().collect();
@@ -193,20 +193,17 @@ fn globs_of(settings: &Yaml) -> Result<Globs> {
 fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
     let mut rules = vec![rule_in(settings)?];
     for entry in settings.entries()?.iter().filter(is_glob) {
-        if !entry.key().starts_with(['*', '{'])
-            && !["sample", "secret"].iter().any(|top| entry.key().starts_with(top))
-        {
+        let starts = ["*", "{", "sample", "secret"];
+        if !starts.iter().any(|start| entry.key().starts_with(start)) {
             let known = CLAIM_KEYS.into_iter().chain(OTHER_KEYS);
-            return Err(entry
-                .error("it is no known key, and no glob of cases")
-                .with_help(crate::text::near_miss(entry.key(), known)));
+            let help = crate::text::near_miss(entry.key(), known);
+            return Err(entry.error("it is no known key, and no glob of cases").with_help(help));
         }
         entry.ensure_keys(&CLAIM_KEYS.join(" "))?;
         let globs = globs_of(entry)?;
         let mut rule = rule_in(entry)?;
-        if !package.cases.iter().any(|case| matches_or_is_below(&globs, &case.short_name()))
-            && !rule.needs.is_empty()
-        {
+        let is_matched = |case: &PackageCase| matches_or_is_below(&globs, &case.short_name());
+        if !package.cases.iter().any(is_matched) && !rule.needs.is_empty() {
             return Err(entry.error("it matches no case, so its claim cannot be met"));
         }
         // A score is claimed of each group that the glob matches.

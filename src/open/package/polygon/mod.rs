@@ -31,9 +31,8 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     let (main, others): (Vec<_>, Vec<_>) = judging.all("testset").into_iter().partition(is_main);
     let tests = *main.first().ok_or_else(|| judging.error("it has no testset called `tests`"))?;
     let names = others.iter().filter_map(|other| other.attribute("name"));
-    package.not_run.extend(
-        names.map(|name| NotRun::Other(format!("the testset `{name}`: only `tests` is judged"))),
-    );
+    let reasons = names.map(|name| format!("the testset `{name}`: only `tests` is judged"));
+    package.not_run.extend(reasons.map(NotRun::Other));
 
     let stream = |key: &str, standard: &str| {
         let name = judging.attribute(key).filter(|name| *name != standard).unwrap_or_default();

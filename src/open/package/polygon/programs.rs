@@ -26,9 +26,8 @@ pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Res
     };
     if let Some(interactor) = interactor {
         if package.problem.files().input.is_some() || package.problem.files().output.is_some() {
-            return Err(
-                assets.error("an interactive solution uses no files for its input and output")
-            );
+            let rule = "an interactive solution uses no files for its input and output";
+            return Err(assets.error(rule));
         }
         package.problem.kind = Kind::Interactive(interactor);
     }
@@ -42,15 +41,13 @@ pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Res
 }
 
 fn program(tree: &Tree<'_>, source: Element<'_>) -> Result<Program> {
-    let mut program = tree
-        .program(Path::new(source.required_attribute("path")?))
-        .map_err(|error| source.error(&error.to_string()))?;
+    let path = Path::new(source.required_attribute("path")?);
+    let mut program = tree.program(path).map_err(|error| source.error(&error.to_string()))?;
     let kind = source.attribute("type").unwrap_or_default();
     let standards =
         [("++11", "11"), ("++14", "14"), ("++17", "17"), ("++20", "20"), ("++23", "2b")];
-    let standard = standards
-        .iter()
-        .find(|(sign, _)| kind.contains(sign) && tree.context.languages.is_standard("cpp"));
+    let is_standard = tree.context.languages.is_standard("cpp");
+    let standard = standards.iter().find(|(sign, _)| kind.contains(sign) && is_standard);
     program.build.flags.extend(standard.map(|(_, year)| format!("-std=gnu++{year}")));
     program.build.language = match kind {
         "python.2" | "python.pypy2" => Some("python2".to_owned()),
@@ -107,14 +104,12 @@ fn read_solutions(tree: &Tree<'_>, assets: Element<'_>, package: &mut Package) -
             }
             _ => return Err(element.error(&format!("`tag`: caserun does not know `{tag}`"))),
         };
-        if name.split('/').any(|part| part == "..")
-            || package.jury.iter().any(|other| other.name == name)
-        {
+        let is_taken = package.jury.iter().any(|other| other.name == name);
+        if name.split('/').any(|part| part == "..") || is_taken {
             return Err(source.error("`path`: each solution needs a plain path of its own"));
         }
-        let solution = package
-            .harness
-            .fit(jury::solver(name, program(tree, source)?, &[rule], &[]), tree.context)?;
+        let solver = jury::solver(name, program(tree, source)?, &[rule], &[]);
+        let solution = package.harness.fit(solver, tree.context)?;
         if tag == "main" {
             if package.main_solution.is_some() {
                 return Err(element.error("`tag`: there is a main solution already"));

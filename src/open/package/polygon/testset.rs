@@ -42,9 +42,8 @@ pub fn cases(
         let mut extra = validated_by(&package.problem.validators, test);
         let can_be_made = package.main_solution.is_some();
         if answer.is_none() && !can_be_made && package.problem.interactor().is_none() {
-            return Err(
-                test.error(&format!("{name} has no answer, and no solution is tagged main"))
-            );
+            let rule = format!("{name} has no answer, and no solution is tagged main");
+            return Err(test.error(&rule));
         }
         let input = match place.exists() {
             true => Input::File(with_unix_line_ends(tree, place.clone())?),
@@ -104,12 +103,10 @@ fn generator(
     test: Element<'_>,
     name: &str,
 ) -> Result<Generator> {
-    let line = test
-        .attribute("cmd")
-        .ok_or_else(|| test.error(&format!("{name} is missing, and has no `cmd`")))?;
-    let mut words = shell_words::split(line)
-        .map_err(|error| test.error(&format!("`cmd`: {error}")))?
-        .into_iter();
+    let lacks_command = || test.error(&format!("{name} is missing, and has no `cmd`"));
+    let line = test.attribute("cmd").ok_or_else(lacks_command)?;
+    let words = shell_words::split(line).map_err(|error| test.error(&format!("`cmd`: {error}")));
+    let mut words = words?.into_iter();
     let stem = words.next().unwrap_or_default();
     let is_named = |source: &Element<'_>| {
         Path::new(source.attribute("path").unwrap_or_default()).file_stem() == Some(stem.as_ref())
@@ -148,16 +145,14 @@ fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
                     group.points = element.points()?.filter(|&points| points > Score::ZERO);
                 }
                 Some(other) => {
-                    return Err(
-                        element.error(&format!("`points-policy`: caserun does not know `{other}`"))
-                    );
+                    let rule = format!("`points-policy`: caserun does not know `{other}`");
+                    return Err(element.error(&rule));
                 }
             }
             for dependency in element.all("dependencies/dependency") {
                 let needed = dependency.required_attribute("group")?;
-                if Group::leads_to(&groups, needed, name)
-                    || !tests.iter().any(|&test| group_of(test) == needed)
-                {
+                let has_tests = tests.iter().any(|&test| group_of(test) == needed);
+                if Group::leads_to(&groups, needed, name) || !has_tests {
                     return Err(dependency.error("`group`: it must be another group that has tests, and does not need this one"));
                 }
                 group.needs.push(needed.to_owned());
@@ -180,9 +175,7 @@ pub fn self_tests(
     for (owner, validators) in validators.chain(checker) {
         let Some(testset) = owner.first("testset") else { continue };
         for (number, test) in (1..).zip(testset.all("tests/test")) {
-            let name = |pattern| {
-                testset.first(pattern).map(|pattern| pattern.path_for(number)).transpose()
-            };
+            let name = |tag| testset.first(tag).map(|tag| tag.path_for(number)).transpose();
             let file = |pattern| match name(pattern)?
                 .map(|name| tree.existing(name))
                 .transpose()?

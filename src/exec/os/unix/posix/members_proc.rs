@@ -14,7 +14,7 @@ pub(super) fn of_group(group: i32) -> Vec<Member> {
         let fields = fields_in(&folder)?;
         // Numbered as in proc(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        let is_runnable = |thread: PathBuf| fields_in(&thread).is_some_and(|own| own[0] == "R");
+        let is_runnable = |thread: PathBuf| fields_in(&thread).is_some_and(|stat| stat[0] == "R");
         (field(5)? == group as u64).then_some(())?;
         Some(Member {
             pid,
