@@ -79,7 +79,9 @@ impl Guard<'_> {
     }
 
     fn ensure_not_read(&self, report: &Path) -> Result<()> {
-        if !report.exists() {
+        // The usual report is known to be caserun's own, which spares a look at every case.
+        let is_usual = report.ends_with(ReportTarget::DEFAULT_NAME);
+        if !report.exists() || (is_usual && store::is_marked(fs::folder_of(report))) {
             return Ok(());
         }
         let target = fs::resolve(report);
@@ -171,7 +173,7 @@ pub fn claim(path: &Path, plan: &Plan) -> Result<OutputFolder> {
     }
     let mut previous = None;
     for case in plan.selected() {
-        let place = Some((fs::split(case.path).0.as_os_str(), case.problem));
+        let place = Some((case.name.rfind('/').map(|end| &case.name[..end]), case.problem));
         if std::mem::replace(&mut previous, place) != place {
             plan.outputs(case).try_for_each(|(_, path)| output.prepare(fs::split(&path).0))?;
         }

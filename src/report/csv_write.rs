@@ -114,10 +114,13 @@ impl<W: Write> CsvWriter<W> {
         self.unwritten.push(b',');
     }
 
+    /// Most cells are empty, so that case is kept free of a call.
+    #[inline(always)]
     fn push_text(&mut self, text: &str) {
-        if text.is_empty() {
-            return self.push_word("");
-        }
+        if text.is_empty() { self.unwritten.push(b',') } else { self.push_guarded(text) }
+    }
+
+    fn push_guarded(&mut self, text: &str) {
         let text = guard(text);
         if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\r' | b'\n')) {
             self.push_word(&format!("\"{}\"", text.replace('"', "\"\"")));

@@ -164,6 +164,7 @@ pub struct Located<'a> {
 
 impl<'a> Located<'a> {
     /// The path below the root, printable and with `/`.
+    #[inline(always)]
     pub fn name(self) -> &'a str {
         self.listing.name(self.id)
     }
@@ -172,6 +173,7 @@ impl<'a> Located<'a> {
         self.listing.kind(self.id)
     }
 
+    #[inline(always)]
     pub fn relative_path(self) -> &'a Path {
         self.listing.odd_paths.get(&self.id).map_or(Path::new(self.name()), PathBuf::as_path)
     }
@@ -181,6 +183,7 @@ impl<'a> Located<'a> {
         self.blob().path().unwrap_or_default()
     }
 
+    #[inline(always)]
     pub fn blob(self) -> Blob<'a> {
         let is_link = self.kind() != Kind::File;
         let fault = self.listing.faults.get(&self.id).map(String::as_str);
