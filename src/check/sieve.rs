@@ -80,9 +80,12 @@ impl Sieve {
                 count += BLOCK;
                 continue;
             }
-            for (&byte, &keep) in block.iter().zip(keep) {
-                self.kept[count % WINDOW] = byte;
-                count += usize::from(keep);
+            // The compiler unrolls a loop of 8, but not one of a whole block.
+            for (bytes, keep) in block.as_chunks::<8>().0.iter().zip(keep.as_chunks::<8>().0) {
+                for (&byte, &keep) in bytes.iter().zip(keep) {
+                    self.kept[count % WINDOW] = byte;
+                    count += usize::from(keep);
+                }
             }
         }
         &self.kept[..count]
@@ -92,7 +95,9 @@ impl Sieve {
     pub fn origin(&self, mut index: usize) -> usize {
         let mut start = 0;
         for keep in self.keep.as_chunks::<BLOCK>().0 {
-            let Some(rest) = index.checked_sub(keep.iter().sum::<u8>().into()) else { break };
+            let sums: u64 = keep.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).sum();
+            // Since 256 leaves 1 when divided by 255, the remainder is the sum of the bytes.
+            let Some(rest) = index.checked_sub((sums % 255) as usize) else { break };
             index = rest;
             start += BLOCK;
         }

@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::config::Selection;
 use crate::error::{Result, error};
-use crate::fs::as_compared;
+use crate::fs::{self, as_compared};
 use crate::model::{Case, Method, Problem, ProblemName, Solver};
-use crate::open::ProblemSet;
+use crate::open::{Cases, ProblemSet};
 use crate::store::{Slot, output_name};
 use crate::text::show;
 
@@ -132,6 +132,14 @@ impl Plan {
     }
 
     fn ensure_distinct_outputs(&self) -> Result<()> {
+        // In the usual folder, distinct names of inputs give distinct names of outputs.
+        if let Cases::Folder(folder, _) = &self.set.cases
+            && !fs::IGNORES_CASE
+            && self.set.solvers.iter().flatten().all(|solver| solver.folder.is_none())
+            && (0..folder.count()).all(|index| folder.name(index).ends_with(".in"))
+        {
+            return Ok(());
+        }
         let of_case = |case| self.outputs(case).map(move |(_, path)| (case.name, path));
         let outputs = || self.of_all_shards().flat_map(of_case);
         // Only hashes are kept, since there can be a million paths.

@@ -210,11 +210,12 @@ pub fn is_reserved_name(name: &str) -> bool {
     cfg!(windows) && (is_device || name.ends_with(['.', ' ']) || has_reserved_character)
 }
 
+pub const IGNORES_CASE: bool = cfg!(any(windows, target_vendor = "apple"));
+
 /// `path` as the file systems of this system usually compare it.
 pub fn as_compared(path: &Path) -> Cow<'_, Path> {
     let folded = || decode::composed(&path.to_string_lossy()).to_lowercase();
-    let ignores_case = cfg!(any(windows, target_vendor = "apple"));
-    if ignores_case { PathBuf::from(folded()).into() } else { path.into() }
+    if IGNORES_CASE { PathBuf::from(folded()).into() } else { path.into() }
 }
 
 /// Whether the last part of `path` is longer than file systems allow.

@@ -50,6 +50,7 @@ impl Cases {
         }
     }
 
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Case<'_> {
         match self {
             Self::Folder(folder, problems) => folder.case(index, problems[index] as usize),

@@ -59,6 +59,7 @@ impl CaseFolder {
     }
 
     /// The case at `index`, as a case of `problem`.
+    #[inline(always)]
     pub fn case(&self, index: usize, problem: usize) -> Case<'_> {
         let pair = &self.cases[index];
         let file = self.inputs.get(pair.input);
