@@ -11,6 +11,7 @@ use super::language::holds;
 use crate::exec::ensure_executable;
 use crate::fs::{self, Blob};
 use crate::model::Program;
+use crate::text::sort;
 
 /// More than this many files are a whole disk, not a solution.
 const MOST_FILES: usize = 2000;
@@ -165,7 +166,7 @@ fn with_neighbours(program: &Program, source: &Path, fits: impl Fn(&Path) -> boo
     };
     let mut others: Vec<_> =
         listing.filter(is_candidate).map(|e| home.join(e.file_name())).collect();
-    others.sort();
+    sort::by(&mut others, Ord::cmp);
     others.retain(|other| other != source);
 
     let mut found = vec![source.to_owned()];

@@ -58,8 +58,7 @@ pub struct CaseArgs {
 
 impl CaseArgs {
     pub fn options(self) -> Result<Options> {
-        if !self.after_dashes.is_empty() && (!self.paths.is_empty() || self.after_dashes.len() > 1)
-        {
+        if self.after_dashes.len() > usize::from(self.paths.is_empty()) {
             let command =
                 shell_words::join(self.after_dashes.iter().map(|word| word.to_string_lossy()));
             return Err(Error::new("a command does not go after `--`")

@@ -1,9 +1,9 @@
 //! `caserun init`: a starter config that fits the working directory.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use toml::Value;
+use serde_json::Value;
 
 use super::exit::Exit;
 use super::terminal::Terminal;
@@ -15,7 +15,7 @@ use crate::error::{Context, Result, bail};
 use crate::fs::{self, Blob, PendingFile};
 use crate::open::{Cases, Opener};
 use crate::store;
-use crate::text::show;
+use crate::text::{show, sort};
 use crate::workflow::run;
 
 /// Where cases usually are, most likely first.
@@ -84,7 +84,7 @@ impl Survey {
     /// For each top folder, the built-in problems that its cases are. `None` is any other.
     fn builtins(&self) -> BTreeMap<&str, BTreeSet<Option<&'static str>>> {
         let mut found: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        let mut sampled: BTreeMap<_, usize> = BTreeMap::new();
+        let mut sampled = HashMap::<_, usize>::new();
         for case in self.cases.iter() {
             let top_folder = case.name.split_once('/').map_or("", |(top, _)| top);
             let count = sampled.entry(top_folder).or_default();
@@ -109,7 +109,7 @@ fn solver_line() -> Option<String> {
     let entries = Path::new(".").read_dir().ok()?.flatten();
     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
     let mut names: Vec<_> = names.filter(|name| Path::new(name).is_file()).collect();
-    names.sort();
+    sort::by(&mut names, Ord::cmp);
     let has_stem = |name: &str, stem: &str| {
         name.split('.').next().is_some_and(|start| start.eq_ignore_ascii_case(stem))
     };
@@ -121,6 +121,7 @@ fn solver_line() -> Option<String> {
         .or(program.map(|name| format!("command = {}", Value::from(format!("./{name}")))))
 }
 
+/// A string in JSON is one in TOML too, so `Value` quotes the names.
 fn starter(survey: Option<&Survey>) -> String {
     let input = Value::from(survey.map_or("inputs", |survey| survey.input));
     let output = Value::from(survey.map_or("outputs", |survey| survey.output));

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::fs::Blob;
 use crate::model::{Case, Command, ProblemName};
 use crate::open::{Opener, recognise, unused_settings};
-use crate::text::{natural, show};
+use crate::text::{natural, show, sort};
 use crate::workflow::run;
 
 /// Columns line up within this many lines, so that a huge plan need not be held as text.
@@ -42,7 +42,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         [show::path(&file).into_owned(), "outside --filter or --shard".to_owned()]
     });
     let mut others: Vec<_> = ignored.chain(left_out).collect();
-    others.sort_by(|a, b| natural::compare(&a[0], &b[0]));
+    sort::by(&mut others, |a, b| natural::compare(&a[0], &b[0]));
     if !others.is_empty() {
         let mut grid = grid(&["ignored", "why"]);
         others.iter().for_each(|line| grid.push(line));

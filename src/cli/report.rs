@@ -85,11 +85,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
 /// The summary that the command which wrote the rows gave, as far as the rows can tell.
 fn summarise(merged: &Merged) -> Summary {
     let (rows, extent) = (&merged.rows, merged.extent());
-    match rows
-        .first()
-        .and_then(|row| row.command())
-        .filter(|&command| rows.iter().all(|row| row.command() == Some(command)))
-    {
+    let are_all_of = |command: &Command| rows.iter().all(|row| row.command() == Some(*command));
+    match rows.first().and_then(|row| row.command()).filter(are_all_of) {
         Some(Command::Verify) => {
             let all = Tallies::of(rows, extent);
             let named = |name| PackageFacts { name, ..PackageFacts::default() };

@@ -18,7 +18,7 @@ use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::model::{Command, PassPolicy, ProblemName, Shard};
 use crate::store::{Cache, Lifetime};
-use crate::text::show;
+use crate::text::{show, sort};
 
 pub const DEFAULT_FILE: &str = "config.toml";
 const LARGEST_FILE: u64 = 16 << 20;
@@ -157,7 +157,7 @@ fn reports(file: Value<'_>, flags: &Options) -> Result<Vec<ReportTarget>> {
     if !flags.reports.is_empty() || flags.command == Command::Stress {
         reports = ReportTarget::all_named(&flags.reports)?;
     }
-    reports.sort_by_key(|report| report.format != Format::Csv);
+    sort::by_key(&mut reports, |report| report.format != Format::Csv);
     Ok(reports)
 }
 

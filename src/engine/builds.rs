@@ -167,16 +167,12 @@ impl<'a> Builds<'a> {
         };
         // Nothing is being timed yet, so even a run of one job may use every core.
         let workers = if self.config.jobs > 1 { self.config.jobs } else { usize::MAX };
-        ordered::for_each(
-            waiting.len(),
-            workers.min(config::cores()),
-            new_worker,
-            |index, built| {
-                let Some(built) = built? else { return Ok(ControlFlow::Break(())) };
-                self.add(waiting[index].0, built, events)?;
-                announce(index + 1, events).map(ControlFlow::Continue)
-            },
-        )
+        let workers = workers.min(config::cores());
+        ordered::for_each(waiting.len(), workers, new_worker, |index, built| {
+            let Some(built) = built? else { return Ok(ControlFlow::Break(())) };
+            self.add(waiting[index].0, built, events)?;
+            announce(index + 1, events).map(ControlFlow::Continue)
+        })
     }
 }
 

@@ -4,9 +4,10 @@
 //! here, so the rows are the same at any number of workers.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
+
+use rustc_hash::FxHashMap;
 
 use super::job::StopRule;
 use super::worker::{CaseResult, Shared};
@@ -41,7 +42,7 @@ pub struct Collector<'a> {
     /// The indices of the cases whose rows have yet to be reported, the next one last.
     unreported: Vec<u32>,
     /// The rows of cases that ran before their turn.
-    early: BTreeMap<usize, Vec<Row>>,
+    early: FxHashMap<usize, Vec<Row>>,
 }
 
 impl<'a> Collector<'a> {
@@ -64,7 +65,7 @@ impl<'a> Collector<'a> {
             failures: 0,
             has_seen_enough: false,
             unreported: indices,
-            early: BTreeMap::new(),
+            early: FxHashMap::default(),
         })
     }
 

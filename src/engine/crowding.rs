@@ -4,7 +4,7 @@
 //! processor time longer. So a failure that another job running at the same time may have caused is
 //! judged again, alone.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use crate::build::{Built, Programs};
@@ -27,7 +27,7 @@ pub struct Crowding {
 /// What has been seen of each solver, by its name.
 #[derive(Default)]
 struct Observed {
-    confirmed_time_outs: BTreeMap<String, usize>,
+    confirmed_time_outs: HashMap<String, usize>,
     /// These have been seen to disturb each other, and now always run alone.
     always_alone: BTreeSet<String>,
 }

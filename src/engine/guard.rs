@@ -70,12 +70,8 @@ impl Guard<'_> {
         let (target, working) = (fs::resolve(path), fs::resolve(Path::new(".")));
         let holds_it =
             |root: &&PathBuf| fs::resolve(root) != working && target.starts_with(fs::resolve(root));
-        match self.roots().find(holds_it) {
-            Some(root) => {
-                bail!("{} is in {}, which is only ever read", show::path(path), show::path(root))
-            }
-            None => Ok(()),
-        }
+        let Some(root) = self.roots().find(holds_it) else { return Ok(()) };
+        bail!("{} is in {}, which is only ever read", show::path(path), show::path(root))
     }
 
     fn ensure_not_read(&self, report: &Path) -> Result<()> {
@@ -90,14 +86,11 @@ impl Guard<'_> {
         let cases = at_risk.filter_map(|file| Some(("the case file ", file.path()?)));
         let others: Vec<_> =
             self.read_from.stamps().keys().map(|file| ("", file.clone())).collect();
-        match cases.chain(others).find(|(_, file)| fs::resolve(file) == target) {
-            Some((kind, file)) => {
-                let [report, file] = [report, &file].map(show::path);
-                Err(error!("the report {report} would replace {kind}{file}")
-                    .with_help("pass another path to --report"))
-            }
-            None => Ok(()),
-        }
+        let replaced = cases.chain(others).find(|(_, file)| fs::resolve(file) == target);
+        let Some((kind, file)) = replaced else { return Ok(()) };
+        let [report, file] = [report, &file].map(show::path);
+        let error = error!("the report {report} would replace {kind}{file}");
+        Err(error.with_help("pass another path to --report"))
     }
 
     /// A folder without the marker is the user's, until it proves to hold nothing that is at risk.

@@ -1,10 +1,11 @@
 //! Spreads work over threads, and hands the results back in order.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, mpsc};
 use std::thread;
+
+use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result, cause, error};
 
@@ -53,7 +54,7 @@ pub fn for_each<T: Send, Worker: FnMut(usize) -> T>(
         drop(submit);
 
         let mut unassigned = 0..count;
-        let mut early = BTreeMap::new();
+        let mut early = FxHashMap::default();
         for index in 0..count {
             while unassigned.start < index + WINDOW
                 && let Some(next) = unassigned.next()

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Mark, Score, Verdict};
+use crate::text::sort;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -164,7 +165,7 @@ fn grade_group(group: &Group, mut members: Vec<Grade>) -> Grade {
     let out_of = ceiling(group, &members);
     if let Some(grader) = &group.grader {
         // Only the last part of a name counts, since commands differ in what they put before it.
-        members.sort_by(|a, b| a.name.rsplit('/').next().cmp(&b.name.rsplit('/').next()));
+        sort::by(&mut members, |a, b| a.name.rsplit('/').next().cmp(&b.name.rsplit('/').next()));
         let failure = members.iter().position(|member| member.verdict != Verdict::Accepted);
         members
             .truncate(failure.filter(|_| grader.stops_at_failure).map_or(usize::MAX, |at| at + 1));

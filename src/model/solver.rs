@@ -1,6 +1,6 @@
 //! Who is to solve a problem, and what is claimed of them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ pub struct Solver {
     pub method: Method,
     pub claim: Claim,
     /// The cases, by their paths, on which the claim is a different one.
-    pub other_claims: BTreeMap<PathBuf, Claim>,
+    pub other_claims: HashMap<PathBuf, Claim>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,7 @@ impl Solver {
     pub const BUILTIN_NAME: &str = "builtin";
 
     pub fn new(name: impl Into<String>, method: Method) -> Self {
-        let (claim, other_claims) = (Claim::default(), BTreeMap::new());
+        let (claim, other_claims) = (Claim::default(), HashMap::new());
         Self { name: name.into(), id: String::new(), folder: None, method, claim, other_claims }
     }
 

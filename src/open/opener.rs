@@ -16,7 +16,7 @@ use crate::config::{Config, values};
 use crate::error::{Error, Result, error};
 use crate::fs;
 use crate::model::{Command, ProblemName, Solver};
-use crate::text::natural;
+use crate::text::{natural, sort};
 
 pub struct Opener<'a> {
     pub config: &'a Config,
@@ -101,7 +101,7 @@ impl<'a> Opener<'a> {
         }
         if self.parts.len() > 1 {
             draft.set.is_partial = true;
-            draft.cases.sort_by(|a, b| natural::compare(&a.name, &b.name));
+            sort::by(&mut draft.cases, |a, b| natural::compare(&a.name, &b.name));
             draft.cases.dedup_by(|a, b| a.name == b.name);
         }
         self.warn_of_unmatched_ignore(&mut draft);

@@ -42,10 +42,7 @@ impl ProblemSet {
 
     /// The package, if the set is that and nothing else.
     pub fn only_package(&self) -> Option<&Package> {
-        if self.problems.len() == 1 {
-            self.packages.first().map(|(_, package)| package)
-        } else {
-            None
-        }
+        let [_] = self.problems[..] else { return None };
+        self.packages.first().map(|(_, package)| package)
     }
 }

@@ -12,7 +12,7 @@ use crate::error::{Context, Result, cause, error};
 use crate::fs::{self, Blob, Digest};
 use crate::store::Cache;
 use crate::text::decode::composed;
-use crate::text::show;
+use crate::text::{show, sort};
 
 pub const LARGEST: u64 = 8 << 30;
 const MOST_ENTRIES: usize = 200_000;
@@ -153,7 +153,7 @@ fn with_links_as_copies(archive: &mut Archive, mut entries: Vec<Entry>) -> Parse
         if ready.is_empty() {
             return Err(format!("the link {} leads back to itself", show::path(&links[0].1)));
         }
-        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        sort::by(&mut entries, |a, b| a.path.cmp(&b.path));
         let count = entries.len();
         for (target, link) in ready {
             let first = entries[..count].partition_point(|entry| entry.path < target);

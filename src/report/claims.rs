@@ -8,7 +8,7 @@ use super::tables::{self, Cell, Content, Table};
 use super::tallies::{Extent, Tallies};
 use super::tally::Tally;
 use crate::model::{Command, Standing, Verdict};
-use crate::text::show;
+use crate::text::{show, sort};
 
 /// What is known of a package beyond its rows. Of a saved report, that is only the name.
 #[derive(Default)]
@@ -79,7 +79,7 @@ fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
     }));
     facts.findings.splice(..0, findings);
     let rank = |severity: Severity| (severity.standing(), severity == Severity::NotRun);
-    facts.findings.sort_by_key(|finding| rank(finding.severity));
+    sort::by_key(&mut facts.findings, |finding| rank(finding.severity));
     let headline = if others.is_empty() { Headline::of(&tallies) } else { Headline::Failed };
     let is_unread = others.iter().any(|row| row.stage == Stage::Package);
     let result = if is_unread { "Not verified".to_owned() } else { headline.to_string() };

@@ -8,6 +8,7 @@ use super::row::Row;
 use super::tallies::Tallies;
 use super::tally::Tally;
 use crate::model::{Mark, Standing};
+use crate::text::sort;
 
 /// A case is slower only if its time grew by both of these.
 pub struct Noise {
@@ -52,7 +53,7 @@ pub fn compare<'a>(old: &'a [Row], new: &'a [Row], noise: &Noise) -> Vec<Change<
     }
     let removed = old.iter().filter(|row| unmatched.contains_key(&key(row)));
     changes.extend(removed.map(|row| Change { kind: Kind::Removed, old: Some(row), new: None }));
-    changes.sort_by_key(|change| change.kind);
+    sort::by_key(&mut changes, |change| change.kind);
     changes
 }
 

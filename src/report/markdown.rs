@@ -75,11 +75,8 @@ fn write_remainder(file: &mut dyn Write, count: usize, shown: usize) -> io::Resu
 
 /// For a cell that may hold the user's text, such as a group's name or a student's id.
 fn plain_or_code(text: &str) -> String {
-    if text.chars().all(|c| c.is_alphanumeric() || " -/()".contains(c)) {
-        text.to_owned()
-    } else {
-        code_cell(text)
-    }
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || " -/()".contains(c));
+    if is_plain { text.to_owned() } else { code_cell(text) }
 }
 
 /// In a table, a `|` ends the cell even inside a code span.

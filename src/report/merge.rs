@@ -1,6 +1,6 @@
 //! Joins CSV reports into the rows that one run would have given.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use super::row::Row;
 use super::tallies::Extent;
 use crate::error::{Context, Error, Result, error};
 use crate::model::Verdict;
-use crate::text::{natural, show};
+use crate::text::{natural, show, sort};
 
 pub struct Merged {
     pub rows: Vec<Row>,
@@ -45,14 +45,14 @@ pub fn read_and_merge(paths: &[impl AsRef<Path>]) -> Result<Merged> {
     }
     let foreign = foreign_shard(&found);
     // The sort is stable, which keeps the solvers of a case in their order.
-    found.sort_by(|a, b| natural::compare(&a.row.case, &b.row.case));
+    sort::by(&mut found, |a, b| natural::compare(&a.row.case, &b.row.case));
     // A package has its own order of cases, and a solver's verdict is that of its first failure.
     let agree = |a: &Row, b: &Row| (a.case == b.case) == (a.case_number == b.case_number);
     let is_numbered_alike = |pair: &[Found<'_>]| agree(&pair[0].row, &pair[1].row);
-    let numbers: BTreeSet<_> = found.iter().map(|found| found.row.case_number).collect();
+    let numbers: HashSet<_> = found.iter().map(|found| found.row.case_number).collect();
     let cases = found.chunk_by(|a, b| a.row.case == b.row.case).count();
     if found.windows(2).all(is_numbered_alike) && numbers.len() == cases {
-        found.sort_by_key(|found| found.row.case_number);
+        sort::by_key(&mut found, |found| found.row.case_number);
     }
 
     let mut merged: Vec<Found<'_>> = Vec::with_capacity(found.len());
@@ -103,7 +103,7 @@ fn missing_rows(rows: &[Row]) -> Option<String> {
         format!("the run has {}, and only {} are here", show::counted(promised, "row"), rows.len());
     let shards = || scopes().filter_map(|scope| Some(scope.shard.as_ref()?.0));
     let Some(count) = shards().next().map(|shard| shard.count) else { return Some(counts) };
-    let present: BTreeSet<_> = shards().map(|shard| shard.number).collect();
+    let present: HashSet<_> = shards().map(|shard| shard.number).collect();
     let absent = (1..=count).filter(|number| !present.contains(number));
     let mut names: Vec<_> = absent.take(11).map(|number| format!("{number}/{count}")).collect();
     if let Some(eleventh) = names.get_mut(10) {

@@ -152,20 +152,20 @@ impl Row {
         let Record { case, problem, solver, outcome, .. } = record;
         let usage = outcome.usage.as_ref();
         let output = outcome.output.as_ref();
-        let problem_name = match (&problem.name, outcome.cause()) {
-            (ProblemName::Auto, Some(Cause::InvalidInput(invalid)))
-                if let Some(id) = invalid.problem =>
-            {
-                builtin::get(id).name()
+        let recognised = match (&problem.name, outcome.cause()) {
+            (ProblemName::Auto, Some(Cause::InvalidInput(invalid))) => {
+                invalid.problem.map(builtin::get)
             }
-            (name, _) => builtin::spell(name),
+            _ => None,
         };
+        let problem_name = recognised.map_or(builtin::spell(&problem.name), |found| found.name());
         let exit = usage.and_then(|usage| usage.exit.as_ref());
         let said = record.claim().demands().iter().filter_map(|demand| match &demand.need {
             Need::Message(words) if outcome.remark().contains(words) => Some(words.clone()),
             _ => None,
         });
         let grouping = case.extra.grouping.clone();
+        let is_unbuilt = outcome.cause().is_some_and(Cause::is_about_the_build);
         Self {
             wall: usage.map(|usage| as_reported(usage.wall)),
             cpu: usage.and_then(|usage| usage.cpu).map(as_reported),
@@ -173,11 +173,7 @@ impl Row {
             exit: exit.map(words::exit_cell).unwrap_or_default(),
             answer: output.map(|output| output.first_line.clone()).unwrap_or_default(),
             message: words::message(outcome, policy),
-            stage: if outcome.cause().is_some_and(Cause::is_about_the_build) {
-                Stage::Build
-            } else {
-                Stage::Case
-            },
+            stage: if is_unbuilt { Stage::Build } else { Stage::Case },
             case_number: Some(case_number),
             has_exited_with_0: exit == Some(&Exit::Code(0)),
             checker_said: said.collect(),
@@ -197,11 +193,8 @@ impl Row {
     }
 
     pub(crate) fn standing(&self) -> Standing {
-        if self.is_spared {
-            Standing::Expected
-        } else {
-            Standing::of(self.verdict, self.claim.permitted, self.policy)
-        }
+        let by_verdict = Standing::of(self.verdict, self.claim.permitted, self.policy);
+        if self.is_spared { Standing::Expected } else { by_verdict }
     }
 
     /// Why it failed, in as many lines as there is room for on a terminal.
@@ -228,11 +221,8 @@ impl Row {
 
     /// `3.in [mine]`, or only the case for the built-in solver.
     pub(crate) fn label(&self) -> String {
-        if self.is_builtin() {
-            self.case.clone()
-        } else {
-            format!("{} [{}]", self.case, self.solver)
-        }
+        let Self { case, solver, .. } = self;
+        if self.is_builtin() { case.clone() } else { format!("{case} [{solver}]") }
     }
 }
 

@@ -10,7 +10,7 @@ use super::workbook::Workbook;
 use crate::error::{Context, Result, error};
 use crate::fs::PendingFile;
 use crate::model::Score;
-use crate::text::{natural, show};
+use crate::text::{natural, show, sort};
 
 pub struct Sheet<'a> {
     pub problems: Vec<&'a str>,
@@ -40,9 +40,9 @@ impl<'a> Sheet<'a> {
     pub fn of(all: &'a Tallies) -> Self {
         let mut problems: Vec<_> =
             all.by_problem().iter().map(|tallies| tallies[0].problem.as_str()).collect();
-        problems.sort_by(|a, b| natural::compare(a, b));
+        sort::by(&mut problems, |a, b| natural::compare(a, b));
         let mut tallies: Vec<_> = all.tallies.iter().collect();
-        tallies.sort_by(|a, b| natural::compare(&a.solver, &b.solver));
+        sort::by(&mut tallies, |a, b| natural::compare(&a.solver, &b.solver));
         let lines = tallies.chunk_by(|a, b| a.solver == b.solver).map(|of_student| {
             let mark = |problem: &&str| {
                 let tally = of_student.iter().find(|tally| tally.problem == *problem)?;

@@ -127,11 +127,8 @@ impl Severity {
 
     /// The standing whose colour it takes.
     pub fn standing(self) -> Standing {
-        if matches!(self, Self::Warning | Self::NotRun) {
-            Standing::Unchecked
-        } else {
-            Standing::Failed
-        }
+        let is_failure = !matches!(self, Self::Warning | Self::NotRun);
+        if is_failure { Standing::Failed } else { Standing::Unchecked }
     }
 }
 

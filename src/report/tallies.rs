@@ -6,7 +6,7 @@ use super::marks::Scores;
 use super::row::Row;
 use super::tally::Tally;
 use crate::model::Verdict;
-use crate::text::show;
+use crate::text::{show, sort};
 
 /// How many cases without an answer are named, of those on which the solvers disagree.
 const DISAGREEMENTS_NAMED: usize = 20;
@@ -157,7 +157,7 @@ impl Tallies {
         let mut positions: Vec<Vec<_>> =
             self.positions.values().map(|solvers| solvers.values().copied().collect()).collect();
         positions.iter_mut().for_each(|of_problem| of_problem.sort_unstable());
-        positions.sort_unstable();
+        sort::by(&mut positions, Ord::cmp);
         let tallies_at =
             |positions: &Vec<usize>| positions.iter().map(|&at| &self.tallies[at]).collect();
         positions.iter().map(tallies_at).collect()
@@ -177,11 +177,8 @@ impl Tallies {
     /// `30 cases`, or `30 cases, 90 results` with several solvers.
     pub fn size(&self) -> String {
         let cases = show::counted(self.cases, "case");
-        if self.rows() == self.cases {
-            cases
-        } else {
-            format!("{cases}, {}", show::counted(self.rows(), "result"))
-        }
+        let results = show::counted(self.rows(), "result");
+        if self.rows() == self.cases { cases } else { format!("{cases}, {results}") }
     }
 
     /// How many rows have a failing verdict that their solver is meant to get.
@@ -202,10 +199,7 @@ impl Tallies {
             }
         };
         let counts: Vec<_> = self.verdicts().into_iter().map(phrase).collect();
-        if counts.is_empty() {
-            self.size()
-        } else {
-            format!("{}: {}", self.size(), counts.join(", "))
-        }
+        let colon = if counts.is_empty() { "" } else { ": " };
+        format!("{}{colon}{}", self.size(), counts.join(", "))
     }
 }

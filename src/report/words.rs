@@ -115,12 +115,11 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::OverLimit { exceeded, limits } => over_limit(*exceeded, limits, usage),
         Cause::Crashed(exit) => exit_phrase(exit),
         Cause::SupervisorLost => "its supervisor was killed".to_owned(),
-        Cause::Mismatch(mismatch) => format!(
-            "line {}: expected {}, got {}",
-            mismatch.line,
-            excerpt(mismatch.expected.as_ref()),
-            excerpt(mismatch.actual.as_ref())
-        ),
+        Cause::Mismatch(found) => {
+            let [expected, actual] =
+                [&found.expected, &found.actual].map(|side| excerpt(side.as_ref()));
+            format!("line {}: expected {expected}, got {actual}", found.line)
+        }
         Cause::Rejected { role, message } => {
             saying(format!("the {} rejects it", role_name(*role)), message)
         }
@@ -160,18 +159,14 @@ fn role_name(role: Role) -> &'static str {
 }
 
 fn fault_phrase(role: Role, fault: &Fault) -> String {
+    let gives_verdicts = matches!(role, Role::Checker | Role::Interactor);
     match fault {
-        Fault::OverTime(limit) if !matches!(role, Role::Checker | Role::Interactor) => {
-            format!("ran over its time limit of {}", show::duration(*limit))
+        Fault::OverTime(limit) => {
+            let help = if gives_verdicts { "; --checker-time-limit raises it" } else { "" };
+            format!("ran over its time limit of {}{help}", show::duration(*limit))
         }
-        Fault::OverTime(limit) => format!(
-            "ran over its time limit of {}; --checker-time-limit raises it",
-            show::duration(*limit)
-        ),
         Fault::OverSpace => "used too much memory or output".to_owned(),
-        Fault::Exit(Exit::Code(code @ (42 | 43)))
-            if matches!(role, Role::Checker | Role::Interactor) =>
-        {
+        Fault::Exit(Exit::Code(code @ (42 | 43))) if gives_verdicts => {
             format!("exits with {code} as Kattis's do, so it needs --checker kattis")
         }
         Fault::Exit(exit) => format!("failed, {}", exit_phrase(exit)),

@@ -7,6 +7,7 @@ mod mistake;
 pub mod natural;
 mod scan;
 pub mod show;
+pub mod sort;
 
 pub use console::Alignment;
 pub use digits::short_number;

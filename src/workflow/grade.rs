@@ -19,7 +19,7 @@ use crate::open::{Class, Opener, ProblemSet};
 use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
 use crate::report::{Row, Scope, Summary, read_and_merge, summarise_grades};
-use crate::text::{natural, show};
+use crate::text::{natural, show, sort};
 
 pub struct Request {
     pub sheet: SheetFile,
@@ -190,6 +190,6 @@ fn joined(earlier: Vec<Row>, new: Vec<Row>) -> Vec<Row> {
             (numbers.get(&row.case).copied().flatten(), Some(scope.clone()));
     }
     let by_name = |a: &Row, b: &Row| natural::compare(&a.solver, &b.solver);
-    rows.sort_by(|a, b| a.case_number.cmp(&b.case_number).then_with(|| by_name(a, b)));
+    sort::by(&mut rows, |a, b| a.case_number.cmp(&b.case_number).then_with(|| by_name(a, b)));
     rows
 }

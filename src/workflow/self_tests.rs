@@ -27,10 +27,8 @@ pub fn run(
     invocation.run_step(Job::new(&tests, Keep::Nothing, invocation.config), &mut |event| {
         let Event::Reported(row) = event else { return };
         let expected = package.self_tests[row.case_number.unwrap_or_default()].1;
-        match (
-            expected,
-            if row.verdict == Verdict::Partial { Verdict::Accepted } else { row.verdict },
-        ) {
+        let actual = if row.verdict == Verdict::Partial { Verdict::Accepted } else { row.verdict };
+        match (expected, actual) {
             (_, Verdict::Skipped) => {}
             (Verdict::Invalid, Verdict::Accepted) if lacks_validator => {
                 let doubt =

@@ -20,7 +20,7 @@ use crate::report::{
     Tally, summarise_claims,
 };
 use crate::store::OutputFolder;
-use crate::text::show;
+use crate::text::{show, sort};
 
 #[derive(Clone, Copy)]
 pub struct Request {
@@ -61,9 +61,9 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     for (name, plan) in packages {
         let count = |set: &ProblemSet| set.cases.count() + set.packages[0].1.self_tests.len();
         let numbers = plan.as_ref().map_or(1, |plan| count(&plan.set));
-        let mut verified = match plan
-            .and_then(|plan| verify_one(&mut invocation, plan, &folder_of(&name), request))
-        {
+        let folder = folder_of(&name);
+        let verified = plan.and_then(|plan| verify_one(&mut invocation, plan, &folder, request));
+        let mut verified = match verified {
             Ok(verified) => verified,
             Err(error) if are_several => not_verified(&name, &error),
             Err(error) => return Err(error),
@@ -142,7 +142,7 @@ fn verify_one(
     })?;
     let mut duplicates: Vec<_> = alike.into_values().collect();
     duplicates.iter_mut().for_each(Vec::dedup);
-    duplicates.sort();
+    sort::by(&mut duplicates, Ord::cmp);
     let repeated = duplicates.iter().filter(|cases| cases.len() > 1);
     let duplicates =
         repeated.map(|cases| format!("these cases are duplicates: {}", cases.join(", ")));

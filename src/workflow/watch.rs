@@ -3,7 +3,7 @@
 //! It looks at the files again and again. Unlike a notice from the system, that works on every
 //! drive, and for an editor that saves by writing a new file and renaming it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -23,10 +23,10 @@ pub struct Watch(Mutex<Watched>);
 
 #[derive(Default)]
 struct Watched {
-    files: BTreeMap<PathBuf, Option<Stamp>>,
+    files: HashMap<PathBuf, Option<Stamp>>,
     programs: Vec<Fingerprint>,
     /// A folder changes with every stray file too, so that only means that it is time to open again.
-    folders: BTreeMap<PathBuf, Option<Stamp>>,
+    folders: HashMap<PathBuf, Option<Stamp>>,
     /// The config to open again with, and the digest of what opening gave.
     opened: Option<(Arc<Config>, Digest)>,
 }

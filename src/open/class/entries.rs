@@ -13,7 +13,7 @@ use crate::error::{Context, Result, bail, error};
 use crate::fs;
 use crate::open::zip;
 use crate::text::decode::composed;
-use crate::text::{natural, show};
+use crate::text::{natural, show, sort};
 
 /// For the zip of one student.
 const LARGEST_ZIP: u64 = 256 << 20;
@@ -218,6 +218,6 @@ fn with_distinct_names(mut students: Vec<Entry>) -> Vec<Entry> {
             student.name = format!("_{safe}");
         }
     }
-    students.sort_by(|a, b| natural::compare(&a.name, &b.name));
+    sort::by(&mut students, |a, b| natural::compare(&a.name, &b.name));
     students
 }

@@ -13,7 +13,7 @@ use crate::error::{Context, Result, error};
 use crate::fs;
 use crate::model::Solver;
 use crate::text::decode::composed;
-use crate::text::{natural, near_miss};
+use crate::text::{natural, near_miss, sort};
 
 /// Folders of these names are parts of one problem's tests, and not problems.
 const PARTS: &str = "in input inputs out output outputs ans answer answers expected sample samples \
@@ -117,6 +117,6 @@ fn problems_in(tests: &Path, only_problem: Option<&str>) -> Result<Vec<ProblemFo
         ProblemFolder { prefix: PathBuf::from(&name), name, path: folder }
     };
     let mut problems: Vec<_> = folders.into_iter().map(problem).collect();
-    problems.sort_by(|a, b| natural::compare(&a.name, &b.name));
+    sort::by(&mut problems, |a, b| natural::compare(&a.name, &b.name));
     Ok(problems)
 }

@@ -1,6 +1,6 @@
 //! Which of a student's files solves which problem. None is dropped or chosen without a word.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use crate::fs::{self, Blob};
 use crate::model::{Method, Program};
 use crate::open::stage::Stage;
 use crate::text::decode::composed;
+use crate::text::sort;
 
 const LARGEST_SOURCE: u64 = 16 << 20;
 const LARGEST_HELPER: u64 = 1 << 20;
@@ -50,7 +51,7 @@ pub fn sort_out(entry: Entry, problems: &[&str], context: BuildContext<'_>) -> R
     restore_names(&mut files, context)?;
     let sources: Vec<_> =
         files.iter().filter_map(|file| Source::of(file, problems, context)).collect();
-    let mut used = BTreeSet::new();
+    let mut used = HashSet::new();
     let mut solutions = Vec::new();
     for problem in 0..problems.len() {
         let fitting =
@@ -97,7 +98,7 @@ fn restore_names(files: &mut [HandedIn], context: BuildContext<'_>) -> Result<()
             && file.path.metadata().is_ok_and(|metadata| metadata.len() < LARGEST_HELPER)
     };
     let renamed: Vec<_> = files.iter_mut().filter(is_renamed).collect();
-    let names: BTreeSet<_> = renamed.iter().map(|file| file.name.to_lowercase()).collect();
+    let names: HashSet<_> = renamed.iter().map(|file| file.name.to_lowercase()).collect();
     if renamed.len() < 2 || names.len() < renamed.len() {
         return Ok(());
     }
@@ -114,7 +115,7 @@ impl<'a> Source<'a> {
         let bytes = fs::read_start(Blob::File(&file.path), LARGEST_SOURCE).ok()?;
         let fit_of = |at: usize| Some((fit(file, problems[at], problems.len())?, at));
         let mut fits: Vec<_> = (0..problems.len()).filter_map(fit_of).collect();
-        fits.sort();
+        sort::by(&mut fits, Ord::cmp);
         let is_clear = fits.get(1).is_none_or(|second| second.0 != fits[0].0);
         let fit = if is_clear { fits.first().copied() } else { None };
         let text = String::from_utf8_lossy(&bytes).into_owned();

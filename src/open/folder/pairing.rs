@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::layout::{self, AnswerName};
 use super::listing::{FileId, Listing};
 use super::words::Name;
+use crate::text::sort;
 
 #[derive(Clone, Copy)]
 pub enum Answer {
@@ -127,7 +128,7 @@ impl<'a> Pairing<'a> {
             .filter_map(|(name, answer)| Some((name.answers(input)?, self.name_of(*answer), *answer)))
             .filter(|&(.., answer)| !matches!(answer, Answer::Beside(id) if self.beside.listing.get(id).is_program()))
             .collect();
-        candidates.sort_by_key(|&(rank, name, _)| (rank, name));
+        sort::by_key(&mut candidates, |&(rank, name, _)| (rank, name));
         let mut best = chosen;
         for (rank, _, answer) in candidates {
             let is_free = self.claim_mut(answer).is_some_and(|claim| *claim != Claim::Used);

@@ -11,7 +11,7 @@ use crate::fs::{self, Blob};
 use crate::open::read_from::ReadFrom;
 use crate::open::zip;
 use crate::store::Cache;
-use crate::text::{natural, show};
+use crate::text::{natural, show, sort};
 
 struct Format {
     /// A folder with one of these files is meant as a package, even if it cannot be read as one.
@@ -106,7 +106,7 @@ fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     }
     let mut inner: Vec<_> = fs::entries(folder).collect();
     inner.retain(|path| !fs::name_of(path).starts_with('.'));
-    inner.sort_by(|a, b| natural::compare(&a.to_string_lossy(), &b.to_string_lossy()));
+    sort::by(&mut inner, |a, b| natural::compare(&a.to_string_lossy(), &b.to_string_lossy()));
     // A zip beside a folder of the same name is that folder's export.
     let is_zipped = |path: &PathBuf| zip::is_zip(path) && !path.with_extension("").is_dir();
     let found_in = |path| if is_zipped(&path) { vec![path] } else { packages_in(&path, depth - 1) };

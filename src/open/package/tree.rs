@@ -10,7 +10,7 @@ use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::model::Program;
 use crate::open::read_from::ReadFrom;
-use crate::text::{decode, show};
+use crate::text::{decode, show, sort};
 
 const LONGEST_METADATA: u64 = 16 << 20;
 
@@ -51,7 +51,7 @@ impl<'a> Tree<'a> {
             entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>();
         let mut names = names.or_cannot("read", &path)?;
         names.retain(|name| !name.as_encoded_bytes().starts_with(b".") && name != "__pycache__");
-        names.sort();
+        sort::by(&mut names, Ord::cmp);
         Ok(names.into_iter().map(|name| folder.as_ref().join(name)).collect())
     }
 

@@ -94,18 +94,12 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
     let draft = folder.own("scoring");
     let has_draft_keys = folder.inherited("scoring").is_some();
     let (floor, ceiling) = range_in(folder.inherited("range"))?;
-    let mut grader = Grader {
-        stops_at_failure: folder.inherited("on_reject").map_or(
-            Ok(!has_draft_keys),
-            |key| match key.text()? {
-                word @ ("break" | "continue") => Ok(word == "break"),
-                _ => Err(key.error("it must be break or continue")),
-            },
-        )?,
-        floor,
-        ceiling,
-        ..Grader::default()
+    let stops_at_failure = match folder.inherited("on_reject") {
+        None => !has_draft_keys,
+        Some(key) if matches!(key.text()?, "break" | "continue") => key.text()? == "break",
+        Some(key) => return Err(key.error("it must be break or continue")),
     };
+    let mut grader = Grader { stops_at_failure, floor, ceiling, ..Grader::default() };
     let stated = draft.and_then(|keys| keys.get("aggregation"));
     let mut fold = stated.map_or(Ok(Fold::Sum), aggregation)?;
     let flags = folder.inherited("grader_flags");

@@ -16,6 +16,7 @@ use crate::open::package::contents::PackageCase;
 use crate::open::package::jury::{self, ANY_VERDICT, Rule, matches_or_is_below};
 use crate::open::package::tree::Tree;
 use crate::open::package::yaml::Yaml;
+use crate::text::sort;
 
 /// The format's one verdict for a run that ends badly.
 const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
@@ -55,7 +56,7 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<V
         }
     }
     // The accepted ones come first, as people read the table from the top.
-    jury.sort_by_key(|solution| !solution.name.starts_with("accepted/"));
+    sort::by_key(&mut jury, |solution| !solution.name.starts_with("accepted/"));
     Ok(jury)
 }
 

@@ -176,13 +176,9 @@ pub fn self_tests(
         let Some(testset) = owner.first("testset") else { continue };
         for (number, test) in (1..).zip(testset.all("tests/test")) {
             let name = |tag| testset.first(tag).map(|tag| tag.path_for(number)).transpose();
-            let file = |pattern| match name(pattern)?
-                .map(|name| tree.existing(name))
-                .transpose()?
-                .flatten()
-            {
-                Some(file) => with_unix_line_ends(tree, file).map(Some),
-                None => Ok(None),
+            let file = |pattern| -> Result<Option<PathBuf>> {
+                let found = name(pattern)?.map(|name| tree.existing(name)).transpose()?.flatten();
+                found.map(|file| with_unix_line_ends(tree, file)).transpose()
             };
             let verdict = match test.required_attribute("verdict")? {
                 "valid" | "ok" => Verdict::Accepted,
@@ -193,10 +189,8 @@ pub fn self_tests(
                     return Err(test.error(&format!("`verdict`: caserun does not know `{other}`")));
                 }
             };
-            let Some((input, path)) = file("input-path-pattern")?.zip(name("input-path-pattern")?)
-            else {
-                continue;
-            };
+            let input = file("input-path-pattern")?.zip(name("input-path-pattern")?);
+            let Some((input, path)) = input else { continue };
             let ready_output = file("output-path-pattern")?;
             let extra = CaseExtra { ready_output, ..validated_by(validators, test) };
             let case = PackageCase::new(path, input, file("answer-path-pattern")?, extra);
