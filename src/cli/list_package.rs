@@ -37,7 +37,9 @@ fn facts(problem: &Problem, extra: &CaseExtra) -> Grid {
         LimitOrigin::Stated | LimitOrigin::User => show::duration(problem.limits.time),
     };
     let helper = |Helper { program, arguments, .. }: &Helper| {
-        [&[program.name.clone()], &arguments[..], &extra.checker_arguments].concat().join(" ")
+        [std::slice::from_ref(&program.name), &arguments[..], &extra.checker_arguments]
+            .concat()
+            .join(" ")
     };
     let checker = match &problem.checker {
         Checker::Program(program) => Some(helper(program)),

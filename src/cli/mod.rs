@@ -163,7 +163,7 @@ const LATER_COMMANDS: [&str; 3] = ["stress", "verify", "grade"];
 
 fn run_of_folder_with_new_commands_name() -> Option<Cli> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    let is_later_command = |word: &&OsString| LATER_COMMANDS.iter().any(|name| word == &name);
+    let is_later_command = |word: &&OsString| LATER_COMMANDS.iter().any(|name| *word == name);
     words.get(1).filter(is_later_command).filter(|word| Path::new(word).is_dir())?;
     words.insert(1, "run".into());
     let cli = Cli::try_parse_from(words).ok();

@@ -62,7 +62,7 @@ impl Table {
     pub fn of<T>(items: &[T], subject: fn(&T) -> (Option<&str>, Option<&str>)) -> Builder<'_, T> {
         let owned = |(a, b): (Option<&str>, Option<&str>)| (a.map(Into::into), b.map(Into::into));
         let subjects = items.iter().map(subject).map(owned).collect();
-        Builder { items, table: Self { columns: Vec::new(), subjects: subjects } }
+        Builder { items, table: Self { columns: Vec::new(), subjects } }
     }
 
     pub fn height(&self) -> usize {
