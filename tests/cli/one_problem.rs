@@ -56,8 +56,9 @@ fn my_compile_flags_do_not_reach_the_jury() {
 #[ignore = "it is slow"]
 fn an_accepted_run_above_the_default_limit_counts_for_the_inferred_one() {
     let sandbox = package("limits: {time_multiplier: 1}", &["secret/a"]);
+    // Well above the default of 10 s, because `work` falls a little short on a busy machine.
     sandbox
-        .write("p/submissions/accepted/slow.play", "work 10500; copy")
+        .write("p/submissions/accepted/slow.play", "work 13000; copy")
         .run("p sol.play")
         .exits(0);
     assert!(sandbox.columns("time_limit_ms")[0].parse::<f64>().unwrap() >= 11_000.0);
