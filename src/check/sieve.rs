@@ -11,6 +11,8 @@ pub struct Sieve {
     keep: [u8; WINDOW],
     length: usize,
     kept: [u8; WINDOW],
+    /// For each block, how many bytes are kept before it.
+    kept_before: [u16; WINDOW / BLOCK],
     /// Only scratch space.
     masks: [[u8; WINDOW]; 2],
 }
@@ -21,8 +23,9 @@ pub fn is_blank(byte: u8) -> bool {
 
 impl Sieve {
     pub fn new() -> Self {
-        let masks = [[0; WINDOW]; 2];
-        Self { rewritten: [0; WINDOW], keep: [0; WINDOW], length: 0, kept: [0; WINDOW], masks }
+        let (masks, kept_before) = ([[0; WINDOW]; 2], [0; WINDOW / BLOCK]);
+        let [rewritten, keep, kept] = [[0; WINDOW]; 3];
+        Self { rewritten, keep, length: 0, kept, kept_before, masks }
     }
 
     /// Takes at most a window of `text`, which follows the byte `before`. `drops` is given the byte
@@ -74,7 +77,9 @@ impl Sieve {
     pub fn sift(&mut self) -> &[u8] {
         let blocks = self.rewritten.as_chunks::<BLOCK>().0.iter().zip(self.keep.as_chunks().0);
         let mut count = 0;
-        for (block, keep) in blocks.take(self.length.div_ceil(BLOCK)) {
+        let kept_before = &mut self.kept_before[..self.length.div_ceil(BLOCK)];
+        for ((block, keep), before) in blocks.zip(kept_before) {
+            *before = count as u16;
             if *keep == [1; BLOCK] {
                 self.kept[count..count + BLOCK].copy_from_slice(block);
                 count += BLOCK;
@@ -92,15 +97,10 @@ impl Sieve {
     }
 
     /// Where in the text the byte was that is left at `index`.
-    pub fn origin(&self, mut index: usize) -> usize {
-        let mut start = 0;
-        for keep in self.keep.as_chunks::<BLOCK>().0 {
-            let sums: u64 = keep.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).sum();
-            // Since 256 leaves 1 when divided by 255, the remainder is the sum of the bytes.
-            let Some(rest) = index.checked_sub((sums % 255) as usize) else { break };
-            index = rest;
-            start += BLOCK;
-        }
-        (start..self.length).filter(|&at| self.keep[at] == 1).nth(index).unwrap_or(self.length)
+    pub fn origin(&self, index: usize) -> usize {
+        let kept_before = &self.kept_before[..self.length.div_ceil(BLOCK)];
+        let block = kept_before.partition_point(|&before| usize::from(before) <= index) - 1;
+        let mut kept = (block * BLOCK..self.length).filter(|&at| self.keep[at] == 1);
+        kept.nth(index - usize::from(kept_before[block])).unwrap_or(self.length)
     }
 }

@@ -48,7 +48,7 @@ pub fn parse(scanner: &mut Scanner<'_>) -> Parsed<Market> {
             scanner
                 .broken_promise(read + 1, format!("item {} is traded for itself", trade.gives))?;
         }
-        if let Some(line) = first_lines.insert((trade.gives, trade.gets), trade.line) {
+        if let Some(line) = first_lines.insert(trade.gives << 16 | trade.gets, trade.line) {
             let rule = format!("repeated trade: line {line} already {}", act(trade));
             scanner.broken_promise(read + 1, rule)?;
         }
