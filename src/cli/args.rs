@@ -29,7 +29,7 @@ impl ConfigArgs {
     }
 }
 
-/// Which cases, solved by what.
+// Which cases, solved by what.
 #[derive(clap::Args)]
 pub struct CaseArgs {
     /// A folder, zip, package or file of cases, and any sources to judge [default: inputs]
@@ -70,7 +70,7 @@ impl CaseArgs {
     }
 }
 
-/// How a folder of tests is to be read.
+// How a folder of tests is to be read.
 #[derive(clap::Args)]
 pub struct TestArgs {
     /// The problem of every case, instead of the config's rules
@@ -93,7 +93,7 @@ impl TestArgs {
     }
 }
 
-/// Which part of the work is done, and where its results go.
+// Which part of the work is done, and where its results go.
 #[derive(clap::Args)]
 pub struct PartArgs {
     #[command(flatten)]
@@ -119,7 +119,7 @@ impl PartArgs {
     }
 }
 
-/// How programs are built, run and judged.
+// How programs are built, run and judged.
 #[derive(clap::Args)]
 pub struct JudgingArgs {
     /// How many cases to run at once; 0 means every core

@@ -46,11 +46,13 @@ struct Cli {
 
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    #[arg(help_heading = "Reporting", hide_short_help = true)]
+    #[arg(help_heading = None, hide_short_help = true)]
     color: Color,
 }
 
+// Only the flags of the chosen command are set up, which shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Solve, write, compare and report every case under PATH (the default)
     Run(Box<run::Args>),
