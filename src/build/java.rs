@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use encoding_rs::EUC_KR;
-use regex::bytes::Regex;
+use regex_lite::Regex;
 
 use super::language::holds;
 use super::sources::files_in;
@@ -22,17 +22,17 @@ pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         let skipped =
             r#"//[^\n]*|/\*(?s:.)*?\*/|"{3}(?s:.)*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
-        let declared = r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|enum|interface|record)\s+([\w$\x80-\xFF]+)";
-        Regex::new(&format!("(?-u){skipped}|[{{}}]|{declared}"))
-            .expect("the pattern is well formed")
+        let declared = r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|enum|interface|record)\s+([\w$\x80-\x{10FFFF}]+)";
+        Regex::new(&format!("{skipped}|[{{}}]|{declared}")).expect("the pattern is well formed")
     });
     let mut depth = 0;
-    for token in TOKEN.captures_iter(text) {
+    for token in TOKEN.captures_iter(&String::from_utf8_lossy(text)) {
         match (&token[0], token.get(1)) {
-            (b"{", _) => depth += 1,
-            (b"}", _) => depth -= 1,
+            ("{", _) => depth += 1,
+            ("}", _) => depth -= 1,
             (_, Some(name)) if depth == 0 => {
-                return Some(format!("{}.java", str::from_utf8(name.as_bytes()).ok()?).into());
+                let is_readable = !name.as_str().contains(char::REPLACEMENT_CHARACTER);
+                return is_readable.then(|| format!("{}.java", name.as_str()).into());
             }
             _ => {}
         }

@@ -3,11 +3,15 @@
 
 use std::path::MAIN_SEPARATOR;
 
-use regex::{Regex, RegexBuilder};
+use aho_corasick::AhoCorasick;
+use regex_lite::Regex;
 
 use super::values::Parsed;
 use crate::error::{Error, Result};
 use crate::text::decode::composed;
+
+/// With fewer globs than this, trying each in turn is quicker than an index.
+const MANY_GLOBS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Glob {
@@ -33,7 +37,7 @@ impl Glob {
     }
 
     /// Text that is in every path that matches, if letter case is ignored. It can be empty.
-    pub fn keyword(&self) -> &str {
+    fn keyword(&self) -> &str {
         let simple = self.pattern.split(['{', '[', '\\']).next().unwrap_or_default();
         // Most paths have the same extension.
         let stem = simple.rsplit_once('.').map_or(simple, |(stem, _)| stem);
@@ -144,23 +148,48 @@ fn class(rest: &mut &str) -> std::result::Result<String, &'static str> {
 }
 
 fn literal(character: char) -> String {
-    regex::escape(character.encode_utf8(&mut [0; 4]))
+    regex_lite::escape(character.encode_utf8(&mut [0; 4]))
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
-    globs: Vec<Glob>,
-    /// Matches what any of them does. `None` if there are none.
-    regex: Option<Regex>,
+    globs: Vec<(Glob, Regex)>,
+    index: Option<Index>,
+}
+
+/// Finds the few globs that are worth trying on a path.
+#[derive(Clone, Debug)]
+struct Index {
+    keywords: AhoCorasick,
+    /// For each keyword, the position of its glob.
+    owners: Vec<usize>,
+    /// The positions of the globs that have no keyword.
+    always: Vec<usize>,
+}
+
+impl Index {
+    fn of(globs: &[Glob]) -> Option<Self> {
+        let (always, owners): (Vec<_>, Vec<_>) =
+            (0..globs.len()).partition(|&position| globs[position].keyword().is_empty());
+        let keywords = owners.iter().map(|&position| globs[position].keyword());
+        let keywords = AhoCorasick::builder().ascii_case_insensitive(true).build(keywords).ok()?;
+        Some(Self { keywords, owners, always })
+    }
+
+    fn candidates(&self, path: &str) -> impl Iterator<Item = usize> {
+        let found = self.keywords.find_overlapping_iter(path);
+        found.map(|found| self.owners[found.pattern()]).chain(self.always.iter().copied())
+    }
 }
 
 impl Globs {
     pub fn new(globs: Vec<Glob>) -> Result<Self> {
-        let alternatives: Vec<_> = globs.iter().map(|glob| glob.regex.as_str()).collect();
-        let mut builder = RegexBuilder::new(&format!("^(?:{})$", alternatives.join("|")));
-        let regex = (!globs.is_empty()).then(|| builder.size_limit(1 << 28).build()).transpose();
-        let regex = regex.map_err(|_| Error::new("the globs are too many or too deeply nested"))?;
-        Ok(Self { globs, regex })
+        let index = if globs.len() >= MANY_GLOBS { Index::of(&globs) } else { None };
+        let compile = |glob: Glob| match Regex::new(&format!("^(?:{})$", glob.regex)) {
+            Ok(regex) => Ok((glob, regex)),
+            Err(_) => Err(Error::new("a glob is too long or too deeply nested")),
+        };
+        Ok(Self { globs: globs.into_iter().map(compile).collect::<Result<_>>()?, index })
     }
 
     /// Globs as `--filter` and `--hide` take them.
@@ -177,21 +206,32 @@ impl Globs {
 
     /// The globs, as they were written, of which `has_match` is false.
     pub fn unmatched(&self, has_match: &dyn Fn(&Self) -> bool) -> Vec<&str> {
-        let is_unmatched =
-            |glob: &&Glob| Self::new(vec![(*glob).clone()]).is_ok_and(|one| !has_match(&one));
-        self.globs.iter().filter(is_unmatched).map(|glob| glob.written.as_str()).collect()
+        let alone = |glob: &(Glob, Regex)| Self { globs: vec![glob.clone()], index: None };
+        let unmatched = self.globs.iter().filter(|glob| !has_match(&alone(glob)));
+        unmatched.map(|(glob, _)| glob.written.as_str()).collect()
     }
 
-    /// `*.in` also matches `A.IN`.
+    #[inline]
     pub fn matches(&self, path: &str) -> bool {
-        let Some(regex) = &self.regex else { return false };
+        !self.is_empty() && self.first_match(path).is_some()
+    }
+
+    /// The position of the first glob that matches. `*.in` also matches `A.IN`.
+    pub fn first_match(&self, path: &str) -> Option<usize> {
         let path = composed(path);
-        let in_lower_case = |(stem, extension): (&str, &str)| {
-            extension.bytes().any(|byte| byte.is_ascii_uppercase())
-                && !extension.contains('/')
-                && regex.is_match(&format!("{stem}.{}", extension.to_ascii_lowercase()))
+        let in_lower_case = path.rsplit_once('.').and_then(|(stem, extension)| {
+            let has_capitals = extension.bytes().any(|byte| byte.is_ascii_uppercase());
+            (has_capitals && !extension.contains('/'))
+                .then(|| format!("{stem}.{}", extension.to_ascii_lowercase()))
+        });
+        let matches = |&position: &usize| {
+            let regex = &self.globs[position].1;
+            regex.is_match(&path) || in_lower_case.iter().any(|path| regex.is_match(path))
         };
-        regex.is_match(&path) || path.rsplit_once('.').is_some_and(in_lower_case)
+        match &self.index {
+            Some(index) => index.candidates(&path).filter(matches).min(),
+            None => (0..self.globs.len()).find(matches),
+        }
     }
 }
 

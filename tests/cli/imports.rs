@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::sandbox::PROJECT;
 

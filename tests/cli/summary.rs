@@ -1,6 +1,6 @@
 //! The terminal, the page, Markdown, JSON and the event log tell of one result.
 
-use regex::Regex;
+use regex_lite::Regex;
 use serde_json::Value;
 
 use crate::packages::kattis;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex_lite::{Regex, RegexBuilder, escape};
 use walkdir::WalkDir;
 
 use crate::build::BuildContext;
@@ -32,7 +32,13 @@ fn pattern(text: &str) -> Regex {
     whole(text).expect("the pattern is well formed")
 }
 
-fn whole(text: &str) -> std::result::Result<Regex, regex::Error> {
+fn whole(text: &str) -> std::result::Result<Regex, regex_lite::Error> {
+    // The library ignores letter case only in ASCII.
+    let in_either_case = |c: char| match c.is_ascii() || !(c.is_lowercase() || c.is_uppercase()) {
+        true => c.to_string(),
+        false => format!("(?:{}|{})", c.to_lowercase(), c.to_uppercase()),
+    };
+    let text: String = text.chars().map(in_either_case).collect();
     RegexBuilder::new(&format!("^{text}$")).case_insensitive(true).build()
 }
 
@@ -131,11 +137,10 @@ fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
     }
     let (base, rest) =
         text[..first].rfind('/').map_or((".", &*text), |at| (&text[..=at], &text[at + 1..]));
-    let mut expression =
-        regex::escape(&composed(rest.trim_end_matches('/'))).replace(r"\*", "[^/]*");
+    let mut expression = escape(&composed(rest.trim_end_matches('/'))).replace(r"\*", "[^/]*");
     // A name is far more likely to hold a `_` than an id is.
     for (name, shape) in [("student", "[^/]+?"), ("problem", "[^/]+?"), ("id", "[^/_]+?")] {
-        let placeholder = regex::escape(&format!("{{{name}}}"));
+        let placeholder = escape(&format!("{{{name}}}"));
         let group = format!("(?<{name}>{shape})");
         expression = expression.replacen(&placeholder, &group, 1).replace(&placeholder, shape);
     }
