@@ -142,7 +142,9 @@ fn every_format_of_a_saved_report_has_what_its_command_found() {
 fn the_event_log_tells_each_step_in_order() {
     let sandbox = faulty();
     for carried in [false, true] {
-        sandbox.run("grade p --submissions class --filter b --report r.jsonl").exits(0);
+        sandbox
+            .run("grade p --submissions class --filter b --no-confine --report r.jsonl")
+            .exits(0);
         let events = events(&sandbox);
         let kinds: Vec<_> = events.iter().map(|event| event["event"].as_str().unwrap()).collect();
         let expected = ["started", "warning", "built", "built", "judged", "judged", "finished"];
