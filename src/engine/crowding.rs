@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use crate::build::{Built, Programs};
 use crate::judge::{Halt, Judgement, LoadedCase};
-use crate::model::{Cause, Exceeded, Outcome, Problem, Solver, Verdict};
+use crate::model::{Cause, Exceeded, Outcome, Solver, Verdict};
 
 /// After a solver has been too slow this often even alone, its further time-outs are believed.
 const CONFIRMED_TIME_OUTS: usize = 2;
@@ -68,13 +68,13 @@ impl Crowding {
         Ok(alone)
     }
 
-    /// Whether a validator or the reference of `problem` could be disturbed in its working folder.
-    pub fn can_disturb_preparation(&self, problem: &Problem, programs: &Programs) -> bool {
-        let helpers =
-            problem.validators.iter().map(|validator| &validator.program).chain(&problem.reference);
-        let mut built = helpers.filter_map(|program| programs.get(program));
-        self.jobs > 1
-            && built.any(|built| matches!(built, Built::Ready(program) if !program.is_source()))
+    /// Whether a command validates `case` or makes its answer. Commands share the user's working
+    /// folder, and nothing would show that another job had spoilt an answer.
+    pub fn must_prepare_alone(&self, case: &LoadedCase<'_>, programs: &Programs) -> bool {
+        let validators = case.problem.validators.iter().map(|validator| &validator.program);
+        let reference = if case.answer.is_none() { case.problem.reference.as_ref() } else { None };
+        let mut built = validators.chain(reference).filter_map(|program| programs.get(program));
+        self.jobs > 1 && built.any(|built| matches!(built, Built::Ready(program) if !program.is_source()))
     }
 
     pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {

@@ -61,8 +61,7 @@ struct CaseRun<'a, 'w> {
     case: Case<'a>,
     is_selected: bool,
     state: Preparation<'a>,
-    /// The case again, if a job running at the same time may have disturbed its preparation.
-    in_doubt: Option<LoadedCase<'a>>,
+    
 }
 
 /// A case is validated and its answer is made only once a solver has to be judged on it.
@@ -92,7 +91,8 @@ impl Worker<'_, '_> {
         let input = match case.input {
             Data::Stored(input) => Ok(input),
             Data::Made(generator) => {
-                judge.generate(case.name, generator).map(|input| Made::blob(made.insert(input)))
+                let input = shared.crowding.beside_others(|| judge.generate(case.name, generator));
+input.map(|input| Made::blob(made.insert(input)))
             }
         };
         // A program opens a case's files anew, and may find another content than was digested.
@@ -113,9 +113,8 @@ impl Worker<'_, '_> {
                 Err(stop) => Preparation::Failed(outcome_of(stop, scratch)?),
             };
         let is_selected = plan.place(index) == Place::Selected;
-        let (writer, in_doubt) = (writer.as_mut(), None);
-        let mut run =
-            CaseRun { shared, judge, scratch, writer, case, is_selected, state, in_doubt };
+        let writer = writer.as_mut();
+let mut run = CaseRun { shared, judge, scratch, writer, case, is_selected, state };
         for (position, (solver, target)) in plan.outputs(case).enumerate() {
             let keys = case_keys.map(|keys| keys.with_solver(position, solver.claim_on(case.path)));
             let judged = run.result_for(solver, &target, keys)?;
@@ -172,17 +171,7 @@ impl<'a> CaseRun<'a, '_> {
             _ if fs::has_overlong_name(target) => {
                 (Origin::Judged, Outcome::new(Cause::NameTooLong))
             }
-            recalled => {
-                let result = self.judge(solver, target, &recalled)?;
-                match self.in_doubt.take_if(|_| result.1.cause().is_some()) {
-                    None => result,
-                    Some(loaded) => {
-                        self.judge.distrust_made_files();
-                        self.state = self.shared.crowding.alone(|| self.prepare(loaded))?;
-                        self.judge(solver, target, &recalled)?
-                    }
-                }
-            }
+            recalled => self.judge(solver, target, &recalled)?,
         }))
     }
 
@@ -203,17 +192,12 @@ impl<'a> CaseRun<'a, '_> {
     ) -> Result<(Origin, Outcome)> {
         let Shared { crowding, programs, .. } = self.shared;
         let judgement = match &self.state {
-            &Preparation::Pending(loaded)
-                if crowding.can_disturb_preparation(loaded.problem, programs) =>
-            {
-                self.state = crowding.beside_others(|| self.prepare(loaded))?;
-                let is_reused =
-                    matches!(&self.state, Preparation::Ready(ready) if !ready.has_new_answer());
-                self.in_doubt = (!is_reused).then_some(loaded);
-                return self.judge(solver, target, recalled);
-            }
+            
             &Preparation::Pending(loaded) => {
-                self.state = self.prepare(loaded)?;
+                self.state = match crowding.must_prepare_alone(&loaded, programs) {
+ true => crowding.alone(|| self.prepare(loaded))?,
+ false => self.prepare(loaded)?,
+ };
                 return self.judge(solver, target, recalled);
             }
             Preparation::Failed(outcome) => Ok(Judgement::from(outcome.clone())),

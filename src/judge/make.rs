@@ -25,8 +25,7 @@ pub struct MadeFiles<'a> {
 }
 
 pub enum Made {
-    /// By an earlier run.
-    Reused(PathBuf),
+    
     Stored(PathBuf),
     Temporary(Output),
 }
@@ -34,7 +33,7 @@ pub enum Made {
 impl Made {
     pub fn blob(&self) -> Blob<'_> {
         match self {
-            Self::Reused(path) | Self::Stored(path) => Blob::File(path),
+            Self::Stored(path) => Blob::File(path),
             Self::Temporary(output) => output.blob(),
         }
     }
@@ -123,7 +122,7 @@ impl Judge<'_> {
         let key = fingerprints().map(|taken| taken.digest()).chain([rest]).collect();
         let file = MadeFile::new(made_files.output_folder, case, kind);
         if made_files.are_trusted && file.path(key).is_file() {
-            return Ok(Made::Reused(file.path(key)));
+            return Ok(Made::Stored(file.path(key)));
         }
         let output = make(self)?;
         if fingerprints().any(|taken| taken.changed_file().is_some()) {

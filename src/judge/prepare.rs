@@ -33,10 +33,7 @@ impl Judge<'_> {
         Ok(ReadyCase { case, solved, made_answer })
     }
 
-    /// From now on, an answer that the reference has made before is made again.
-    pub fn distrust_made_files(&mut self) {
-        self.made_files.iter_mut().for_each(|files| files.are_trusted = false);
-    }
+
 
     /// Fails unless every validator accepts the input.
     fn validate(&mut self, case: &LoadedCase<'_>) -> Step<()> {
@@ -73,10 +70,7 @@ impl Judge<'_> {
 }
 
 impl ReadyCase<'_> {
-    /// Whether the reference has just run.
-    pub fn has_new_answer(&self) -> bool {
-        matches!(self.made_answer, Some(Made::Stored(_) | Made::Temporary(_)))
-    }
+
 
     /// What `solver` is held to: the expected file, or else what the reference or the built-in
     /// solver has made.
