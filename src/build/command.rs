@@ -27,7 +27,13 @@ pub fn locate(
     later_arguments: &[String],
     secrets: Option<&Secrets>,
 ) -> Result<Runnable> {
-    let executable = executable(program)?;
+    let executable = executable(program).map_err(|error| {
+        let whole = Vec::from_iter(program.words()).join(" ");
+        let is_split = !program.arguments.is_empty() && program.path_of(&whole).exists();
+        let help =
+            || format!("a command is split at spaces, so write \"{}\"", shell_words::quote(&whole));
+        error.with_optional_help(is_split.then(help))
+    })?;
     let mut files = vec![executable.clone()];
     files.extend(script_file(program)?);
     files.extend(named_files(program, later_arguments));

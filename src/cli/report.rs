@@ -7,10 +7,11 @@ use super::exit::Exit;
 use super::results::Results;
 use super::terminal::Terminal;
 use crate::config::{self, ReportTarget};
+use crate::engine::guard;
 use crate::error::{Error, Result};
 use crate::model::Command;
 use crate::report::sheet::SheetFile;
-use crate::report::{self, Event, Merged, PackageFacts, Reporter, Summary, Tallies};
+use crate::report::{self, Coverage, Event, Merged, Reporter, Row, Summary, Tallies};
 use crate::text::show;
 
 #[derive(clap::Args)]
@@ -41,6 +42,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let (requires_expected, csv_bom) = config::report_keys(&args.config.choice())?;
     let targets = ReportTarget::all_named(&args.reporting.reports)?;
     let sheet = args.sheet.as_deref().map(SheetFile::named).transpose()?;
+    let others = args.sources.iter().chain(&args.reporting.reports);
+    sheet.iter().try_for_each(|sheet| guard::ensure_sheet_is_apart(&sheet.path, others.clone()))?;
     let mut merged = report::read_and_merge(&args.sources)?;
     // A report of the first format does not say what its run required, so the config must.
     let is_first_format = merged.rows.iter().all(|row| row.scope.is_none());
@@ -58,6 +61,14 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     }
 
     let mut summary = summarise(&merged);
+    let is_picked = |row: &Row| {
+        row.scope.as_ref().is_some_and(|scope| {
+            scope.coverage == Coverage::Part && scope.command != Some(Command::Stress)
+        })
+    };
+    if merged.rows.iter().any(is_picked) {
+        summary.notes.push("Only some of the cases were picked for this run.".to_owned());
+    }
     let mut results = Results::new(summary.command, args.verbosity);
     let listener = &mut |event: Event<'_>| match event {
         Event::Warning(text) => terminal.warn(&[text.to_owned()]),
@@ -87,12 +98,7 @@ fn summarise(merged: &Merged) -> Summary {
     let (rows, extent) = (&merged.rows, merged.extent());
     let are_all_of = |command: &Command| rows.iter().all(|row| row.command() == Some(*command));
     match rows.first().and_then(|row| row.command()).filter(are_all_of) {
-        Some(Command::Verify) => {
-            let all = Tallies::of(rows, extent);
-            let named = |name| PackageFacts { name, ..PackageFacts::default() };
-            let facts = |tallies: &Vec<&report::Tally>| named(tallies[0].problem.clone());
-            report::summarise_claims(rows, extent, all.by_problem().iter().map(facts).collect())
-        }
+        Some(Command::Verify) => report::summarise_claims(rows, extent),
         Some(Command::Grade) => report::summarise_grades(rows, extent),
         _ => Summary::of_run(Tallies::of(rows, extent)),
     }

@@ -118,7 +118,11 @@ impl Results {
 
 fn title(row: &Row) -> String {
     let is_about_build = row.stage == Stage::Build && row.standing() == Standing::Failed;
-    let label = if is_about_build { row.solver.clone() } else { row.label() };
+    let label = match row.command() {
+        _ if !is_about_build => row.label(),
+        Some(Command::Grade) => format!("{} [{}]", row.problem, row.solver),
+        _ => row.solver.clone(),
+    };
     format!("{} {label}", paint(format!("{:<7}", row.verdict), row.standing()))
 }
 

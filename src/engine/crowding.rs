@@ -74,7 +74,8 @@ impl Crowding {
         let validators = case.problem.validators.iter().map(|validator| &validator.program);
         let reference = if case.answer.is_none() { case.problem.reference.as_ref() } else { None };
         let mut built = validators.chain(reference).filter_map(|program| programs.get(program));
-        self.jobs > 1 && built.any(|built| matches!(built, Built::Ready(program) if !program.is_source()))
+        self.jobs > 1
+            && built.any(|built| matches!(built, Built::Ready(program) if !program.is_source()))
     }
 
     pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {

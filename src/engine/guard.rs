@@ -9,6 +9,7 @@ use super::plan::{Plan, has_programs};
 use crate::config::{Config, ReportTarget, Reuse};
 use crate::error::{Error, Result, bail, cause, error};
 use crate::fs::{self, Blob};
+use crate::model::Command;
 use crate::open::{ProblemSet, ReadFrom, folder};
 use crate::report::feedback;
 use crate::store::{self, MARKER, OutputFolder, RESERVED_NAMES};
@@ -43,10 +44,8 @@ impl Guard<'_> {
                 Target::Report => self.ensure_not_read(path)?,
                 Target::Sheet => {
                     self.ensure_outside_roots(path)?;
-                    let mut reports = writes.iter().filter(|(other, _)| *other == Target::Report);
-                    if reports.any(|(_, report)| fs::resolve(report) == fs::resolve(path)) {
-                        bail!("{} cannot be both the sheet and a report", show::path(path));
-                    }
+                    let reports = writes.iter().filter(|(other, _)| *other == Target::Report);
+                    ensure_sheet_is_apart(path, reports.map(|(_, report)| report))?;
                 }
                 Target::FeedbackFolder => self.ensure_outside_roots(path)?,
                 Target::Feedback => {
@@ -81,6 +80,11 @@ impl Guard<'_> {
             return Ok(());
         }
         let target = fs::resolve(report);
+        // Any file in a student's folder is part of their work.
+        let is_beside_folders = |root: &PathBuf| Some(&*fs::resolve(root)) == target.parent();
+        if self.config.flags.command == Command::Grade && !self.roots().any(is_beside_folders) {
+            self.ensure_outside_roots(report)?;
+        }
         let cases = self.sets.iter().flat_map(|set| set.cases.iter()).flat_map(|case| case.files());
         let at_risk = cases.filter(|file| file.may_lead_to(&target));
         let cases = at_risk.filter_map(|file| Some(("the case file ", file.path()?)));
@@ -155,6 +159,16 @@ impl Guard<'_> {
         error!("the output folder {folder} holds {file}, which caserun did not write")
             .with_help(help)
     }
+}
+
+pub fn ensure_sheet_is_apart<'a>(
+    sheet: &Path,
+    mut reports: impl Iterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    if reports.any(|report| fs::resolve(report) == fs::resolve(sheet)) {
+        bail!("{} cannot be both the sheet and a report", show::path(sheet));
+    }
+    Ok(())
 }
 
 /// Takes the output folder for `plan`, which the guard has allowed. It makes every folder that the

@@ -61,7 +61,6 @@ struct CaseRun<'a, 'w> {
     case: Case<'a>,
     is_selected: bool,
     state: Preparation<'a>,
-    
 }
 
 /// A case is validated and its answer is made only once a solver has to be judged on it.
@@ -92,7 +91,7 @@ impl Worker<'_, '_> {
             Data::Stored(input) => Ok(input),
             Data::Made(generator) => {
                 let input = shared.crowding.beside_others(|| judge.generate(case.name, generator));
-input.map(|input| Made::blob(made.insert(input)))
+                input.map(|input| Made::blob(made.insert(input)))
             }
         };
         // A program opens a case's files anew, and may find another content than was digested.
@@ -114,7 +113,7 @@ input.map(|input| Made::blob(made.insert(input)))
             };
         let is_selected = plan.place(index) == Place::Selected;
         let writer = writer.as_mut();
-let mut run = CaseRun { shared, judge, scratch, writer, case, is_selected, state };
+        let mut run = CaseRun { shared, judge, scratch, writer, case, is_selected, state };
         for (position, (solver, target)) in plan.outputs(case).enumerate() {
             let keys = case_keys.map(|keys| keys.with_solver(position, solver.claim_on(case.path)));
             let judged = run.result_for(solver, &target, keys)?;
@@ -192,12 +191,11 @@ impl<'a> CaseRun<'a, '_> {
     ) -> Result<(Origin, Outcome)> {
         let Shared { crowding, programs, .. } = self.shared;
         let judgement = match &self.state {
-            
             &Preparation::Pending(loaded) => {
                 self.state = match crowding.must_prepare_alone(&loaded, programs) {
- true => crowding.alone(|| self.prepare(loaded))?,
- false => self.prepare(loaded)?,
- };
+                    true => crowding.alone(|| self.prepare(loaded))?,
+                    false => self.prepare(loaded)?,
+                };
                 return self.judge(solver, target, recalled);
             }
             Preparation::Failed(outcome) => Ok(Judgement::from(outcome.clone())),

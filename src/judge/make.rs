@@ -25,7 +25,6 @@ pub struct MadeFiles<'a> {
 }
 
 pub enum Made {
-    
     Stored(PathBuf),
     Temporary(Output),
 }

@@ -33,8 +33,6 @@ impl Judge<'_> {
         Ok(ReadyCase { case, solved, made_answer })
     }
 
-
-
     /// Fails unless every validator accepts the input.
     fn validate(&mut self, case: &LoadedCase<'_>) -> Step<()> {
         for Validator { name, program, valid_codes } in &case.problem.validators {
@@ -70,8 +68,6 @@ impl Judge<'_> {
 }
 
 impl ReadyCase<'_> {
-
-
     /// What `solver` is held to: the expected file, or else what the reference or the built-in
     /// solver has made.
     pub fn answer_for(&self, solver: &Solver) -> Option<Blob<'_>> {

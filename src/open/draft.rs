@@ -16,7 +16,7 @@ use crate::builtin;
 use crate::config::{Config, Globs};
 use crate::error::{Error, Result};
 use crate::fs;
-use crate::model::{Command, Isolation, Problem, ProblemName, Solver};
+use crate::model::{Command, Isolation, ProblemName, Solver};
 use crate::text::show;
 
 pub struct Draft<'a> {
@@ -101,6 +101,7 @@ impl<'a> Draft<'a> {
         let mut package = package::read(root, config.build_context(), self.read_from)
             .map_err(|error| error.with_optional_help(help))?;
         let base = package.problem.clone();
+        package.own_problem = base.clone();
         package.problem = settings.problem(&base)?;
         package.problem.name = ProblemName::Named(name.to_owned());
         package.extras_mut().for_each(|extra| settings.apply_to_case(extra, &base));
@@ -220,7 +221,12 @@ impl<'a> Draft<'a> {
 pub fn jury_set(package: &Package, config: &Config) -> ProblemSet {
     let mut cases = package.cases_below(Path::new(""), None);
     cases.retain(|case| !case.matches(&config.ignore));
-    let problem =
-        Problem { validators: Vec::new(), isolation: Isolation::None, ..package.problem.clone() };
+    // The user's checker or interactor still counts, since the package's own may not run here.
+    let (own, mut problem) = (&package.own_problem, package.problem.clone());
+    (problem.limits, problem.isolation) = (own.limits, Isolation::None);
+    problem.validators.clear();
+    if problem.interactor().is_none() {
+        problem.kind = own.kind.clone();
+    }
     ProblemSet::of_one(problem, package.jury.clone(), cases)
 }

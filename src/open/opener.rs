@@ -15,7 +15,7 @@ use super::{package, zip};
 use crate::config::{Config, values};
 use crate::error::{Error, Result, error};
 use crate::fs;
-use crate::model::{Command, ProblemName, Solver};
+use crate::model::{CaseExtra, Command, ProblemName, Solver};
 use crate::text::{natural, sort};
 
 pub struct Opener<'a> {
@@ -108,8 +108,9 @@ impl<'a> Opener<'a> {
         draft.finish()
     }
 
-    /// The one problem that a stress test is about, with the user's solvers and no cases.
-    pub fn open_problem(&self) -> Result<ProblemSet> {
+    /// The one problem that a stress test is about, with the user's solvers and no cases, and what a
+    /// new case of it has beyond its input.
+    pub fn open_problem(&self) -> Result<(ProblemSet, CaseExtra)> {
         let mut draft = self.draft();
         let is_builtin = matches!(self.config.chosen_problem, Some(ProblemName::Builtin(_)));
         let path = zip::as_folder(&self.inputs().path, &self.config.cache)?;
@@ -117,15 +118,18 @@ impl<'a> Opener<'a> {
             && !is_builtin
         {
             draft.add_problem_of(&root, &name, solvers)?;
-            draft.set.packages[0].1.lend_main_solution(&mut draft.set.problems[0]);
-            return Ok(draft.set);
+            let package = &draft.set.packages[0].1;
+            package.lend_main_solution(&mut draft.set.problems[0]);
+            draft.set.warnings.extend(package.differing_settings(&path));
+            let extra = package.extra_of(Some(&path));
+            return Ok((draft.set, extra));
         }
         let rules = RuleProblems::add_to(&mut draft.set, self.config, &self.given)?;
         if rules.of_rule.iter().any(|&problem| problem > 0) {
             return Err(Error::new("the config has several problems").with_help("name one with -p"));
         }
         draft.set.problems.truncate(1);
-        Ok(draft.set)
+        Ok((draft.set, CaseExtra::default()))
     }
 
     /// Each package by its name, with its jury as the solvers. One that cannot be read stops no other.

@@ -144,13 +144,18 @@ fn check_unused(
 ) -> Result<Option<String>> {
     let settings = Settings::of_table_alone(config, table);
     settings.new_problem(table.name.clone())?;
-    // A table that nothing names and that runs nothing is most likely a misspelt built-in.
-    if matches!(table.name, ProblemName::Named(_)) && !has_rule && table.solvers.is_empty() {
+    let is_idle =
+        matches!(table.name, ProblemName::Named(_)) && !has_rule && table.solvers.is_empty();
+    // With no program anywhere, a table that nothing names is most likely a misspelt built-in.
+    if is_idle && given.is_empty() {
         return Err(no_command(&settings, &table.name));
     }
     let name = builtin::spell(&table.name);
     let is_meant = config.chosen_problem.is_some() || !given.is_empty() || table.solvers.is_empty();
     let help = format!("name it in a [[rule]], or pass -p {name}");
+    if is_idle && config.chosen_problem.is_none() {
+        return Ok(Some(format!("[problem.{name}] is not used: {help}")));
+    }
     Ok((!is_meant).then(|| format!("the command of `{name}` will not run: {help}")))
 }
 

@@ -6,7 +6,7 @@ use super::settings::Settings;
 use crate::build::is_source;
 use crate::builtin;
 use crate::config::Config;
-use crate::model::{Command, Problem, ProblemName};
+use crate::model::{Command, LimitOrigin, Problem, ProblemName};
 use crate::text::near_miss;
 
 const NO_SOURCE: &str = "no solution is built from a source";
@@ -33,7 +33,8 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
     warn_if(is_stress && !are_packages, "output_dir", "stress saves beside the tests");
     let has_own_answers = are_packages && matches!(command, Verify | Stress);
     warn_if(has_own_answers, "expected_dir", "a package has its own answers");
-    warn_if(is_stress, "ignore", "stress makes its own cases");
+    let infers_limit = problems().any(|problem| problem.timing.origin == LimitOrigin::Inferred);
+    warn_if(is_stress && !infers_limit, "ignore", "stress makes its own cases");
     warn_if(is_stress && flags.reports.is_empty(), "reports", "stress needs --report for one");
     warn_if(is_stress, "require_expected", "stress has no expected files");
     warn_if(is_relaxed_in_vain, "relaxed", "no problem here is built in");

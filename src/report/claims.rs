@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::row::{Row, Stage};
+use super::row::{PackageFacts, Row, Stage};
 use super::summary::{Finding, Headline, Section, Severity, Summary};
 use super::tables::{self, Cell, Content, Table};
 use super::tallies::{Extent, Tallies};
@@ -10,35 +10,32 @@ use super::tally::Tally;
 use crate::model::{Command, Standing, Verdict};
 use crate::text::{show, sort};
 
-/// What is known of a package beyond its rows. Of a saved report, that is only the name.
-#[derive(Default)]
-pub struct PackageFacts {
-    pub name: String,
-    pub format: Option<String>,
-    pub time_limit: Option<String>,
-    pub findings: Vec<Finding>,
-}
-
-struct Verified {
-    facts: PackageFacts,
+struct Verified<'a> {
+    name: &'a str,
+    /// A report of an older format has none.
+    facts: Option<&'a PackageFacts>,
+    findings: Vec<Finding>,
     /// Of the solutions alone.
     tallies: Tallies,
     result: Cell,
 }
 
-pub fn summarise_claims(rows: &[Row], extent: Extent, packages: Vec<PackageFacts>) -> Summary {
-    let packages: Vec<_> =
-        packages.into_iter().map(|facts| verified(rows, extent, facts)).collect();
-    let are_several = packages.len() > 1;
+pub fn summarise_claims(rows: &[Row], extent: Extent) -> Summary {
     let tallies = Tallies::of(rows, extent);
+    let of_package = |tallies: &Vec<&Tally>| {
+        rows.iter().filter(|row| row.problem == tallies[0].problem).collect()
+    };
+    let packages: Vec<_> =
+        tallies.by_problem().iter().map(|tallies| verified(of_package(tallies), extent)).collect();
+    let are_several = packages.len() > 1;
     let mut summary =
         Summary { detail: detail(&packages), ..Summary::new(Command::Verify, tallies) };
     summary.sections.extend(
         are_several.then(|| Section { tables: vec![overview(&packages)], ..Section::default() }),
     );
-    for Verified { facts, tallies, .. } in packages {
-        let PackageFacts { name, format, time_limit, findings } = facts;
-        let limit = time_limit.map(|limit| format!("time limit {limit}"));
+    for Verified { name, facts, findings, tallies, .. } in packages {
+        let format = facts.map(|facts| facts.format.clone());
+        let limit = facts.map(|facts| format!("time limit {}", facts.time_limit));
         let cases = show::counted(tallies.cases, "case");
         let facts: Vec<_> = [format, Some(cases), limit].into_iter().flatten().collect();
         let title = Some(format!("{name}: {}", facts.join(", ")));
@@ -50,10 +47,11 @@ pub fn summarise_claims(rows: &[Row], extent: Extent, packages: Vec<PackageFacts
     summary
 }
 
-fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
-    let of_package = all.iter().filter(|row| row.problem == facts.name);
+fn verified(all: Vec<&Row>, extent: Extent) -> Verified<'_> {
+    let name = &all[0].problem;
+    let facts: Vec<_> = all.iter().filter_map(|row| row.package.as_deref()).collect();
     let (rows, others): (Vec<_>, Vec<_>) =
-        of_package.partition(|row| matches!(row.stage, Stage::Case | Stage::Build));
+        all.into_iter().partition(|row| matches!(row.stage, Stage::Case | Stage::Build));
     let tallies = Tallies::of(rows.iter().copied(), extent);
     let mut findings = invalid_cases(&rows);
     for tally in &tallies.tallies {
@@ -67,7 +65,8 @@ fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
         }
     }
     let is_accepted = |tally| tallies.scores(tally).verdict == Verdict::Accepted;
-    if tallies.is_complete() && !tallies.tallies.iter().any(is_accepted) {
+    let are_valid = tallies.count(Verdict::Invalid) == 0;
+    if tallies.is_complete() && are_valid && !tallies.tallies.iter().any(is_accepted) {
         let doubt = "no solution is accepted, so nothing shows that the answers are right";
         findings.push(Finding::new(Severity::Warning, doubt));
     }
@@ -77,13 +76,30 @@ fn verified(all: &[Row], extent: Extent, mut facts: PackageFacts) -> Verified {
         }
         _ => Finding::new(Severity::Unmet, format!("{}: {}", row.case, row.message)),
     }));
-    facts.findings.splice(..0, findings);
+    findings.extend(unclaimed(&tallies));
+    // Each shard has the facts too.
+    let mut seen = HashSet::new();
+    for PackageFacts { warnings, not_run, .. } in &facts {
+        for (severity, texts) in [(Severity::Warning, warnings), (Severity::NotRun, not_run)] {
+            let new = texts.iter().filter(|&text| seen.insert(text));
+            findings.extend(new.map(|text| Finding::new(severity, text)));
+        }
+    }
     let rank = |severity: Severity| (severity.standing(), severity == Severity::NotRun);
-    sort::by_key(&mut facts.findings, |finding| rank(finding.severity));
+    sort::by_key(&mut findings, |finding| rank(finding.severity));
     let headline = if others.is_empty() { Headline::of(&tallies) } else { Headline::Failed };
     let is_unread = others.iter().any(|row| row.stage == Stage::Package);
     let result = if is_unread { "Not verified".to_owned() } else { headline.to_string() };
-    Verified { facts, tallies, result: Cell::toned(result, headline.standing()) }
+    let result = Cell::toned(result, headline.standing());
+    Verified { name, facts: facts.first().copied(), findings, tallies, result }
+}
+
+/// A misspelt folder claims nothing, and so would pass unnoticed.
+fn unclaimed(all: &Tallies) -> Option<Finding> {
+    let tallies = all.tallies.iter().filter(|tally| tally.claims_nothing());
+    let names = Vec::from_iter(tallies.map(|tally| tally.solver.as_str())).join(", ");
+    let text = format!("nothing is claimed of {names}, so any verdict passes");
+    (!names.is_empty()).then(|| Finding::new(Severity::Warning, text))
 }
 
 /// A case that is invalid is so for every solution, and is named once.
@@ -127,25 +143,27 @@ fn weakness(tally: &Tally, overall: Verdict, rows: &[&Row]) -> Option<String> {
     }
 }
 
-fn overview(packages: &[Verified]) -> Table {
-    let mut table = Table::of(packages, |package| (Some(&package.facts.name), None));
+fn overview(packages: &[Verified<'_>]) -> Table {
+    let mut table = Table::of(packages, |package| (Some(package.name), None));
     let count = |count: usize| (count > 0).then(|| show::grouped(count));
-    table.add("package", Content::Names, &|package| Some(package.facts.name.clone()));
+    table.add("package", Content::Names, &|package| Some(package.name.to_owned()));
     table.add_cells("result", Content::Words, &|package| Some(package.result.clone()));
-    table.add("format", Content::Words, &|package| package.facts.format.clone());
+    table.add("format", Content::Words, &|package| Some(package.facts?.format.clone()));
     table.add("cases", Content::Figures, &|package| count(package.tallies.cases));
     table.add("solutions", Content::Figures, &|package| count(package.tallies.tallies.len()));
-    table.add("time limit", Content::Words, &|package| package.facts.time_limit.clone());
+    table.add("time limit", Content::Words, &|package| Some(package.facts?.time_limit.clone()));
     table.finish()
 }
 
-fn detail(packages: &[Verified]) -> String {
+fn detail(packages: &[Verified<'_>]) -> String {
     let all = || packages.iter().map(|package| &package.tallies);
     let solutions = show::counted(all().map(|tallies| tallies.tallies.len()).sum(), "solution");
     let met_in = |of: &Tallies| of.tallies.iter().filter(|tally| of.is_as_claimed(tally)).count();
     let met: usize = all().map(met_in).sum();
+    if !all().all(Tallies::is_complete) {
+        return format!("{met} of {solutions} broke no claim on the cases that ran.");
+    }
     let caveat = match all().map(|tallies| tallies.expected(Verdict::Skipped)).sum() {
-        _ if !all().all(Tallies::is_complete) => ", as far as the cases that ran can tell".into(),
         0 => String::new(),
         spared => format!(
             ". Slow solutions were spared {}, which --all-cases checks too",

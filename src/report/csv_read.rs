@@ -218,6 +218,7 @@ impl Line<'_> {
             case_number: self.parse("case_number", whole_number)?.map(|number| number as usize),
             has_exited_with_0: self.figure("exit") == Some("0"),
             checker_said: self.json("checker_said")?.unwrap_or_default(),
+            package: self.json("package")?,
             case: self.text("case"),
             problem: trimmed("problem"),
             solver: trimmed("solver"),

@@ -38,6 +38,7 @@ pub fn of_summary(summary: &Summary) -> Value {
         "result": summary.headline.to_string(),
         "detail": summary.detail,
         "findings": Value::from_iter(summary.findings().map(finding)),
+        "notes": summary.notes,
         "cases": all.cases,
         "rows": all.rows(),
         "failed": all.failed(),

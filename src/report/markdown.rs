@@ -10,6 +10,7 @@ use crate::text::show;
 
 /// With these, a report stays under GitHub's 65,536 characters for a comment.
 const MOST_FAILURES: usize = 30;
+const MOST_EXPLAINED: usize = 5;
 const MOST_LINES: usize = 100;
 const MOST_TABLES: usize = 6;
 const LONGEST_FINDING: usize = 400;
@@ -17,9 +18,15 @@ const LONGEST_CELL: usize = 160;
 
 pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Result<()> {
     writeln!(file, "## caserun: {}\n\n{}", summary.headline, summary.detail)?;
-    for finding in summary.findings().take(MOST_LINES) {
+    summary.notes.iter().try_for_each(|note| writeln!(file, "\n{}", code(note)))?;
+    for (position, finding) in summary.findings().take(MOST_LINES).enumerate() {
         let text = code(&show::shortened(&finding.text, LONGEST_FINDING));
         writeln!(file, "\n**{}:** {}", finding.severity.label(), text)?;
+        if position < MOST_EXPLAINED && !finding.details.is_empty() {
+            writeln!(file)?;
+            let mut lines = finding.details.iter().map(|line| show::shortened(line, LONGEST_CELL));
+            lines.try_for_each(|line| writeln!(file, "    {line}"))?;
+        }
     }
     write_remainder(file, summary.findings().count(), MOST_LINES)?;
     let sections = summary.sections.iter();

@@ -27,12 +27,12 @@ mod tests;
 pub mod words;
 mod workbook;
 
-pub use claims::{PackageFacts, summarise_claims};
+pub use claims::summarise_claims;
 pub use event::{Event, Events};
 pub use grades::summarise_grades;
 pub use merge::{Merged, read_and_merge};
 pub use reporter::Reporter;
-pub use row::{Coverage, Row, Scope, Stage};
-pub use summary::{Finding, Headline, Section, Severity, Summary};
+pub use row::{Coverage, PackageFacts, Row, Scope, Stage};
+pub use summary::{Finding, Section, Severity, Summary};
 pub use tallies::{Extent, Tallies};
 pub use tally::Tally;

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::words;
 use crate::builtin;
 use crate::fs::{self, Digest};
@@ -61,6 +63,17 @@ pub struct Row {
     pub(crate) policy: PassPolicy,
     /// `None` in a report of the first format.
     pub(crate) scope: Option<Arc<Scope>>,
+    /// In the first row of a verified package.
+    pub(crate) package: Option<Box<PackageFacts>>,
+}
+
+/// What `verify` has learnt of a package, beyond the results of its solutions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackageFacts {
+    pub format: String,
+    pub time_limit: String,
+    pub warnings: Vec<String>,
+    pub not_run: Vec<String>,
 }
 
 /// What a row's verdict is about.
@@ -139,6 +152,7 @@ impl Row {
             output_hash: String::new(),
             policy: PassPolicy::default(),
             scope: None,
+            package: None,
         }
     }
 

@@ -13,6 +13,7 @@ use crate::model::Score;
 use crate::text::{natural, show, sort};
 
 pub struct Sheet<'a> {
+    /// The title of each problem's column.
     pub problems: Vec<&'a str>,
     /// In order of name.
     pub lines: Vec<Line<'a>>,
@@ -51,7 +52,12 @@ impl<'a> Sheet<'a> {
             let marks = problems.iter().map(mark).collect();
             Line { student: &of_student[0].solver, id: &of_student[0].solver_id, marks }
         });
-        Self { lines: lines.collect(), problems }
+        let title = |&problem| match problem {
+            "student" => "student (problem)",
+            "total" => "total (problem)",
+            other => other,
+        };
+        Self { lines: lines.collect(), problems: problems.iter().map(title).collect() }
     }
 
     fn has_ids(&self) -> bool {

@@ -203,7 +203,7 @@ fn claim(tally: &Tally) -> String {
     phrases.dedup();
     match tally.permitted.without(Verdict::Partial) {
         _ if !phrases.is_empty() => phrases.join(", "),
-        permitted if permitted.iter().count() > 4 => "none".to_owned(),
+        _ if tally.claims_nothing() => "none".to_owned(),
         permitted => permitted.with(Verdict::Accepted).joined("/"),
     }
 }

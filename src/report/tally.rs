@@ -76,6 +76,10 @@ impl Tally {
         })
     }
 
+    pub fn claims_nothing(&self) -> bool {
+        self.demands.is_empty() && self.permitted.without(Verdict::Partial).iter().count() > 4
+    }
+
     pub fn demands(&self) -> impl Iterator<Item = &Demand> {
         self.demands.iter().map(|(demand, _)| demand)
     }
@@ -133,15 +137,15 @@ impl Tally {
                 || score.map_or("has no score".to_owned(), |score| format!("scores {score}"));
             match need {
                 Need::NeverAccepted => {
-                    seen.then(|| format!("should get AC on no {cases} case, but does"))
+                    seen.then(|| format!("should get AC on no case of {cases}, but does"))
                 }
                 _ if !is_complete || *seen => None,
                 Need::AnyOf(required) => Some(format!(
-                    "should get {} on some {cases} case, but never does",
+                    "should get {} on some case of {cases}, but never does",
                     required.joined(" or ")
                 )),
                 Need::Message(words) => Some(format!(
-                    "should make the checker say \"{words}\" on some {cases} case, but never does"
+                    "should make the checker say \"{words}\" on some case of {cases}, but never does"
                 )),
                 Need::ScoreBetween(least, most) => {
                     let is_met = score

@@ -14,7 +14,7 @@ use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan};
 use crate::error::{Error, Result};
 use crate::fs;
-use crate::model::{Command, Fold, Isolation};
+use crate::model::{Command, Fold, Isolation, Standing};
 use crate::open::{Class, Opener, ProblemSet};
 use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
@@ -63,6 +63,14 @@ pub fn grade(
     writes.extend(class.students.iter().map(|student| file_for(&student.name)));
     let mut invocation = Invocation::start(opener, &[&plan], writes, frontend)?;
     invocation.reporter.warn(hidden.warning().as_slice())?;
+    let has_rows = |name: &&String| earlier.iter().flatten().any(|row| row.solver == **name);
+    let ungraded = request.others.iter().flatten().filter(|name| !has_rows(name));
+    let ungraded = Vec::from_iter(ungraded.map(String::as_str)).join(", ");
+    if !ungraded.is_empty() {
+        invocation
+            .reporter
+            .warn(&[format!("never graded, and so not in the sheet: {ungraded}")])?;
+    }
     let flags = &opener.config.flags;
     if flags.default_isolation != Isolation::Confined && !flags.settings.no_confine {
         let risk = "this system cannot confine programs, so the students' can read and change whatever you can";
@@ -166,9 +174,13 @@ fn earlier_rows(
     if !is_grading || !(graded.is_subset(&others) || others.is_subset(&graded)) {
         return Err(grade_them_all(&format!("{name} is not from a grading of this class")));
     }
-    let before: HashSet<_> = rows.iter().map(|row| row.case.as_str()).collect();
-    if !before.is_empty() && before != plan.set.cases.iter().map(|case| case.name).collect() {
-        return Err(grade_them_all("the other students were last graded on other cases"));
+    let before: HashMap<_, _> = rows.iter().map(|row| (&*row.case, &row.grouping)).collect();
+    let now = plan.set.cases.iter().map(|case| (case.name, &case.extra.grouping));
+    if !before.is_empty() && before != now.collect() {
+        return Err(grade_them_all("the other students were last graded on other cases or groups"));
+    }
+    if rows.iter().any(|row| row.standing() == Standing::Skipped) {
+        return Err(grade_them_all("the last grading was cut short"));
     }
     Ok(rows)
 }

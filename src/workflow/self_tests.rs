@@ -7,14 +7,14 @@ use crate::error::Result;
 use crate::model::{Method, Problem, Solver, Verdict};
 use crate::open::ProblemSet;
 use crate::open::package::{NotRun, Package};
-use crate::report::{Event, Finding, Row, Severity, Stage};
+use crate::report::{Event, Row, Stage};
 
 /// Gives an `ERROR` row for each test that does not end as it should, numbered as the tests are.
 pub fn run(
     invocation: &mut Invocation<'_>,
     plan: &Plan,
     package: &Package,
-    findings: &mut Vec<Finding>,
+    warnings: &mut Vec<String>,
 ) -> Result<Vec<Row>> {
     let problem = Problem { reference: None, ..plan.set.problems[0].clone() };
     let cases = package.self_tests.iter().map(|(case, _)| case.listed_as(&case.path)).collect();
@@ -31,9 +31,8 @@ pub fn run(
         match (expected, actual) {
             (_, Verdict::Skipped) => {}
             (Verdict::Invalid, Verdict::Accepted) if lacks_validator => {
-                let doubt =
-                    format!("{} is not rejected, but not every validator was run", row.case);
-                findings.push(Finding::new(Severity::Warning, doubt));
+                warnings
+                    .push(format!("{} is not rejected, but not every validator was run", row.case));
             }
             (expected, actual) if expected != actual => failures.push(failure(row, expected)),
             _ => {}

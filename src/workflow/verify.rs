@@ -16,8 +16,8 @@ use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
 use crate::open::package::NotRun;
 use crate::open::{Opener, ProblemSet};
 use crate::report::{
-    Coverage, Event, Extent, Finding, PackageFacts, Row, Scope, Severity, Stage, Summary, Tallies,
-    Tally, summarise_claims,
+    Coverage, Event, Extent, PackageFacts, Row, Scope, Stage, Summary, Tallies, Tally,
+    summarise_claims,
 };
 use crate::store::OutputFolder;
 use crate::text::{show, sort};
@@ -29,12 +29,8 @@ pub struct Request {
     pub stop: StopRule,
 }
 
-/// What the verifying of one package gives.
-struct Verified {
-    rows: Vec<Row>,
-    scope: Arc<Scope>,
-    facts: PackageFacts,
-}
+/// The rows of one package, and what they cover.
+type Verified = (Vec<Row>, Arc<Scope>);
 
 /// With several packages, each has a folder in the output folder, and one that fails stops no other.
 pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> Result<Summary> {
@@ -56,34 +52,33 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let is_shard = plans.iter().any(|plan| extent_of(plan) == Extent::SomeRows);
     let _top_folder = are_several.then(|| OutputFolder::claim(&opener.output)).transpose()?;
 
-    let (mut rows, mut scopes, mut facts) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut rows, mut scopes) = (Vec::new(), Vec::new());
     let mut first_number = 0;
     for (name, plan) in packages {
         let count = |set: &ProblemSet| set.cases.count() + set.packages[0].1.self_tests.len();
         let numbers = plan.as_ref().map_or(1, |plan| count(&plan.set));
         let folder = folder_of(&name);
         let verified = plan.and_then(|plan| verify_one(&mut invocation, plan, &folder, request));
-        let mut verified = match verified {
+        let (mut of_package, scope) = match verified {
             Ok(verified) => verified,
             Err(error) if are_several => not_verified(&name, &error),
             Err(error) => return Err(error),
         };
-        for row in &mut verified.rows {
+        for row in &mut of_package {
             row.case_number = row.case_number.map(|number| first_number + number);
             if are_several && row.stage == Stage::SelfTest {
                 row.case = format!("{name}/{}", row.case);
             }
         }
         first_number += numbers;
-        rows.extend(verified.rows);
-        scopes.push(verified.scope);
-        facts.push(PackageFacts { name, ..verified.facts });
+        rows.extend(of_package);
+        scopes.push(scope);
     }
     let scope = Arc::new(joined(&scopes));
     rows.iter_mut().for_each(|row| row.scope = Some(scope.clone()));
     invocation.report(&rows)?;
     let summary =
-        summarise_claims(&rows, if is_shard { Extent::SomeRows } else { Extent::AllRows }, facts);
+        summarise_claims(&rows, if is_shard { Extent::SomeRows } else { Extent::AllRows });
     invocation.reporter.finish(Summary { notes, ..summary })
 }
 
@@ -109,10 +104,8 @@ fn verify_one(
             .with_lines(lines));
     }
     let output = invocation.claim(folder, &plan)?;
-    let mut findings =
-        Vec::from_iter(package.warnings.iter().map(|text| Finding::new(Severity::Warning, text)));
-    findings.extend(package.not_run.iter().map(|part| Finding::new(Severity::NotRun, part.text())));
-    let failed_tests = self_tests::run(invocation, &plan, &package, &mut findings)?;
+    let mut warnings = package.warnings.clone();
+    let failed_tests = self_tests::run(invocation, &plan, &package, &mut warnings)?;
 
     let is_inferred = plan.set.problems[0].timing.origin == LimitOrigin::Inferred;
     if is_inferred {
@@ -149,16 +142,19 @@ fn verify_one(
     let tallies = Tallies::of(&rows, extent_of(&plan));
     let complete = tallies.tallies.iter().filter(|tally| tallies.has_every_result(tally));
     let margins = complete.filter_map(|tally| thin_margin(&plan, tally));
-    findings.extend(margins.chain(duplicates).map(|text| Finding::new(Severity::Warning, text)));
+    warnings.extend(margins.chain(duplicates));
 
     let after = |test: usize| plan.set.cases.count() + test;
     let after_cases = |row: Row| Row { case_number: row.case_number.map(after), ..row };
     rows.extend(failed_tests.into_iter().map(after_cases));
     let time_limit = show::duration(plan.set.problems[0].limits.time)
         + if is_inferred { " (inferred)" } else { "" };
-    let (name, format) = (package.name, Some(package.format));
-    let facts = PackageFacts { name, format, time_limit: Some(time_limit), findings };
-    Ok(Verified { rows, scope: work.scope, facts })
+    let not_run = package.not_run.iter().map(|part| part.text().to_owned()).collect();
+    if let Some(first) = rows.first_mut() {
+        first.package =
+            Some(PackageFacts { format: package.format, time_limit, warnings, not_run }.into());
+    }
+    Ok((rows, work.scope))
 }
 
 /// A package that cannot be verified has one row, so that no report can pass without it.
@@ -172,7 +168,7 @@ fn not_verified(name: &str, error: &Error) -> Verified {
         case_number: Some(0),
         ..Row::blank([name, name, "package"], Verdict::Error)
     };
-    Verified { rows: vec![row], scope: Arc::default(), facts: PackageFacts::default() }
+    (vec![row], Arc::default())
 }
 
 /// The scope of the jobs of several packages together.

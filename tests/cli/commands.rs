@@ -198,7 +198,7 @@ fn expect_turns_a_bad_solver_into_a_check_of_the_data() {
     sandbox
         .run("-p custom")
         .exits(1)
-        .says("lazy should get WA on some custom case, but never does");
+        .says("lazy should get WA on some case of custom, but never does");
     sandbox.run("report outputs/report.csv").exits(1).says("Unmet");
     sandbox.run("-p custom --failed").exits(1).says("2 rows carried over");
     sandbox.run("-p custom --filter 1.in").exits(0);

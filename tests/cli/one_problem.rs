@@ -45,6 +45,83 @@ fn a_reference_with_a_scratch_file_gives_no_false_finding_at_several_jobs() {
 }
 
 #[test]
+fn a_reference_with_a_scratch_file_stores_each_cases_own_answer_at_several_jobs() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.write("ref.txt", "write scratch $in; pause 50; say <scratch").write("sol.play", "copy");
+    (1..=4).for_each(|case| _ = sandbox.write(format!("tests/{case}.in"), case.to_string()));
+    // This checker accepts anything, so no failure shows that an answer is another case's.
+    let run = "tests sol.play --ref 'misbehave do ref.txt'";
+    sandbox.run(&format!("{run} -j 4 --checker testlib --checker-cmd true")).exits(0);
+    sandbox.run(run).exits(0);
+}
+
+#[test]
+fn stress_takes_the_settings_of_the_group_that_it_is_given() {
+    let sandbox = package(LIMIT, &["secret/a/1", "secret/b/2"]);
+    sandbox.write("p/data/secret/b/testdata.yaml", "output_validator_flags: float_tolerance 0.1");
+    sandbox.write_all("", &[("near.play", "say 1.05"), ("gen.play", "say 1")]);
+    let hunt = "stress near.play --gen gen.play --ref sol.play --count 1 --tests";
+    sandbox.run(&format!("{hunt} p/data/secret/a")).exits(1);
+    sandbox.run(&format!("{hunt} p")).exits(0).warns("are judged like secret/b/2.in");
+}
+
+#[test]
+fn my_limits_do_not_change_the_inferred_time_limit() {
+    let sandbox = package("limits: {time_multiplier: 5}", &["secret/a"]);
+    sandbox.write("p/submissions/accepted/copy.play", "say aaaa; work 300");
+    sandbox.run("p sol.play --output-limit 3B").exits(0);
+    assert_ne!(sandbox.columns("time_limit_ms"), ["1000.000"]);
+}
+
+#[test]
+fn only_does_not_mix_two_scales_and_names_a_student_without_a_mark() {
+    let sandbox = package(LIMIT, &["secret/a"]);
+    let grade = "grade p --submissions class";
+    sandbox
+        .write_all("class", &[("ann/p.play", "copy"), ("bo/p.play", "copy")])
+        .run(grade)
+        .exits(0);
+    let ran = sandbox.write("class/cy/p.play", "copy").run(&format!("{grade} --only ann"));
+    ran.warns("never graded, and so not in the sheet: cy");
+    let groups = "problem.p.group = [{ name = 'a', match = '**', points = 7 }]";
+    sandbox.write("config.toml", format!("{groups}\n{PLAYS}"));
+    sandbox.run(&format!("{grade} --only ann")).refuses("on other cases or groups");
+}
+
+#[test]
+fn no_report_replaces_a_students_file_and_no_sheet_the_report_that_it_is_from() {
+    let sandbox = package(LIMIT, &["secret/a"]);
+    sandbox.write_all("class/ann", &[("p.play", "copy"), ("report.md", "mine")]);
+    sandbox
+        .run("grade p --submissions class --report class/ann/report.md")
+        .refuses("only ever read");
+    sandbox.run("grade p --submissions class").exits(0);
+    let ran = sandbox.run("report outputs/report.csv --sheet outputs/report.csv");
+    ran.refuses("cannot be both the sheet and a report");
+}
+
+#[test]
+fn a_run_beside_a_teachers_config_says_how_to_use_a_table() {
+    let sandbox = Sandbox::with_plays();
+    let tables = "problem.a.time_limit = '3s'\nproblem.b.time_limit = '4s'";
+    sandbox.write("config.toml", format!("{tables}\n{PLAYS}")).write("sol.play", "copy");
+    sandbox
+        .case("tests/1", "x", "x")
+        .run("tests sol.play")
+        .exits(0)
+        .warns("[problem.a] is not used");
+    sandbox.run("tests sol.play -p b").exits(0);
+    assert_eq!(sandbox.columns("time_limit_ms"), ["4000.000"]);
+}
+
+#[test]
+fn a_helper_whose_path_has_a_space_is_told_how_to_quote_it() {
+    let sandbox = package(LIMIT, &["secret/a"]);
+    let ran = sandbox.write("my ref.play", "copy").run("p sol.play --ref 'my ref.play'");
+    ran.refuses(r#"write "'my ref.play'""#);
+}
+
+#[test]
 fn my_compile_flags_do_not_reach_the_jury() {
     let sandbox = package("limits: {time_multiplier: 5}", &["secret/a"]);
     sandbox.write("config.toml", PLAYS_WITH_FLAGS);
@@ -174,14 +251,14 @@ fn the_arguments_of_a_case_stay_as_they_are_written() {
 }
 
 #[test]
-fn a_problem_may_be_called_auto_and_a_student_like_the_sheet() {
+fn a_problem_may_be_called_auto_or_total_and_a_student_like_the_sheet() {
     let sandbox = Sandbox::with_plays();
     sandbox.write_all("tests/auto", &[("1.in", "a"), ("1.ans", "a")]);
-    sandbox.write("class/marks.csv/auto.play", "copy");
+    sandbox.case("tests/total/1", "a", "a").write("class/marks.csv/auto.play", "copy");
     sandbox.run("grade tests --submissions class").exits(0);
     assert_eq!(
         sandbox.read("outputs/marks.csv"),
-        "\u{FEFF}student,auto,total\nmarks.csv,100,100\n"
+        "\u{FEFF}student,auto,total (problem),total\nmarks.csv,100,0,100\n"
     );
 }
 

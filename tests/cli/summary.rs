@@ -20,6 +20,7 @@ fn faulty() -> Sandbox {
             ("p/submissions/accepted/broken.play", "syntax-error"),
             ("p/submissions/wrong_answer/right.play", "copy"),
             ("p/submissions/accepted/a.unknown", ""),
+            ("p/submissions/acepted/typo.play", "say z"),
             ("class/ann/p.play", "copy"),
             ("class/bo/p.play", "say a"),
             ("class/bo/notes.pdf", ""),
@@ -125,17 +126,40 @@ fn every_format_of_stress_has_its_finding() {
     let sandbox = faulty();
     let stress = "stress x.play --tests p --gen gen.play --ref y.play --count 2 --time-limit 4s";
     assert_holds(&findings(&sandbox, stress, "Failed"), &["--time-limit overrides"]);
-    assert_holds(&sandbox.read("r.md"), &["**WA:** `seed 1`"]);
+    assert_holds(&sandbox.read("r.md"), &["**WA:** `seed 1`", "\n      expected  \"y\""]);
 }
 
 #[test]
 fn every_format_of_a_saved_report_has_what_its_command_found() {
     let sandbox = faulty();
-    let unmet = |said: String| found("(Unmet): (.*)", &said);
     let first = findings(&sandbox, "verify p --skip-unavailable", "Failed");
-    assert_eq!(unmet(findings(&sandbox, "report outputs/report.csv", "Failed")), unmet(first));
+    assert_holds(&first, &["Warning: nothing is claimed of acepted/typo.play"]);
+    assert_eq!(findings(&sandbox, "report outputs/report.csv", "Failed"), first);
     sandbox.run("grade p --submissions class").exits(0);
     findings(&sandbox, "report outputs/report.csv", "Graded");
+}
+
+#[test]
+fn every_format_says_that_cases_were_left_out() {
+    let sandbox = faulty();
+    findings(&sandbox, "p class/ann/p.play --filter b", "Passed");
+    for report in ["r.html", "r.md", "r.json"] {
+        assert_holds(&sandbox.read(report), &["Left out 2 cases outside the --filter."]);
+    }
+    sandbox.run("report outputs/report.csv").says("Only some of the cases");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_saved_report_of_an_interrupted_stress_test_is_incomplete() {
+    let sandbox = Sandbox::new();
+    let solution = "misbehave 'if $in 2 write reached; if $in 2 sleep'";
+    let flags = "--gen echo -j 1 --time-limit 1h --report r.csv";
+    let child = sandbox.start(&format!("stress --cmd \"{solution}\" {flags}"));
+    eventually(|| sandbox.has("reached"));
+    sandbox.signal(&child, "INT");
+    Ran::wait_for(child).exits(130).says("Incomplete. No failing input in 1 round");
+    sandbox.run("report r.csv").exits(1).says("Incomplete.");
 }
 
 #[test]

@@ -16,7 +16,10 @@ pub struct Package {
     pub root: PathBuf,
     /// The format, as people call it.
     pub format: String,
+    /// With the user's settings applied.
     pub problem: Problem,
+    /// As the package itself has it.
+    pub own_problem: Problem,
     /// In the order of judging. Never empty.
     pub cases: Vec<PackageCase>,
     pub jury: Vec<Solver>,
@@ -63,11 +66,13 @@ pub fn name_of(root: &Path) -> String {
 impl Package {
     /// With nothing in it yet.
     pub(super) fn new(root: &Path, format: impl Into<String>) -> Self {
+        let problem = Problem::new(ProblemName::Named(name_of(root)));
         Self {
             name: name_of(root),
             root: root.to_owned(),
             format: format.into(),
-            problem: Problem::new(ProblemName::Named(name_of(root))),
+            problem: problem.clone(),
+            own_problem: problem,
             cases: Vec::new(),
             jury: Vec::new(),
             main_solution: None,
@@ -83,14 +88,33 @@ impl Package {
         self.cases.iter_mut().chain(tests).map(|case| &mut case.extra)
     }
 
-    /// The extra of the case whose input is `file`, apart from its groups. Any other input is judged
-    /// like the last case, which is usually the least restricted.
-    pub fn extra_of(&self, file: Option<&Path>) -> CaseExtra {
-        let below = file.and_then(|file| fs::relative_to(&self.root, file));
-        let place = below.map(|below| self.root.join(below));
-        let case = self.cases.iter().find(|case| Some(&case.place) == place.as_ref());
-        let case = case.or(self.cases.last());
-        CaseExtra { grouping: None, ..case.map(|case| case.extra.clone()).unwrap_or_default() }
+    /// The cases at or below `path`, or all of them if there is none.
+    fn cases_at(&self, path: Option<&Path>) -> Vec<&PackageCase> {
+        let below = path.and_then(|path| fs::relative_to(&self.root, path));
+        let place = self.root.join(below.unwrap_or_default());
+        let found: Vec<_> =
+            self.cases.iter().filter(|case| case.place.starts_with(&place)).collect();
+        if found.is_empty() { self.cases.iter().collect() } else { found }
+    }
+
+    /// The extra for an input at `path`, apart from groups. It is that of the last case there, which
+    /// is usually the least restricted.
+    pub fn extra_of(&self, path: Option<&Path>) -> CaseExtra {
+        let extra = self.cases_at(path).last().map(|case| case.extra.clone());
+        CaseExtra { grouping: None, ..extra.unwrap_or_default() }
+    }
+
+    /// A warning, if the cases at `path` are not all checked as a new input there would be.
+    pub fn differing_settings(&self, path: &Path) -> Option<String> {
+        let cases = self.cases_at(Some(path));
+        let settings = |PackageCase { extra, .. }: &PackageCase| {
+            (extra.token_rules, extra.checker_arguments.clone(), extra.validators.clone())
+        };
+        let last = cases.last()?;
+        cases.iter().any(|case| settings(case) != settings(last)).then(|| {
+            let (name, model) = (&self.name, show::path(&last.path));
+            format!("the cases of {name} differ in their settings, so new inputs are judged like {model}; --tests can name another group's folder")
+        })
     }
 
     /// Lets the main solution make the answers that are missing, unless `problem` has a reference.

@@ -10,14 +10,14 @@ use crate::fs::PendingFile;
 use crate::model::{Claim, Command, Generator, LimitOrigin, Solver, Verdict};
 use crate::open::package::NotRun;
 use crate::open::{Opener, ProblemSet, zip};
-use crate::report::{Extent, Finding, Headline, Section, Severity, Summary, Tallies};
+use crate::report::{Extent, Finding, Section, Severity, Summary, Tallies};
 use crate::store::OutputFolder;
 use crate::text::show;
 use crate::workflow::invocation::{Frontend, Invocation};
 use crate::workflow::time_limit;
 
 pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) -> Result<Summary> {
-    let mut set = opener.open_problem()?;
+    let (mut set, extra) = opener.open_problem()?;
     let solver = match &set.solvers[0][..] {
         [only] if only.program().is_some() => Solver { claim: Claim::default(), ..only.clone() },
         _ => {
@@ -25,7 +25,7 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
             return Err(Error::new("stress needs one solution").with_help(help));
         }
     };
-    let extra = set.only_package().map(|package| package.extra_of(None)).unwrap_or_default();
+
     let mut hunt = Hunt { request, problem: set.problems[0].clone(), solver, extra: extra.into() };
     // No command would read a new test in a package or a zip, so it goes in the output folder.
     let is_read_only = set.only_package().is_some() || zip::is_zip(&opener.inputs().path);
@@ -57,7 +57,7 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
     let mut tallies = Tallies::new(Extent::AllRows);
     let mut failure = hunt.find_first(&mut invocation, &mut tallies)?;
     failure.iter_mut().try_for_each(|failure| hunt.minimize(&mut invocation, failure))?;
-    let rounds = show::counted(tallies.cases, "round");
+    let rounds = show::counted(tallies.cases - tallies.unreached(), "round");
     let mut summary = Summary::new(Command::Stress, tallies);
     if let Some(failure) = &failure {
         let row = &failure.row;
@@ -84,9 +84,6 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
             if is_unchecked { " Without --ref, the outputs were not checked." } else { "" };
         summary.detail =
             format!("No failing input in {rounds}, from seed {}.{caveat}", request.first_seed);
-        if invocation.engine.is_cancelled() {
-            summary.headline = Headline::Incomplete;
-        }
     }
     summary.sections.push(Section { findings, ..Section::default() });
     invocation.reporter.finish(summary)

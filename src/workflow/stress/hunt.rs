@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::shrink::shrink;
 use super::tokens::Caution;
+use crate::builtin;
 use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::{Error, Result, error};
@@ -106,7 +107,7 @@ impl Hunt<'_> {
 
     fn plan_of(&self, inputs: Vec<(Draw, Input)>) -> Plan {
         let case = |(draw, input): (Draw, _)| {
-            ListedCase::new(format!("seed {}", draw.seed).as_ref(), input, self.extra.clone())
+            ListedCase::new(case_name(draw).as_ref(), input, self.extra.clone())
         };
         let cases = inputs.into_iter().map(case).collect();
         let set = ProblemSet::of_one(self.problem.clone(), vec![self.solver.clone()], cases);
@@ -161,6 +162,18 @@ impl Hunt<'_> {
             })?;
             first = end;
         }
+        // The round that was not finished gets a row, so that a saved report is incomplete too.
+        if failure.is_none() && engine.is_cancelled() {
+            let case = case_name(self.draw(tallies.cases));
+            let names = [&case, builtin::spell(&self.problem.name), &self.solver.name];
+            let row = Row {
+                case_number: Some(tallies.cases),
+                scope,
+                ..Row::blank(names, Verdict::Skipped)
+            };
+            tallies.add(&row);
+            reporter.tell(Event::Reported(&row))?;
+        }
         Ok(failure)
     }
 
@@ -194,6 +207,10 @@ impl Hunt<'_> {
         });
         Ok(())
     }
+}
+
+fn case_name(draw: Draw) -> String {
+    format!("seed {}", draw.seed)
 }
 
 /// The cases of `plan`, each with its position, that fail as `first` does. It stops after `most` failures.
