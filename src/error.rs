@@ -27,7 +27,8 @@ macro_rules! bail {
     ($($message:tt)+) => { return Err($crate::error::error!($($message)+)) };
 }
 
-pub(crate) use {bail, error};
+pub(crate) use bail;
+pub(crate) use error;
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {

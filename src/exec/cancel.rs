@@ -1,7 +1,8 @@
 //! A request to end the work early. While there is one, programs are killed and none is started.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CancelReason {

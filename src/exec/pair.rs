@@ -5,7 +5,6 @@
 
 use std::io::{self, sink};
 use std::sync::Mutex;
-
 use std::thread::{self, Scope};
 use std::time::Duration;
 

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Write;
-
 use std::thread::sleep;
 use std::time::Duration;
 

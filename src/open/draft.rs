@@ -12,12 +12,11 @@ use super::problem_set::ProblemSet;
 use super::read_from::ReadFrom;
 use super::reason::Reason;
 use super::settings::Settings;
-use crate::builtin;
 use crate::config::{Config, Globs};
 use crate::error::{Error, Result};
-use crate::fs;
 use crate::model::{Command, Isolation, ProblemName, Solver};
 use crate::text::show;
+use crate::{builtin, fs};
 
 pub struct Draft<'a> {
     config: &'a Config,

@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use csv::{ByteRecord, ReaderBuilder, StringRecord};
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 
 use super::csv_write::{HEADER, LINE_BREAK};
 use super::row::{Coverage, Row, Scope, Stage};
@@ -13,8 +15,6 @@ use crate::config::values::{self, Parsed};
 use crate::error::{Error, Result, error};
 use crate::model::{Claim, Command, Mark, Need, Objective, PassPolicy, Score, Verdict};
 use crate::text::{Mistake, decode, near_miss, show};
-use rustc_hash::FxHashMap;
-use serde::de::DeserializeOwned;
 
 const REQUIRED: [&str; 4] = ["case", "problem", "solver", "verdict"];
 const TIMES: [&str; 3] = ["wall_ms", "cpu_ms", "time_limit_ms"];

@@ -8,7 +8,6 @@ use super::row::{Row, Stage};
 use super::tables;
 use super::tallies::Tallies;
 use super::tally::Tally;
-
 use crate::error::{Context, Result};
 use crate::fs::{self, Blob, PendingFile};
 use crate::model::{Score, Standing};

@@ -224,7 +224,8 @@ fn leniency(forgives: Leniency, instead_of: &Comparison) -> String {
         (Leniency::LetterCase, _) => "letter case",
         (Leniency::Rounding(_), _) => "float rounding",
     };
-    use {Comparison::*, Leniency::*};
+    use Comparison::*;
+    use Leniency::*;
     let way = match (instead_of, forgives) {
         (Kattis(_), Spacing) => "dropping `space_change_sensitive`",
         (Kattis(_), LetterCase) => "dropping `case_sensitive`",

@@ -8,18 +8,17 @@ use super::hidden::Hidden;
 use super::invocation::{Frontend, Invocation, extent_of, reports};
 use super::run::left_out;
 use super::time_limit;
-use crate::builtin;
 use crate::config::Reuse;
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan};
 use crate::error::{Error, Result};
-use crate::fs;
 use crate::model::{Command, Fold, Isolation, Standing};
 use crate::open::{Class, Opener, ProblemSet};
 use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
 use crate::report::{Row, Scope, Summary, read_and_merge, summarise_grades};
 use crate::text::{natural, show, sort};
+use crate::{builtin, fs};
 
 pub struct Request {
     pub sheet: SheetFile,

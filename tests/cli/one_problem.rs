@@ -105,12 +105,8 @@ fn a_run_beside_a_teachers_config_says_how_to_use_a_table() {
     let sandbox = Sandbox::with_plays();
     let tables = "problem.a.time_limit = '3s'\nproblem.b.time_limit = '4s'";
     sandbox.write("config.toml", format!("{tables}\n{PLAYS}")).write("sol.play", "copy");
-    sandbox
-        .case("tests/1", "x", "x")
-        .run("tests sol.play")
-        .exits(0)
-        .warns("[problem.a] is not used");
-    sandbox.run("tests sol.play -p b").exits(0);
+    sandbox.case("1", "x", "x").run("sol.play").exits(0).warns("[problem.a] is not used");
+    sandbox.run("sol.play -p b").exits(0);
     assert_eq!(sandbox.columns("time_limit_ms"), ["4000.000"]);
 }
 
@@ -254,7 +250,9 @@ fn the_arguments_of_a_case_stay_as_they_are_written() {
 fn a_problem_may_be_called_auto_or_total_and_a_student_like_the_sheet() {
     let sandbox = Sandbox::with_plays();
     sandbox.write_all("tests/auto", &[("1.in", "a"), ("1.ans", "a")]);
-    sandbox.case("tests/total/1", "a", "a").write("class/marks.csv/auto.play", "copy");
+    sandbox
+        .write_all("tests/total", &[("1.in", "a"), ("1.ans", "a")])
+        .write("class/marks.csv/auto.play", "copy");
     sandbox.run("grade tests --submissions class").exits(0);
     assert_eq!(
         sandbox.read("outputs/marks.csv"),

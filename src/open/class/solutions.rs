@@ -1,7 +1,6 @@
 //! Which of a student's files solves which problem. None is dropped or chosen without a word.
 
 use std::collections::HashSet;
-
 use std::path::{Path, PathBuf};
 
 use super::entries::{Entry, HandedIn, stray};

@@ -9,7 +9,6 @@ use super::listing::{FileId, Kind, Listing, Located};
 use super::pairing::{Answer, Claim, Pairing};
 use super::roots::{Inputs, Roots};
 use super::words::{self, Name};
-
 use crate::error::{Result, error};
 use crate::open::reason::Reason;
 use crate::store::MARKER;

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::hunt::{Failure, Hunt, Request};
 use crate::engine::guard::Target;
-
 use crate::error::{Context, Error, Result};
 use crate::fs::PendingFile;
 use crate::model::{Claim, Command, Generator, LimitOrigin, Solver, Verdict};

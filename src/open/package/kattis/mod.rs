@@ -7,7 +7,6 @@ mod scoring;
 mod submissions;
 
 use self::metadata::Metadata;
-
 use super::contents::Package;
 use super::tree::Tree;
 use crate::error::Result;
