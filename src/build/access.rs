@@ -49,8 +49,7 @@ impl Secrets {
             return;
         }
         if self.0.iter().any(|secret| secret.starts_with(path)) {
-            let entries = path.read_dir().into_iter().flatten().flatten();
-            entries.for_each(|entry| self.allow(&entry.path(), allowed));
+            fs::entries(path).for_each(|inner| self.allow(&inner, allowed));
         } else if path.exists() && !allowed.iter().any(|above| path.starts_with(above)) {
             allowed.push(path.into());
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf, is_separator};
 use walkdir::WalkDir;
 
 use super::fingerprint::Fingerprint;
-use super::runnable::{NOT_A_PROGRAM, Runnable, cannot_start};
+use super::runnable::{NOT_A_PROGRAM, Runnable, Start, cannot_start};
 use super::{Secrets, language};
 use crate::error::{Result, error};
 use crate::exec::ensure_executable;
@@ -48,8 +48,8 @@ pub fn locate(
     let confinement = secrets.map(|secrets| secrets.confinement(&tools, fingerprint.files()));
     // Programs such as BusyBox go by the name that they were called by.
     let goes_by_path = cfg!(windows) || program.name.contains(is_separator);
-    let start = if goes_by_path { executable } else { (&program.name).into() };
-    Ok(Runnable::command(program, start, fingerprint, confinement))
+    let executable = if goes_by_path { executable } else { (&program.name).into() };
+    Ok(Runnable::new(program, Start::Command { executable }, fingerprint, confinement))
 }
 
 /// The program that a script's `#!` line names, also by way of `env`.
@@ -206,7 +206,7 @@ pub(super) fn named_files(program: &Program, later_arguments: &[String]) -> Vec<
         if is_java && path.is_dir() {
             let entries = WalkDir::new(&path).max_depth(4).sort_by_file_name().into_iter();
             let paths = entries.flatten().map(walkdir::DirEntry::into_path);
-            files.extend(paths.filter(|path| path.extension().is_some_and(|end| end == "class")));
+            files.extend(paths.filter(|path| fs::has_extension(path, "class")));
         }
         // `python3 -m sol` names sol.py.
         let module = (family(program) == "python").then(|| path.with_added_extension("py"));

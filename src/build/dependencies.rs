@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::fingerprint::Fingerprint;
-use crate::fs::{Digest, Stamp};
+use crate::fs::{Digest, Stamp, entries, has_extension};
 
 const LIST: &str = "dependencies.json";
 /// Nobody edits what is in these, and there are hundreds, so they go by size and time.
@@ -18,8 +18,7 @@ pub struct Dependencies(Vec<PathBuf>);
 impl Dependencies {
     /// From the files in `build` that are in the format of `make`. Their paths start at `folder`.
     pub fn reported_in(build: &Path, folder: &Path) -> Self {
-        let files = build.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let reports = files.filter(|file| file.extension().is_some_and(|end| end == "d"));
+        let reports = entries(build).filter(|file| has_extension(file, "d"));
         let texts: Vec<_> = reports.filter_map(|file| fs::read(file).ok()).collect();
         let names = texts.iter().flat_map(|text| words(&String::from_utf8_lossy(text)));
         let paths = names.filter(|name| !name.ends_with(':')).map(|name| folder.join(name));

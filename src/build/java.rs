@@ -10,13 +10,6 @@ use super::language::holds;
 use super::sources::files_in;
 use crate::fs;
 
-/// What must be different about a source file before `javac` takes it.
-#[derive(Default)]
-pub struct Mending {
-    pub name: Option<PathBuf>,
-    pub text: Option<String>,
-}
-
 /// The name that `javac` wants for a file with this text.
 pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -60,7 +53,7 @@ pub fn main_class(folder: &Path, preferred: &[String]) -> Option<String> {
         holds(&class, "\0\x04main") && holds(&class, "([Ljava/lang/String;)V")
     };
     let files = files_in(folder).into_iter();
-    let classes = files.filter(|file| file.extension().is_some_and(|end| end == "class"));
+    let classes = files.filter(|file| fs::has_extension(file, "class"));
     let names = classes.filter(has_main).map(|f| fs::with_slashes(&f.with_extension("")));
     names.map(|name| name.replace('/', ".")).min_by_key(|name| {
         let is_named = |wish: &String| name == wish || name.ends_with(&format!(".{wish}"));

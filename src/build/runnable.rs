@@ -36,7 +36,7 @@ pub struct Runnable {
     confinement: Option<Confinement>,
 }
 
-enum Start {
+pub(super) enum Start {
     Command { executable: PathBuf },
     Source(SourceStart),
 }
@@ -52,23 +52,13 @@ pub(super) struct SourceStart {
 }
 
 impl Runnable {
-    pub(super) fn command(
+    pub(super) fn new(
         program: &Program,
-        executable: PathBuf,
+        start: Start,
         fingerprint: Fingerprint,
         confinement: Option<Confinement>,
     ) -> Self {
-        let start = Start::Command { executable };
         Self { program: program.clone(), start, fingerprint, confinement }
-    }
-
-    pub(super) fn source(
-        program: &Program,
-        start: SourceStart,
-        fingerprint: Fingerprint,
-        confinement: Option<Confinement>,
-    ) -> Self {
-        Self { program: program.clone(), start: Start::Source(start), fingerprint, confinement }
     }
 
     /// A source never runs among the user's files.

@@ -33,13 +33,10 @@ pub fn is_source(program: &Program, languages: &Languages) -> bool {
     let has_folder = program.name.contains(is_separator);
     // On some drives every file is marked as executable.
     let starts_itself = || ensure_executable(&path).is_ok() && fs::is_program(Blob::File(&path));
+    let has_language = |file: &Path| languages.of_file(file).is_some();
     let is_buildable = match path.is_dir() {
-        true => path.read_dir().is_ok_and(|entries| {
-            entries.flatten().any(|entry| languages.of_file(&entry.path()).is_some())
-        }),
-        false => {
-            path.is_file() && languages.of_file(&path).is_some() && !(has_folder && starts_itself())
-        }
+        true => fs::entries(&path).any(|file| has_language(&file)),
+        false => path.is_file() && has_language(&path) && !(has_folder && starts_itself()),
     };
     program.build.is_source
         || (is_buildable && (has_folder || find_on_path(&program.name).is_none()))

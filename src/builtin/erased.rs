@@ -82,5 +82,5 @@ fn parse_and_solve<P: Problem>(scanner: &mut Scanner<'_>, detail: Detail) -> Par
     }
     let mut explanation = Explanation::new(detail == Detail::Complete);
     P::explain(&input, &solution, &mut explanation);
-    Ok(format!("{solution}\n{explanation}"))
+    Ok(format!("{solution}\n{}", explanation.text))
 }

@@ -1,14 +1,12 @@
 //! Why an answer is what it is: sentences, and tables that are abridged when long.
 
-use std::fmt;
-
 use crate::text::{Alignment, Grid, show};
 
 /// How many rows an abridged table keeps at each end.
 const KEPT_AT_EACH_END: usize = 5;
 
 pub struct Explanation {
-    text: String,
+    pub(super) text: String,
     is_complete: bool,
 }
 
@@ -54,11 +52,5 @@ impl Explanation {
         for line in table.lines() {
             self.text.extend(["  ", &line, "\n"]);
         }
-    }
-}
-
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }

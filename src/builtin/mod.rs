@@ -162,11 +162,9 @@ fn solve_as_any(
     failures.sort_by_key(|(_, mistake)| std::cmp::Reverse(mistake.span.start));
     let (builtin, mut mistake) = failures.remove(0);
     let is_clear_lead = failures.iter().all(|(_, other)| other.span.start < mistake.span.start);
-    let is_foreign = mistake.help.is_none() && !text.trim_ascii().is_empty();
-    if is_foreign {
-        mistake.help = Some(
-            "no built-in problem fits this file; to run your own solver, pass --cmd".to_owned(),
-        );
+    if !text.trim_ascii().is_empty() {
+        let help = "no built-in problem fits this file; to run your own solver, pass --cmd";
+        mistake.help.get_or_insert(help.to_owned());
     }
     Err(invalid(is_clear_lead.then_some(builtin), text, *mistake))
 }

@@ -56,35 +56,34 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let changes = diff::compare(&old.rows, &new.rows, &noise);
 
     let mut tally = Vec::new();
+    let mut print = |title: &str, standing, count: usize, lines: Vec<String>| {
+        terminal.line(paint(format!("{title} ({})", show::grouped(count)), standing));
+        terminal.lines(lines.iter().map(|line| format!("  {line}")).chain([String::new()]));
+    };
     for of_one_kind in changes.chunk_by(|a, b| a.kind == b.kind) {
-        let (title, standing) = title(of_one_kind[0].kind);
-        let count = show::grouped(of_one_kind.len());
-        tally.push(format!("{count} {}", title.to_lowercase()));
-        let shown = of_one_kind.len().min(if args.verbose { usize::MAX } else { CHANGES_SHOWN });
+        let ((title, standing), count) = (title(of_one_kind[0].kind), of_one_kind.len());
+        tally.push(format!("{} {}", show::grouped(count), title.to_lowercase()));
+        let shown = if args.verbose { count } else { count.min(CHANGES_SHOWN) };
         let mut table = Grid::default();
         of_one_kind[..shown].iter().for_each(|change| table.push(describe(change)));
-        if shown < of_one_kind.len() {
-            let more = show::grouped(of_one_kind.len() - shown);
-            table.push([format!("… {more} more (-v shows all)")]);
+        if shown < count {
+            table.push([format!("… {} more (-v shows all)", show::grouped(count - shown))]);
         }
-        terminal.line(paint(format!("{title} ({count})"), standing));
-        terminal.lines(table.lines().map(|line| format!("  {line}")).chain([String::new()]));
+        print(title, standing, count, table.lines().collect());
     }
     let totals = diff::changed_totals(&old, &new);
     if !totals.is_empty() {
         tally.push(show::counted(totals.len(), "changed total"));
-        terminal.line(paint(format!("Changed total ({})", totals.len()), Standing::Unchecked));
-        let line = |(name, then, now): &(String, _, _)| {
-            format!("  {name}  {} → {}", mark(*then), mark(*now))
-        };
-        terminal.lines(totals.iter().map(line).chain([String::new()]));
+        let line = |(name, then, now)| format!("{name}  {} → {}", mark(then), mark(now));
+        let lines: Vec<_> = totals.into_iter().map(line).collect();
+        print("Changed total", Standing::Unchecked, lines.len(), lines);
     }
     let unmet = diff::newly_unmet(&old, &new);
     if !unmet.is_empty() {
         tally.push(format!("{} newly unmet", unmet.len()));
-        terminal.line(paint(format!("Newly unmet ({})", unmet.len()), Standing::Failed));
-        terminal.lines(unmet.iter().map(|sentence| format!("  {sentence}")).chain([String::new()]));
+        print("Newly unmet", Standing::Failed, unmet.len(), unmet.clone());
     }
+
     let tally = if tally.is_empty() { "no changes".to_owned() } else { tally.join(", ") };
     let (new_size, old_size) =
         (show::counted(new.rows.len(), "row"), show::grouped(old.rows.len()));

@@ -11,7 +11,7 @@ use crate::engine::guard;
 use crate::error::{Error, Result};
 use crate::model::Command;
 use crate::report::sheet::SheetFile;
-use crate::report::{self, Coverage, Event, Merged, Reporter, Row, Summary, Tallies};
+use crate::report::{self, Event, Merged, Reporter, Summary, Tallies};
 use crate::text::show;
 
 #[derive(clap::Args)]
@@ -61,12 +61,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     }
 
     let mut summary = summarise(&merged);
-    let is_picked = |row: &Row| {
-        row.scope.as_ref().is_some_and(|scope| {
-            scope.coverage == Coverage::Part && scope.command != Some(Command::Stress)
-        })
-    };
-    if merged.rows.iter().any(is_picked) {
+    let is_partial = summary.tallies.tallies.iter().any(|tally| !tally.had_every_case);
+    if is_partial && merged.rows[0].command() != Some(Command::Stress) {
         summary.notes.push("Only some of the cases were picked for this run.".to_owned());
     }
     let mut results = Results::new(summary.command, args.verbosity);

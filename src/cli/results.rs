@@ -117,12 +117,7 @@ impl Results {
 }
 
 fn title(row: &Row) -> String {
-    let is_about_build = row.stage == Stage::Build && row.standing() == Standing::Failed;
-    let label = match row.command() {
-        _ if !is_about_build => row.label(),
-        Some(Command::Grade) => format!("{} [{}]", row.problem, row.solver),
-        _ => row.solver.clone(),
-    };
+    let label = if row.standing() == Standing::Failed { row.subject() } else { row.label() };
     format!("{} {label}", paint(format!("{:<7}", row.verdict), row.standing()))
 }
 

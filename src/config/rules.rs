@@ -20,7 +20,6 @@ pub struct Rules {
 }
 
 pub struct Rule {
-    takes_every_case: bool,
     pub problem: ProblemName,
     /// Its place in the config and its globs, to name it in a warning.
     label: String,
@@ -30,22 +29,23 @@ impl Rules {
     pub(super) fn read(file: Value<'_>, tables: &[ProblemConfig]) -> Result<Self> {
         let mut rules = Vec::new();
         let mut extensions = Vec::new();
-        let (mut all, mut owners) = (Vec::new(), Vec::new());
+        let (mut all, mut owners, mut catch_all) = (Vec::new(), Vec::new(), None);
         for table in file.tables("rule", "match problem")? {
             let (patterns, name) = (table.required("match")?, table.required("problem")?);
             let (globs, problem) = (patterns.globs()?, values::problem_name(&name.text()));
             name.checked(problems::ensure_known(&problem, tables))?;
             let written = Vec::from_iter(patterns.items().into_iter().map(Value::text)).join(", ");
             let label = format!("{}: the rule for {written}", file.document.place(patterns.span()));
-            let takes_every_case = globs.iter().any(Glob::matches_everything);
-            if !takes_every_case {
+            if globs.iter().any(Glob::matches_everything) {
+                catch_all.get_or_insert(rules.len());
+            } else {
                 all.extend_from_slice(&globs);
                 owners.resize(all.len(), rules.len());
             }
-            rules.push(Rule { takes_every_case, problem, label });
+            rules.push(Rule { problem, label });
             extensions.extend(globs.into_iter().filter(Glob::names_an_extension));
         }
-        let catch_all = rules.iter().position(|rule| rule.takes_every_case);
+
         let (globs, named_extensions) = (Globs::new(all)?, Globs::new(extensions)?);
         Ok(Self { rules, globs, owners, catch_all, named_extensions })
     }

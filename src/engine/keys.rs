@@ -55,12 +55,12 @@ impl KeyMaker {
         }
         let input = case.input.digest().ok()?;
         let answer = case.answer.map(|answer| answer.digest()).transpose().ok()?;
-        let (mut given, mut check, mut scoring) =
-            (input, shared.checker.then(answer.unwrap_or_default()), shared.scoring);
+        let (mut given, mut scoring) = (input, shared.scoring);
+        let mut check = shared.checker.then(answer.unwrap_or_default());
         if extra != CaseExtra::NONE {
             let [for_solver, for_checker] = extra_digests(extra);
-            (given, check, scoring) =
-                (given.then(for_solver), check.then(for_checker), scoring_digest(problem, extra));
+            (given, check) = (given.then(for_solver), check.then(for_checker));
+            scoring = scoring_digest(problem, extra);
         }
         let identity = scoring.then(input);
         Some(CaseKeys { problem, solvers: &shared.solvers, given, check, identity })

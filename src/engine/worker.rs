@@ -33,13 +33,16 @@ pub struct Shared<'a> {
     pub settlements: Option<Settlements>,
 }
 
+/// What became of one solver on a case, and where that is from.
+type Judged = (Origin, Outcome);
+
 /// What became of a case.
 pub struct CaseResult {
     /// Under `auto`, the position of the problem that the input turned out to be.
     pub problem: usize,
     pub identity: Option<Digest>,
     /// One for each solver. `None` if it was not to run, and has no earlier result that holds.
-    pub results: Vec<Option<(Origin, Outcome)>>,
+    pub results: Vec<Option<Judged>>,
     pub content: Option<CaseContent>,
 }
 
@@ -81,10 +84,11 @@ impl Worker<'_, '_> {
         let mut result = CaseResult { problem, identity: None, results, content: None };
         if shared.cancel.is_requested() && shared.store.is_none_or(|store| store.history.is_none())
         {
-            result.results.resize(solvers.len(), Some(not_reached()));
+            result.results.resize(solvers.len(), Some(judged(Ruling::NotReached)));
             return Ok(result);
         }
-        let mut judge = Judge::new(&mut **executor, shared.programs, scratch, shared.made_files);
+        let &Shared { programs, made_files, .. } = *shared;
+        let mut judge = Judge { executor: &mut **executor, programs, scratch, made_files };
         let mut made = None;
         let input = match case.input {
             Data::Stored(input) => Ok(input),
@@ -115,8 +119,8 @@ impl Worker<'_, '_> {
         let mut run = CaseRun { shared, judge, scratch, writer, case, is_selected, state };
         for (position, (solver, target)) in plan.outputs(case).enumerate() {
             let keys = case_keys.map(|keys| keys.with_solver(position, solver.claim_on(case.path)));
-            let judged = run.result_for(solver, &target, keys)?;
-            if let Some((Origin::Judged | Origin::Rechecked, outcome)) = &judged
+            let found = run.result_for(solver, &target, keys)?;
+            if let Some((Origin::Judged | Origin::Rechecked, outcome)) = &found
                 && outcome.verdict() != Verdict::Skipped
             {
                 let is_steady = stamps
@@ -132,7 +136,7 @@ impl Worker<'_, '_> {
                     None => {}
                 }
             }
-            result.results.push(judged);
+            result.results.push(found);
         }
         Ok(result)
     }
@@ -144,7 +148,7 @@ impl<'a> CaseRun<'a, '_> {
         solver: &Solver,
         target: &Path,
         keys: Option<Keys>,
-    ) -> Result<Option<(Origin, Outcome)>> {
+    ) -> Result<Option<Judged>> {
         let Shared { job, settlements, cancel, .. } = self.shared;
         let claim = solver.claim_on(self.case.path);
         if job.only_bound.is_some_and(|bound| bound != claim.bound) {
@@ -163,37 +167,27 @@ impl<'a> CaseRun<'a, '_> {
             }
             _ if !self.is_selected => return Ok(None),
             _ if settlements.as_ref().is_some_and(|all| all.spare(solver, &self.case, problem)) => {
-                (Origin::Judged, Outcome::new(Ruling::NotNeeded))
+                judged(Ruling::NotNeeded)
             }
-            _ if cancel.is_requested() => not_reached(),
-            _ if fs::has_overlong_name(target) => {
-                (Origin::Judged, Outcome::new(Cause::NameTooLong))
-            }
+            _ if cancel.is_requested() => judged(Ruling::NotReached),
+            _ if fs::has_overlong_name(target) => judged(Cause::NameTooLong.into()),
             recalled => self.judge(solver, target, &recalled)?,
         }))
     }
 
-    fn prepare(&mut self, loaded: LoadedCase<'a>) -> Result<Preparation<'a>> {
-        let solvers = &self.shared.job.plan.set.solvers[self.case.problem];
-        let builtin_role = if has_programs(solvers) { Role::Reference } else { Role::Solver };
-        Ok(match self.judge.prepare(loaded, builtin_role) {
-            Ok(ready) => Preparation::Ready(ready),
-            Err(stop) => Preparation::Failed(outcome_of(stop, self.scratch)?),
-        })
-    }
-
-    fn judge(
-        &mut self,
-        solver: &Solver,
-        target: &Path,
-        recalled: &Recalled,
-    ) -> Result<(Origin, Outcome)> {
+    fn judge(&mut self, solver: &Solver, target: &Path, recalled: &Recalled) -> Result<Judged> {
         let Shared { crowding, programs, .. } = self.shared;
         let judgement = match &self.state {
             &Preparation::Pending(loaded) => {
-                self.state = match crowding.must_prepare_alone(&loaded, programs) {
-                    true => crowding.alone(|| self.prepare(loaded))?,
-                    false => self.prepare(loaded)?,
+                let solvers = &self.shared.job.plan.set.solvers[self.case.problem];
+                let role = if has_programs(solvers) { Role::Reference } else { Role::Solver };
+                let prepared = match crowding.must_prepare_alone(&loaded, programs) {
+                    true => crowding.alone(|| self.judge.prepare(loaded, role)),
+                    false => self.judge.prepare(loaded, role),
+                };
+                self.state = match prepared {
+                    Ok(ready) => Preparation::Ready(ready),
+                    Err(stop) => Preparation::Failed(outcome_of(stop, self.scratch)?),
                 };
                 return self.judge(solver, target, recalled);
             }
@@ -201,14 +195,11 @@ impl<'a> CaseRun<'a, '_> {
             Preparation::Ready(ready) => {
                 if let Recalled::Output(earlier, output) = recalled {
                     match self.judge.check(ready, solver, output) {
-                        Ok(Some(checked)) => {
-                            return Ok((Origin::Rechecked, earlier.clone().ruled_anew(checked)));
+                        Ok(Some(new)) => {
+                            return Ok((Origin::Rechecked, earlier.clone().ruled_anew(new)));
                         }
                         Ok(None) => {}
-                        Err(halt) => {
-                            let outcome = outcome_of(Stop::Halted(halt), self.scratch)?;
-                            return Ok((Origin::Judged, outcome));
-                        }
+                        Err(halt) => return Ok((Origin::Judged, halted(halt, self.scratch)?)),
                     }
                 }
                 crowding
@@ -221,7 +212,7 @@ impl<'a> CaseRun<'a, '_> {
             (Err(Halt::CannotKeepOutput(error)), Some(writer)) => {
                 return Err(Error::io("write", &writer.store.output.path().join(target), &error));
             }
-            (Err(halt), _) => outcome_of(Stop::Halted(halt), self.scratch)?,
+            (Err(halt), _) => halted(halt, self.scratch)?,
         };
         Ok((Origin::Judged, outcome))
     }
@@ -248,13 +239,17 @@ impl<'a> CaseRun<'a, '_> {
 
 /// The outcome of a case on which judging has stopped, unless the whole job must end.
 fn outcome_of(stop: Stop, scratch: &Scratch) -> Result<Outcome> {
-    stop.into_outcome().or_else(|halt| match halt {
+    stop.into_outcome().or_else(|halt| halted(halt, scratch))
+}
+
+fn halted(halt: Halt, scratch: &Scratch) -> Result<Outcome> {
+    match halt {
         Halt::Cancelled => Ok(Outcome::new(Ruling::NotReached)),
         Halt::CannotKeepOutput(error) => Err(Error::io("write in", scratch.path(), &error)),
         Halt::Error(error) => Err(error),
-    })
+    }
 }
 
-fn not_reached() -> (Origin, Outcome) {
-    (Origin::Judged, Outcome::new(Ruling::NotReached))
+fn judged(ruling: Ruling) -> Judged {
+    (Origin::Judged, Outcome::new(ruling))
 }

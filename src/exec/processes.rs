@@ -3,13 +3,15 @@
 use std::fs::File;
 use std::io::Write;
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::os::Launcher;
 use super::{Cancel, Executor, Failure, Host, Launch, News, Pair, PairFinish, Side, Streams, pair};
 use crate::model::{Exit, Finish};
 
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(20);
+/// How much later than a program caserun may get the signal that ends them both.
+const SIGNAL_DELAY: Duration = Duration::from_millis(300);
 
 pub struct Processes<'a> {
     launcher: Launcher,
@@ -24,21 +26,16 @@ impl<'a> Processes<'a> {
         Self { launcher, second_launcher, cancel: host.cancel }
     }
 
-    fn is_stopped(&self) -> bool {
-        self.cancel.is_requested()
-    }
-
     fn run_alone(
         &mut self,
         launch: &Launch,
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure> {
-        if self.is_stopped() {
-            return Err(Failure::Stopped);
+        if !self.cancel.is_requested() {
+            self.launcher.start(launch, Streams::Alone { input })?;
         }
-        self.launcher.start(launch, Streams::Alone { input })?;
-        while !self.is_stopped() {
+        while !self.cancel.is_requested() {
             if let Some(News::Finished(finish)) = self.launcher.poll(output, STOP_CHECK_INTERVAL)? {
                 return Ok(finish);
             }
@@ -53,10 +50,11 @@ impl<'a> Processes<'a> {
             Ok(finish) => is_ending_signal(&finish.exit),
             Err(failure) => matches!(failure, Failure::SupervisorLost),
         };
-        if looks_signalled {
-            (0..15).take_while(|_| !self.is_stopped()).for_each(|_| sleep(STOP_CHECK_INTERVAL));
+        let deadline = Instant::now() + SIGNAL_DELAY;
+        while looks_signalled && !self.cancel.is_requested() && Instant::now() < deadline {
+            sleep(STOP_CHECK_INTERVAL);
         }
-        !result.is_ok_and(Finish::is_success) && self.is_stopped()
+        !result.is_ok_and(Finish::is_success) && self.cancel.is_requested()
     }
 }
 

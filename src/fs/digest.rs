@@ -1,7 +1,7 @@
 //! A short stand-in for any content, to tell whether it has changed.
 
 use std::fmt;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, Read};
 
 use serde::Serialize;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
@@ -21,9 +21,9 @@ impl Digest {
     }
 
     pub fn of_stream(stream: impl Read) -> io::Result<Self> {
-        let mut hasher = Hasher(Xxh3::new());
+        let mut hasher = Xxh3::new();
         io::copy(&mut BufReader::with_capacity(64 << 10, stream), &mut hasher)?;
-        Ok(Self(hasher.0.digest128()))
+        Ok(Self(hasher.digest128()))
     }
 
     /// The digest of this followed by `next`.
@@ -62,18 +62,5 @@ impl FromIterator<Digest> for Digest {
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", self.0)
-    }
-}
-
-struct Hasher(Xxh3);
-
-impl Write for Hasher {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

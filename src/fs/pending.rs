@@ -69,6 +69,12 @@ impl PendingFile {
         Ok(())
     }
 
+    /// Gives `path` this content, whole or not at all.
+    pub fn put(path: &Path, content: &[u8]) -> io::Result<()> {
+        let mut file = Self::create(path)?;
+        file.write_all(content).and_then(|()| file.replace())
+    }
+
     /// Writes a new file, whole or not at all, unless something has that name.
     pub fn add_new(path: &Path, content: &[u8]) -> io::Result<()> {
         let mut file = Self::create(path)?;

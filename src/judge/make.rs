@@ -50,31 +50,22 @@ impl Judge<'_> {
                 return Ok(Made::Temporary(input.into_bytes().into()));
             }
         };
-        self.remembered(
-            case,
-            "in",
-            &[program],
-            Digest::of_value(&(arguments, file_names)),
-            |judge| {
-                let runnable = judge.runnable(program)?;
-                let arguments = arguments.iter().map(OsString::from).collect();
-                let launch = judge.helper_launch(runnable, arguments, TIME_LIMIT)?;
-                let call = judge.call(runnable, &launch, None)?;
-                if let Some(cause) = failure_of(Role::Generator, &call.finish, TIME_LIMIT) {
-                    return Err(cause.into());
-                }
-                let Some(wanted) = file_names.first() else { return Ok(call.stdout) };
-                let folder = Path::new(launch.folder.as_deref().unwrap_or_default());
-                let mut written = file_names.iter().map(|name| folder.join(name));
-                written
-                    .find_map(|file| Output::read(Blob::File(&file), judge.scratch).ok())
-                    .ok_or_else(|| {
-                        let fault = Fault::NoFile(wanted.clone());
-                        Cause::HelperFailed { role: Role::Generator, fault, message: String::new() }
-                            .into()
-                    })
-            },
-        )
+        let manner = Digest::of_value(&(arguments, file_names));
+        self.remembered(case, "in", &[program], manner, |judge| {
+            let runnable = judge.runnable(program)?;
+            let arguments = arguments.iter().map(OsString::from).collect();
+            let launch = judge.helper_launch(runnable, arguments, TIME_LIMIT)?;
+            let call = judge.call(runnable, &launch, None)?;
+            if let Some(cause) = failure_of(Role::Generator, &call.finish, TIME_LIMIT) {
+                return Err(cause.into());
+            }
+            let Some(wanted) = file_names.first() else { return Ok(call.stdout) };
+            let folder = Path::new(launch.folder.as_deref().unwrap_or_default());
+            let read = |name| Output::read(Blob::File(&folder.join(name)), judge.scratch).ok();
+            let (fault, message) = (Fault::NoFile(wanted.clone()), String::new());
+            let lack = Cause::HelperFailed { role: Role::Generator, fault, message };
+            Ok(file_names.iter().find_map(read).ok_or(lack)?)
+        })
     }
 
     pub(super) fn make_answer(&mut self, case: &LoadedCase<'_>, reference: &Program) -> Step<Made> {

@@ -39,11 +39,11 @@ use crate::text::show;
 
 /// One worker's means of judging.
 pub struct Judge<'a> {
-    executor: &'a mut dyn Executor,
-    programs: &'a Programs,
-    scratch: &'a Scratch,
+    pub executor: &'a mut dyn Executor,
+    pub programs: &'a Programs,
+    pub scratch: &'a Scratch,
     /// Where made inputs and answers are remembered, if anywhere.
-    made_files: Option<MadeFiles<'a>>,
+    pub made_files: Option<MadeFiles<'a>>,
 }
 
 pub struct Judgement {
@@ -92,6 +92,12 @@ impl From<Error> for Stop {
     }
 }
 
+impl From<Halt> for Stop {
+    fn from(halt: Halt) -> Self {
+        Self::Halted(halt)
+    }
+}
+
 impl Stop {
     /// The outcome of a case that has failed.
     pub fn into_outcome(self) -> Result<Outcome, Halt> {
@@ -103,15 +109,6 @@ impl Stop {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(
-        executor: &'a mut dyn Executor,
-        programs: &'a Programs,
-        scratch: &'a Scratch,
-        made_files: Option<MadeFiles<'a>>,
-    ) -> Self {
-        Self { executor, programs, scratch, made_files }
-    }
-
     fn runnable(&self, program: &Program) -> Step<&'a Runnable> {
         match self.programs.get(program) {
             Some(Built::Ready(runnable)) => Ok(runnable),

@@ -50,9 +50,8 @@ impl Judge<'_> {
                 (None, _) => {
                     let mut message = in_brief(&[&call.stderr, call.stdout.start()].join(&b' '));
                     if call.finish.is_success() {
-                        message = format!("it exits with 0, and only 42 means valid. {message}")
-                            .trim_end()
-                            .to_owned();
+                        let rule = "it exits with 0, and only 42 means valid.";
+                        message = format!("{rule} {message}").trim_end().to_owned();
                     }
                     return Err(Cause::Rejected { role: Role::Validator, message }.into());
                 }

@@ -2,13 +2,13 @@
 
 use super::attempt::{Attempt, Turn};
 use super::check::Checked;
-use super::{Halt, Judge, Judgement, ReadyCase, Step, Stop, evidence, unreadable};
+use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence, unreadable};
 use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::Blob;
 use crate::model::{
     Cause, Checker, Clipped, Exceeded, Fault, Finish, Hint, Isolation, Limits, Method, Outcome,
-    Problem, Role, Ruling, Solver, Usage, Verdict,
+    Problem, Program, Role, Ruling, Solver, Usage, Verdict,
 };
 use crate::store::Output;
 
@@ -16,9 +16,7 @@ impl Judge<'_> {
     pub fn judge(&mut self, ready: &ReadyCase<'_>, solver: &Solver) -> Result<Judgement, Halt> {
         let judged = match &solver.method {
             Method::Builtin => self.judge_builtin(ready, solver),
-            Method::Program(program) => self
-                .runnable(program)
-                .and_then(|program| self.judge_program(ready, solver, program)),
+            Method::Program(program) => self.judge_program(ready, solver, program),
             Method::ReadyOutput => self.judge_ready_output(ready, solver),
             Method::Missing => Err(Cause::NothingHandedIn.into()),
             Method::Ambiguous(files) => Err(Cause::Ambiguous(files.clone()).into()),
@@ -34,7 +32,7 @@ impl Judge<'_> {
         };
         let output = Output::read(file, self.scratch).map_err(|error| unreadable(file, &error))?;
         // A checker that asks for another pass has accepted this one.
-        Ok(self.check(ready, solver, &output).map_err(Stop::Halted)?.unwrap_or(accepted).into())
+        Ok(self.check(ready, solver, &output)?.unwrap_or(accepted).into())
     }
 
     /// The built-in solver has already run, to validate the input. Its limits are judged afterwards.
@@ -51,10 +49,7 @@ impl Judge<'_> {
             Output::from(bytes[..problem.limits.output.min(bytes.len() as u64) as usize].to_vec());
         let ruled = match exceeded {
             Some(exceeded) => Outcome::new(Cause::OverLimit { exceeded, limits: problem.limits }),
-            None => self
-                .check(ready, solver, &output)
-                .map_err(Stop::Halted)?
-                .unwrap_or_else(|| too_many(1)),
+            None => self.check(ready, solver, &output)?.unwrap_or_else(|| too_many(1)),
         };
         let usage = Some(solved.usage.clone());
         let outcome = Outcome { usage, output: Some(output.summary()), ..ruled };
@@ -66,24 +61,24 @@ impl Judge<'_> {
         &mut self,
         ready: &ReadyCase<'_>,
         solver: &Solver,
-        program: &Runnable,
+        program: &Program,
     ) -> Step<Judgement> {
+        let program = self.runnable(program)?;
         let mut judgement = self.run_passes(ready, solver, program, None)?;
         let verdict = judgement.outcome.verdict();
         let is_surprise = judgement.outcome.cause().is_some()
             && verdict != Verdict::Partial
             && !solver.claim_on(ready.case.path).permitted.contains(verdict);
         if ready.case.problem.interactor().is_some() && is_surprise {
-            let mut dialogue = Clipped::default();
+            let mut heard = Clipped::default();
             let again =
-                self.run_passes(ready, solver, program, Some(&mut dialogue))?.outcome.verdict();
-            judgement.dialogue = dialogue.to_bytes();
+                self.run_passes(ready, solver, program, Some(&mut heard))?.outcome.verdict();
+            let mut dialogue = heard.to_bytes();
             if again != verdict {
-                judgement
-                    .dialogue
-                    .extend(format!("\n(this was a second run, which got {again})\n").bytes());
+                dialogue.extend(format!("\n(this was a second run, which got {again})\n").bytes());
             }
-            judgement.outcome.evidence_mut().dialogue = evidence::last_lines(&judgement.dialogue);
+            judgement.outcome.evidence_mut().dialogue = evidence::last_lines(&dialogue);
+            judgement.dialogue = dialogue;
         }
         Ok(judgement)
     }
@@ -120,7 +115,7 @@ impl Judge<'_> {
                     continue;
                 }
                 Ok(Checked::Ruled(outcome)) => *outcome,
-                Err(stop) => stop.into_outcome().map_err(Stop::Halted)?,
+                Err(stop) => stop.into_outcome()?,
             };
             let outcome = evidence::explained(ready, solver, Outcome { usage, ..ruled });
             return Ok(judgement_of(outcome, attempt, &turn));

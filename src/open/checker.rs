@@ -27,16 +27,16 @@ pub struct CheckerChoice {
 impl CheckerChoice {
     /// What the problem itself says. Only a package says anything.
     fn of(problem: &Problem) -> Self {
-        let kind = match (&problem.checker, problem.judges().next().map(|helper| helper.protocol)) {
-            (Checker::Comparison(Comparison::Kattis(_)), _) | (_, Some(Protocol::Kattis)) => {
-                Some(CheckerKind::Kattis)
-            }
-            (Checker::Comparison(Comparison::Cms), _) | (_, Some(Protocol::Cms)) => {
-                Some(CheckerKind::Cms)
-            }
-            (_, Some(Protocol::Testlib)) => Some(CheckerKind::Testlib),
-            (_, Some(Protocol::Score)) => Some(CheckerKind::Score),
-            (_, None) => None,
+        let of_protocol = |helper: &Helper| match helper.protocol {
+            Protocol::Kattis => CheckerKind::Kattis,
+            Protocol::Cms => CheckerKind::Cms,
+            Protocol::Testlib => CheckerKind::Testlib,
+            Protocol::Score => CheckerKind::Score,
+        };
+        let kind = match problem.checker {
+            Checker::Comparison(Comparison::Kattis(_)) => Some(CheckerKind::Kattis),
+            Checker::Comparison(Comparison::Cms) => Some(CheckerKind::Cms),
+            _ => problem.judges().next().map(of_protocol),
         };
         let command = problem.checker.helper().map(|checker| checker.program.clone());
         Self { kind, command, ..Self::default() }

@@ -72,7 +72,8 @@ impl<'a> Opener<'a> {
     pub fn open(&self) -> Result<ProblemSet> {
         let mut draft = self.draft();
         let mut rules = None;
-        let has_groups = self.config.problems.iter().any(|table| !table.groups.groups.is_empty());
+        let Self { config, given, .. } = self;
+        let has_groups = config.problems.iter().any(|table| !table.groups.groups.is_empty());
         for part in &self.parts {
             let part = &self.unpacked(part)?;
             if let Some((root, name, solvers)) = self.package_to_judge(&part.inputs.path) {
@@ -81,9 +82,7 @@ impl<'a> Opener<'a> {
             }
             let rules = match &mut rules {
                 Some(rules) => rules,
-                None => {
-                    rules.insert(RuleProblems::add_to(&mut draft.set, self.config, &self.given)?)
-                }
+                None => rules.insert(RuleProblems::add_to(&mut draft.set, config, given)?),
             };
             let folder = draft.read_folder(part)?;
             let (problems, idle_rules) =

@@ -139,18 +139,16 @@ impl<'a> Settings<'a> {
 
     fn worth(&self) -> Parsed<Option<Worth>> {
         let open = |objective| Some(Worth::Open { objective, default: None });
-        self.layers.iter().try_fold(None, |stronger: Option<Worth>, layer| {
-            Ok(stronger.or(match (layer.max_score, layer.maximize, layer.minimize) {
+        let mut strongest = None;
+        for layer in &self.layers {
+            strongest = strongest.or(match (layer.max_score, layer.maximize, layer.minimize) {
                 (most, false, false) => most.map(Worth::UpTo),
                 (None, true, false) => open(Objective::Maximize),
                 (None, false, true) => open(Objective::Minimize),
-                _ => {
-                    return Err(
-                        "give only one of --max-score, --maximize and --minimize".to_owned()
-                    );
-                }
-            }))
-        })
+                _ => return Err("give only one of --max-score, --maximize and --minimize".into()),
+            });
+        }
+        Ok(strongest)
     }
 
     pub fn has_validator(&self) -> bool {

@@ -70,11 +70,9 @@ fn verified(all: Vec<&Row>, extent: Extent) -> Verified<'_> {
         let doubt = "no solution is accepted, so nothing shows that the answers are right";
         findings.push(Finding::new(Severity::Warning, doubt));
     }
-    findings.extend(others.iter().map(|row| match row.stage {
-        Stage::Package => {
-            Finding::new(Severity::Error, &row.message).with_details(row.details.clone())
-        }
-        _ => Finding::new(Severity::Unmet, format!("{}: {}", row.case, row.message)),
+    findings.extend(others.iter().map(|Row { stage, case, message, details, .. }| match stage {
+        Stage::Package => Finding::new(Severity::Error, message).with_details(details.clone()),
+        _ => Finding::new(Severity::Unmet, format!("{case}: {message}")),
     }));
     findings.extend(unclaimed(&tallies));
     // Each shard has the facts too.
@@ -116,13 +114,11 @@ fn forbidden_verdicts(rows: &[&Row]) -> Option<Finding> {
     let mut failed = valid.filter(|row| row.standing() == Standing::Failed);
     let first = failed.next()?;
     let Row { solver, verdict, case, .. } = first;
-    let text = match failed.count() {
+    let others = failed.count();
+    let text = match show::counted(others, "other case") {
         _ if first.stage == Stage::Build => format!("{solver} gets {verdict}"),
-        0 => format!("{solver} gets {verdict} on {case}"),
-        others => format!(
-            "{solver} gets {verdict} on {case}, and fails {}",
-            show::counted(others, "other case")
-        ),
+        _ if others == 0 => format!("{solver} gets {verdict} on {case}"),
+        others => format!("{solver} gets {verdict} on {case}, and fails {others}"),
     };
     Some(Finding::new(Severity::Unmet, text).with_details(first.explanation()))
 }
@@ -163,12 +159,12 @@ fn detail(packages: &[Verified<'_>]) -> String {
     if !all().all(Tallies::is_complete) {
         return format!("{met} of {solutions} broke no claim on the cases that ran.");
     }
-    let caveat = match all().map(|tallies| tallies.expected(Verdict::Skipped)).sum() {
-        0 => String::new(),
-        spared => format!(
-            ". Slow solutions were spared {}, which --all-cases checks too",
-            show::counted(spared, "case")
-        ),
-    };
-    format!("{met} of {solutions} as claimed{caveat}.")
+    let claimed = format!("{met} of {solutions} as claimed.");
+    match all().map(|tallies| tallies.expected(Verdict::Skipped)).sum() {
+        0 => claimed,
+        spared => {
+            let spared = show::counted(spared, "case");
+            format!("{claimed} Slow solutions were spared {spared}, which --all-cases checks too.")
+        }
+    }
 }

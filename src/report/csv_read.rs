@@ -212,7 +212,7 @@ impl Line<'_> {
             word @ ("yes" | "no" | "") => word == "yes",
             _ => return Err(self.fault("require_expected", "is neither `yes` nor empty")),
         };
-        let details = Some(self.text("details")).filter(|text| !text.is_empty());
+
         let row = Row {
             stage: stage.ok_or_else(|| self.fault("stage", "is none that caserun writes"))?,
             case_number: self.parse("case_number", whole_number)?.map(|number| number as usize),
@@ -233,11 +233,7 @@ impl Line<'_> {
             claim: demands.map_or(Claim::expecting(permitted), |all| Claim::new(permitted, all)),
             is_spared: self.word("needed") == "no" && self.word("verdict") == "skipped",
             solver_id: trimmed("solver_id"),
-            details: details
-                .iter()
-                .flat_map(|text| text.split(LINE_BREAK))
-                .map(From::from)
-                .collect(),
+            details: self.text("details").split_terminator(LINE_BREAK).map(From::from).collect(),
             mark: score("score")?.map(|score| Mark { score, out_of }),
             grouping: self.json("group_rules")?.map(Arc::new),
             objective: match self.word("objective").as_str() {

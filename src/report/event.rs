@@ -35,10 +35,3 @@ pub enum Event<'a> {
 
 /// Is told of each event, on the command's own thread. An error ends the command.
 pub type Events<'a> = dyn FnMut(Event<'_>) -> Result<()> + 'a;
-
-impl Event<'_> {
-    /// Whether it is about a result. A job that is only a step of a command keeps these to itself.
-    pub fn is_result(self) -> bool {
-        matches!(self, Self::Judged(..) | Self::Reported(_))
-    }
-}

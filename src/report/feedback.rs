@@ -42,10 +42,9 @@ impl Feedback<'_> {
         if std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
             return Ok(());
         }
-        let write = |mut file: PendingFile| {
-            file.write_all(text.as_bytes()).and_then(|()| file.replace_without_sync())
-        };
-        PendingFile::create(&path).and_then(write).or_cannot("write", &path)
+        let mut file = PendingFile::create(&path).or_cannot("write", &path)?;
+        let written = file.write_all(text.as_bytes());
+        written.and_then(|()| file.replace_without_sync()).or_cannot("write", &path)
     }
 
     fn lines(&self, all: &Tallies, rows: &[Row]) -> Vec<String> {

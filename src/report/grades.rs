@@ -31,17 +31,13 @@ fn unjudged(rows: &[Row]) -> Vec<Finding> {
     let mut findings = Vec::new();
     let reached = rows.iter().filter(|row| row.verdict != Verdict::Skipped);
     for row in reached.filter(|row| !row.verdict.is_about_the_solver()) {
-        let (fault, subject) = match row.stage {
-            Stage::Build => {
-                ((&row.problem, &row.solver), format!("{} [{}]", row.problem, row.solver))
-            }
-            _ => ((&row.case, &row.message), row.label()),
-        };
+        let is_build = row.stage == Stage::Build;
+        let fault = if is_build { (&row.problem, &row.solver) } else { (&row.case, &row.message) };
         let is_unchecked = row.verdict == Verdict::Unchecked;
         let reason = if is_unchecked { "it has no expected file" } else { &row.message };
+        let text = format!("{}: {reason}", row.subject());
         if seen.insert(fault) {
-            findings
-                .push(Finding::new(Severity::Result(row.verdict), format!("{subject}: {reason}")));
+            findings.push(Finding::new(Severity::Result(row.verdict), text));
         }
     }
     findings

@@ -238,6 +238,15 @@ impl Row {
         let Self { case, solver, .. } = self;
         if self.is_builtin() { case.clone() } else { format!("{case} [{solver}]") }
     }
+
+    /// What its failure is about. A solver that cannot be built fails on every case alike.
+    pub(crate) fn subject(&self) -> String {
+        match (self.stage, self.command()) {
+            (Stage::Build, Some(Command::Grade)) => format!("{} [{}]", self.problem, self.solver),
+            (Stage::Build, _) => self.solver.clone(),
+            _ => self.label(),
+        }
+    }
 }
 
 /// Where nothing says what a case of a group is worth, each is worth 1.

@@ -1,6 +1,6 @@
 //! A class's marks: a line for each student, and a column for each problem.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::spreadsheet::{as_text, guard};
@@ -86,16 +86,15 @@ impl<'a> Sheet<'a> {
         table.finish()
     }
 
-    fn write_csv(&self, file: &mut PendingFile) -> io::Result<()> {
-        // Without it, Excel does not take the file for UTF-8.
-        file.write_all("\u{FEFF}".as_bytes())?;
-        let mut writer = csv::Writer::from_writer(file);
+    fn csv(&self) -> io::Result<Vec<u8>> {
+        // Without the byte-order mark, Excel does not take the file for UTF-8.
+        let mut writer = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
         writer.write_record(self.titles().map(|title| guard(title).into_owned()))?;
         for line in &self.lines {
             let figures = line.figures().map(|mark| mark.map_or(String::new(), |n| n.to_string()));
             writer.write_record(self.names(line).map(as_text).chain(figures))?;
         }
-        writer.flush()
+        writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 
     fn workbook(&self) -> Workbook<'_> {
@@ -126,13 +125,8 @@ impl SheetFile {
 
     pub fn write(&self, all: &Tallies) -> Result<()> {
         let sheet = Sheet::of(all);
-        let write = |mut file: PendingFile| {
-            match self.is_workbook {
-                true => file.write_all(&sheet.workbook().to_bytes()?)?,
-                false => sheet.write_csv(&mut file)?,
-            }
-            file.replace()
-        };
-        PendingFile::create(&self.path).and_then(write).or_cannot("write the sheet", &self.path)
+        let content = if self.is_workbook { sheet.workbook().to_bytes() } else { sheet.csv() };
+        let written = content.and_then(|content| PendingFile::put(&self.path, &content));
+        written.or_cannot("write the sheet", &self.path)
     }
 }

@@ -36,32 +36,22 @@ pub struct Tallies {
 /// The cases without an answer on which two solvers gave different outputs.
 #[derive(Default)]
 pub struct Disagreements {
-    pub count: usize,
-    pub first_cases: Vec<String>,
-    /// The hash of an output of the current case, until another differs from it.
-    agreed: Agreed,
-}
-
-#[derive(Default)]
-enum Agreed {
-    #[default]
-    NothingYet,
-    On(String),
-    No,
+    count: usize,
+    first_cases: Vec<String>,
+    /// The distinct hashes of the outputs of the current case, up to two.
+    hashes: Vec<String>,
 }
 
 impl Disagreements {
     fn add(&mut self, row: &Row) {
-        match &self.agreed {
-            _ if row.verdict != Verdict::Unchecked || row.is_builtin() => {}
-            Agreed::NothingYet => self.agreed = Agreed::On(row.output_hash.clone()),
-            Agreed::On(hash) if *hash != row.output_hash => {
-                self.agreed = Agreed::No;
-                self.count += 1;
-                self.first_cases
-                    .extend((self.count <= DISAGREEMENTS_NAMED).then(|| row.case.clone()));
-            }
-            Agreed::On(_) | Agreed::No => {}
+        let is_comparable = row.verdict == Verdict::Unchecked && !row.is_builtin();
+        if !is_comparable || self.hashes.len() == 2 || self.hashes.contains(&row.output_hash) {
+            return;
+        }
+        self.hashes.push(row.output_hash.clone());
+        if self.hashes.len() == 2 {
+            self.count += 1;
+            self.first_cases.extend((self.count <= DISAGREEMENTS_NAMED).then(|| row.case.clone()));
         }
     }
 
@@ -91,7 +81,7 @@ impl Tallies {
         if self.cases == 0 || self.last_case != row.case {
             self.cases += 1;
             self.last_case.clone_from(&row.case);
-            self.disagreements.agreed = Agreed::NothingYet;
+            self.disagreements.hashes.clear();
         }
         self.disagreements.add(row);
         self.last_position = self.position_of(row).unwrap_or_else(|| {

@@ -17,7 +17,7 @@ pub struct Tally {
     pub permitted: Verdicts,
     pub policy: PassPolicy,
     /// Its run took every case, and not only some that the user picked.
-    pub(super) had_every_case: bool,
+    pub had_every_case: bool,
     counts: [usize; Verdict::ALL.len()],
     /// The rows of each verdict that were permitted, or not needed.
     expected: [usize; Verdict::ALL.len()],
@@ -37,11 +37,10 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn starting_with(row: &Row) -> Self {
-        let problem = row.problem.clone();
-        let solver = row.solver.clone();
-        let solver_id = row.solver_id.clone();
-        let is_builtin = row.is_builtin();
-        Self { problem, solver, solver_id, is_builtin, policy: row.policy, ..Self::default() }
+        let [problem, solver, solver_id] =
+            [&row.problem, &row.solver, &row.solver_id].map(String::clone);
+        let (is_builtin, policy) = (row.is_builtin(), row.policy);
+        Self { problem, solver, solver_id, is_builtin, policy, ..Self::default() }
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result};
-use crate::fs::{Digest, create_private_folder, remove_tree};
+use crate::fs::{Digest, create_private_folder, entries, remove_tree};
 
 const PLACE_VARIABLE: &str = "CASERUN_CACHE_DIR";
 const SIZE_VARIABLE: &str = "CASERUN_CACHE_MIB";
@@ -90,7 +90,7 @@ impl Cache {
 
     /// The entries under `key`, the last used first. They differ in what only they can tell.
     pub fn variants(&self, key: Digest) -> Result<Vec<PathBuf>> {
-        let mut variants = children(&self.family(key)?);
+        let mut variants = Vec::from_iter(entries(&self.family(key)?));
         variants.sort_by_cached_key(|entry| std::cmp::Reverse(last_use(entry)));
         Ok(variants)
     }
@@ -162,14 +162,14 @@ impl Opened {
     /// Removes what killed runs have left, and then the entries that were used longest ago.
     fn trim(&self, most: u64) {
         let drafts = self.root.join(DRAFTS);
-        for leftover in children(&drafts) {
+        for leftover in entries(&drafts) {
             let _ = fs::remove_file(&leftover).or_else(|_| remove_tree(&leftover));
         }
-        let families = children(&self.root.join(ENTRIES));
-        let mut entries: Vec<_> = families.iter().flat_map(|family| children(family)).collect();
-        entries.sort_by_cached_key(|entry| std::cmp::Reverse(last_use(entry)));
+        let families = entries(&self.root.join(ENTRIES));
+        let mut all: Vec<_> = families.flat_map(|family| entries(&family)).collect();
+        all.sort_by_cached_key(|entry| std::cmp::Reverse(last_use(entry)));
         let mut total = 0;
-        for entry in entries {
+        for entry in all {
             total += size_of(&entry);
             // Half an entry must never be found, so it leaves its place first.
             let doomed = drafts.join("doomed");
@@ -194,10 +194,6 @@ impl Drop for Cache {
 
 fn chosen_place() -> Option<PathBuf> {
     std::env::var_os(PLACE_VARIABLE).filter(|place| !place.is_empty()).map(PathBuf::from)
-}
-
-fn children(folder: &Path) -> Vec<PathBuf> {
-    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }
 
 fn last_use(entry: &Path) -> Option<SystemTime> {

@@ -3,7 +3,7 @@
 //! The globs of the last `--hide` are kept in the output folder, so that forgetting the flag reveals nothing.
 
 use std::collections::HashSet;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
 use crate::config::Globs;
@@ -51,9 +51,8 @@ impl Hidden {
         if self.given.is_empty() {
             return Ok(names(&Globs::of_cases(&self.earlier)?, cases));
         }
-        let text = self.given.join("\n");
-        let write = |mut file: PendingFile| writeln!(file, "{text}").and_then(|()| file.replace());
-        PendingFile::create(&self.file).and_then(write).or_cannot("write", &self.file)?;
+        let text = self.given.join("\n") + "\n";
+        PendingFile::put(&self.file, text.as_bytes()).or_cannot("write", &self.file)?;
         Ok(names(&Globs::of_cases(&self.given)?, cases))
     }
 }

@@ -64,15 +64,15 @@ impl<'a> Invocation<'a> {
         self.reporter.open_reports().map(|()| output)
     }
 
-    /// Runs a job that is only a step of the command. Its results go to `take`, and to no report.
-    pub fn run_step(&mut self, job: Job<'_>, take: &mut dyn FnMut(Event<'_>)) -> Result<Work> {
-        self.engine.run(job, &mut |event| {
-            if event.is_result() {
-                take(event);
+    /// Runs a job that is only a step of the command. Its rows go to `take`, and to no report.
+    pub fn run_step(&mut self, job: Job<'_>, take: &mut dyn FnMut(&Row)) -> Result<Work> {
+        self.engine.run(job, &mut |event| match event {
+            Event::Reported(row) => {
+                take(row);
                 Ok(())
-            } else {
-                self.reporter.tell(event)
             }
+            Event::Judged(..) => Ok(()),
+            other => self.reporter.tell(other),
         })
     }
 

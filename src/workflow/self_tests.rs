@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::model::{Method, Problem, Solver, Verdict};
 use crate::open::ProblemSet;
 use crate::open::package::{NotRun, Package};
-use crate::report::{Event, Row, Stage};
+use crate::report::{Row, Stage};
 
 /// Gives an `ERROR` row for each test that does not end as it should, numbered as the tests are.
 pub fn run(
@@ -24,8 +24,7 @@ pub fn run(
         Plan::selecting(set, Selection { shard: plan.selection.shard, ..Selection::default() });
     let lacks_validator = package.not_run.iter().any(|part| matches!(part, NotRun::Validator(_)));
     let mut failures = Vec::new();
-    invocation.run_step(Job::new(&tests, Keep::Nothing, invocation.config), &mut |event| {
-        let Event::Reported(row) = event else { return };
+    invocation.run_step(Job::new(&tests, Keep::Nothing, invocation.config), &mut |row| {
         let expected = package.self_tests[row.case_number.unwrap_or_default()].1;
         let actual = if row.verdict == Verdict::Partial { Verdict::Accepted } else { row.verdict };
         match (expected, actual) {

@@ -8,7 +8,7 @@ use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::Result;
 use crate::model::{Bound, LimitOrigin, Timing, Verdict};
 use crate::open::{ProblemSet, jury_set};
-use crate::report::Event;
+
 use crate::store::{self, OutputFolder};
 use crate::text::show;
 
@@ -31,10 +31,8 @@ pub fn measure(
     let only_bound = Some(Bound::Lower);
     let job = Job { plan: &plan, keep: Keep::In(output), reuse, stop, only_bound, workers };
     let mut slowest = None;
-    invocation.run_step(job, &mut |event| {
-        if let Event::Reported(row) = event
-            && row.verdict != Verdict::TimeLimit
-        {
+    invocation.run_step(job, &mut |row| {
+        if row.verdict != Verdict::TimeLimit {
             slowest = slowest.max(row.cpu);
         }
     })?;

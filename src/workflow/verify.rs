@@ -58,12 +58,11 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
         let count = |set: &ProblemSet| set.cases.count() + set.packages[0].1.self_tests.len();
         let numbers = plan.as_ref().map_or(1, |plan| count(&plan.set));
         let folder = folder_of(&name);
-        let verified = plan.and_then(|plan| verify_one(&mut invocation, plan, &folder, request));
-        let (mut of_package, scope) = match verified {
-            Ok(verified) => verified,
-            Err(error) if are_several => not_verified(&name, &error),
-            Err(error) => return Err(error),
-        };
+        let (mut of_package, scope) =
+            match plan.and_then(|plan| verify_one(&mut invocation, plan, &folder, request)) {
+                Err(error) if are_several => not_verified(&name, &error),
+                verified => verified?,
+            };
         for row in &mut of_package {
             row.case_number = row.case_number.map(|number| first_number + number);
             if are_several && row.stage == Stage::SelfTest {

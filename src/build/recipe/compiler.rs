@@ -119,7 +119,7 @@ impl Recipe<'_> {
     /// The paths to give the compiler. Where it minds a file's name or encoding, they are of copies.
     fn lay_out_sources(&self, temporary: &Path) -> std::io::Result<Vec<PathBuf>> {
         let lay_out = |(index, file): (usize, &PathBuf)| {
-            let java::Mending { name, text } = self.java_mending(file);
+            let (name, text) = self.java_changes(file);
             let name = match name.or_else(|| self.name_with_known_extension(file)) {
                 Some(name) => name,
                 None if text.is_some() => file.file_name().unwrap_or_default().into(),
@@ -140,15 +140,16 @@ impl Recipe<'_> {
         self.sources.compiled.iter().enumerate().map(lay_out).collect()
     }
 
-    fn java_mending(&self, file: &Path) -> java::Mending {
+    /// The name and the text that `javac` needs `file` to have, where they are not its own.
+    fn java_changes(&self, file: &Path) -> (Option<PathBuf>, Option<String>) {
         if !self.language.starts_at_class {
-            return java::Mending::default();
+            return (None, None);
         }
         let original = self.text_of(file);
         let is_whole = (original.len() as u64) < LONGEST_SOURCE;
         let text = java::recoded(&original, &self.flags()).filter(|_| is_whole);
         let name = java::file_name_for(text.as_ref().map_or(&original, String::as_bytes));
-        java::Mending { name: name.filter(|name| !file.ends_with(name)), text }
+        (name.filter(|name| !file.ends_with(name)), text)
     }
 
     /// `None` if the file's own name will do.

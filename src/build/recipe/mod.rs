@@ -15,7 +15,7 @@ use super::dependencies::Dependencies;
 use super::fingerprint::Fingerprint;
 use super::header::Header;
 use super::language::Language;
-use super::runnable::{Runnable, SourceStart};
+use super::runnable::{Runnable, SourceStart, Start};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
 use super::{BuildContext, Built, Secrets};
@@ -209,16 +209,10 @@ impl<'a> Recipe<'a> {
         }
         let main = fs::read_to_string(entry.join(MAIN_CLASS)).unwrap_or_default();
         let source = self.sources.compiled.iter().take(1).map(|file| self.folder.join(file).into());
+        let runtime = self.language.run.words().first().filter(|name| !name.contains('{'));
         let start = SourceStart {
             command: self.run_template(),
-            runtime: self
-                .language
-                .run
-                .words()
-                .first()
-                .filter(|name| !name.contains('{'))
-                .and(self.tools.last())
-                .cloned(),
+            runtime: runtime.and(self.tools.last()).cloned(),
             values: vec![
                 ("flags", self.language.flags.words().iter().map(OsString::from).collect()),
                 ("source", source.collect()),
@@ -234,7 +228,8 @@ impl<'a> Recipe<'a> {
             let made = [entry, &self.folder].into_iter().filter(|f| self.context.cache.holds(f));
             secrets.confinement(&self.tools, fingerprint.files().chain(made))
         });
-        Built::Ready(Box::new(Runnable::source(self.program, start, fingerprint, confinement)))
+        let start = Start::Source(start);
+        Built::Ready(Runnable::new(self.program, start, fingerprint, confinement).into())
     }
 }
 

@@ -71,8 +71,8 @@ impl Roots {
 
 /// The help for a path that is not there.
 fn way_to_name(missing: &Path) -> String {
-    let entries = fs::folder_of(missing).read_dir().into_iter().flatten().flatten();
-    let names: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let entries = fs::entries(fs::folder_of(missing));
+    let names: Vec<_> = entries.map(|path| fs::name_of(&path).into_owned()).collect();
     let typed = fs::name_of(missing);
     match closest(&typed, names.iter().map(String::as_str)) {
         Some(name) => format!("did you mean `{}`?", show::path(&missing.with_file_name(name))),

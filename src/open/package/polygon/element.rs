@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use quick_xml::events::Event;
 use roxmltree::{Document, Node};
 
 use crate::config::values::Parsed;
@@ -24,12 +25,12 @@ pub fn parse(text: &str) -> Parsed<Document<'_>> {
     let mut depth = 0_usize;
     while let Ok(event) = reader.read_event() {
         match event {
-            quick_xml::events::Event::Start(_) if depth == DEEPEST => {
+            Event::Start(_) if depth == DEEPEST => {
                 return Err(format!("it is nested more than {DEEPEST} deep"));
             }
-            quick_xml::events::Event::Start(_) => depth += 1,
-            quick_xml::events::Event::End(_) => depth = depth.saturating_sub(1),
-            quick_xml::events::Event::Eof => break,
+            Event::Start(_) => depth += 1,
+            Event::End(_) => depth = depth.saturating_sub(1),
+            Event::Eof => break,
             _ => {}
         }
     }
