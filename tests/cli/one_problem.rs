@@ -106,7 +106,7 @@ fn a_run_beside_a_teachers_config_says_how_to_use_a_table() {
     let tables = "problem.a.time_limit = '3s'\nproblem.b.time_limit = '4s'";
     sandbox.write("config.toml", format!("{tables}\n{PLAYS}")).write("sol.play", "copy");
     sandbox.case("1", "x", "x").run("sol.play").exits(0).warns("[problem.a] is not used");
-    sandbox.run("sol.play -p b").exits(0);
+    sandbox.run("inputs sol.play -p b").exits(0);
     assert_eq!(sandbox.columns("time_limit_ms"), ["4000.000"]);
 }
 
