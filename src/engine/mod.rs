@@ -16,4 +16,4 @@ mod worker;
 pub use collect::Work;
 pub use driver::Engine;
 pub use job::{Job, Keep, StopRule};
-pub use plan::{Place, Plan, has_programs, output_path};
+pub use plan::{Place, Plan, check_filter, has_programs, output_path};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::config::Selection;
+use crate::config::{Globs, Selection};
 use crate::error::{Result, error};
 use crate::fs::{self, as_compared};
 use crate::model::{Case, Method, Problem, ProblemName, Solver};
@@ -31,22 +31,11 @@ pub enum Place {
 impl Plan {
     /// The cases of `set` that the user has selected.
     pub fn new(mut set: ProblemSet, selection: &Selection) -> Result<Self> {
-        let (cases, filter) = (&set.cases, &selection.filter);
-        let unmatched =
-            filter.unmatched(&|glob| (0..cases.count()).any(|index| cases.matches(index, glob)));
-        set.warnings
-            .extend(unmatched.iter().map(|glob| format!("--filter {glob} matches no case")));
-        let plan = Self::selecting(set, selection.clone());
-        if plan.places.iter().all(|&place| place == Place::OutsideFilter) {
-            let (cases, example) = (show::counted(plan.places.len(), "case"), plan.case(0).name);
-            return Err(error!("no cases match --filter, out of {cases}")
-                .with_help(format!("it is matched against paths such as {example}")));
-        }
-        plan.ensure_distinct_outputs()?;
-        Ok(plan)
+        set.warnings.extend(check_filter(&selection.filter, &[&set.cases])?);
+        Self::selecting(set, selection.clone()).with_distinct_outputs()
     }
 
-    /// For a job that is only a step of a command, and whose cases caserun has named itself.
+    /// Like [`Self::new`], without its checks.
     pub fn selecting(set: ProblemSet, selection: Selection) -> Self {
         let mut sizes = vec![0; set.problems.len()];
         let place = |(index, case): (usize, Case<'_>)| {
@@ -131,14 +120,15 @@ impl Plan {
         (!self.set.is_partial).then(|| outputs.map(|(_, path)| Slot::of(&path)).collect())
     }
 
-    fn ensure_distinct_outputs(&self) -> Result<()> {
+    /// Refuses two cases that would write one output.
+    pub fn with_distinct_outputs(self) -> Result<Self> {
         // In the usual folder, distinct names of inputs give distinct names of outputs.
         if let Cases::Folder(folder, _) = &self.set.cases
             && !fs::IGNORES_CASE
             && self.set.solvers.iter().flatten().all(|solver| solver.folder.is_none())
             && (0..folder.count()).all(|index| folder.name(index).ends_with(".in"))
         {
-            return Ok(());
+            return Ok(self);
         }
         let of_case = |case| self.outputs(case).map(move |(_, path)| (case.name, path));
         let outputs = || self.of_all_shards().flat_map(of_case);
@@ -156,8 +146,21 @@ impl Plan {
                 return Err(error.with_help(help));
             }
         }
-        Ok(())
+        Ok(self)
     }
+}
+
+/// Refuses a filter that leaves none of the cases, and gives a warning for each glob that matches none.
+pub fn check_filter(filter: &Globs, all: &[&Cases]) -> Result<Vec<String>> {
+    let is_in = |glob: &Globs, cases: &Cases| (0..cases.count()).any(|at| cases.matches(at, glob));
+    let has_match = |glob: &Globs| all.iter().any(|cases| is_in(glob, cases));
+    if let Some(first) = all.first().filter(|_| !filter.is_empty() && !has_match(filter)) {
+        let count = show::counted(all.iter().map(|cases| cases.count()).sum(), "case");
+        let help = format!("it is matched against paths such as {}", first.get(0).name);
+        return Err(error!("no cases match --filter, out of {count}").with_help(help));
+    }
+    let unmatched = filter.unmatched(&has_match).into_iter();
+    Ok(unmatched.map(|glob| format!("--filter {glob} matches no case")).collect())
 }
 
 /// Whether anyone but the built-in solver is among `solvers`.

@@ -18,6 +18,8 @@ use crate::model::{Command, Isolation, ProblemName, Solver};
 use crate::text::show;
 use crate::{builtin, fs};
 
+const AS_PLAIN_FOLDER: &str = "--no-package takes it as a plain folder";
+
 pub struct Draft<'a> {
     config: &'a Config,
     output: &'a Path,
@@ -56,10 +58,14 @@ impl<'a> Draft<'a> {
             self.set.ignored.push((file.path(), reason));
         }
         inner_packages.retain(|inner| !self.config.flags.no_package && package::is_package(inner));
-        self.set.warnings.extend(inner_packages.iter().min().map(|first| {
-            let advice = "whose checker and limits count only if you name it alone; --no-package silences this";
-            format!("{} is a problem package, {advice}", show::path(first))
-        }));
+        if let Some(first) = inner_packages.iter().min() {
+            let rule = "whose checker and limits count only if you name it alone";
+            let doubt = format!("{} is a problem package, {rule}", show::path(first));
+            if self.config.flags.command == Command::Grade {
+                return Err(Error::new(doubt).with_help(AS_PLAIN_FOLDER));
+            }
+            self.set.warnings.push(doubt + "; --no-package silences this");
+        }
         self.set.roots.extend(folder.roots());
         self.set.is_partial |= folder.is_single_file;
         Ok(folder.into())
@@ -95,8 +101,7 @@ impl<'a> Draft<'a> {
             return Ok(known);
         }
         let settings = Settings::for_name(config, name);
-        let help = (command != Command::Verify)
-            .then(|| "--no-package takes it as a plain folder".to_owned());
+        let help = (command != Command::Verify).then_some(AS_PLAIN_FOLDER);
         let mut package = package::read(root, config.build_context(), self.read_from)
             .map_err(|error| error.with_optional_help(help))?;
         let base = package.problem.clone();

@@ -169,8 +169,10 @@ impl<'a> Opener<'a> {
 
     pub fn find_class(&self, submissions: &Path) -> Result<Class> {
         let Self { config, output, .. } = self;
-        let problem = config.flags.problem.as_deref();
-        Class::find(&self.inputs().path, submissions, output, problem, config.build_context())
+        let tests = &self.inputs().path;
+        let package = package_around(tests, config).map(|root| package::name_of(&root));
+        let problem = config.flags.problem.clone().or(package);
+        Class::find(tests, submissions, output, problem.as_deref(), config.build_context())
     }
 
     /// Every problem of a class, with the students as its solvers.
@@ -186,7 +188,7 @@ impl<'a> Opener<'a> {
             let prefix = found.prefix.clone();
             let part = Part { inputs, prefix, below_configured: None, is_configured: true };
             let part = self.unpacked(&part)?;
-            if self.config.flags.no_package || !package::is_package(&part.inputs.path) {
+            let Some(root) = package_around(&part.inputs.path, self.config) else {
                 // A folder may be called `auto` or `custom` and mean neither.
                 let name = match values::problem_name(&found.name) {
                     builtin @ ProblemName::Builtin(_) => builtin,
@@ -195,14 +197,17 @@ impl<'a> Opener<'a> {
                 draft.set.add(settings.new_problem(name)?, solvers);
                 let folder = draft.read_folder(&part)?;
                 draft.list_folder(&folder, &part, &|_| position);
-            } else if part.inputs.expected.is_some() {
-                let help = "drop --expected and expected_dir, or pass --no-package".to_owned();
+                continue;
+            };
+            if part.inputs.expected.is_some() && package::is_package(&part.inputs.path) {
                 let error = error!("the package {} has its own answers", found.name);
-                return Err(error.with_help(help));
-            } else {
-                let solvers = Solvers::Others(solvers);
-                draft.add_package(&part, &part.inputs.path, &found.name, solvers)?;
+                return Err(
+                    error.with_help("drop --expected and expected_dir, or pass --no-package")
+                );
             }
+            draft.add_package(&part, &root, &found.name, Solvers::Others(solvers))?;
+            // The teacher's tests are the whole problem, even if they are only a part of a package.
+            draft.set.is_partial = false;
         }
         draft.drop_ignored(0);
         self.warn_of_unmatched_ignore(&mut draft);

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::csv_read;
-use super::row::Row;
+use super::row::{Row, Stage};
 use super::tallies::Extent;
 use crate::error::{Context, Error, Result, error};
 use crate::model::Verdict;
@@ -65,6 +65,8 @@ pub fn read_and_merge(paths: &[impl AsRef<Path>]) -> Result<Merged> {
         match merged.get_mut(position) {
             None => merged.push(new),
             Some(kept) if kept.row == new.row || new.row.verdict == Verdict::Skipped => {}
+            // Each shard tells of a package that it could not verify.
+            Some(kept) if [kept.row.stage, new.row.stage] == [Stage::Package; 2] => {}
             Some(kept) if kept.row.verdict == Verdict::Skipped => *kept = new,
             Some(kept) => return Err(conflict(kept, &new)),
         }
@@ -97,10 +99,10 @@ fn foreign_shard(found: &[Found<'_>]) -> Option<String> {
 
 fn missing_rows(rows: &[Row]) -> Option<String> {
     let scopes = || rows.iter().filter_map(|row| row.scope.as_deref());
-    let promised =
-        scopes().map(|scope| scope.rows).max().filter(|&promised| promised > rows.len())?;
+    let here = rows.iter().filter(|row| matches!(row.stage, Stage::Case | Stage::Build)).count();
+    let promised = scopes().map(|scope| scope.rows).max().filter(|&promised| promised > here)?;
     let counts =
-        format!("the run has {}, and only {} are here", show::counted(promised, "row"), rows.len());
+        format!("the run has {}, and only {here} are here", show::counted(promised, "row"));
     let shards = || scopes().filter_map(|scope| Some(scope.shard.as_ref()?.0));
     let Some(count) = shards().next().map(|shard| shard.count) else { return Some(counts) };
     let present: HashSet<_> = shards().map(|shard| shard.number).collect();

@@ -167,9 +167,9 @@ fn earlier_rows(
         row.command().map_or(row.grouping.is_some(), |command| command == Command::Grade)
     };
     let is_grading = rows.iter().all(is_of_grading);
-    rows.retain(|row| class.students.iter().all(|student| student.name != row.solver));
-    let graded: HashSet<_> = rows.iter().map(|row| &row.solver).collect();
     let others: HashSet<_> = others.iter().collect();
+    rows.retain(|row| others.contains(&row.solver) || !class.has(&row.solver, &row.solver_id));
+    let graded: HashSet<_> = rows.iter().map(|row| &row.solver).collect();
     if !is_grading || !(graded.is_subset(&others) || others.is_subset(&graded)) {
         return Err(grade_them_all(&format!("{name} is not from a grading of this class")));
     }

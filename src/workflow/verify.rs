@@ -9,7 +9,7 @@ use super::run::left_out;
 use super::{self_tests, time_limit};
 use crate::config::Reuse;
 use crate::engine::guard::Target;
-use crate::engine::{Job, Keep, Plan, StopRule};
+use crate::engine::{Job, Keep, Plan, StopRule, check_filter};
 use crate::error::{Error, Result, error};
 use crate::fs::Digest;
 use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
@@ -34,10 +34,10 @@ type Verified = (Vec<Row>, Arc<Scope>);
 
 /// With several packages, each has a folder in the output folder, and one that fails stops no other.
 pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> Result<Summary> {
-    let to_plan = |(name, set): (_, Result<_>)| {
-        (name, set.and_then(|set| Plan::new(set, &opener.config.selection)))
-    };
-    let mut packages: Vec<(String, _)> = opener.open_packages().into_iter().map(to_plan).collect();
+    let selection = &opener.config.selection;
+    let to_plan = |set| Plan::selecting(set, selection.clone()).with_distinct_outputs();
+    let opened = opener.open_packages().into_iter();
+    let mut packages: Vec<_> = opened.map(|(name, set)| (name, set.and_then(to_plan))).collect();
     let are_several = packages.len() > 1;
     if let Some((_, Err(error))) = packages.pop_if(|(_, plan)| !are_several && plan.is_err()) {
         return Err(error);
@@ -47,11 +47,15 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let folders = packages.iter().map(|(name, _)| folder_of(name)).chain([opener.output.clone()]);
     let writes = folders.rev().map(|folder| (Target::OutputFolder, folder)).collect();
     let plans: Vec<_> = packages.iter().filter_map(|(_, plan)| plan.as_ref().ok()).collect();
+    let cases: Vec<_> = plans.iter().map(|plan| &plan.set.cases).collect();
+    let unmatched = check_filter(&selection.filter, &cases)?;
     let mut invocation = Invocation::start(opener, &plans, writes, frontend)?;
+    invocation.reporter.warn(&unmatched)?;
     let notes = left_out(&plans);
     let is_shard = plans.iter().any(|plan| extent_of(plan) == Extent::SomeRows);
     let _top_folder = are_several.then(|| OutputFolder::claim(&opener.output)).transpose()?;
 
+    packages.retain(|(_, plan)| !plan.as_ref().is_ok_and(|plan| plan.of_all_shards().count() == 0));
     let (mut rows, mut scopes) = (Vec::new(), Vec::new());
     let mut first_number = 0;
     for (name, plan) in packages {

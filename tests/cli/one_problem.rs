@@ -118,6 +118,44 @@ fn a_helper_whose_path_has_a_space_is_told_how_to_quote_it() {
 }
 
 #[test]
+fn grade_takes_a_packages_checker_for_a_folder_in_it_and_refuses_one_that_lies_too_deep() {
+    let sandbox = Sandbox::with_plays();
+    let yaml = format!("{LIMIT}validator_flags: float_tolerance 0.1");
+    kattis(&sandbox, "course/week/p", &yaml, &["sample/7", "secret/1"]);
+    sandbox.write("class/ann/p.play", "say 1.05");
+    sandbox.run("grade course/week/p/data/secret --submissions class").exits(0);
+    assert_eq!(sandbox.read("outputs/marks.csv"), "\u{FEFF}student,p,total\nann,100,100\n");
+    sandbox.run("grade course --submissions class").refuses("course/week/p is a problem package");
+}
+
+#[test]
+fn only_knows_a_student_whose_namesake_has_gone() {
+    let sandbox = package(LIMIT, &["secret/a"]);
+    let [first, second] =
+        [11, 12].map(|id| format!("class/kim_{id}_assignsubmission_file_/p.play"));
+    sandbox
+        .write(&first, "copy")
+        .write(&second, "say b")
+        .run("grade p --submissions class")
+        .exits(0);
+    std::fs::remove_dir_all(sandbox.path(&first).parent().unwrap()).unwrap();
+    sandbox.write(&second, "copy").run("grade p --submissions class --only 12").exits(0);
+    assert_eq!(sandbox.read("outputs/marks.csv").matches(",12,").count(), 1);
+}
+
+#[test]
+fn a_filter_may_leave_out_whole_packages_and_shards_may_share_a_broken_one() {
+    let sandbox = Sandbox::with_plays();
+    ["all/p", "all/q"]
+        .iter()
+        .for_each(|name| kattis(&sandbox, name, LIMIT, &["secret/a", "secret/b"]));
+    sandbox.run("verify all --filter p/**").exits(0).says("Left out 2 cases");
+    sandbox.write("all/q/problem.yaml", "limits: [");
+    (1..=2).for_each(|part| _ = sandbox.run(&format!("verify all --shard {part}/2 -o o{part}")));
+    sandbox.run("report o1/report.csv o2/report.csv").exits(2).says("Not verified");
+}
+
+#[test]
 fn my_compile_flags_do_not_reach_the_jury() {
     let sandbox = package("limits: {time_multiplier: 5}", &["secret/a"]);
     sandbox.write("config.toml", PLAYS_WITH_FLAGS);

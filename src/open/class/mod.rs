@@ -63,6 +63,11 @@ impl Class {
         self.students.iter().map(solver).collect()
     }
 
+    /// A student's name changes when a namesake comes or goes, so the id counts too.
+    pub fn has(&self, name: &str, id: &str) -> bool {
+        self.students.iter().any(|one| one.name == name || (one.id == id && !id.is_empty()))
+    }
+
     /// A sentence on each file that is not judged.
     pub fn warnings(&self) -> Vec<String> {
         let of_students = self.students.iter().flat_map(|student| {
