@@ -40,14 +40,12 @@ pub fn first_errors(log: &str, finish: &Finish) -> Vec<String> {
 
 /// As where the static libraries are not installed, or the linker is not the usual one.
 pub fn is_about_libraries(log: &str) -> bool {
-    ["cannot find -l", "library not found for", "unrecognized option", "LNK4044"]
-        .iter()
-        .any(|sign| log.contains(sign))
+    let signs = ["cannot find -l", "library not found for", "unrecognized option", "LNK4044"];
+    signs.iter().any(|sign| log.contains(sign))
 }
 
 /// A part of the compiler is missing or was killed, which says nothing about the source.
 pub fn is_about_the_compiler(log: &str) -> bool {
-    ["fatal error: cannot execute", "fatal error: Killed signal", "error: linker `"]
-        .iter()
-        .any(|sign| log.contains(sign))
+    let signs = ["fatal error: cannot execute", "fatal error: Killed signal", "error: linker `"];
+    signs.iter().any(|sign| log.contains(sign))
 }

@@ -111,9 +111,7 @@ impl Runnable {
     pub fn cannot_start(&self, cause: &str) -> Error {
         match &self.start {
             Start::Command { executable } => cannot_start(&self.program.name, executable, cause),
-            Start::Source(_) => {
-                error!("cannot start `{}`: {cause}", self.program.name)
-            }
+            Start::Source(_) => error!("cannot start `{}`: {cause}", self.program.name),
         }
     }
 

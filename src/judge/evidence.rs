@@ -67,9 +67,8 @@ fn ends_a_report(line: &str) -> bool {
 }
 
 fn is_boilerplate(line: &str) -> bool {
-    ["Node.js v", "=========", "note: run with `RUST_BACKTRACE", "AddressSanitizer"]
-        .iter()
-        .any(|start| line.starts_with(start))
+    let starts = ["Node.js v", "=========", "note: run with `RUST_BACKTRACE", "AddressSanitizer"];
+    starts.iter().any(|start| line.starts_with(start))
 }
 
 /// Keeps the first frame of each stack, and the first that is in the user's own code.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{Log, best_scores, journal, made};
-use crate::error::{Context, Error, Result, cause};
+use crate::error::{Context, Result, cause, error};
 use crate::fs::{Folder, PendingFile, remove_tree, with_slashes};
 use crate::text::show;
 
@@ -72,11 +72,8 @@ impl OutputFolder {
         let lock_failure = match marker.try_lock() {
             Ok(()) => None,
             Err(TryLockError::WouldBlock) => {
-                let message =
-                    format!("another run is using the output folder {}", show::path(path));
-                return Err(
-                    Error::new(message).with_help("wait for it, or pass another folder to -o")
-                );
+                let error = error!("another run is using the output folder {}", show::path(path));
+                return Err(error.with_help("wait for it, or pass another folder to -o"));
             }
             Err(TryLockError::Error(error)) => Some(cause(&error)),
         };
@@ -122,11 +119,9 @@ impl OutputFolder {
             path.push(name);
             let opened = folder.as_ref().unwrap_or(&self.root).subfolder(name);
             if opened.is_err() && path.is_symlink() {
-                let message =
-                    format!("{} is a link, which caserun never writes through", show::path(&path));
-                return Err(
-                    Error::new(message).with_help("remove the link, or pass another folder to -o")
-                );
+                let link = show::path(&path);
+                let error = error!("{link} is a link, which caserun never writes through");
+                return Err(error.with_help("remove the link, or pass another folder to -o"));
             }
             folder = Some(opened.or_cannot("write in", &path)?);
         }

@@ -53,15 +53,9 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(root: &Path) -> io::Result<Self> {
-        Ok(Self {
-            root: Root::open(root)?,
-            names: String::new(),
-            ends: vec![0],
-            kinds: Vec::new(),
-            odd_paths: FxHashMap::default(),
-            faults: FxHashMap::default(),
-            by_folded_name: HashTable::new(),
-        })
+        let (root, ends) = (Root::open(root)?, vec![0]);
+        let (names, kinds, odd_paths, faults, by_folded_name) = Default::default();
+        Ok(Self { root, names, ends, kinds, odd_paths, faults, by_folded_name })
     }
 
     /// `fault` says why the file cannot be read, if the walk already knows.

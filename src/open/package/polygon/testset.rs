@@ -29,10 +29,9 @@ pub fn cases(
     let elements = [tests.clone(), testset.all("groups/group")].concat();
     let has_points = elements.iter().any(|element| element.attribute("points").is_some());
     let groups = if has_points { groups(testset, &tests)? } else { Vec::new() };
-    let are_percentages = [Some(testset), problem.first("judging")]
-        .into_iter()
-        .flatten()
-        .any(|element| element.attribute("treat-points-from-checker-as-percent") == Some("true"));
+    let key = "treat-points-from-checker-as-percent";
+    let mut owners = [testset].into_iter().chain(problem.first("judging"));
+    let are_percentages = owners.any(|owner| owner.attribute(key) == Some("true"));
 
     let mut cases = Vec::new();
     for (number, test) in (1..).zip(tests) {
