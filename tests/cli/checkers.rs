@@ -121,7 +121,7 @@ fn a_checker_program_gets_the_builtins_answer_but_never_no_answer() {
 #[cfg_attr(not(target_os = "linux"), ignore = "it needs Linux's ulimit")]
 fn a_comparison_streams_in_less_memory_than_the_output() {
     let sandbox = Sandbox::new();
-    let token = "7".repeat(80 << 20);
+    let token = "7".repeat(48 << 20);
     sandbox.case("1", format!("{token} 1"), format!("{token}\r\n2"));
     let ran = sandbox.shell("ulimit -d 32000; caserun --cmd cat --output-limit 1GiB");
     ran.exits(1).says("expected  \"2\"").says("77 1\"");

@@ -1,6 +1,6 @@
 //! Interactive and multi-pass problems.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, repetitions};
 
 /// Says the input's word, and wants to hear it back.
 const KATTIS: &str =
@@ -21,11 +21,6 @@ fn verdicts(sandbox: &Sandbox, solution: &str, flags: &str) -> Vec<String> {
     let mut verdicts = sandbox.columns("verdict");
     verdicts.dedup();
     verdicts
-}
-
-/// The CI script raises this, to run each order of exits 200 times.
-fn repetitions() -> usize {
-    std::env::var("REPETITIONS").map_or(6, |count| count.parse().unwrap())
 }
 
 #[test]

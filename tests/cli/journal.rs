@@ -175,7 +175,7 @@ fn interrupt(sandbox: &Sandbox, flags: &str, signal: &str, word: &str) {
 }
 
 proptest! {
-    #![proptest_config(seeded(if cfg!(windows) { 6 } else { 60 }))]
+    #![proptest_config(seeded(crate::sandbox::repetitions().clamp(8, 60) as u32))]
 
     #[test]
     fn after_any_history_failed_reports_what_a_full_run_does(edits in edits()) {

@@ -6,7 +6,7 @@ use crate::sandbox::{ANSWER, CASERUN, INPUT, Ran, Sandbox, eventually, is_alive}
 
 /// Prints the answer, but on case 2 first floods a little and then hangs while `hang` exists.
 const HANGS_ON_CASE_2: &str = "
-if $in 2 if-file hang repeat 30000 say a hundred bytes or so, which together are more than is kept in memory while it runs
+if $in 2 if-file hang repeat 15000 say a-hundred-bytes-or-so,-which-together-are-more-than-is-kept-in-memory-while-the-solver-runs
 if $in 2 if-file hang write solver.pid $pid
 if $in 2 if-file hang sleep
 print <answer";

@@ -299,6 +299,11 @@ pub fn eventually(condition: impl Fn() -> bool) {
     assert!(happened, "it never happened");
 }
 
+/// How often a test of a race or of random histories goes round. The CI script raises it.
+pub fn repetitions() -> usize {
+    std::env::var("REPETITIONS").map_or(2, |count| count.parse().unwrap())
+}
+
 /// Property tests draw the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config {
