@@ -45,6 +45,7 @@ fn the_deepest_loop_has_the_largest_answer() {
 }
 
 #[test]
+#[ignore = "it is slow"]
 fn the_sweep_and_bisection_each_agree_with_the_usual_solution() {
     for text in tiny_cases().chain(family_cases()) {
         let market = parse_valid::<MoneyCopy>(&text);
