@@ -27,8 +27,7 @@ macro_rules! bail {
     ($($message:tt)+) => { return Err($crate::error::error!($($message)+)) };
 }
 
-pub(crate) use bail;
-pub(crate) use error;
+pub(crate) use {bail, error};
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {

@@ -46,19 +46,27 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    /// `unreported` has the indices of the cases that will come, in the order of the cases.
+    /// `indices` are those of the cases that will come, in the order of the cases.
     pub fn new(
         shared: &'a Shared<'a>,
-        mut unreported: Vec<u32>,
+        mut indices: Vec<u32>,
         scope: Scope,
         policy: PassPolicy,
     ) -> Result<Self> {
         let best_scores =
             shared.store.map(|store| BestScores::open(store.output.path())).transpose()?;
         let work = Work { scope: scope.into(), ..Work::default() };
-        unreported.reverse();
-        let (failures, has_seen_enough, early) = Default::default();
-        Ok(Self { shared, policy, best_scores, work, failures, has_seen_enough, unreported, early })
+        indices.reverse();
+        Ok(Self {
+            shared,
+            policy,
+            best_scores,
+            work,
+            failures: 0,
+            has_seen_enough: false,
+            unreported: indices,
+            early: FxHashMap::default(),
+        })
     }
 
     pub fn add(&mut self, index: usize, result: CaseResult, events: &mut Events<'_>) -> Result<()> {

@@ -154,13 +154,16 @@ impl Plan {
 pub fn check_filter(filter: &Globs, all: &[&Cases]) -> Result<Vec<String>> {
     let is_in = |glob: &Globs, cases: &Cases| (0..cases.count()).any(|at| cases.matches(at, glob));
     let has_match = |glob: &Globs| all.iter().any(|cases| is_in(glob, cases));
-    if let Some(first) = all.first().filter(|_| !filter.is_empty() && !has_match(filter)) {
+    let unmatched = filter.unmatched(&has_match);
+    if let Some(first) = all.first()
+        && !unmatched.is_empty()
+        && !has_match(filter)
+    {
         let count = show::counted(all.iter().map(|cases| cases.count()).sum(), "case");
         let help = format!("it is matched against paths such as {}", first.get(0).name);
         return Err(error!("no cases match --filter, out of {count}").with_help(help));
     }
-    let unmatched = filter.unmatched(&has_match).into_iter();
-    Ok(unmatched.map(|glob| format!("--filter {glob} matches no case")).collect())
+    Ok(unmatched.iter().map(|glob| format!("--filter {glob} matches no case")).collect())
 }
 
 /// Whether anyone but the built-in solver is among `solvers`.

@@ -32,9 +32,10 @@ impl<'a> Processes<'a> {
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure> {
-        if !self.cancel.is_requested() {
-            self.launcher.start(launch, Streams::Alone { input })?;
+        if self.cancel.is_requested() {
+            return Err(Failure::Stopped);
         }
+        self.launcher.start(launch, Streams::Alone { input })?;
         while !self.cancel.is_requested() {
             if let Some(News::Finished(finish)) = self.launcher.poll(output, STOP_CHECK_INTERVAL)? {
                 return Ok(finish);

@@ -50,8 +50,7 @@ pub fn summarise_claims(rows: &[Row], extent: Extent) -> Summary {
 fn verified(all: Vec<&Row>, extent: Extent) -> Verified<'_> {
     let name = &all[0].problem;
     let facts: Vec<_> = all.iter().filter_map(|row| row.package.as_deref()).collect();
-    let (rows, others): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|row| matches!(row.stage, Stage::Case | Stage::Build));
+    let (rows, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|row| row.is_about_a_solver());
     let tallies = Tallies::of(rows.iter().copied(), extent);
     let mut findings = invalid_cases(&rows);
     for tally in &tallies.tallies {
@@ -114,11 +113,13 @@ fn forbidden_verdicts(rows: &[&Row]) -> Option<Finding> {
     let mut failed = valid.filter(|row| row.standing() == Standing::Failed);
     let first = failed.next()?;
     let Row { solver, verdict, case, .. } = first;
-    let others = failed.count();
-    let text = match show::counted(others, "other case") {
+    let text = match failed.count() {
         _ if first.stage == Stage::Build => format!("{solver} gets {verdict}"),
-        _ if others == 0 => format!("{solver} gets {verdict} on {case}"),
-        others => format!("{solver} gets {verdict} on {case}, and fails {others}"),
+        0 => format!("{solver} gets {verdict} on {case}"),
+        count => {
+            let others = show::counted(count, "other case");
+            format!("{solver} gets {verdict} on {case}, and fails {others}")
+        }
     };
     Some(Finding::new(Severity::Unmet, text).with_details(first.explanation()))
 }

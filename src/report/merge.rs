@@ -99,7 +99,7 @@ fn foreign_shard(found: &[Found<'_>]) -> Option<String> {
 
 fn missing_rows(rows: &[Row]) -> Option<String> {
     let scopes = || rows.iter().filter_map(|row| row.scope.as_deref());
-    let here = rows.iter().filter(|row| matches!(row.stage, Stage::Case | Stage::Build)).count();
+    let here = rows.iter().filter(|row| row.is_about_a_solver()).count();
     let promised = scopes().map(|scope| scope.rows).max().filter(|&promised| promised > here)?;
     let counts =
         format!("the run has {}, and only {here} are here", show::counted(promised, "row"));

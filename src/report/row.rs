@@ -229,6 +229,11 @@ impl Row {
         self.cpu.or(self.wall)
     }
 
+    /// The other rows are about a package itself, and are not among those that a run promises.
+    pub(crate) fn is_about_a_solver(&self) -> bool {
+        matches!(self.stage, Stage::Case | Stage::Build)
+    }
+
     pub(crate) fn is_builtin(&self) -> bool {
         self.solver == Solver::BUILTIN_NAME
     }

@@ -224,8 +224,7 @@ fn leniency(forgives: Leniency, instead_of: &Comparison) -> String {
         (Leniency::LetterCase, _) => "letter case",
         (Leniency::Rounding(_), _) => "float rounding",
     };
-    use Comparison::*;
-    use Leniency::*;
+    use {Comparison::*, Leniency::*};
     let way = match (instead_of, forgives) {
         (Kattis(_), Spacing) => "dropping `space_change_sensitive`",
         (Kattis(_), LetterCase) => "dropping `case_sensitive`",

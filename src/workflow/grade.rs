@@ -62,8 +62,8 @@ pub fn grade(
     writes.extend(class.students.iter().map(|student| file_for(&student.name)));
     let mut invocation = Invocation::start(opener, &[&plan], writes, frontend)?;
     invocation.reporter.warn(hidden.warning().as_slice())?;
-    let has_rows = |name: &&String| earlier.iter().flatten().any(|row| row.solver == **name);
-    let ungraded = request.others.iter().flatten().filter(|name| !has_rows(name));
+    let graded: HashSet<_> = earlier.iter().flatten().map(|row| &row.solver).collect();
+    let ungraded = request.others.iter().flatten().filter(|name| !graded.contains(name));
     let ungraded = Vec::from_iter(ungraded.map(String::as_str)).join(", ");
     if !ungraded.is_empty() {
         invocation

@@ -3,7 +3,6 @@
 //! The globs of the last `--hide` are kept in the output folder, so that forgetting the flag reveals nothing.
 
 use std::collections::HashSet;
-
 use std::path::{Path, PathBuf};
 
 use crate::config::Globs;

@@ -8,7 +8,6 @@ use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::Result;
 use crate::model::{Bound, LimitOrigin, Timing, Verdict};
 use crate::open::{ProblemSet, jury_set};
-
 use crate::store::{self, OutputFolder};
 use crate::text::show;
 

@@ -53,9 +53,15 @@ pub struct Listing {
 
 impl Listing {
     pub fn new(root: &Path) -> io::Result<Self> {
-        let (root, ends) = (Root::open(root)?, vec![0]);
-        let (names, kinds, odd_paths, faults, by_folded_name) = Default::default();
-        Ok(Self { root, names, ends, kinds, odd_paths, faults, by_folded_name })
+        Ok(Self {
+            root: Root::open(root)?,
+            names: String::new(),
+            ends: vec![0],
+            kinds: Vec::new(),
+            odd_paths: FxHashMap::default(),
+            faults: FxHashMap::default(),
+            by_folded_name: HashTable::new(),
+        })
     }
 
     /// `fault` says why the file cannot be read, if the walk already knows.

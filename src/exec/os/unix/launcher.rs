@@ -35,7 +35,10 @@ impl Launcher {
         launch: &Launch,
         streams: Streams,
     ) -> Result<(), Failure> {
-        let link = self.link.take().map_or_else(|| self.connect(), Ok)?;
+        let link = match self.link.take() {
+            Some(link) => link,
+            None => self.connect()?,
+        };
         let link = self.link.insert(link);
         let descriptors = match &streams {
             Streams::Alone { input } => input.iter().map(AsFd::as_fd).collect(),
