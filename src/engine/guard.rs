@@ -9,7 +9,7 @@ use super::plan::{Plan, has_programs};
 use crate::config::{Config, ReportTarget, Reuse};
 use crate::error::{Error, Result, bail, cause, error};
 use crate::fs::{self, Blob};
-use crate::model::Command;
+
 use crate::open::{ProblemSet, ReadFrom, folder};
 use crate::report::feedback;
 use crate::store::{self, MARKER, OutputFolder, RESERVED_NAMES};
@@ -81,8 +81,10 @@ impl Guard<'_> {
         }
         let target = fs::resolve(report);
         // Any file in a student's folder is part of their work.
-        let is_beside_folders = |root: &PathBuf| Some(&*fs::resolve(root)) == target.parent();
-        if self.config.flags.command == Command::Grade && !self.roots().any(is_beside_folders) {
+        let mut classes = self.sets.iter().filter_map(|set| set.submissions.as_deref());
+        if classes.any(|class| {
+            fs::resolve(class) != fs::folder_of(&target) && target.starts_with(fs::resolve(class))
+        }) {
             self.ensure_outside_roots(report)?;
         }
         let cases = self.sets.iter().flat_map(|set| set.cases.iter()).flat_map(|case| case.files());

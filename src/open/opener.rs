@@ -179,6 +179,7 @@ impl<'a> Opener<'a> {
     pub fn open_class(&self, class: &Class) -> Result<ProblemSet> {
         let mut draft = self.draft();
         draft.set.roots.push(class.root.clone());
+        draft.set.submissions = Some(class.root.clone());
         draft.set.warnings = class.warnings();
         for (position, found) in class.problems.iter().enumerate() {
             let settings = Settings::for_name(self.config, &found.name);

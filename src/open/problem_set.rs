@@ -20,6 +20,8 @@ pub struct ProblemSet {
     pub is_partial: bool,
     /// The folders that the cases and the students' files are in.
     pub roots: Vec<PathBuf>,
+    /// Of those, the students' own, in a class.
+    pub submissions: Option<PathBuf>,
     /// The files that are neither a case nor paired with one.
     pub ignored: Vec<(PathBuf, Reason)>,
     /// What is allowed, but unlikely to be meant.

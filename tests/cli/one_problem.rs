@@ -95,7 +95,11 @@ fn no_report_replaces_a_students_file_and_no_sheet_the_report_that_it_is_from() 
     sandbox
         .run("grade p --submissions class --report class/ann/report.md")
         .refuses("only ever read");
-    sandbox.run("grade p --submissions class").exits(0);
+    // A report among the tests is no student's work, and may be written again.
+    sandbox
+        .write("p/notes/class.md", "")
+        .run("grade p --submissions class --report p/notes/class.md")
+        .exits(0);
     let ran = sandbox.run("report outputs/report.csv --sheet outputs/report.csv");
     ran.refuses("cannot be both the sheet and a report");
 }
