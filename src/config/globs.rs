@@ -4,8 +4,8 @@
 use std::path::MAIN_SEPARATOR;
 
 use aho_corasick::AhoCorasick;
-use regex_lite::Regex;
 
+use super::pattern::{self, Pattern, Piece};
 use super::values::Parsed;
 use crate::error::{Error, Result};
 use crate::text::decode::composed;
@@ -18,7 +18,7 @@ pub struct Glob {
     written: String,
     /// From the input folder, so that one without a `/` starts with `**/`.
     pattern: String,
-    regex: String,
+    alternatives: Vec<Pattern>,
 }
 
 impl Glob {
@@ -31,9 +31,8 @@ impl Glob {
         let any_depth = if written.contains('/') { "" } else { "**/" };
         let contents = if written.ends_with('/') { "**" } else { "" };
         let pattern = format!("{any_depth}{}{contents}", composed(anchored));
-        let regex =
-            translate(&pattern).map_err(|fault| format!("bad glob \"{written}\": {fault}"))?;
-        Ok(Self { written: written.to_owned(), pattern, regex })
+        let alternatives = pattern::parse(&pattern).map_err(|fault| format!("bad glob \"{written}\": {fault}"))?;
+        Ok(Self { written: written.to_owned(), pattern, alternatives })
     }
 
     /// Text that is in every path that matches, if letter case is ignored. It can be empty.
@@ -49,18 +48,22 @@ impl Glob {
         !self.pattern.trim_start_matches("**/").contains(['*', '?'])
     }
 
-    fn followed_by(self, regex: &str) -> Self {
-        if self.is_plain() { Self { regex: self.regex.clone() + regex, ..self } } else { self }
+    fn or_followed_by(mut self, endings: &[[Piece; 2]]) -> Self {
+        if self.is_plain() {
+            let longer = |start: &Pattern| Vec::from_iter(endings.iter().map(|end| [start, &end[..]].concat()));
+            self.alternatives.extend(Vec::from_iter(self.alternatives.iter().flat_map(longer)));
+        }
+        self
     }
 
     /// A plain name such as `drafts` may be a folder's, and then stands for all that is in it.
     pub fn or_folder(self) -> Self {
-        self.followed_by("(?:/.*)?")
+        self.or_followed_by(&[[Piece::Literal('/'), Piece::Rest]])
     }
 
     /// A plain name such as `01` may also be a file's without its extension.
     fn or_folder_or_stem(self) -> Self {
-        self.followed_by(r"(?:/.*|\.[^/]*)?")
+        self.or_followed_by(&[[Piece::Literal('/'), Piece::Rest], [Piece::Literal('.'), Piece::Star]])
     }
 
     pub fn matches_everything(&self) -> bool {
@@ -81,79 +84,15 @@ pub fn escape(name: &str) -> String {
     name.chars().map(bracketed).collect()
 }
 
-fn translate(pattern: &str) -> std::result::Result<String, &'static str> {
-    let mut regex = String::new();
-    let mut open_braces = 0;
-    let mut rest = pattern;
-    while let Some(character) = rest.chars().next() {
-        let starts_a_name =
-            pattern[..pattern.len() - rest.len()].chars().last().is_none_or(|c| "/{,".contains(c));
-        rest = &rest[character.len_utf8()..];
-        let mut take = |text: &str| rest.strip_prefix(text).map(|after| rest = after).is_some();
-        match character {
-            '*' if starts_a_name && take("*/") => regex += "(?:.*/)?",
-            '*' if starts_a_name && take("*") => {
-                regex +=
-                    if rest.is_empty() || rest.starts_with([',', '}']) { ".*" } else { "[^/]*" };
-            }
-            '*' => regex += "[^/]*",
-            '?' => regex += "[^/]",
-            '[' => regex += &class(&mut rest)?,
-            '{' => {
-                open_braces += 1;
-                regex += "(?:";
-            }
-            ',' if open_braces > 0 => regex.push('|'),
-            '}' if open_braces == 0 => return Err("a } has no {"),
-            '}' => {
-                open_braces -= 1;
-                regex.push(')');
-            }
-            '\\' => {
-                let escaped = rest.chars().next().ok_or("it ends in a backslash")?;
-                rest = &rest[escaped.len_utf8()..];
-                regex += &literal(escaped);
-            }
-            _ => regex += &literal(character),
-        }
-    }
-    if open_braces == 0 { Ok(regex) } else { Err("a { is never closed") }
-}
 
-/// Reads what follows a `[`, up to and with its `]`.
-fn class(rest: &mut &str) -> std::result::Result<String, &'static str> {
-    let negated = rest.strip_prefix(['!', '^']);
-    let body = negated.unwrap_or(rest);
-    // A `]` that comes first is a member.
-    let (end, _) =
-        body.char_indices().skip(1).find(|&(_, c)| c == ']').ok_or("a [ is never closed")?;
-    *rest = &body[end + 1..];
-    let members: Vec<_> = body[..end].chars().collect();
-    let mut members = members.as_slice();
-    let mut regex = String::from(if negated.is_some() { "[^/" } else { "[" });
-    loop {
-        members = match members {
-            [first, '-', last, ..] if first > last => return Err("a range runs backwards"),
-            [first, '-', last, others @ ..] => {
-                regex += &format!("{}-{}", literal(*first), literal(*last));
-                others
-            }
-            [member, others @ ..] => {
-                regex += &literal(*member);
-                others
-            }
-            [] => return Ok(regex + "]"),
-        };
-    }
-}
 
-fn literal(character: char) -> String {
-    regex_lite::escape(character.encode_utf8(&mut [0; 4]))
-}
+
+
+
 
 #[derive(Clone, Debug, Default)]
 pub struct Globs {
-    globs: Vec<(Glob, Regex)>,
+    globs: Vec<Glob>,
     index: Option<Index>,
 }
 
@@ -183,13 +122,8 @@ impl Index {
 }
 
 impl Globs {
-    pub fn new(globs: Vec<Glob>) -> Result<Self> {
-        let index = if globs.len() >= MANY_GLOBS { Index::of(&globs) } else { None };
-        let compile = |glob: Glob| match Regex::new(&format!("^(?:{})$", glob.regex)) {
-            Ok(regex) => Ok((glob, regex)),
-            Err(_) => Err(Error::new("a glob is too long or too deeply nested")),
-        };
-        Ok(Self { globs: globs.into_iter().map(compile).collect::<Result<_>>()?, index })
+    pub fn new(globs: Vec<Glob>) -> Self {
+        Self { index: if globs.len() >= MANY_GLOBS { Index::of(&globs) } else { None }, globs }
     }
 
     /// Globs as `--filter` and `--hide` take them.
@@ -197,7 +131,7 @@ impl Globs {
         let parse =
             |word: &String| Glob::parse(&word.replace(MAIN_SEPARATOR, "/")).map_err(Error::new);
         let globs = words.iter().map(|word| parse(word).map(Glob::or_folder_or_stem));
-        Self::new(globs.collect::<Result<_>>()?)
+        globs.collect::<Result<_>>().map(Self::new)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -206,9 +140,8 @@ impl Globs {
 
     /// The globs, as they were written, of which `has_match` is false.
     pub fn unmatched(&self, has_match: &dyn Fn(&Self) -> bool) -> Vec<&str> {
-        let alone = |glob: &(Glob, Regex)| Self { globs: vec![glob.clone()], index: None };
-        let unmatched = self.globs.iter().filter(|glob| !has_match(&alone(glob)));
-        unmatched.map(|(glob, _)| glob.written.as_str()).collect()
+        let unmatched = self.globs.iter().filter(|&glob| !has_match(&Self::new(vec![glob.clone()])));
+        unmatched.map(|glob| glob.written.as_str()).collect()
     }
 
     #[inline]
@@ -225,8 +158,8 @@ impl Globs {
                 .then(|| format!("{stem}.{}", extension.to_ascii_lowercase()))
         });
         let matches = |&position: &usize| {
-            let regex = &self.globs[position].1;
-            regex.is_match(&path) || in_lower_case.iter().any(|path| regex.is_match(path))
+            let fits = |path: &str| self.globs[position].alternatives.iter().any(|one| pattern::matches(one, path));
+            fits(&path) || in_lower_case.as_deref().is_some_and(fits)
         };
         match &self.index {
             Some(index) => index.candidates(&path).filter(matches).min(),
@@ -248,7 +181,8 @@ mod tests {
             ("a/**", "a/b/1.in", "ab/1.in"),
             ("a/**/1.in", "a/1.in", "a/b1.in"),
             ("a/", "a/b/1.in", "b/a/1.in"),
-            ("a**", "x/ab", "ab/c"),
+            ("**/a*b/*c", "ab/x/aab/cc", "ab/x/c"),
+("a**", "x/ab", "ab/c"),
             ("?.in", "가.in", "가나.in"),
             ("?.in", decomposed, "ab.in"),
             ("가*", decomposed, "각.in"),
@@ -260,10 +194,10 @@ mod tests {
             ("{a,b{1,2}}.in", "b2.in", "b.in"),
             ("a+(1).in", "a+(1).in", "aa1.in"),
         ] {
-            let globs = Globs::new(vec![Glob::parse(glob).unwrap()]).unwrap();
+            let globs = Globs::new(vec![Glob::parse(glob).unwrap()]);
             assert!(globs.matches(matching) && !globs.matches(other), "{glob}");
             assert!(composed(matching).contains(Glob::parse(glob).unwrap().keyword()), "{glob}");
         }
-        assert!(["[a", "{a", "a}", "[z-a]"].iter().all(|glob| Glob::parse(glob).is_err()));
+        assert!(["[a", "{a", "a}", "[z-a]", &"{a,b}".repeat(40)].iter().all(|glob| Glob::parse(glob).is_err()));
     }
 }

@@ -8,6 +8,7 @@ mod globs;
 mod groups;
 mod load;
 mod options;
+mod pattern;
 mod problem_settings;
 mod problems;
 mod reports;

@@ -186,7 +186,7 @@ fn apply_metadata(settings: &Yaml, program: &mut Program) -> Result<()> {
 fn globs_of(settings: &Yaml) -> Result<Globs> {
     let pattern = settings.key().replace(' ', "");
     let glob = Glob::parse(&format!("/{}", pattern.trim_end_matches('/')));
-    Globs::new(vec![glob.map_err(|rule| settings.error(rule))?])
+    Ok(Globs::new(vec![glob.map_err(|rule| settings.error(rule))?]))
 }
 
 /// One for the keys that speak of every case, and one for each key that is a glob of cases.
@@ -218,7 +218,7 @@ fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
             for name in names {
                 let glob = Glob::parse(&format!("/{}", crate::config::escape_glob(name)))
                     .map_err(|rule| entry.error(rule))?;
-                let cases = Some((name.clone(), Globs::new(vec![glob])?));
+                let cases = Some((name.clone(), Globs::new(vec![glob])));
                 rules.push(Rule { cases, needs: vec![need.clone()], ..Rule::default() });
             }
         }
