@@ -1,4 +1,7 @@
 //! Rewrites and drops bytes a window at a time, in loops that the compiler vectorises.
+//!
+//! The loops go by index. Without link-time optimisation, `zip` can stay a call that hides their length.
+#![expect(clippy::needless_range_loop)]
 
 use crate::text::is_space;
 
@@ -17,6 +20,7 @@ pub struct Sieve {
     masks: [[u8; WINDOW]; 2],
 }
 
+#[inline]
 pub fn is_blank(byte: u8) -> bool {
     is_space(byte) & (byte != b'\n')
 }
@@ -42,10 +46,14 @@ impl Sieve {
         let text = &text[..self.length];
         self.keep[self.length..self.length.next_multiple_of(BLOCK)].fill(0);
         let Some((&first, rest)) = text.split_first() else { return };
-        self.rewritten.iter_mut().zip(text).for_each(|(slot, &byte)| *slot = rewrite(byte));
+        for at in 0..text.len() {
+            self.rewritten[at] = rewrite(text[at]);
+        }
         self.keep[0] = u8::from(!drops(before, first));
-        for (keep, (&before, &byte)) in self.keep[1..].iter_mut().zip(text.iter().zip(rest)) {
-            *keep = u8::from(!drops(before, byte));
+        // Seeing that the two overlap, the compiler would shuffle one out of the other, which is slower.
+        let befores = &std::hint::black_box(text)[..rest.len()];
+        for at in 0..rest.len() {
+            self.keep[at + 1] = u8::from(!drops(befores[at], rest[at]));
         }
     }
 
@@ -54,20 +62,18 @@ impl Sieve {
         let end = self.length.next_multiple_of(BLOCK);
         self.rewritten[self.length..end].fill(0);
         let [spaces, line_ends] = &mut self.masks;
-        for ((space, line_end), &byte) in
-            spaces.iter_mut().zip(&mut *line_ends).zip(&self.rewritten[..end])
-        {
-            *space = u8::MAX * u8::from(is_space(byte));
-            *line_end = u8::MAX * u8::from(byte == b'\n');
+        for at in 0..end.min(WINDOW) {
+            spaces[at] = u8::MAX * u8::from(is_space(self.rewritten[at]));
+            line_ends[at] = u8::MAX * u8::from(self.rewritten[at] == b'\n');
         }
-        let masks = spaces[..end].as_chunks().0.iter().zip(line_ends[..end].as_chunks().0);
         let mut carry = false;
-        for ((&spaces, &line_ends), keep) in masks.zip(self.keep[..end].as_chunks_mut().0).rev() {
+        for word in (0..end.min(WINDOW) / 8).rev() {
             // In this sum a line end starts a carry, which zeroes the blanks that it runs through.
-            let spaces = u64::from_be_bytes(spaces);
-            let line_ends = u64::from_be_bytes(line_ends);
+            let spaces = u64::from_be_bytes(spaces.as_chunks().0[word]);
+            let line_ends = u64::from_be_bytes(line_ends.as_chunks().0[word]);
             let (sum, carries) = spaces.carrying_add(line_ends, carry);
             let trailing = spaces & !line_ends & !sum;
+            let keep = &mut self.keep.as_chunks_mut().0[word];
             *keep = (u64::from_be_bytes(*keep) & !trailing).to_be_bytes();
             carry = carries;
         }
@@ -75,22 +81,25 @@ impl Sieve {
 
     /// The bytes that are left.
     pub fn sift(&mut self) -> &[u8] {
-        let blocks = self.rewritten.as_chunks::<BLOCK>().0.iter().zip(self.keep.as_chunks().0);
         let mut count = 0;
-        let kept_before = &mut self.kept_before[..self.length.div_ceil(BLOCK)];
-        for ((block, keep), before) in blocks.zip(kept_before) {
-            *before = count as u16;
+        for index in 0..self.length.min(WINDOW).div_ceil(BLOCK) {
+            let block: &[u8; BLOCK] = &self.rewritten.as_chunks().0[index];
+            let keep: &[u8; BLOCK] = &self.keep.as_chunks().0[index];
+            self.kept_before[index] = count as u16;
             if *keep == [1; BLOCK] {
                 self.kept[count..count + BLOCK].copy_from_slice(block);
                 count += BLOCK;
                 continue;
             }
-            // The compiler unrolls a loop of 8, but not one of a whole block.
-            for (bytes, keep) in block.as_chunks::<8>().0.iter().zip(keep.as_chunks::<8>().0) {
-                for (&byte, &keep) in bytes.iter().zip(keep) {
-                    self.kept[count % WINDOW] = byte;
-                    count += usize::from(keep);
+            for part in 0..BLOCK / 8 {
+                // Each byte of this product is the number of bytes that are kept up to it.
+                let sums = u64::from_le_bytes(keep.as_chunks().0[part])
+                    .wrapping_mul(u64::from_le_bytes([1; 8]));
+                let (places, kept) = ((sums << 8).to_le_bytes(), &mut self.kept[count..count + 8]);
+                for at in 0..8 {
+                    kept[usize::from(places[at]) % 8] = block[8 * part + at];
                 }
+                count += (sums >> 56) as usize;
             }
         }
         &self.kept[..count]

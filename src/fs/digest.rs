@@ -50,7 +50,11 @@ impl Digest {
 
 /// Many times faster than `format!`, which matters once for each of a million cases.
 pub fn hex(number: u64) -> [u8; 16] {
-    std::array::from_fn(|place| b"0123456789abcdef"[(number >> (60 - 4 * place)) as usize % 16])
+    let mut text = [0; 16];
+    for (place, digit) in text.iter_mut().enumerate() {
+        *digit = b"0123456789abcdef"[(number >> (60 - 4 * place)) as usize % 16];
+    }
+    text
 }
 
 impl FromIterator<Digest> for Digest {

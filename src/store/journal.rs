@@ -92,7 +92,7 @@ impl Journal {
     }
 
     pub fn writer(&self) -> JournalWriter<'_> {
-        JournalWriter { journal: self, lines: Vec::new() }
+        JournalWriter { journal: self, lines: BufWriter::new(Vec::new()) }
     }
 }
 
@@ -198,34 +198,34 @@ impl History {
 /// One worker's way into the journal. Only whole lines are written, so workers never mix theirs.
 pub struct JournalWriter<'a> {
     journal: &'a Journal,
-    lines: Vec<u8>,
+    /// JSON is written in many tiny pieces, which a `BufWriter` takes faster than a `Vec` does.
+    lines: BufWriter<Vec<u8>>,
 }
 
 impl JournalWriter<'_> {
     pub fn push(&mut self, slot: Slot, keys: Option<Keys>, outcome: &Outcome) {
         let lines = &mut self.lines;
-        let mut field = |text: &[u8]| {
-            lines.extend_from_slice(text);
-            lines.push(b' ');
-        };
+        // Writing to memory cannot fail.
+        let mut field =
+            |text: &[u8]| _ = lines.write_all(text).and_then(|()| lines.write_all(b" "));
         field(&fs::hex(slot.0));
         field(outcome.verdict().code().as_bytes());
         match keys {
             Some(keys) => [keys.run, keys.check].iter().for_each(|key| field(&key.to_hex())),
             None => field(b"- -"),
         }
-        // Writing to memory cannot fail.
         let _ = serde_json::to_writer(&mut *lines, outcome);
-        lines.push(b'\n');
+        let _ = lines.write_all(b"\n");
     }
 
     pub fn unwritten(&self) -> usize {
-        self.lines.len()
+        self.lines.get_ref().len() + self.lines.buffer().len()
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        let written = (&self.journal.file).write_all(&self.lines);
-        self.lines.clear();
+        let written =
+            self.lines.flush().and_then(|()| (&self.journal.file).write_all(self.lines.get_ref()));
+        self.lines.get_mut().clear();
         written.or_cannot("write", &self.journal.path)
     }
 }

@@ -58,16 +58,18 @@ pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest>
 
     let id = Field::new("the contestant's id", 1, contestants);
     let mut solves = roomy_vec(scanner.room_for(count));
-    let mut minute = 0;
+    let (mut minute, mut problems) = (0, 0);
     while solves.len() < count {
         scanner.expect_record(solves.len(), count, "submission")?;
         minute = parse_time(scanner, minute)?;
-        solves.push(Solve {
+        let solve = Solve {
             minute,
             id: scanner.number(id)? as u32,
             problem: scanner.number(PROBLEM)? as u8,
             attempts: scanner.number(ATTEMPTS)? as u16,
-        });
+        };
+        problems = solve.problem.max(problems);
+        solves.push(solve);
         scanner.end_line()?;
         let time = tidy::time_of(minute);
         scanner.take_tidy_lines(|line| {
@@ -77,14 +79,14 @@ pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest>
                 && ATTEMPTS.holds(attempts.into());
             (is_valid && solves.len() < count).then(|| {
                 solves.push(Solve { id: id as u32, attempts: attempts.into(), minute, problem });
+                problems = problem.max(problems);
                 length
             })
         });
     }
     scanner.expect_end(count, "submission")?;
 
-    let problems = solves.iter().fold(0, |most, solve| solve.problem.max(most)).into();
-    let contest = Contest { contestants: contestants as usize, problems, solves };
+    let contest = Contest { contestants: contestants as usize, problems: problems.into(), solves };
     check_promises(&contest, scanner)?;
     Ok(contest)
 }

@@ -21,16 +21,19 @@ const _: () = {
 
 impl Key {
     /// The key of someone with only this solve, which is number `index` of the contest.
+    #[inline]
     pub fn of(index: usize, solve: Solve) -> Self {
         let penalty = u64::from(solve.penalty());
         Self((penalty << SOLVE_BITS | index as u64) << ID_BITS | u64::from(solve.id))
     }
 
+    #[inline]
     pub fn id(self) -> usize {
         (self.0 & ID_MASK) as usize
     }
 
     /// The key for the solves of both. It has the id of `other`.
+    #[inline]
     pub fn plus(self, other: Self) -> Self {
         let last = (self.0 & SOLVE_MASK).max(other.0 & SOLVE_MASK);
         Self((self.0 & PENALTY_MASK) + (other.0 & !SOLVE_MASK) + last)

@@ -49,10 +49,12 @@ impl Occupancy {
             let node = &mut layer[index / FAN_OUT];
             let child = index % FAN_OUT;
             below += u32::from((node[child / 4] >> (child % 4 * 16)) as u16);
-            node.iter_mut().zip(&STEPS[child]).for_each(|(count, step)| *count += step);
+            (0..node.len()).for_each(|word| node[word] += STEPS[child][word]);
             index /= FAN_OUT;
         }
-        (0..).zip(&mut self.top).for_each(|(node, count)| *count += u32::from(node > index as u32));
+        for (node, count) in self.top.iter_mut().enumerate() {
+            *count += u32::from(node as u32 > index as u32);
+        }
         below + self.top[index]
     }
 }
