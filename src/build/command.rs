@@ -49,7 +49,8 @@ pub fn locate(
     // Programs such as BusyBox go by the name that they were called by.
     let goes_by_path = cfg!(windows) || program.name.contains(is_separator);
     let executable = if goes_by_path { executable } else { (&program.name).into() };
-    Ok(Runnable::new(program, Start::Command { executable }, fingerprint, confinement))
+    let start = Start::Command { executable };
+    Ok(Runnable { program: program.clone(), start, fingerprint, confinement })
 }
 
 /// The program that a script's `#!` line names, also by way of `env`.
@@ -100,7 +101,7 @@ fn executable(program: &Program) -> Result<PathBuf> {
     let name = &program.name;
     let local = program.path_of(name);
     let local =
-        with_extensions(&local).find(|path| ensure_executable(path).is_ok()).unwrap_or(local);
+        std::path::absolute(&local).ok().and_then(|path| which::which(path).ok()).unwrap_or(local);
     // Windows looks in the working directory first.
     if name.contains(is_separator) || (cfg!(windows) && ensure_executable(&local).is_ok()) {
         ensure_executable(&local).map_err(|cause| cannot_start(name, &local, &cause))?;
@@ -121,32 +122,18 @@ pub fn is_installed(name: &str) -> bool {
 }
 
 pub(super) fn find_on_path(name: &str) -> Option<PathBuf> {
-    let given = name.contains(is_separator).then(|| PathBuf::from(name));
     // Python's installers for Windows give it other names, and leave a stub that opens the Store.
     let others = if cfg!(windows) && name == "python3" { &["py", "python"][..] } else { &[] };
-    let places =
-        given.into_iter().chain(others.iter().chain([&name]).flat_map(|name| on_path(name)));
-    let mut candidates = places.flat_map(|path| with_extensions(&path));
-    let is_real = |path: &PathBuf| {
-        ensure_executable(path).is_ok()
-            && !(cfg!(windows) && path.metadata().is_ok_and(|stub| stub.len() == 0))
-    };
-    std::path::absolute(candidates.find(is_real)?).ok()
+    let on_path =
+        |name| which::which_in_all(name, Some(search_folders()), ".").into_iter().flatten();
+    let is_stub =
+        |path: &PathBuf| cfg!(windows) && path.metadata().is_ok_and(|stub| stub.len() == 0);
+    std::path::absolute(others.iter().chain([&name]).flat_map(on_path).find(|path| !is_stub(path))?)
+        .ok()
 }
 
-/// `path`, and on Windows the same with each extension in `PATHEXT`.
-fn with_extensions(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let listed = || env::var("PATHEXT").unwrap_or(".COM;.EXE;.BAT;.CMD".to_owned());
-    let known = if cfg!(windows) { listed() } else { String::new() };
-    let longer = known
-        .split(';')
-        .filter_map(|end| Some(path.with_added_extension(end.strip_prefix('.')?.to_lowercase())));
-    [path.to_owned()].into_iter().chain(longer).collect::<Vec<_>>().into_iter()
-}
-
-fn on_path(name: &str) -> impl Iterator<Item = PathBuf> {
-    let folders = env::var_os("PATH").unwrap_or_else(|| "/bin:/usr/bin".into());
-    env::split_paths(&folders).map(|folder| folder.join(name)).collect::<Vec<_>>().into_iter()
+fn search_folders() -> OsString {
+    env::var_os("PATH").unwrap_or_else(|| "/bin:/usr/bin".into())
 }
 
 /// `python` for `/usr/bin/python3.11`.
@@ -183,10 +170,9 @@ fn script_file(program: &Program) -> Result<Option<PathBuf>> {
     };
     let Some(script) = script_of(program).filter(is_file_name) else { return Ok(None) };
     // A shell looks on PATH too.
-    let is_searched = family(program).ends_with("sh");
-    let mut places =
-        [program.path_of(script)].into_iter().chain(on_path(script).filter(|_| is_searched));
-    match places.find(|path| path.exists()) {
+    let folders = family(program).ends_with("sh").then(search_folders);
+    let searched = folders.iter().flat_map(env::split_paths).map(|folder| folder.join(script));
+    match [program.path_of(script)].into_iter().chain(searched).find(|path| path.exists()) {
         Some(path) => Ok(Some(path)),
         None => Err(error!("cannot start `{}`: there is no {script}", program.name)),
     }

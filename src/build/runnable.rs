@@ -29,11 +29,11 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] =
 
 pub struct Runnable {
     /// As the user named it.
-    program: Program,
-    start: Start,
+    pub(super) program: Program,
+    pub(super) start: Start,
     pub fingerprint: Fingerprint,
     /// What it may read when it is confined.
-    confinement: Option<Confinement>,
+    pub(super) confinement: Option<Confinement>,
 }
 
 pub(super) enum Start {
@@ -52,15 +52,6 @@ pub(super) struct SourceStart {
 }
 
 impl Runnable {
-    pub(super) fn new(
-        program: &Program,
-        start: Start,
-        fingerprint: Fingerprint,
-        confinement: Option<Confinement>,
-    ) -> Self {
-        Self { program: program.clone(), start, fingerprint, confinement }
-    }
-
     /// A source never runs among the user's files.
     pub fn is_source(&self) -> bool {
         matches!(self.start, Start::Source(_))

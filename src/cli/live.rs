@@ -24,9 +24,8 @@ pub struct Live<'a> {
     output_folder: &'a Path,
     results: Results,
     progress: Option<Progress>,
-    passed: usize,
-    failed: usize,
-    unchecked: usize,
+    /// How many results there have been of each standing.
+    counts: [usize; 5],
     /// As long as no input has proved to be a built-in problem's, the parsers' complaints are held
     /// back: about another problem's inputs they would only mislead.
     pub held_back: Option<Vec<String>>,
@@ -57,9 +56,7 @@ impl<'a> Live<'a> {
             output_folder,
             results,
             progress,
-            passed: 0,
-            failed: 0,
-            unchecked: 0,
+            counts: [0; 5],
             held_back: None,
         }
     }
@@ -85,19 +82,14 @@ impl<'a> Live<'a> {
     /// Clears the bar, and gives what the summary needs.
     pub fn finish(mut self) -> Results {
         match self.held_back.take() {
-            Some(_) if self.failed > 1 => self.results.forget_failures(),
+            Some(_) if self.counts[Standing::Failed as usize] > 1 => self.results.forget_failures(),
             held => self.print(&held.unwrap_or_default()),
         }
         self.results
     }
 
     fn show_result(&mut self, record: &Record<'_>, row: &Row) {
-        match row.standing() {
-            Standing::Passed | Standing::Expected => self.passed += 1,
-            Standing::Failed => self.failed += 1,
-            Standing::Unchecked => self.unchecked += 1,
-            Standing::Skipped => {}
-        }
+        self.counts[row.standing() as usize] += 1;
         let lines = self.results.lines_for(row, &|| files_of(record, self.output_folder));
         let is_misread = matches!(record.outcome.cause(), Some(Cause::InvalidInput(invalid)) if invalid.pointer.is_some());
         match &mut self.held_back {
@@ -124,15 +116,17 @@ impl<'a> Live<'a> {
     }
 
     fn tally(&self) -> String {
-        let count = |count: usize, word: &str, standing| {
+        let [failed, _, unchecked, expected, passed] = self.counts;
+        let phrase = |count: usize, word: &str, standing| {
             paint(format!("{count} {word}"), if count > 0 { standing } else { Standing::Skipped })
         };
-        let passed = count(self.passed, "passed", Standing::Passed);
-        let failed = count(self.failed, "failed", Standing::Failed);
-        match self.unchecked {
-            0 if self.passed + self.failed == 0 => String::new(),
-            0 => format!("{passed}, {failed}"),
-            n => format!("{passed}, {failed}, {}", count(n, "unchecked", Standing::Unchecked)),
+        let failures = phrase(failed, "failed", Standing::Failed);
+        let start =
+            format!("{}, {failures}", phrase(passed + expected, "passed", Standing::Passed));
+        match unchecked {
+            0 if passed + expected + failed == 0 => String::new(),
+            0 => start,
+            _ => format!("{start}, {}", phrase(unchecked, "unchecked", Standing::Unchecked)),
         }
     }
 }

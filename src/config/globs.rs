@@ -3,15 +3,10 @@
 
 use std::path::MAIN_SEPARATOR;
 
-use aho_corasick::AhoCorasick;
-
 use super::pattern::{self, Pattern, Piece};
 use super::values::Parsed;
 use crate::error::{Error, Result};
 use crate::text::decode::composed;
-
-/// With fewer globs than this, trying each in turn is quicker than an index.
-const MANY_GLOBS: usize = 16;
 
 #[derive(Clone, Debug)]
 pub struct Glob {
@@ -31,39 +26,35 @@ impl Glob {
         let any_depth = if written.contains('/') { "" } else { "**/" };
         let contents = if written.ends_with('/') { "**" } else { "" };
         let pattern = format!("{any_depth}{}{contents}", composed(anchored));
-        let alternatives = pattern::parse(&pattern).map_err(|fault| format!("bad glob \"{written}\": {fault}"))?;
+        let alternatives =
+            pattern::parse(&pattern).map_err(|fault| format!("bad glob \"{written}\": {fault}"))?;
         Ok(Self { written: written.to_owned(), pattern, alternatives })
-    }
-
-    /// Text that is in every path that matches, if letter case is ignored. It can be empty.
-    fn keyword(&self) -> &str {
-        let simple = self.pattern.split(['{', '[', '\\']).next().unwrap_or_default();
-        // Most paths have the same extension.
-        let stem = simple.rsplit_once('.').map_or(simple, |(stem, _)| stem);
-        let pieces = stem.split(['*', '?']).map(|piece| piece.trim_start_matches('/'));
-        pieces.max_by_key(|piece| piece.len()).unwrap_or_default()
     }
 
     fn is_plain(&self) -> bool {
         !self.pattern.trim_start_matches("**/").contains(['*', '?'])
     }
 
-    fn or_followed_by(mut self, endings: &[[Piece; 2]]) -> Self {
-        if self.is_plain() {
-            let longer = |start: &Pattern| Vec::from_iter(endings.iter().map(|end| [start, &end[..]].concat()));
-            self.alternatives.extend(Vec::from_iter(self.alternatives.iter().flat_map(longer)));
-        }
+    fn or_followed_by(mut self, ending: [Piece; 2]) -> Self {
+        let longer = self.alternatives.iter().map(|start| [start, &ending[..]].concat());
+        self.alternatives.extend(Vec::from_iter(longer));
         self
+    }
+
+    /// The same, and everything in a folder that it matches.
+    pub fn or_below(self) -> Self {
+        self.or_followed_by([Piece::Literal('/'), Piece::Rest])
     }
 
     /// A plain name such as `drafts` may be a folder's, and then stands for all that is in it.
     pub fn or_folder(self) -> Self {
-        self.or_followed_by(&[[Piece::Literal('/'), Piece::Rest]])
+        if self.is_plain() { self.or_below() } else { self }
     }
 
     /// A plain name such as `01` may also be a file's without its extension.
     fn or_folder_or_stem(self) -> Self {
-        self.or_followed_by(&[[Piece::Literal('/'), Piece::Rest], [Piece::Literal('.'), Piece::Star]])
+        let extension = [Piece::Literal('.'), Piece::Star];
+        if self.is_plain() { self.or_below().or_followed_by(extension) } else { self }
     }
 
     pub fn matches_everything(&self) -> bool {
@@ -84,63 +75,25 @@ pub fn escape(name: &str) -> String {
     name.chars().map(bracketed).collect()
 }
 
-
-
-
-
-
-
 #[derive(Clone, Debug, Default)]
-pub struct Globs {
-    globs: Vec<Glob>,
-    index: Option<Index>,
-}
-
-/// Finds the few globs that are worth trying on a path.
-#[derive(Clone, Debug)]
-struct Index {
-    keywords: AhoCorasick,
-    /// For each keyword, the position of its glob.
-    owners: Vec<usize>,
-    /// The positions of the globs that have no keyword.
-    always: Vec<usize>,
-}
-
-impl Index {
-    fn of(globs: &[Glob]) -> Option<Self> {
-        let (always, owners): (Vec<_>, Vec<_>) =
-            (0..globs.len()).partition(|&position| globs[position].keyword().is_empty());
-        let keywords = owners.iter().map(|&position| globs[position].keyword());
-        let keywords = AhoCorasick::builder().ascii_case_insensitive(true).build(keywords).ok()?;
-        Some(Self { keywords, owners, always })
-    }
-
-    fn candidates(&self, path: &str) -> impl Iterator<Item = usize> {
-        let found = self.keywords.find_overlapping_iter(path);
-        found.map(|found| self.owners[found.pattern()]).chain(self.always.iter().copied())
-    }
-}
+pub struct Globs(pub Vec<Glob>);
 
 impl Globs {
-    pub fn new(globs: Vec<Glob>) -> Self {
-        Self { index: if globs.len() >= MANY_GLOBS { Index::of(&globs) } else { None }, globs }
-    }
-
     /// Globs as `--filter` and `--hide` take them.
     pub fn of_cases(words: &[String]) -> Result<Self> {
         let parse =
             |word: &String| Glob::parse(&word.replace(MAIN_SEPARATOR, "/")).map_err(Error::new);
         let globs = words.iter().map(|word| parse(word).map(Glob::or_folder_or_stem));
-        globs.collect::<Result<_>>().map(Self::new)
+        globs.collect::<Result<_>>().map(Self)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.globs.is_empty()
+        self.0.is_empty()
     }
 
     /// The globs, as they were written, of which `has_match` is false.
     pub fn unmatched(&self, has_match: &dyn Fn(&Self) -> bool) -> Vec<&str> {
-        let unmatched = self.globs.iter().filter(|&glob| !has_match(&Self::new(vec![glob.clone()])));
+        let unmatched = self.0.iter().filter(|&glob| !has_match(&Self(vec![glob.clone()])));
         unmatched.map(|glob| glob.written.as_str()).collect()
     }
 
@@ -157,14 +110,11 @@ impl Globs {
             (has_capitals && !extension.contains('/'))
                 .then(|| format!("{stem}.{}", extension.to_ascii_lowercase()))
         });
-        let matches = |&position: &usize| {
-            let fits = |path: &str| self.globs[position].alternatives.iter().any(|one| pattern::matches(one, path));
-            fits(&path) || in_lower_case.as_deref().is_some_and(fits)
+        let fits = |one: &Pattern| {
+            pattern::matches(one, &path)
+                || in_lower_case.as_ref().is_some_and(|path| pattern::matches(one, path))
         };
-        match &self.index {
-            Some(index) => index.candidates(&path).filter(matches).min(),
-            None => (0..self.globs.len()).find(matches),
-        }
+        self.0.iter().position(|glob| glob.alternatives.iter().any(fits))
     }
 }
 
@@ -182,7 +132,7 @@ mod tests {
             ("a/**/1.in", "a/1.in", "a/b1.in"),
             ("a/", "a/b/1.in", "b/a/1.in"),
             ("**/a*b/*c", "ab/x/aab/cc", "ab/x/c"),
-("a**", "x/ab", "ab/c"),
+            ("a**", "x/ab", "ab/c"),
             ("?.in", "가.in", "가나.in"),
             ("?.in", decomposed, "ab.in"),
             ("가*", decomposed, "각.in"),
@@ -194,10 +144,13 @@ mod tests {
             ("{a,b{1,2}}.in", "b2.in", "b.in"),
             ("a+(1).in", "a+(1).in", "aa1.in"),
         ] {
-            let globs = Globs::new(vec![Glob::parse(glob).unwrap()]);
+            let globs = Globs(vec![Glob::parse(glob).unwrap()]);
             assert!(globs.matches(matching) && !globs.matches(other), "{glob}");
-            assert!(composed(matching).contains(Glob::parse(glob).unwrap().keyword()), "{glob}");
         }
-        assert!(["[a", "{a", "a}", "[z-a]", &"{a,b}".repeat(40)].iter().all(|glob| Glob::parse(glob).is_err()));
+        assert!(
+            ["[a", "{a", "a}", "[z-a]", &"{a,b}".repeat(40)]
+                .iter()
+                .all(|glob| Glob::parse(glob).is_err())
+        );
     }
 }

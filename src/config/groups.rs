@@ -27,7 +27,7 @@ impl Groups {
                 return Err(key.error("two groups have this name"));
             }
             let globs = table.required("match")?.globs()?.into_iter().map(Glob::or_folder);
-            read.members.push(Globs::new(globs.collect()));
+            read.members.push(Globs(globs.collect()));
             let needs = table.get("needs").into_iter().flat_map(Value::items);
             let points = table.parse("points", values::points)?;
             let fold = table.parse("scoring", values::fold)?.unwrap_or_default();

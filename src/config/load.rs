@@ -80,7 +80,7 @@ impl Config {
             input_dir: file.read("input_dir", Value::path)?,
             expected_dir: file.read("expected_dir", Value::path)?,
             output: flags.output.clone().or(file.read("output_dir", Value::path)?),
-            ignore: Globs::new(ignore.into_iter().map(Glob::or_folder).collect()),
+            ignore: Globs(ignore.into_iter().map(Glob::or_folder).collect()),
             relaxed: file.is_on("relaxed")? || flags.relaxed,
             cache: Cache::new(if flags.no_cache { Lifetime::OneRun } else { Lifetime::Lasting }),
             selection: Selection { filter: Globs::of_cases(&flags.filters)?, shard: flags.shard },

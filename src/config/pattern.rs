@@ -53,7 +53,9 @@ fn piece(first: char, before: &str, rest: &mut &str) -> Result<Piece, &'static s
     let mut take = |text: &str| rest.strip_prefix(text).map(|after| *rest = after).is_some();
     Ok(match first {
         '*' if is_globstar && take("*/") => Piece::Folders,
-        '*' if is_globstar && take("*") && (rest.is_empty() || rest.starts_with([',', '}'])) => Piece::Rest,
+        '*' if is_globstar && take("*") && (rest.is_empty() || rest.starts_with([',', '}'])) => {
+            Piece::Rest
+        }
         '*' => Piece::Star,
         '?' => Piece::Except(Vec::new()),
         '[' => match rest.strip_prefix(['!', '^']).map(|body| *rest = body) {
@@ -71,7 +73,8 @@ fn piece(first: char, before: &str, rest: &mut &str) -> Result<Piece, &'static s
 
 /// Reads the members of a class, and its `]`. A `]` that comes first is a member.
 fn ranges(rest: &mut &str) -> Result<Vec<(char, char)>, &'static str> {
-    let (end, _) = rest.char_indices().skip(1).find(|&(_, c)| c == ']').ok_or("a [ is never closed")?;
+    let (end, _) =
+        rest.char_indices().skip(1).find(|&(_, c)| c == ']').ok_or("a [ is never closed")?;
     let members: Vec<_> = rest[..end].chars().collect();
     *rest = &rest[end + 1..];
     let (mut members, mut ranges) = (&members[..], Vec::new());
@@ -96,12 +99,18 @@ pub fn matches<'a>(mut pattern: &'a [Piece], mut path: &'a str) -> bool {
             (Some(Piece::Star), _) => star = Some((pattern, path)),
             (Some(Piece::Folders), _) => (star, folders) = (None, Some((pattern, path))),
             (Some(&Piece::Literal(wanted)), Some(c)) if c == wanted => path = &path[c.len_utf8()..],
-            (Some(Piece::Among(ranges)), Some(c)) if is_in(ranges, c) => path = &path[c.len_utf8()..],
-            (Some(Piece::Except(ranges)), Some(c)) if c != '/' && !is_in(ranges, c) => path = &path[c.len_utf8()..],
+            (Some(Piece::Among(ranges)), Some(c)) if is_in(ranges, c) => {
+                path = &path[c.len_utf8()..]
+            }
+            (Some(Piece::Except(ranges)), Some(c)) if c != '/' && !is_in(ranges, c) => {
+                path = &path[c.len_utf8()..]
+            }
             _ => {
-                star = star.and_then(|(after, from)| Some((after, from.strip_prefix(|c| c != '/')?)));
+                star =
+                    star.and_then(|(after, from)| Some((after, from.strip_prefix(|c| c != '/')?)));
                 if star.is_none() {
-                    folders = folders.and_then(|(after, from)| Some((after, from.split_once('/')?.1)));
+                    folders =
+                        folders.and_then(|(after, from)| Some((after, from.split_once('/')?.1)));
                 }
                 let Some(again) = star.or(folders) else { return false };
                 (pattern, path) = again;

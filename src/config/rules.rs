@@ -46,7 +46,7 @@ impl Rules {
             extensions.extend(globs.into_iter().filter(Glob::names_an_extension));
         }
 
-        let (globs, named_extensions) = (Globs::new(all), Globs::new(extensions));
+        let (globs, named_extensions) = (Globs(all), Globs(extensions));
         Ok(Self { rules, globs, owners, catch_all, named_extensions })
     }
 

@@ -20,7 +20,7 @@ use crate::error::{Context, Result};
 use crate::exec::{CancelReason, Host, Processes};
 use crate::fs;
 use crate::judge::{Buffers, MadeFiles};
-use crate::report::{Coverage, Event, Events, Scope};
+use crate::report::{Coverage, Event, Events, Scope, hash_text};
 use crate::store::Scratch;
 use crate::text::show;
 
@@ -90,8 +90,8 @@ impl<'a> Engine<'a> {
             Collector::new(shared, included, self.scope(shared), self.config.policy)?;
         let announce = |done: usize, events: &mut Events<'_>| match order.get(done) {
             Some(&index) => {
-                let (case, count) = (plan.case(index as usize).name, Some(order.len()));
-                events(Event::Running { case, done, count })
+                let (case, _) = plan.set.cases.name_and_problem(index as usize);
+                events(Event::Running { case, done, count: Some(order.len()) })
             }
             None => Ok(()),
         };
@@ -125,7 +125,7 @@ impl<'a> Engine<'a> {
         let plan = shared.job.plan;
         let shard = plan.selection.shard.zip(shared.store);
         let coverage = if plan.covers_all() { Coverage::All } else { Coverage::Part };
-        let shard = shard.map(|(shard, store)| (shard, Scope::id(store.keys.run_id(plan))));
+        let shard = shard.map(|(shard, store)| (shard, hash_text(store.keys.run_id(plan).short())));
         Scope { command: Some(self.config.flags.command), coverage, rows: plan.rows(), shard }
     }
 

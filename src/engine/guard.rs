@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::plan::{Plan, has_programs};
+use super::plan::{Place, Plan, has_programs};
 use crate::config::{Config, ReportTarget, Reuse};
 use crate::error::{Error, Result, bail, cause, error};
 use crate::fs::{self, Blob};
@@ -181,10 +181,13 @@ pub fn claim(path: &Path, plan: &Plan) -> Result<OutputFolder> {
         output.claim_logs()?;
     }
     let mut previous = None;
-    for case in plan.selected() {
-        let place = Some((case.name.rfind('/').map(|end| &case.name[..end]), case.problem));
+    for index in (0..plan.set.cases.count()).filter(|&index| plan.place(index) == Place::Selected) {
+        let (name, problem) = plan.set.cases.name_and_problem(index);
+        let place =
+            Some((name.bytes().rposition(|byte| byte == b'/').map(|end| &name[..end]), problem));
         if std::mem::replace(&mut previous, place) != place {
-            plan.outputs(case).try_for_each(|(_, path)| output.prepare(fs::split(&path).0))?;
+            plan.outputs(plan.case(index))
+                .try_for_each(|(_, path)| output.subfolder(fs::split(&path).0).map(drop))?;
         }
     }
     Ok(output)

@@ -38,17 +38,18 @@ impl Plan {
     /// Like [`Self::new`], without its checks.
     pub fn selecting(set: ProblemSet, selection: Selection) -> Self {
         let mut sizes = vec![0; set.problems.len()];
-        let place = |(index, case): (usize, Case<'_>)| {
+        let place = |index: usize| {
             if !selection.filter.is_empty() && !set.cases.matches(index, &selection.filter) {
                 return Place::OutsideFilter;
             }
-            sizes[case.problem] += 1;
+            let (name, problem) = set.cases.name_and_problem(index);
+            sizes[problem] += 1;
             match selection.shard {
-                Some(shard) if !shard.holds(case.name) => Place::OtherShard,
+                Some(shard) if !shard.holds(name) => Place::OtherShard,
                 _ => Place::Selected,
             }
         };
-        let places = set.cases.iter().enumerate().map(place).collect();
+        let places = (0..set.cases.count()).map(place).collect();
         Self { set, selection, places, sizes }
     }
 

@@ -10,17 +10,13 @@ pub const NOT_REGULAR: &str = "it is a pipe, a socket or a device, not a regular
 
 /// An open folder, and its path as the user wrote it.
 pub struct Root {
-    path: PathBuf,
+    pub path: PathBuf,
     folder: Folder,
 }
 
 impl Root {
     pub fn open(path: &Path) -> io::Result<Self> {
         Ok(Self { path: path.to_owned(), folder: Folder::open(path)? })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 }
 

@@ -150,6 +150,10 @@ impl Verdicts {
         self.with(verdict) == self
     }
 
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

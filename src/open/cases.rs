@@ -58,6 +58,14 @@ impl Cases {
         }
     }
 
+    /// The name of the case at `index`, and its problem's position. Quicker than the whole case.
+    pub fn name_and_problem(&self, index: usize) -> (&str, usize) {
+        match self {
+            Self::Folder(folder, problems) => (folder.name(index), problems[index] as usize),
+            Self::List(cases) => (&cases[index].name, cases[index].problem),
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Case<'_>> {
         (0..self.count()).map(|index| self.get(index))
     }

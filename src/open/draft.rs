@@ -121,7 +121,7 @@ impl<'a> Draft<'a> {
         let solvers = match solvers {
             Solvers::Jury => settings.solvers(package.jury.clone()),
             Solvers::Others(solvers) => {
-                let fit = |solver| package.with_included_files(solver, config.build_context());
+                let fit = |solver| package.harness.fit(solver, config.build_context());
                 solvers.into_iter().map(fit).collect::<Result<_>>()?
             }
         };

@@ -1,6 +1,6 @@
 //! Writes the CSV report. Columns may be appended, but never renamed or removed.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -21,9 +21,9 @@ const BUFFER_SIZE: usize = 64 << 10;
 
 /// It does without the `csv` crate, whose cost for each empty cell shows in a run of tiny cases.
 pub struct CsvWriter<W: Write> {
-    file: W,
-    /// Whole rows, and then the cells of the current one, each with a comma after it.
-    unwritten: Vec<u8>,
+    file: BufWriter<W>,
+    /// The cells of the current row, each with a comma after it.
+    cells: Vec<u8>,
 }
 
 impl<W: Write> CsvWriter<W> {
@@ -33,7 +33,7 @@ impl<W: Write> CsvWriter<W> {
             file.write_all("\u{FEFF}".as_bytes())?;
         }
         file.write_all(format!("{HEADER}\n").as_bytes())?;
-        Ok(Self { file, unwritten: Vec::new() })
+        Ok(Self { file: BufWriter::with_capacity(BUFFER_SIZE, file), cells: Vec::new() })
     }
 
     pub fn write(&mut self, row: &Row) -> io::Result<()> {
@@ -72,17 +72,9 @@ impl<W: Write> CsvWriter<W> {
         self.push_word(row.stage.name());
         self.push_json((!row.checker_said.is_empty()).then_some(&row.checker_said))?;
         self.push_json(row.package.as_deref())?;
-        self.end_row()
-    }
-
-    fn end_row(&mut self) -> io::Result<()> {
-        self.unwritten.pop();
-        self.unwritten.push(b'\n');
-        if self.unwritten.len() >= BUFFER_SIZE {
-            self.file.write_all(&self.unwritten)?;
-            self.unwritten.clear();
-        }
-        Ok(())
+        self.cells.pop();
+        self.cells.push(b'\n');
+        self.file.write_all(&self.cells).map(|()| self.cells.clear())
     }
 
     fn push_scope(&mut self, scope: Option<&Scope>) {
@@ -111,14 +103,14 @@ impl<W: Write> CsvWriter<W> {
 
     /// For text of caserun's own, which needs neither a guard nor quotes.
     fn push_word(&mut self, word: &str) {
-        self.unwritten.extend_from_slice(word.as_bytes());
-        self.unwritten.push(b',');
+        self.cells.extend_from_slice(word.as_bytes());
+        self.cells.push(b',');
     }
 
     /// Most cells are empty, so that case is kept free of a call.
     #[inline(always)]
     fn push_text(&mut self, text: &str) {
-        if text.is_empty() { self.unwritten.push(b',') } else { self.push_guarded(text) }
+        if text.is_empty() { self.cells.push(b',') } else { self.push_guarded(text) }
     }
 
     fn push_guarded(&mut self, text: &str) {
@@ -132,15 +124,14 @@ impl<W: Write> CsvWriter<W> {
 
     fn push_milliseconds(&mut self, time: Option<Duration>) {
         if let Some(micros) = time.map(|time| time.as_micros() as u64) {
-            self.unwritten.extend_from_slice(itoa::Buffer::new().format(micros / 1000).as_bytes());
-            self.unwritten.push(b'.');
-            self.unwritten.extend([100, 10, 1].map(|place| b'0' + (micros / place % 10) as u8));
+            self.cells.extend_from_slice(itoa::Buffer::new().format(micros / 1000).as_bytes());
+            self.cells.push(b'.');
+            self.cells.extend([100, 10, 1].map(|place| b'0' + (micros / place % 10) as u8));
         }
-        self.unwritten.push(b',');
+        self.cells.push(b',');
     }
 
-    pub fn finish(mut self) -> io::Result<W> {
-        self.file.write_all(&self.unwritten)?;
-        Ok(self.file)
+    pub fn finish(self) -> io::Result<W> {
+        Ok(self.file.into_inner()?)
     }
 }

@@ -32,7 +32,7 @@ pub use event::{Event, Events};
 pub use grades::summarise_grades;
 pub use merge::{Merged, read_and_merge};
 pub use reporter::Reporter;
-pub use row::{Coverage, PackageFacts, Row, Scope, Stage};
+pub use row::{Coverage, PackageFacts, Row, Scope, Stage, hash_text};
 pub use summary::{Finding, Section, Severity, Summary};
 pub use tallies::{Extent, Tallies};
 pub use tally::Tally;

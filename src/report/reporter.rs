@@ -5,7 +5,6 @@
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use super::csv_write::CsvWriter;
 use super::event::Event;
@@ -116,7 +115,7 @@ impl<'a> Reporter<'a> {
 }
 
 fn open(target: &ReportTarget, csv_bom: bool) -> Result<ReportFile> {
-    let path: &Path = &target.path;
+    let path = &target.path;
     let drawn = |draw| PendingFile::create(path).map(|file| ReportFile::Drawn(file, draw));
     let file = match target.format {
         Format::Events => EventLog::create(path).map(ReportFile::Events),

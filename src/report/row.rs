@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::words;
 use crate::builtin;
-use crate::fs::{self, Digest};
+use crate::fs;
 use crate::model::{
     Cause, Claim, Command, Exit, Grouping, Mark, Need, Objective, PassPolicy, ProblemName, Record,
     Ruling, Score, Shard, Solver, Standing, Verdict, Worth,
@@ -114,12 +114,6 @@ pub enum Coverage {
     All,
     /// The user picked some of the cases.
     Part,
-}
-
-impl Scope {
-    pub fn id(digest: Digest) -> String {
-        hash_text(digest.short())
-    }
 }
 
 impl Row {
@@ -280,6 +274,6 @@ fn as_reported(time: Duration) -> Duration {
 }
 
 /// Sixteen hex digits. The first is a letter, or a spreadsheet could take them for a number.
-fn hash_text(hash: u64) -> String {
+pub fn hash_text(hash: u64) -> String {
     String::from_utf8(fs::hex(hash | 0b11 << 62).to_vec()).unwrap_or_default()
 }

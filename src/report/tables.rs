@@ -190,7 +190,7 @@ pub fn by_claim(all: &Tallies) -> Table {
 fn claim(tally: &Tally) -> String {
     let of_all_cases = tally.demands().filter(|demand| demand.among.is_none());
     let phrases = of_all_cases.filter_map(|demand| match &demand.need {
-        Need::AnyOf(required) if required.iter().count() > 4 => Some("fails".to_owned()),
+        Need::AnyOf(required) if required.count() > 4 => Some("fails".to_owned()),
         Need::AnyOf(required) if required.contains(Verdict::RuntimeError) => {
             Some(required.without(Verdict::MemoryLimit).without(Verdict::OutputLimit).joined("/"))
         }

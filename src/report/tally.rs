@@ -15,6 +15,8 @@ pub struct Tally {
     pub is_builtin: bool,
     /// On some case or other.
     pub permitted: Verdicts,
+    /// On some case, there is a failure that it may not get.
+    is_restricted: bool,
     pub policy: PassPolicy,
     /// Its run took every case, and not only some that the user picked.
     pub had_every_case: bool,
@@ -76,7 +78,7 @@ impl Tally {
     }
 
     pub fn claims_nothing(&self) -> bool {
-        self.demands.is_empty() && self.permitted.without(Verdict::Partial).iter().count() > 4
+        self.demands.is_empty() && !self.is_restricted
     }
 
     pub fn demands(&self) -> impl Iterator<Item = &Demand> {
@@ -89,6 +91,7 @@ impl Tally {
         self.expected[row.verdict as usize] += usize::from(standing == Standing::Expected);
         self.failed += usize::from(standing == Standing::Failed);
         self.permitted = self.permitted.or(row.claim.permitted);
+        self.is_restricted |= row.claim.permitted.without(Verdict::Partial).count() <= 4;
         self.had_every_case |=
             row.scope.as_ref().is_none_or(|scope| scope.coverage == Coverage::All);
         self.peak_memory_kib = self.peak_memory_kib.max(row.memory_kib);

@@ -78,8 +78,7 @@ impl Cache {
                 return opened;
             }
         }
-        let temporary = tempfile::Builder::new().prefix("caserun-").tempdir();
-        temporary
+        TempDir::with_prefix("caserun-")
             .and_then(|folder| Opened::at(&folder.path().join(LAYOUT), Some(folder)))
             .or_cannot("make a folder in", &std::env::temp_dir())
     }

@@ -106,13 +106,9 @@ impl OutputFolder {
         &self.path
     }
 
-    /// Makes a folder for outputs, so that one that cannot be made stops the run before the work.
-    pub fn prepare(&self, relative: &Path) -> Result<()> {
-        self.subfolder(relative).map(drop)
-    }
-
-    /// Opens a folder below this one, never through a link. `None` stands for this folder itself.
-    pub(super) fn subfolder(&self, relative: &Path) -> Result<Option<Folder>> {
+    /// Opens or makes a folder below this one, never through a link.
+    /// `None` stands for this folder itself.
+    pub fn subfolder(&self, relative: &Path) -> Result<Option<Folder>> {
         let mut folder = None;
         let mut path = self.path.clone();
         for name in relative {

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::config::Globs;
+use crate::config::{Glob, Globs};
 use crate::error::{Context, Result, error};
 use crate::fs::PendingFile;
 use crate::open::Cases;
@@ -58,13 +58,9 @@ impl Hidden {
 
 /// A glob may be written with or without the problem's folder, and may name any folder of a case.
 fn names<'a>(globs: &Globs, cases: &'a Cases) -> HashSet<&'a str> {
+    let globs = Globs(globs.0.iter().cloned().map(Glob::or_below).collect());
     let is_hidden = |name: &String| {
-        let mut tails = [name.as_str()]
-            .into_iter()
-            .chain(name.match_indices('/').map(|(at, _)| &name[at + 1..]));
-        tails.any(|tail| {
-            globs.matches(tail) || tail.match_indices('/').any(|(at, _)| globs.matches(&tail[..at]))
-        })
+        globs.matches(name) || name.match_indices('/').any(|(at, _)| globs.matches(&name[at + 1..]))
     };
     let hidden = cases.listed().iter();
     let hidden = hidden.filter(|case| is_hidden(&case.name) || case.aliases.iter().any(is_hidden));

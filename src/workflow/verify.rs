@@ -16,7 +16,7 @@ use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
 use crate::open::package::NotRun;
 use crate::open::{Opener, ProblemSet};
 use crate::report::{
-    Coverage, Event, Extent, PackageFacts, Row, Scope, Stage, Summary, Tallies, Tally,
+    Coverage, Event, Extent, PackageFacts, Row, Scope, Stage, Summary, Tallies, Tally, hash_text,
     summarise_claims,
 };
 use crate::store::OutputFolder;
@@ -55,7 +55,10 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let is_shard = plans.iter().any(|plan| extent_of(plan) == Extent::SomeRows);
     let _top_folder = are_several.then(|| OutputFolder::claim(&opener.output)).transpose()?;
 
-    packages.retain(|(_, plan)| !plan.as_ref().is_ok_and(|plan| plan.of_all_shards().count() == 0));
+    let is_empty = |plan: &Plan| plan.of_all_shards().count() == 0;
+    let filtered_out = packages.extract_if(.., |(_, plan)| plan.as_ref().is_ok_and(is_empty));
+    let filtered_out =
+        Vec::from_iter(filtered_out.map(|(name, _)| format!("{name}: it is outside --filter")));
     let (mut rows, mut scopes) = (Vec::new(), Vec::new());
     let mut first_number = 0;
     for (name, plan) in packages {
@@ -76,6 +79,9 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
         first_number += numbers;
         rows.extend(of_package);
         scopes.push(scope);
+    }
+    if let Some(facts) = rows.iter_mut().find_map(|row| row.package.as_mut()) {
+        facts.not_run.extend(filtered_out);
     }
     let scope = Arc::new(joined(&scopes));
     rows.iter_mut().for_each(|row| row.scope = Some(scope.clone()));
@@ -177,7 +183,9 @@ fn not_verified(name: &str, error: &Error) -> Verified {
 /// The scope of the jobs of several packages together.
 fn joined(scopes: &[Arc<Scope>]) -> Scope {
     let shards: Vec<_> = scopes.iter().filter_map(|scope| scope.shard.as_ref()).collect();
-    let id = Scope::id(shards.iter().map(|(_, id)| Digest::of(id.as_bytes())).collect());
+    let id = hash_text(
+        Digest::from_iter(shards.iter().map(|(_, id)| Digest::of(id.as_bytes()))).short(),
+    );
     let is_all = scopes.iter().all(|scope| scope.coverage == Coverage::All);
     let coverage = if is_all { Coverage::All } else { Coverage::Part };
     let rows = scopes.iter().map(|scope| scope.rows).sum();

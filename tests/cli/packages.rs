@@ -561,3 +561,21 @@ fn a_cms_task_has_files_subtasks_and_a_grader() {
         .refuses("p/task.yaml:4: `n_input`: gen/GEN has 2 cases");
     sandbox.write("p/check/manager.cpp", "").run("verify p").refuses("communication tasks");
 }
+
+#[test]
+fn a_saved_report_names_the_packages_outside_the_filter() {
+    let sandbox = Sandbox::with_plays();
+    kattis(&sandbox, "all/p", NEW, &["secret/a"]);
+    kattis(&sandbox, "all/q", NEW, &["secret/b"]);
+    sandbox.run("verify all --filter a.in").exits(0).says("q: it is outside --filter");
+    sandbox.run("report outputs/report.csv").exits(0).says("q: it is outside --filter");
+}
+
+#[test]
+fn a_claim_on_some_cases_is_a_claim() {
+    let sandbox = package(NEW, &["sample/a", "secret/b"]);
+    let claims = "other/one.play:\n  sample:\n    permitted: [AC]\n";
+    let files = [("submissions.yaml", claims), ("other/one.play", "say a"), ("other/two.play", "")];
+    sandbox.write_all("p/submissions", &files);
+    sandbox.run("verify p").exits(0).says("nothing is claimed of other/two.play,");
+}

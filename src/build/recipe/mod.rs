@@ -228,8 +228,8 @@ impl<'a> Recipe<'a> {
             let made = [entry, &self.folder].into_iter().filter(|f| self.context.cache.holds(f));
             secrets.confinement(&self.tools, fingerprint.files().chain(made))
         });
-        let start = Start::Source(start);
-        Built::Ready(Runnable::new(self.program, start, fingerprint, confinement).into())
+        let (program, start) = (self.program.clone(), Start::Source(start));
+        Built::Ready(Runnable { program, start, fingerprint, confinement }.into())
     }
 }
 

@@ -114,7 +114,7 @@ impl Listing {
     }
 
     pub fn root(&self) -> &Path {
-        self.root.path()
+        &self.root.path
     }
 
     pub fn ids(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {

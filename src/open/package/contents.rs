@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::harness::Harness;
 use crate::build::{self, BuildContext};
-use crate::error::Result;
 use crate::fs;
 use crate::model::{CaseExtra, Problem, ProblemName, Program, Solver, Verdict};
 use crate::open::cases::{Input, ListedCase};
@@ -31,7 +30,7 @@ pub struct Package {
     pub not_run: Vec<NotRun>,
     /// What its format allows, but is likely a slip.
     pub warnings: Vec<String>,
-    pub(super) harness: Harness,
+    pub harness: Harness,
 }
 
 #[derive(Clone)]
@@ -133,11 +132,6 @@ impl Package {
             Some(ListedCase { aliases, ..case.listed_as(path) })
         };
         self.cases.iter().filter_map(listed).collect()
-    }
-
-    /// `solver`, with the files that the package compiles into a solution.
-    pub fn with_included_files(&self, solver: Solver, context: BuildContext<'_>) -> Result<Solver> {
-        self.harness.fit(solver, context)
     }
 
     pub fn drop_validators_that_cannot_run(&mut self, context: BuildContext<'_>) {

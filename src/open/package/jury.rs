@@ -30,13 +30,8 @@ impl Rule {
     }
 
     fn covers(&self, case: &str) -> bool {
-        self.cases.as_ref().is_none_or(|(_, globs)| matches_or_is_below(globs, case))
+        self.cases.as_ref().is_none_or(|(_, globs)| globs.matches(case))
     }
-}
-
-pub fn matches_or_is_below(globs: &Globs, path: &str) -> bool {
-    let above = path.match_indices('/').map(|(at, _)| &path[..at]);
-    above.chain([path]).any(|path| globs.matches(path))
 }
 
 /// A solution of the jury's, with what `rules` claim of it on each of `cases`.

@@ -12,7 +12,7 @@ use crate::fs::{self, Blob};
 use crate::model::Verdict::{self, *};
 use crate::model::{Bound, Need, Objective, Program, Score, Solver, Verdicts};
 use crate::open::package::contents::{Package, PackageCase};
-use crate::open::package::jury::{self, ANY_VERDICT, Rule, matches_or_is_below};
+use crate::open::package::jury::{self, ANY_VERDICT, Rule};
 use crate::open::package::tree::Tree;
 use crate::open::package::yaml::Yaml;
 use crate::text::sort;
@@ -41,7 +41,7 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<V
             apply_comment(&tree.root.join(entry), &mut rules[0]);
 
             let entries = yaml.entries()?.iter().zip(&globs);
-            let matching = entries.filter(|(_, globs)| matches_or_is_below(globs, &name));
+            let matching = entries.filter(|(_, globs)| globs.matches(&name));
             for (settings, _) in matching {
                 if settings.key() == folder_name {
                     replace_defaults(&mut rules[0], settings);
@@ -64,7 +64,7 @@ pub fn idle_globs(tree: &Tree<'_>, package: &Package) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     let mut note = |entry: &Yaml, names: Vec<String>, what: &str| {
         let globs = globs_of(entry)?;
-        if !names.iter().any(|name| matches_or_is_below(&globs, name)) {
+        if !names.iter().any(|name| globs.matches(name)) {
             warnings.push(format!("`{}` in submissions.yaml matches no {what}", entry.key()));
         }
         Ok::<_, crate::error::Error>(())
@@ -183,10 +183,14 @@ fn apply_metadata(settings: &Yaml, program: &mut Program) -> Result<()> {
     Ok(())
 }
 
+/// The key of `settings` as a glob, which does not cover what is below a folder that it matches.
+fn glob_of(settings: &Yaml) -> Result<Glob> {
+    let pattern = format!("/{}", settings.key().replace(' ', "").trim_end_matches('/'));
+    Glob::parse(&pattern).map_err(|rule| settings.error(rule))
+}
+
 fn globs_of(settings: &Yaml) -> Result<Globs> {
-    let pattern = settings.key().replace(' ', "");
-    let glob = Glob::parse(&format!("/{}", pattern.trim_end_matches('/')));
-    Ok(Globs::new(vec![glob.map_err(|rule| settings.error(rule))?]))
+    Ok(Globs(vec![glob_of(settings)?.or_below()]))
 }
 
 /// One for the keys that speak of every case, and one for each key that is a glob of cases.
@@ -200,9 +204,9 @@ fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
             return Err(entry.error("it is no known key, and no glob of cases").with_help(help));
         }
         entry.ensure_keys(&CLAIM_KEYS.join(" "))?;
-        let globs = globs_of(entry)?;
+        let (globs, exact) = (globs_of(entry)?, Globs(vec![glob_of(entry)?]));
         let mut rule = rule_in(entry)?;
-        let is_matched = |case: &PackageCase| matches_or_is_below(&globs, &case.short_name());
+        let is_matched = |case: &PackageCase| globs.matches(&case.short_name());
         if !package.cases.iter().any(is_matched) && !rule.needs.is_empty() {
             return Err(entry.error("it matches no case, so its claim cannot be met"));
         }
@@ -211,14 +215,14 @@ fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
             let groupings = package.cases.iter().filter_map(|case| case.extra.grouping.as_ref());
             let groups = groupings.flat_map(|grouping| &grouping.groups);
             let names: std::collections::BTreeSet<_> =
-                groups.map(|group| &group.name).filter(|name| globs.matches(name)).collect();
+                groups.map(|group| &group.name).filter(|name| exact.matches(name)).collect();
             if names.is_empty() {
                 return Err(entry.unsupported("a score for anything but a group"));
             }
             for name in names {
                 let glob = Glob::parse(&format!("/{}", crate::config::escape_glob(name)))
                     .map_err(|rule| entry.error(rule))?;
-                let cases = Some((name.clone(), Globs::new(vec![glob])));
+                let cases = Some((name.clone(), Globs(vec![glob.or_below()])));
                 rules.push(Rule { cases, needs: vec![need.clone()], ..Rule::default() });
             }
         }

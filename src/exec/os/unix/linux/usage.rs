@@ -9,6 +9,7 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
 use crate::exec::limit::Activity;
+use crate::fs::entries;
 
 /// Above this much memory outside the largest process, shared pages are worth telling apart.
 const SHARING_THRESHOLD: u64 = 16 << 20;
@@ -143,10 +144,6 @@ fn to_pid(text: &str) -> Option<Pid> {
 
 fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
     entries(&about(process, "task"))
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 fn about(process: Pid, file: &str) -> PathBuf {

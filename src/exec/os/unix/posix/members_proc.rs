@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 
 use super::Member;
+use crate::fs::entries;
 
 pub(super) fn of_group(group: i32) -> Vec<Member> {
     let member = |folder: PathBuf| {
@@ -24,10 +25,6 @@ pub(super) fn of_group(group: i32) -> Vec<Member> {
         })
     };
     entries(Path::new("/proc")).filter_map(member).collect()
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// From the state on. The name before it can hold anything.
