@@ -17,7 +17,8 @@ pub fn time_of(minute: u8) -> [u8; 6] {
 /// The id, the problem, the attempts, and the length of the line with its end.
 #[inline(always)]
 pub fn submission(line: &Window, time: [u8; 6]) -> Option<(u64, u8, u8, usize)> {
-    let (id, digits) = short_number(*line.strip_prefix(&time)?.first_chunk()?)?;
+    let (_, rest) = line.split_first_chunk().filter(|(start, _)| **start == time)?;
+    let (id, digits) = short_number(*rest.first_chunk()?)?;
     let (problem, end) = small_field(line, time.len() + digits)?;
     let (attempts, end) = small_field(line, end)?;
     let newline = end + usize::from(line[end] == b'\r');
@@ -39,7 +40,7 @@ fn length(line: &Window) -> Option<usize> {
 /// A space at `at` and then one or two digits: their value, and where they end.
 #[inline(always)]
 fn small_field(line: &Window, at: usize) -> Option<(u8, usize)> {
-    let [first, second] = [line[at + 1], line[at + 2]].map(|byte| byte.wrapping_sub(b'0'));
+    let (first, second) = (line[at + 1].wrapping_sub(b'0'), line[at + 2].wrapping_sub(b'0'));
     let has_two = second < 10;
     let both = first.wrapping_mul(10).wrapping_add(second);
     let value = std::hint::select_unpredictable(has_two, both, first);

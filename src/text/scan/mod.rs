@@ -32,6 +32,7 @@ impl Field {
     }
 
     /// Whether `value` is within the statement's limits.
+    #[inline]
     pub fn holds(self, value: u64) -> bool {
         (self.min..=self.max).contains(&value)
     }
@@ -52,11 +53,13 @@ impl<'a> Scanner<'a> {
         scanner
     }
 
+    #[inline]
     pub fn is_relaxed(&self) -> bool {
         self.relaxed
     }
 
     /// The limit on `field` that is in force.
+    #[inline]
     pub fn max_of(&self, field: Field) -> u64 {
         if self.relaxed { field.relaxed_max } else { field.max }
     }
