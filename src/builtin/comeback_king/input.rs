@@ -28,12 +28,10 @@ pub struct Solve {
 }
 
 impl Solve {
-    #[inline]
     pub fn is_frozen(self) -> bool {
         self.minute > FREEZE
     }
 
-    #[inline]
     pub fn penalty(self) -> u32 {
         u32::from(self.minute) + 20 * (u32::from(self.attempts) - 1)
     }

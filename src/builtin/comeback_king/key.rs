@@ -27,7 +27,6 @@ impl Key {
         Self((penalty << SOLVE_BITS | index as u64) << ID_BITS | u64::from(solve.id))
     }
 
-    #[inline]
     pub fn id(self) -> usize {
         (self.0 & ID_MASK) as usize
     }

@@ -53,13 +53,11 @@ impl<'a> Scanner<'a> {
         scanner
     }
 
-    #[inline]
     pub fn is_relaxed(&self) -> bool {
         self.relaxed
     }
 
     /// The limit on `field` that is in force.
-    #[inline]
     pub fn max_of(&self, field: Field) -> u64 {
         if self.relaxed { field.relaxed_max } else { field.max }
     }
