@@ -132,6 +132,8 @@ mod tests {
             ("a/**/1.in", "a/1.in", "a/b1.in"),
             ("a/", "a/b/1.in", "b/a/1.in"),
             ("**/a*b/*c", "ab/x/aab/cc", "ab/x/c"),
+            ("{a/**,b}/1.in", "a/x/1.in", "a/x/2.in"),
+            ("**,x", "a,x", "a"),
             ("a**", "x/ab", "ab/c"),
             ("?.in", "가.in", "가나.in"),
             ("?.in", decomposed, "ab.in"),

@@ -27,15 +27,14 @@ pub fn parse(glob: &str) -> Result<Vec<Pattern>, &'static str> {
     let mut braces: Vec<(Vec<Pattern>, Vec<Pattern>)> = Vec::new();
     let (mut rest, mut size) = (glob, 0);
     while let Some(character) = rest.chars().next() {
-        let before = &glob[..glob.len() - rest.len()];
         rest = &rest[character.len_utf8()..];
         match (character, braces.last_mut()) {
             ('{', _) => braces.push((patterns.clone(), Vec::new())),
             (',', Some((starts, finished))) => finished.extend(patterns.splice(.., starts.clone())),
             ('}', _) => patterns.extend(braces.pop().ok_or("a } has no {")?.1),
             _ => {
-                let piece = piece(character, before, &mut rest)?;
-                patterns.iter_mut().for_each(|pattern| pattern.push(piece.clone()));
+                let piece = piece(character, &mut rest)?;
+                patterns.iter_mut().for_each(|pattern| push(pattern, piece.clone()));
             }
         }
         let is_copy = matches!(character, '{' | ',');
@@ -47,15 +46,20 @@ pub fn parse(glob: &str) -> Result<Vec<Pattern>, &'static str> {
     if braces.is_empty() { Ok(patterns) } else { Err("a { is never closed") }
 }
 
+/// `**` spans folders only where it is a whole name, which can differ between alternatives.
+fn push(pattern: &mut Pattern, piece: Piece) {
+    use Piece::{Folders, Literal, Rest, Star};
+    match (&mut pattern[..], piece) {
+        ([last @ Star] | [.., Literal('/') | Folders, last @ Star], Star) => *last = Rest,
+        ([.., last @ Rest], Literal('/')) => *last = Folders,
+        ([.., Rest], piece) => drop(pattern.splice(pattern.len() - 1.., [Star, piece])),
+        (_, piece) => pattern.push(piece),
+    }
+}
+
 /// The piece that starts with `first`. What else belongs to it is taken from `rest`.
-fn piece(first: char, before: &str, rest: &mut &str) -> Result<Piece, &'static str> {
-    let is_globstar = before.is_empty() || before.ends_with(['/', '{', ',']);
-    let mut take = |text: &str| rest.strip_prefix(text).map(|after| *rest = after).is_some();
+fn piece(first: char, rest: &mut &str) -> Result<Piece, &'static str> {
     Ok(match first {
-        '*' if is_globstar && take("*/") => Piece::Folders,
-        '*' if is_globstar && take("*") && (rest.is_empty() || rest.starts_with([',', '}'])) => {
-            Piece::Rest
-        }
         '*' => Piece::Star,
         '?' => Piece::Except(Vec::new()),
         '[' => match rest.strip_prefix(['!', '^']).map(|body| *rest = body) {

@@ -8,12 +8,12 @@ use crate::error::Result;
 use crate::model::ProblemName;
 
 pub struct Rules {
-    rules: Vec<Rule>,
-    /// The globs of all the rules that do not take every case, and the position of each one's rule.
+    pub all: Vec<Rule>,
+    /// The globs of all the rules, and the position of each one's rule.
     globs: Globs,
     owners: Vec<usize>,
-    /// The position of the first rule that takes every case.
-    catch_all: Option<usize>,
+    /// The position of the first rule that takes every case, or else the number of rules.
+    catch_all: usize,
     /// The config's globs that name an extension, and so make such files cases. They count even
     /// when `--problem` replaces the rules.
     pub named_extensions: Globs,
@@ -38,42 +38,33 @@ impl Rules {
             let label = format!("{}: the rule for {written}", file.document.place(patterns.span()));
             if globs.iter().any(Glob::matches_everything) {
                 catch_all.get_or_insert(rules.len());
-            } else {
-                all.extend_from_slice(&globs);
-                owners.resize(all.len(), rules.len());
             }
+            all.extend_from_slice(&globs);
+            owners.resize(all.len(), rules.len());
             rules.push(Rule { problem, label });
             extensions.extend(globs.into_iter().filter(Glob::names_an_extension));
         }
 
         let (globs, named_extensions) = (Globs(all), Globs(extensions));
-        Ok(Self { rules, globs, owners, catch_all, named_extensions })
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Rule> {
-        self.rules.iter()
+        let catch_all = catch_all.unwrap_or(rules.len());
+        Ok(Self { all: rules, globs, owners, catch_all, named_extensions })
     }
 
     /// The position of the first rule that matches.
     pub fn first_match(&self, case: &str) -> Option<usize> {
-        let by_glob = self.globs.first_match(case).map(|glob| self.owners[glob]);
-        by_glob.into_iter().chain(self.catch_all).min()
-    }
-
-    fn first_catch_all(&self) -> usize {
-        self.catch_all.unwrap_or(self.rules.len())
+        self.globs.first_match(case).map(|glob| self.owners[glob])
     }
 
     /// A warning for each rule that comes after one which takes every case.
     pub fn unreachable(&self) -> impl Iterator<Item = String> {
-        let shadowed = self.rules.iter().skip(self.first_catch_all() + 1);
+        let shadowed = self.all.iter().skip(self.catch_all + 1);
         shadowed
             .map(|rule| format!("{} can never match: an earlier rule takes every case", rule.label))
     }
 
     /// A warning for each rule that has no case, given the positions that have one.
     pub fn idle(&self, has_case: impl Fn(usize) -> bool) -> impl Iterator<Item = String> {
-        let idle = (0..self.first_catch_all()).filter(move |&position| !has_case(position));
-        idle.map(|position| format!("{} is the first to match no case", self.rules[position].label))
+        let idle = (0..self.catch_all).filter(move |&position| !has_case(position));
+        idle.map(|position| format!("{} is the first to match no case", self.all[position].label))
     }
 }
