@@ -46,10 +46,7 @@ pub fn locate(
     let tools: Vec<_> =
         [executable.clone()].into_iter().chain(interpreter_of(&executable)).collect();
     let confinement = secrets.map(|secrets| secrets.confinement(&tools, fingerprint.files()));
-    // Programs such as BusyBox go by the name that they were called by.
-    let goes_by_path = cfg!(windows) || program.name.contains(is_separator);
-    let executable = if goes_by_path { executable } else { (&program.name).into() };
-    let start = Start::Command { executable };
+    let start = Start::Command(executable);
     Ok(Runnable { program: program.clone(), start, fingerprint, confinement })
 }
 

@@ -58,13 +58,9 @@ impl Built {
 
 /// The programs of a run.
 #[derive(Default)]
-pub struct Programs(HashMap<Program, Built>);
+pub struct Programs(pub HashMap<Program, Built>);
 
 impl Programs {
-    pub fn insert(&mut self, program: &Program, built: Built) {
-        self.0.insert(program.clone(), built);
-    }
-
     /// `None` if the run was interrupted before it was built.
     pub fn get(&self, program: &Program) -> Option<&Built> {
         self.0.get(program)
@@ -72,9 +68,5 @@ impl Programs {
 
     pub fn fingerprint(&self, program: &Program) -> Option<&Fingerprint> {
         self.get(program).map(Built::fingerprint)
-    }
-
-    pub fn fingerprints(&self) -> impl Iterator<Item = &Fingerprint> {
-        self.0.values().map(Built::fingerprint)
     }
 }

@@ -37,7 +37,7 @@ pub struct Runnable {
 }
 
 pub(super) enum Start {
-    Command { executable: PathBuf },
+    Command(PathBuf),
     Source(SourceStart),
 }
 
@@ -65,7 +65,7 @@ impl Runnable {
         private: Option<&Path>,
     ) -> Launch {
         let mut words = match &self.start {
-            Start::Command { executable } => vec![executable.into()],
+            Start::Command(executable) => vec![executable.into()],
             Start::Source(start) => start.words(&limits),
         };
         let arguments = self.program.arguments.iter().map(OsString::from).chain(more_arguments);
@@ -101,7 +101,7 @@ impl Runnable {
 
     pub fn cannot_start(&self, cause: &str) -> Error {
         match &self.start {
-            Start::Command { executable } => cannot_start(&self.program.name, executable, cause),
+            Start::Command(executable) => cannot_start(&self.program.name, executable, cause),
             Start::Source(_) => error!("cannot start `{}`: {cause}", self.program.name),
         }
     }

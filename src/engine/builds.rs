@@ -111,7 +111,7 @@ impl<'a> Builds<'a> {
 
     fn add(&mut self, program: &Program, built: Built, events: &mut Events<'_>) -> Result<()> {
         events(Event::Built(program, &built))?;
-        self.programs.insert(program, built);
+        self.programs.0.insert(program.clone(), built);
         Ok(())
     }
 

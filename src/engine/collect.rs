@@ -142,7 +142,7 @@ impl<'a> Collector<'a> {
         let valid =
             rows.iter().filter(|row| row.verdict == Verdict::Accepted).filter_map(|row| row.mark);
         let now = valid.map(|mark| mark.score).reduce(|a, b| objective.better(a, b));
-        let earlier = stored.earlier(case);
+        let earlier = stored.earlier.get(&case).copied();
         let best = now.into_iter().chain(earlier).reduce(|a, b| objective.better(a, b));
         if earlier.is_some() && rows.iter().any(|row| row.verdict.is_about_the_solver()) {
             let [better, worse, same] = self.work.against_best.get_or_insert_default();

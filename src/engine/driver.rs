@@ -170,8 +170,7 @@ fn running_order(mut indices: Vec<u32>, shared: &Shared<'_>) -> Vec<u32> {
 }
 
 fn warnings(shared: &Shared<'_>) -> Vec<String> {
-    let changed =
-        shared.programs.fingerprints().filter_map(|fingerprint| fingerprint.changed_file());
+    let changed = shared.programs.0.values().filter_map(|built| built.fingerprint().changed_file());
     let doubt = "so the results may be of two versions";
     let changed =
         changed.map(|file| format!("{} changed during the run, {doubt}", show::path(file)));

@@ -1,7 +1,7 @@
 //! The last step: rule on the output of a solver that ended well.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::helper::{Assessment, Call, in_brief};
 use super::{Halt, Judge, LoadedCase, ReadyCase, Step, evidence, unreadable};
@@ -14,7 +14,7 @@ use crate::model::{
 use crate::store::Output;
 use crate::text::show;
 
-const FEEDBACK: &str = "feedback";
+pub(super) const FEEDBACK: &str = "feedback";
 const LONGEST_REMARK: usize = 4000;
 
 pub(super) enum Checked {
@@ -79,10 +79,6 @@ impl Judge<'_> {
         Ok(ruling_on(assessment, &ready.case, solver))
     }
 
-    pub(super) fn feedback_folder(&self) -> PathBuf {
-        self.scratch.path().join(FEEDBACK)
-    }
-
     /// The feedback folder carries a checker's state from pass to pass.
     pub(super) fn files(
         &self,
@@ -97,7 +93,7 @@ impl Judge<'_> {
         let input = self.in_scratch(self.scratch.path_to(input, "input"))?;
         let output = self.in_scratch(self.scratch.path_to(output, "output"))?;
         let answer = self.in_scratch(self.scratch.path_to(answer, "answer"))?;
-        Ok(Files { input, output, answer, feedback: self.feedback_folder() })
+        Ok(Files { input, output, answer, feedback: self.scratch.path().join(FEEDBACK) })
     }
 
     /// Runs a checker once, with the user's `arguments` and then the case's, in `folder` if one is given.

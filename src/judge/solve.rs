@@ -1,7 +1,7 @@
 //! The third step: run a solver, pass by pass. Limits outrank a crash, and a crash outranks the output.
 
 use super::attempt::{Attempt, Turn};
-use super::check::Checked;
+use super::check::{Checked, FEEDBACK};
 use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence, unreadable};
 use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
@@ -109,7 +109,7 @@ impl Judge<'_> {
                     too_many(turn.pass)
                 }
                 Ok(Checked::NextPass) => {
-                    let asked = self.feedback_folder().join(NEXT_PASS);
+                    let asked = self.scratch.path().join(FEEDBACK).join(NEXT_PASS);
                     self.in_scratch(std::fs::rename(asked, &later_input))?;
                     turn = Turn { input: Blob::File(&later_input), pass: turn.pass + 1, ..turn };
                     continue;

@@ -119,7 +119,9 @@ fn try_case(
 ) -> Result<Outcome, Halt> {
     static PROGRAMS: std::sync::LazyLock<Programs> = std::sync::LazyLock::new(|| {
         let mut programs = Programs::default();
-        programs.insert(&program(), Built::Ready(locate(&program(), &[], None).unwrap().into()));
+        programs
+            .0
+            .insert(program().clone(), Built::Ready(locate(&program(), &[], None).unwrap().into()));
         programs
     });
     let folder = tempfile::tempdir().unwrap();

@@ -1,6 +1,6 @@
 //! Puts a problem's cases into the groups that the config gives it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cases::ListedCase;
@@ -17,22 +17,36 @@ pub fn apply(
 ) -> Vec<String> {
     let mut warnings = Vec::new();
     let mut declared =
-        names_in(&mut package.iter().flat_map(|package| &package.cases).map(|case| &case.extra));
+        groups_in(&mut package.iter().flat_map(|package| &package.cases).map(|case| &case.extra));
     if let Some(groups) = groups {
         assign(cases, &|case| groups.of_case(|globs| case.matches(globs)));
-        declared = groups.groups.iter().map(|group| group.name.as_str()).collect();
+        declared = groups.groups.iter().map(|group| (group.name.as_str(), group)).collect();
         for (group, globs) in groups.groups.iter().zip(&groups.members) {
             let unmatched = globs.unmatched(&|glob| cases.iter().any(|case| case.matches(glob)));
             let lack = format!("in the group `{}` matches no case of {problem}", group.name);
             warnings.extend(unmatched.iter().map(|glob| format!("`{glob}` {lack}")));
         }
     }
-    let filled = names_in(&mut cases.iter().map(|case| &*case.extra));
+    let filled = groups_in(&mut cases.iter().map(|case| &*case.extra));
     // The user's own cases in a package are in none of its groups.
-    if groups.is_some() || !filled.is_empty() {
-        let empty = declared.difference(&filled);
-        let lack = "has no case, so there is no total";
-        warnings.extend(empty.map(|group| format!("the group `{group}` of {problem} {lack}")));
+    declared
+        .retain(|name, _| !filled.contains_key(name) && (groups.is_some() || !filled.is_empty()));
+    let is_ignored = |name: &str| {
+        filled.values().any(|group| {
+            group.grader.as_ref().is_some_and(|rules| rules.ignores.as_deref() == Some(name))
+        })
+    };
+    let is_worthless =
+        |name: &&str, group: &mut &Group| group.points == Some(Score::ZERO) || is_ignored(name);
+    let worthless = declared.extract_if(.., is_worthless).count();
+    let lack = "has no case, so there is no total";
+    warnings
+        .extend(declared.keys().map(|group| format!("the group `{group}` of {problem} {lack}")));
+    if worthless > 0 {
+        assign(cases, &|case| {
+            let grouping = case.extra.grouping.as_deref().cloned().unwrap_or_default();
+            Grouping { of: grouping.of.saturating_sub(worthless), ..grouping }
+        });
     }
     warnings
 }
@@ -56,8 +70,8 @@ fn assign(cases: &mut [&mut ListedCase], grouping_of: &dyn Fn(&ListedCase) -> Gr
     }
 }
 
-fn names_in<'a>(extras: &mut dyn Iterator<Item = &'a CaseExtra>) -> BTreeSet<&'a str> {
+fn groups_in<'a>(extras: &mut dyn Iterator<Item = &'a CaseExtra>) -> BTreeMap<&'a str, &'a Group> {
     let groups =
         extras.filter_map(|extra| extra.grouping.as_ref()).flat_map(|grouping| &grouping.groups);
-    groups.map(|group| group.name.as_str()).collect()
+    groups.map(|group| (group.name.as_str(), group)).collect()
 }

@@ -162,7 +162,7 @@ impl<'a> Opener<'a> {
             *case = ListedCase { path: case.path.clone(), ..case.clone().below(name.as_ref()) };
         }
         draft.drop_ignored(0);
-        let mut set = draft.finish()?;
+        let mut set = if draft.cases.is_empty() { draft.set } else { draft.finish()? };
         set.problems[0].name = ProblemName::Named(name.to_owned());
         Ok(set)
     }

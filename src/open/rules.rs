@@ -32,7 +32,7 @@ impl<'a> RuleProblems<'a> {
             ProblemName::Auto if has_program => ProblemName::Custom,
             other => other.clone(),
         };
-        let by_rules: Vec<_> = config.rules.iter().map(|rule| resolve(&rule.problem)).collect();
+        let by_rules: Vec<_> = config.rules.all.iter().map(|rule| resolve(&rule.problem)).collect();
         let uses_rules = config.chosen_problem.is_none() && !by_rules.is_empty();
         let only = resolve(config.chosen_problem.as_ref().unwrap_or(&ProblemName::Auto));
         let named = if uses_rules { by_rules.clone() } else { vec![only] };

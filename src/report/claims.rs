@@ -33,7 +33,13 @@ pub fn summarise_claims(rows: &[Row], extent: Extent) -> Summary {
     summary.sections.extend(
         are_several.then(|| Section { tables: vec![overview(&packages)], ..Section::default() }),
     );
-    for Verified { name, facts, findings, tallies, .. } in packages {
+    for Verified { name, facts, mut findings, tallies, .. } in packages {
+        // Most reports show the findings of all packages in one list.
+        for finding in
+            findings.iter_mut().filter(|found| are_several && found.severity != Severity::Error)
+        {
+            finding.text.insert_str(0, &format!("{name}: "));
+        }
         let format = facts.map(|facts| facts.format.clone());
         let limit = facts.map(|facts| format!("time limit {}", facts.time_limit));
         let cases = show::counted(tallies.cases, "case");

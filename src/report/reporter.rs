@@ -114,10 +114,9 @@ impl<'a> Reporter<'a> {
     }
 }
 
-fn open(target: &ReportTarget, csv_bom: bool) -> Result<ReportFile> {
-    let path = &target.path;
+fn open(ReportTarget { path, format }: &ReportTarget, csv_bom: bool) -> Result<ReportFile> {
     let drawn = |draw| PendingFile::create(path).map(|file| ReportFile::Drawn(file, draw));
-    let file = match target.format {
+    let file = match format {
         Format::Events => EventLog::create(path).map(ReportFile::Events),
         Format::Csv => PendingFile::create(path)
             .and_then(|file| CsvWriter::new(file, csv_bom))

@@ -16,7 +16,7 @@ pub const FILE_NAME: &str = ".caserun-best";
 pub struct BestScores {
     path: PathBuf,
     /// As they were when the run began.
-    earlier: HashMap<Digest, Score>,
+    pub earlier: HashMap<Digest, Score>,
     file: Option<File>,
 }
 
@@ -34,10 +34,6 @@ impl BestScores {
         };
         let earlier = String::from_utf8_lossy(&bytes).lines().filter_map(record).collect();
         Ok(Self { path, earlier, file: None })
-    }
-
-    pub fn earlier(&self, case: Digest) -> Option<Score> {
-        self.earlier.get(&case).copied()
     }
 
     pub fn add(&mut self, case: Digest, best: Score) -> Result<()> {

@@ -47,7 +47,8 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let folders = packages.iter().map(|(name, _)| folder_of(name)).chain([opener.output.clone()]);
     let writes = folders.rev().map(|folder| (Target::OutputFolder, folder)).collect();
     let plans: Vec<_> = packages.iter().filter_map(|(_, plan)| plan.as_ref().ok()).collect();
-    let cases: Vec<_> = plans.iter().map(|plan| &plan.set.cases).collect();
+    let cases: Vec<_> =
+        plans.iter().map(|plan| &plan.set.cases).filter(|cases| cases.count() > 0).collect();
     let unmatched = check_filter(&selection.filter, &cases)?;
     let mut invocation = Invocation::start(opener, &plans, writes, frontend)?;
     invocation.reporter.warn(&unmatched)?;
@@ -57,8 +58,13 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
 
     let is_empty = |plan: &Plan| plan.of_all_shards().count() == 0;
     let filtered_out = packages.extract_if(.., |(_, plan)| plan.as_ref().is_ok_and(is_empty));
-    let filtered_out =
-        Vec::from_iter(filtered_out.map(|(name, _)| format!("{name}: it is outside --filter")));
+    let filtered_out = Vec::from_iter(
+        filtered_out
+            .map(|(name, _)| format!("{name}: --filter or `ignore` leaves out all its cases")),
+    );
+    if packages.is_empty() {
+        return Err(Error::new("`ignore` leaves out every case"));
+    }
     let (mut rows, mut scopes) = (Vec::new(), Vec::new());
     let mut first_number = 0;
     for (name, plan) in packages {

@@ -255,3 +255,13 @@ fn time_for_which_caserun_is_suspended_is_not_the_programs() {
     sandbox.signal(&run, "CONT");
     Ran::wait_for(run).exits(0);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_relative_folder_on_the_path_counts_in_a_private_folder_too() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "1", "1").write_all("", &[("build/x", ""), ("installed/x", "")]);
+    sandbox.script("build/sol", "echo 2").script("installed/sol", "echo 1");
+    let run = format!("{} --cmd sol --private-dir", crate::sandbox::CASERUN);
+    sandbox.shell(&format!("PATH=build:$PWD/installed:$PATH {run}")).exits(1);
+}

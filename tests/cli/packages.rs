@@ -1,6 +1,6 @@
 //! Kattis, Polygon and CMS packages, and `caserun verify`.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{PLAYS, Sandbox};
 
 /// Each case's answer is its input.
 pub fn kattis(sandbox: &Sandbox, folder: &str, yaml: &str, cases: &[&str]) {
@@ -567,8 +567,14 @@ fn a_saved_report_names_the_packages_outside_the_filter() {
     let sandbox = Sandbox::with_plays();
     kattis(&sandbox, "all/p", NEW, &["secret/a"]);
     kattis(&sandbox, "all/q", NEW, &["secret/b"]);
-    sandbox.run("verify all --filter a.in").exits(0).says("q: it is outside --filter");
-    sandbox.run("report outputs/report.csv").exits(0).says("q: it is outside --filter");
+    sandbox.run("verify all").exits(0).says("q: there is no input validator");
+    sandbox.run("verify all --filter a.in").exits(0).says("q: --filter or `ignore` leaves out all");
+    sandbox
+        .run("report outputs/report.csv")
+        .exits(0)
+        .says("q: --filter or `ignore` leaves out all");
+    sandbox.write("config.toml", format!("ignore = ['p']\n{PLAYS}"));
+    sandbox.run("verify all").exits(0).says("p: --filter or `ignore` leaves out all");
 }
 
 #[test]
@@ -578,4 +584,12 @@ fn a_claim_on_some_cases_is_a_claim() {
     let files = [("submissions.yaml", claims), ("other/one.play", "say a"), ("other/two.play", "")];
     sandbox.write_all("p/submissions", &files);
     sandbox.run("verify p").exits(0).says("nothing is claimed of other/two.play,");
+}
+
+#[test]
+fn a_total_does_without_a_group_that_is_worth_nothing() {
+    let sandbox = package(&format!("{NEW}type: scoring\n"), &["sample/a", "secret/b"]);
+    sandbox.write("class/ann.play", "copy");
+    sandbox.run("grade p/data/secret --submissions class").exits(0);
+    assert!(sandbox.read("outputs/marks.csv").contains("ann,100"));
 }

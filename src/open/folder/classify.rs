@@ -90,7 +90,7 @@ fn pair_by_layout(settings: &Inputs, inputs: &Listing, pairing: &mut Pairing<'_>
     // Spare answers are rare, and looking for them would be most of the cost of pairing.
     let lacks_input = |id: FileId| matches!(classes[id.index()], Class::NoCase(Reason::NoInput));
     let is_left_over = |id: FileId| pairing.claim_on(id) == Claim::None && lacks_input(id);
-    if pairing.has_mirror() || inputs.ids().any(is_left_over) {
+    if pairing.mirror.is_some() || inputs.ids().any(is_left_over) {
         let cases = inputs.ids().filter(|id| matches!(classes[id.index()], Class::Input(_)));
         cases.for_each(|id| pairing.note_spares(inputs.name(id)));
     }

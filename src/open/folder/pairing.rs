@@ -26,7 +26,7 @@ pub type LooseAnswers = FxHashMap<String, Vec<(Name, Answer)>>;
 
 pub struct Pairing<'a> {
     beside: Tree<'a>,
-    mirror: Option<Tree<'a>>,
+    pub mirror: Option<Tree<'a>>,
     /// With `--expected`, files beside the inputs are not used.
     uses_only_mirror: bool,
 }
@@ -34,10 +34,6 @@ pub struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     pub fn new(inputs: &'a Listing, mirror: Option<&'a Listing>, uses_only_mirror: bool) -> Self {
         Self { beside: Tree::new(inputs), mirror: mirror.map(Tree::new), uses_only_mirror }
-    }
-
-    pub fn has_mirror(&self) -> bool {
-        self.mirror.is_some()
     }
 
     /// Of a file among the inputs.
@@ -158,7 +154,7 @@ impl<'a> Pairing<'a> {
 }
 
 /// The files of one folder, as possible answers.
-struct Tree<'a> {
+pub struct Tree<'a> {
     listing: &'a Listing,
     claims: Vec<Claim>,
     /// Reused for each name that is looked up.
