@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::serve::PROCESS_NAME;
 use super::wire::{self, Frame, Reply, Request};
@@ -56,7 +56,12 @@ impl Launcher {
 
     /// Waits until this or the `other` has news, for at most `patience`.
     pub fn wait_with(&self, other: &Self, patience: Duration) {
-        let _ = ready([self.replies(), other.replies()], patience);
+        if ready([self.replies(), other.replies()], patience).is_ok_and(|news| news == [false; 2]) {
+            [self, other]
+                .iter()
+                .filter_map(|launcher| launcher.link.as_ref())
+                .for_each(|link| resume(&link.supervisor));
+        }
     }
 
     fn replies(&self) -> Option<BorrowedFd<'_>> {
@@ -74,6 +79,9 @@ impl Launcher {
         if replies.buffer().is_empty()
             && !ready([Some(replies.get_ref().as_fd())], patience).is_ok_and(|[is_ready]| is_ready)
         {
+            if !patience.is_zero() {
+                resume(&link.supervisor);
+            }
             return Ok(None);
         }
         match wire::read_frame(replies, &mut link.buffer).map_err(|_| Failure::SupervisorLost)? {
@@ -138,8 +146,14 @@ impl Drop for Link {
     fn drop(&mut self) {
         self.replies = None;
         let _ = self.requests.shutdown(std::net::Shutdown::Both);
+        resume(&self.supervisor);
         if !self.supervisor.wait().is_ok_and(|status| status.code().is_some()) {
             kernel::kill_orphans_of(Pid::from_child(&self.supervisor));
         }
     }
+}
+
+/// A program may have stopped its supervisor, which would then never answer.
+fn resume(supervisor: &Child) {
+    let _ = kill_process(Pid::from_child(supervisor), Signal::CONT);
 }

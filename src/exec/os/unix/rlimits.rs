@@ -50,6 +50,8 @@ fn physical_memory() -> u64 {
 
 fn set_soft_limit(resource: Resource, limit: u64) -> io::Result<()> {
     let maximum = getrlimit(resource).maximum;
-    let current = Some(limit.min(maximum.unwrap_or(u64::MAX)));
+    // macOS refuses a number above its own for "no limit".
+    let current =
+        [Some(limit).filter(|&limit| limit < i64::MAX as u64), maximum].into_iter().flatten().min();
     Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }

@@ -1,16 +1,18 @@
 //! The supervisor's main loop: run each launch that arrives, and report how it ended.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, OsString};
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use rustix::io::ioctl_fionread;
 use rustix::process::setsid;
 
 use super::kernel::{self, Tree};
@@ -26,6 +28,9 @@ pub const PROCESS_NAME: &CStr = c"case-supervisor";
 const CHUNK: usize = 64 << 10;
 /// More than any pipe holds.
 const LAST_CHUNKS: usize = 1024;
+/// The files of a confined program may take this much together, or twice its output limit.
+const LEAST_ROOM: u64 = 1 << 30;
+const SAMPLES_PER_SIZE_CHECK: u32 = 10;
 
 /// Serves jobs from standard input until it closes.
 pub fn serve() -> io::Result<()> {
@@ -104,6 +109,8 @@ impl Server {
                 output_size: 0,
                 output_limit: launch.limits.output,
                 kept_stderr: Clipped::default(),
+                own_folder: launch.confinement.as_ref().and_then(|rights| rights.writable.first()),
+                samples: 0,
             },
             Err(error) => return Ok(Reply::CannotStart(cause(&error))),
         };
@@ -145,7 +152,7 @@ fn spawn(
     command.process_group(0).stdout(output).stderr(errors);
     let start = |input: Option<OwnedFd>| {
         command.stdin(input.map_or_else(Stdio::null, Stdio::from));
-        Tree::spawn(command)
+        Tree::spawn(command).inspect(|tree| tree.limit_cpu(launch.limits.time))
     };
     let Some(confinement) = &launch.confinement else { return start(input) };
     let copy = input.as_ref().map(OwnedFd::try_clone).transpose()?;
@@ -163,6 +170,9 @@ struct Running<'a> {
     output_size: u64,
     output_limit: u64,
     kept_stderr: Clipped,
+    /// The one folder in which it can write, if it is confined.
+    own_folder: Option<&'a OsString>,
+    samples: u32,
 }
 
 struct Pumped {
@@ -213,7 +223,21 @@ impl Watched for Running<'_> {
     }
 
     fn sample(&mut self) -> Option<Sample> {
-        self.tree.sample()
+        self.samples += 1;
+        if let Some(folder) =
+            self.own_folder.filter(|_| self.samples.is_multiple_of(SAMPLES_PER_SIZE_CHECK))
+            && is_larger(folder.as_ref(), self.output_limit.saturating_mul(2).max(LEAST_ROOM))
+        {
+            self.output_size = u64::MAX / 2;
+        }
+        // A program that waits for this process to empty its pipe is not idle.
+        let is_held_up = [&self.stdout, &self.stderr]
+            .into_iter()
+            .flatten()
+            .any(|pipe| ioctl_fionread(pipe).is_ok_and(|unread| unread >= 4096));
+        self.tree
+            .sample()
+            .map(|sample| Sample { is_runnable: sample.is_runnable || is_held_up, ..sample })
     }
 
     fn tell_partner(&mut self, sample: Sample) -> io::Result<bool> {
@@ -232,4 +256,13 @@ fn read_chunk<'a>(stream: &mut Option<PipeReader>, chunk: &'a mut [u8]) -> io::R
         *stream = None;
     }
     Ok(&chunk[..length])
+}
+
+/// Each entry counts as some blocks, which also bounds how many there are to look at.
+fn is_larger(folder: &Path, most: u64) -> bool {
+    let mut size = 0;
+    walkdir::WalkDir::new(folder).into_iter().flatten().any(|entry| {
+        size += entry.metadata().map_or(0, |metadata| metadata.len()).max(32 << 10);
+        size > most
+    })
 }

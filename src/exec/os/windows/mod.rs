@@ -76,8 +76,19 @@ pub fn stdout_has_room() -> bool {
     true
 }
 
+/// The usual size is 4 KiB, and Kattis's pipes hold 1 MiB.
+#[expect(unsafe_code)]
 pub fn roomy_pipe() -> io::Result<(io::PipeReader, io::PipeWriter)> {
-    io::pipe()
+    use std::os::windows::io::FromRawHandle;
+
+    use windows_sys::Win32::System::Pipes::CreatePipe;
+
+    let [mut reader, mut writer] = [std::ptr::null_mut(); 2];
+    // SAFETY: both pointers are to live locals, and on success each holds a new handle that nothing else owns.
+    unsafe {
+        succeeded(CreatePipe(&mut reader, &mut writer, std::ptr::null(), 1 << 20))?;
+        Ok((io::PipeReader::from_raw_handle(reader), io::PipeWriter::from_raw_handle(writer)))
+    }
 }
 
 #[expect(unsafe_code)]

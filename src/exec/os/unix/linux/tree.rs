@@ -5,7 +5,10 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
-use rustix::process::{Pid, PidfdFlags, Signal, kill_process, kill_process_group, pidfd_open};
+use rustix::process::{
+    Pid, PidfdFlags, Resource, Rlimit, Signal, kill_process, kill_process_group, pidfd_open,
+    prlimit,
+};
 
 use super::super::reap::{Reaped, exit_of, reap};
 use super::usage::{self, Meter};
@@ -38,6 +41,16 @@ impl Tree {
             last_sampled_memory: 0,
             meter: Meter::default(),
         })
+    }
+
+    /// Has the kernel end the first process some time after `limit`, in case this one is killed.
+    pub fn limit_cpu(&self, limit: Duration) {
+        let seconds = Some(limit.as_secs() + 2);
+        let _ = prlimit(
+            Some(self.leader),
+            Resource::Cpu,
+            Rlimit { current: seconds, maximum: seconds },
+        );
     }
 
     /// Becomes readable when the first process ends.

@@ -65,6 +65,9 @@ impl Tree {
         })
     }
 
+    /// POSIX cannot limit another process.
+    pub fn limit_cpu(&self, _: Duration) {}
+
     /// Becomes readable when the first process may have ended.
     pub fn exit_signal(&self) -> Option<BorrowedFd<'_>> {
         CHILD_SIGNALS.get().map(AsFd::as_fd)
