@@ -46,7 +46,7 @@ impl<'a> Draft<'a> {
     /// Reads a folder, and notes all about it but its cases.
     pub fn read_folder(&mut self, part: &Part) -> Result<Arc<CaseFolder>> {
         let folder = CaseFolder::open(&part.inputs, self.output)?;
-        self.set.warnings.extend(folder.warning());
+        self.set.warnings.extend(folder.warning().into_iter().chain(folder.unused_answer()));
         let mut inner_packages = Vec::new();
         for (file, reason) in folder.ignored_files() {
             if file.name().rsplit_once('/').is_some_and(|(_, name)| package::is_main_file(name)) {

@@ -86,6 +86,16 @@ impl CaseFolder {
         Some(format!("{first} is named like an answer{others}, {result}"))
     }
 
+    /// A warning, if what looks like a jury's answer has lost to a file that may be a program's output.
+    pub fn unused_answer(&self) -> Option<String> {
+        let spare = self.ignored.iter().filter(|(_, reason)| *reason == Reason::SpareAnswer);
+        let mut names = spare.map(|&(id, _)| self.inputs.name(id));
+        let name = names.find(|name| name.ends_with(".ref") || name.ends_with(".exp"))?;
+        Some(format!(
+            "{name} is not used, since its input has another expected file; move that away if it is an old output"
+        ))
+    }
+
     /// An answer that links to its own case's output is one unreadable file, and that case writes
     /// nothing. What any other link into the output folder leads to could be replaced.
     fn ensure_no_link_is_overwritten(&self, output: &Path) -> Result<()> {

@@ -45,6 +45,7 @@ pub fn sort_out(
     let mut pairing = Pairing::new(inputs, mirror, roots.is_mirror_named);
     let mut classes = pair_by_layout(settings, inputs, &mut pairing);
     pair_by_words(inputs, &mut classes, &mut pairing);
+    pair_by_rare_layouts(inputs, &mut classes, &mut pairing);
     if let Some(file) = &roots.single_file {
         return single_case(inputs, Path::new(file), &classes, &mut pairing);
     }
@@ -143,6 +144,22 @@ fn pair_by_words(inputs: &Listing, classes: &mut [Class], pairing: &mut Pairing<
             *class = Class::Input(answer);
         } else if name.has_input_extension() {
             *class = Class::Input(pairing.by_any_name(inputs.name(id)));
+        }
+    }
+}
+
+fn pair_by_rare_layouts(inputs: &Listing, classes: &mut [Class], pairing: &mut Pairing<'_>) {
+    if !classes.iter().any(|class| matches!(class, Class::NoCase(Reason::UnknownExtension))) {
+        return;
+    }
+    for (id, class) in inputs.ids().zip(classes) {
+        let chosen = match *class {
+            Class::Input(chosen) => chosen,
+            Class::NoCase(Reason::UnknownExtension) => None,
+            Class::NoCase(_) => continue,
+        };
+        if let Some(answer) = pairing.by_rare_layout(inputs.name(id), chosen) {
+            *class = Class::Input(Some(answer));
         }
     }
 }

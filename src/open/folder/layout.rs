@@ -27,6 +27,16 @@ const FAMILIES: [(&[&str], &[&str]); 10] = [
     (&["*.in.#"], &["*.ans.#", "*.out.#"]),
     (&["*.in#"], &["*.ans#", "*.ou#", "*.out#"]),
 ];
+/// Like `FAMILIES`, for names that mean other things too. They count only as a pair, and only for an
+/// input that has no other answer.
+const RARE_FAMILIES: [(&[&str], &[&str]); 4] = [
+    (&["*.in"], &["*.exp", "*.op", "*.ref"]),
+    (&["in/*.in"], &["ref/*.ref", "exp/*.exp"]),
+    (&["*.dat"], &["*.diff"]),
+    // Older USACO
+    (&["I.*"], &["O.*"]),
+];
+
 const PLAIN_ANSWERS: &[&str] = &["*.ans", "*.out", "*.sol", "*.expected"];
 /// In a tree of nothing but expected files, these can be answers too.
 const MIRROR_ANSWERS: &[&str] = &["*.txt", "*"];
@@ -44,9 +54,16 @@ struct Family {
     answers: Vec<Shape>,
 }
 
-static PARSED: LazyLock<[Family; FAMILIES.len()]> = LazyLock::new(|| {
-    FAMILIES.map(|(inputs, answers)| Family { inputs: shapes(inputs), answers: shapes(answers) })
-});
+static PARSED: LazyLock<[Family; FAMILIES.len()]> = LazyLock::new(|| FAMILIES.map(Family::parse));
+
+static RARE: LazyLock<[Family; RARE_FAMILIES.len()]> =
+    LazyLock::new(|| RARE_FAMILIES.map(Family::parse));
+
+impl Family {
+    fn parse((inputs, answers): (&[&'static str], &[&'static str])) -> Self {
+        Self { inputs: shapes(inputs), answers: shapes(answers) }
+    }
+}
 
 fn shapes(patterns: &[&'static str]) -> Vec<Shape> {
     patterns.iter().map(|pattern| Shape::parse(pattern)).collect()
@@ -139,8 +156,19 @@ impl AnswerName<'_> {
 
 /// The names that the families give to the answer of `input`, best first. None if it is no input.
 pub fn answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
+    names_in(&*PARSED, input)
+}
+
+pub fn rare_answer_names(input: &str) -> impl Iterator<Item = AnswerName<'_>> {
+    names_in(&*RARE, input)
+}
+
+fn names_in<'a>(
+    families: &'static [Family],
+    input: &'a str,
+) -> impl Iterator<Item = AnswerName<'a>> {
     let name = split(input);
-    PARSED.iter().flat_map(move |family| {
+    families.iter().flat_map(move |family| {
         let parts = family.inputs.iter().find_map(|shape| shape.fit(name));
         let names = |parts| family.answers.iter().map(move |&shape| AnswerName { shape, parts });
         parts.into_iter().flat_map(names)

@@ -47,6 +47,14 @@ impl<'a> Pairing<'a> {
         self.beside_or_in_mirror(beside, input)
     }
 
+    /// The answer of `input` by a rare layout, unless one is `chosen` already.
+    pub fn by_rare_layout(&mut self, input: &str, chosen: Option<Answer>) -> Option<Answer> {
+        let found = self.beside.first_of(layout::rare_answer_names(input));
+        let Some(id) = found.filter(|&id| self.claim_on(id) == Claim::None) else { return chosen };
+        self.beside.claims[id.index()] = Claim::Spare;
+        chosen.or_else(|| self.take(Answer::Beside(id)))
+    }
+
     /// For an input that may fit none.
     pub fn by_any_name(&mut self, input: &str) -> Option<Answer> {
         let names = layout::answer_names(input).chain(layout::fallback_answer_names(input));
