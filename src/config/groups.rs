@@ -17,6 +17,9 @@ pub struct Groups {
 impl Groups {
     pub(super) fn read(problem: Value<'_>) -> Result<Self> {
         let tables = problem.tables("group", "name match points scoring needs")?;
+        if let Some(surplus) = tables.get(Group::MOST) {
+            return Err(surplus.error(format!("a problem may have at most {} groups", Group::MOST)));
+        }
         let mut read = Self::default();
         for (position, table) in tables.iter().enumerate() {
             let (name, key) = table.required("name").map(|key| (key.text(), key))?;
@@ -34,15 +37,16 @@ impl Groups {
             let needs = needs.map(Value::text).collect();
             read.groups.push(Group { name, position, points, fold, needs, ..Group::default() });
         }
+        let by_name = Group::by_name(&read.groups);
         let names = || read.groups.iter().map(|group| group.name.as_str());
         for (table, group) in tables.iter().zip(names()) {
             for needed in table.get("needs").into_iter().flat_map(Value::items) {
                 let name = &needed.text();
-                if !names().any(|other| other == name) {
+                if !by_name.contains_key(name.as_str()) {
                     let error = needed.error(format!("there is no group `{name}`"));
                     return Err(error.with_help(near_miss(name, names())));
                 }
-                if Group::leads_to(&read.groups, name, group) {
+                if Group::leads_to(&by_name, name, group) {
                     return Err(needed.error("this makes the group need itself"));
                 }
             }

@@ -1,6 +1,6 @@
 //! Groups of cases, and how their marks add up.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -76,7 +76,9 @@ pub struct Grouping {
 impl Grouping {
     /// For a case that is in the groups at these positions of `all`.
     pub fn within(all: &[Group], positions: impl IntoIterator<Item = usize>) -> Self {
-        let parent = |group: &&Group| all.iter().find(|g| Some(&g.name) == group.parent.as_ref());
+        let parent = |group: &&Group| {
+            group.parent.as_ref().and_then(|name| all.iter().find(|other| other.name == *name))
+        };
         let lines =
             positions.into_iter().map(|position| std::iter::successors(all.get(position), parent));
         Self { groups: lines.flatten().cloned().collect(), of: all.len() }
@@ -95,19 +97,21 @@ impl Grouping {
 }
 
 impl Group {
+    /// In one problem.
+    pub const MOST: usize = 1000;
+
     /// Whether the group `from` is the group `to`, or needs it, directly or not.
-    pub fn leads_to(all: &[Self], from: &str, to: &str) -> bool {
-        let mut reached = vec![from];
-        let mut visited = 0;
-        while let Some(&name) = reached.get(visited) {
-            let needs =
-                all.iter().filter(|group| group.name == name).flat_map(|group| &group.needs);
-            let new: Vec<_> =
-                needs.map(String::as_str).filter(|need| !reached.contains(need)).collect();
-            reached.extend(new);
-            visited += 1;
+    pub fn leads_to(all: &HashMap<&str, &Self>, from: &str, to: &str) -> bool {
+        let (mut reached, mut waiting) = (HashSet::from([from]), vec![from]);
+        while let Some(name) = waiting.pop() {
+            let needs = all.get(name).into_iter().flat_map(|group| &group.needs);
+            waiting.extend(needs.map(String::as_str).filter(|need| reached.insert(need)));
         }
-        reached.contains(&to)
+        reached.contains(to)
+    }
+
+    pub fn by_name(all: &[Self]) -> HashMap<&str, &Self> {
+        all.iter().map(|group| (group.name.as_str(), group)).collect()
     }
 
     /// Whether a member's failure leaves the members after it with nothing to change.
@@ -131,19 +135,25 @@ pub struct Grade {
 /// A grade for each of `groups`, given the grades of the cases directly in each.
 pub fn grade_groups(groups: &[&Group], cases: impl Fn(&Group) -> Vec<Grade>) -> Vec<Grade> {
     let mut grades = HashMap::new();
-    // Every group comes after its members and after those that it needs.
-    let mut waiting: Vec<_> = groups.to_vec();
-    while !waiting.is_empty() {
-        let waits_for = |group: &Group, other: &Group| {
-            other.parent.as_ref() == Some(&group.name) || group.needs.contains(&other.name)
-        };
-        let is_free = |group: &&Group| !waiting.iter().any(|other| waits_for(group, other));
-        let group = waiting.remove(waiting.iter().position(is_free).unwrap_or(0));
-        let inner = groups.iter().filter(|other| other.parent.as_ref() == Some(&group.name));
-        let mut members = cases(group);
-        members.extend(inner.filter_map(|other| grades.get(&other.name)).cloned());
-        let grade = held_to_needs(grade_group(group, members), group, &grades);
-        grades.insert(&group.name, grade);
+    let by_name: HashMap<_, _> = groups.iter().map(|&group| (&group.name, group)).collect();
+    let mut inner = HashMap::<_, Vec<_>>::new();
+    groups
+        .iter()
+        .for_each(|group| inner.entry(group.parent.as_ref()).or_default().push(&group.name));
+    // A group comes up twice: first to put its members and those that it needs before it, then to be graded.
+    let (mut waiting, mut seen) = (groups.to_vec(), HashSet::new());
+    while let Some(group) = waiting.pop() {
+        let inner = inner.get(&Some(&group.name)).map_or(&[][..], Vec::as_slice);
+        if seen.insert(&group.name) {
+            let earlier =
+                inner.iter().copied().chain(&group.needs).filter_map(|name| by_name.get(name));
+            waiting.extend([&group].into_iter().chain(earlier));
+        } else if !grades.contains_key(&group.name) {
+            let mut members = cases(group);
+            members.extend(inner.iter().filter_map(|name| grades.get(name)).cloned());
+            let grade = held_to_needs(grade_group(group, members), group, &grades);
+            grades.insert(&group.name, grade);
+        }
     }
     groups.iter().filter_map(|group| grades.get(&group.name).cloned()).collect()
 }

@@ -77,12 +77,12 @@ fn validated_by(validators: &[Validator], test: Element<'_>) -> CaseExtra {
     CaseExtra { validators: Some(arguments.collect()), ..CaseExtra::default() }
 }
 
-/// A package that was made for Windows has line ends that testlib rejects on other systems.
+/// A package that was made for Windows has line ends that testlib rejects, as it is built here.
 fn with_unix_line_ends(tree: &Tree<'_>, file: PathBuf) -> Result<PathBuf> {
     let start = fs::read_start(Blob::File(&file), 4096).unwrap_or_default();
     let first_end = start.iter().position(|&byte| byte == b'\n');
     let has_unix_ends = first_end.is_some_and(|end| !start[..end].ends_with(b"\r"));
-    if cfg!(windows) || has_unix_ends || start.is_empty() {
+    if has_unix_ends || start.is_empty() {
         return Ok(file);
     }
     let bytes = fs::read_start(Blob::File(&file), u64::MAX).or_cannot("read", &file)?;
@@ -118,7 +118,11 @@ fn generator(
     let file_names =
         file.iter().flat_map(|name| ["", "0", "00"].map(|zeros| format!("{zeros}{name}")));
     let file_names = file_names.collect();
-    Ok(Generator::Program { program: tool(tree, source)?, arguments: words.collect(), file_names })
+    Ok(Generator::Program {
+        program: tool(tree, source)?.into(),
+        arguments: words.collect(),
+        file_names,
+    })
 }
 
 fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
@@ -132,6 +136,11 @@ fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
             continue;
         }
         let position = groups.len();
+        if position == Group::MOST {
+            return Err(
+                testset.error(&format!("a problem may have at most {} groups", Group::MOST))
+            );
+        }
         let mut group =
             Group { name: name.to_owned(), position, fold: Fold::Sum, ..Group::default() };
         if let Some(&element) =
@@ -151,7 +160,7 @@ fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
             for dependency in element.all("dependencies/dependency") {
                 let needed = dependency.required_attribute("group")?;
                 let has_tests = tests.iter().any(|&test| group_of(test) == needed);
-                if Group::leads_to(&groups, needed, name) || !has_tests {
+                if Group::leads_to(&Group::by_name(&groups), needed, name) || !has_tests {
                     return Err(dependency.error("`group`: it must be another group that has tests, and does not need this one"));
                 }
                 group.needs.push(needed.to_owned());
