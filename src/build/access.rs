@@ -30,9 +30,10 @@ impl Secrets {
         let installed =
             tools.iter().flat_map(|tool| [installation(tool), installation(&fs::resolve(tool))]);
         let mut confinement = Confinement::default();
-        for folder in SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(installed).chain(rustup) {
-            self.allow(&fs::resolve(&folder), &mut confinement.readable);
-        }
+        self.allow_all(
+            SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(installed).chain(rustup),
+            &mut confinement,
+        );
         for file in own.into_iter().filter_map(|file| std::path::absolute(file).ok()) {
             // An interpreter finds a module by listing its folder.
             confinement
@@ -41,6 +42,15 @@ impl Secrets {
             confinement.readable.push(file.into());
         }
         confinement
+    }
+
+    /// Lets a program read `folders`, apart from the secrets in them.
+    pub(super) fn allow_all(
+        &self,
+        folders: impl Iterator<Item = PathBuf>,
+        confinement: &mut Confinement,
+    ) {
+        folders.for_each(|folder| self.allow(&fs::resolve(&folder), &mut confinement.readable));
     }
 
     /// A right cannot be taken back below a folder, so a folder with a secret is allowed in parts.

@@ -119,14 +119,19 @@ pub fn is_installed(name: &str) -> bool {
 }
 
 pub(super) fn find_on_path(name: &str) -> Option<PathBuf> {
-    // Python's installers for Windows give it other names, and leave a stub that opens the Store.
+    // Python's installers for Windows give it other names.
     let others = if cfg!(windows) && name == "python3" { &["py", "python"][..] } else { &[] };
     let on_path =
         |name| which::which_in_all(name, Some(search_folders()), ".").into_iter().flatten();
-    let is_stub =
-        |path: &PathBuf| cfg!(windows) && path.metadata().is_ok_and(|stub| stub.len() == 0);
-    std::path::absolute(others.iter().chain([&name]).flat_map(on_path).find(|path| !is_stub(path))?)
-        .ok()
+    let mut found = others.iter().chain([&name]).flat_map(on_path).peekable();
+    // On Windows, an empty file is an alias that may only open the Store, and the system's `bash` is WSL's.
+    let is_doubtful = |path: &PathBuf| {
+        let is_wsl =
+            name == "bash" && path.iter().any(|part| part.eq_ignore_ascii_case("System32"));
+        cfg!(windows) && (is_wsl || path.metadata().is_ok_and(|file| file.len() == 0))
+    };
+    let first = found.peek()?.clone();
+    std::path::absolute(found.find(|path| !is_doubtful(path)).unwrap_or(first)).ok()
 }
 
 fn search_folders() -> OsString {

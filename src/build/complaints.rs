@@ -40,12 +40,46 @@ pub fn first_errors(log: &str, finish: &Finish) -> Vec<String> {
 
 /// As where the static libraries are not installed, or the linker is not the usual one.
 pub fn is_about_libraries(log: &str) -> bool {
-    let signs = ["cannot find -l", "library not found for", "unrecognized option", "LNK4044"];
+    let signs =
+        ["cannot find -l", "library not found for", "unrecognized option", "LNK4044", "/STACK:"];
     signs.iter().any(|sign| log.contains(sign))
 }
 
-/// A part of the compiler is missing or was killed, which says nothing about the source.
-pub fn is_about_the_compiler(log: &str) -> bool {
-    let signs = ["fatal error: cannot execute", "fatal error: Killed signal", "error: linker `"];
-    signs.iter().any(|sign| log.contains(sign))
+pub const FULL_DISK: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+
+/// A part of the compiler is missing, was killed or ran out of something, which may pass.
+pub fn is_about_the_machine(log: &str) -> bool {
+    let broken = [
+        "fatal error: cannot execute",
+        "signal terminated program",
+        "terminated with signal",
+        "error: linker `",
+    ];
+    let exhausted = [
+        "Too many open files",
+        "Cannot allocate memory",
+        "Resource temporarily unavailable",
+        "File size limit exceeded",
+        "Permission denied",
+    ];
+    [&broken[..], &exhausted, &FULL_DISK].concat().iter().any(|sign| log.contains(sign))
+}
+
+/// Whether an error in `log` names `file`.
+pub fn blames(log: &str, file: &str) -> bool {
+    let is_error = |line: &&str| {
+        ["error", "multiple definition", "undefined reference"]
+            .iter()
+            .any(|sign| line.contains(sign))
+    };
+    let names_it =
+        |line: &str| line.split([' ', ':', '/', '\\', '(']).take(8).any(|word| word == file);
+    log.lines().filter(is_error).any(names_it)
+}
+
+/// Two files define the same thing.
+pub fn is_about_duplicates(log: &str) -> bool {
+    ["multiple definition", "duplicate symbol", "duplicate class", "redeclared in this block"]
+        .iter()
+        .any(|sign| log.contains(sign))
 }

@@ -1,12 +1,13 @@
 //! The files that a compiler says it has read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use super::fingerprint::Fingerprint;
-use crate::fs::{Digest, Stamp, entries, has_extension};
+use super::search::{Search, Wanted};
+use crate::fs::{Digest, Stamp, entries, folder_of, has_extension};
 
 const LIST: &str = "dependencies.json";
 /// Nobody edits what is in these, and there are hundreds, so they go by size and time.
@@ -40,12 +41,31 @@ impl Dependencies {
         self
     }
 
-    pub fn fingerprint(&self) -> Fingerprint {
-        let is_systems = |path: &&PathBuf| SYSTEM_FOLDERS.iter().any(|top| path.starts_with(top));
-        let (systems, users): (Vec<_>, Vec<_>) = self.0.iter().partition(is_systems);
-        let versions = systems.iter().map(|path| Stamp::of(path).map(|s| (s.size, s.modified)));
+    pub fn of_the_user(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.iter().filter(|path| !is_of_the_system(path))
+    }
+
+    /// Covers the files, and any other that a compiler could find in place of one: beside a file that
+    /// it has read, or in a `searched` folder. `header` was read in its compiled form.
+    pub fn fingerprint(&self, searched: &[PathBuf], header: Option<&str>) -> Fingerprint {
+        let of_the_system = self.0.iter().filter(|path| is_of_the_system(path));
+        let versions = of_the_system.map(|path| Stamp::of(path).map(|s| (s.size, s.modified)));
         let settings = Digest::of_value(&versions.collect::<Vec<_>>());
-        Fingerprint::take(settings, users.into_iter().cloned().collect())
+        let beside = self.of_the_user().map(|file| folder_of(file).to_owned());
+        let mut roots: BTreeSet<_> = beside.chain(searched.iter().cloned()).collect();
+        if self.of_the_user().any(|file| file.components().any(|part| part == Component::ParentDir))
+        {
+            roots.extend(Vec::from_iter(roots.iter().map(|root| root.join(".."))));
+        }
+        let paths = self.0.iter().map(PathBuf::as_path).chain(header.map(Path::new));
+        let names: HashSet<_> = paths.flatten().map(ToOwned::to_owned).collect();
+        let search = Search {
+            roots: Vec::from_iter(roots),
+            wanted: Wanted::Names(names),
+            reports: Vec::new(),
+        };
+        Fingerprint::take(settings, self.of_the_user().cloned().collect())
+            .and(Fingerprint::of_search(search))
     }
 
     pub fn any_written_since(&self, start: SystemTime) -> bool {
@@ -58,4 +78,8 @@ impl Dependencies {
 fn words(text: &str) -> Vec<String> {
     let text = text.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
     text.split_whitespace().map(|word| word.replace('\0', " ")).collect()
+}
+
+pub fn is_of_the_system(path: &Path) -> bool {
+    SYSTEM_FOLDERS.iter().any(|top| path.starts_with(top))
 }

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::SystemTime;
 
+use super::search::{Found, Search, Wanted};
 use crate::fs::{Blob, Digest, Stamp};
 
 /// A larger file, which is nearly always an installed runtime, goes by its size and time.
@@ -15,6 +17,8 @@ const LARGEST_READ_AGAIN: u64 = 256 << 10;
 pub struct Fingerprint {
     digest: Digest,
     files: Vec<Arc<Part>>,
+    /// Each with what it last found, so that a new file is noticed too.
+    searches: Vec<Arc<(Search, Mutex<Found>)>>,
 }
 
 struct Part {
@@ -35,7 +39,33 @@ impl Fingerprint {
         };
         let files: Vec<_> = paths.into_iter().map(part).collect();
         let contents = files.iter().map(|part| part.content.unwrap_or_default());
-        Self { digest: [settings].into_iter().chain(contents).collect(), files }
+        Self {
+            digest: [settings].into_iter().chain(contents).collect(),
+            files,
+            searches: Vec::new(),
+        }
+    }
+
+    /// Of the names and the contents of all that `search` finds. If that is too much, no other
+    /// fingerprint is like it.
+    pub fn of_search(search: Search) -> Self {
+        let mut found = search.run();
+        let names = found.names.unwrap_or_else(|| Digest::of_value(&SystemTime::now()));
+        let taken = Self::take(names, std::mem::take(&mut found.files));
+        Self { searches: vec![Arc::new((search, found.into()))], ..taken }
+    }
+
+    /// Of the files among `paths`, and of the headers and libraries in and below the folders among them.
+    pub fn of_code(paths: Vec<PathBuf>) -> Self {
+        let (roots, files) = paths.into_iter().partition(|path| path.is_dir());
+        let wanted = Wanted::Extensions(
+            "h hpp hh inc a so o jar class".split(' ').map(str::to_owned).collect(),
+        );
+        Self::take(Digest::default(), files).and(Self::of_search(Search {
+            roots,
+            wanted,
+            reports: Vec::new(),
+        }))
     }
 
     /// The same files, known by another digest.
@@ -44,7 +74,9 @@ impl Fingerprint {
     }
 
     pub(super) fn and(self, other: Self) -> Self {
-        Self { digest: self.digest.then(other.digest), files: [self.files, other.files].concat() }
+        let (files, searches) =
+            ([self.files, other.files].concat(), [self.searches, other.searches].concat());
+        Self { digest: self.digest.then(other.digest), files, searches }
     }
 
     pub fn digest(&self) -> Digest {
@@ -59,10 +91,25 @@ impl Fingerprint {
         self.files().any(|part| part == file)
     }
 
-    /// A file that is no longer what it was when the fingerprint was taken.
+    /// A file or a folder that is no longer what it was when the fingerprint was taken.
     pub fn changed_file(&self) -> Option<&Path> {
-        self.files.iter().find(|part| part.has_changed()).map(|part| part.path.as_path())
+        let file = self.files.iter().find(|part| part.has_changed()).map(|part| &part.path);
+        let search = || self.searches.iter().find(|search| finds_other_names(&search.0, &search.1));
+        file.or_else(|| search()?.0.roots.first()).map(PathBuf::as_path)
     }
+}
+
+fn finds_other_names(search: &Search, found: &Mutex<Found>) -> bool {
+    let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
+    if found.folders.iter().all(|(folder, stamp)| Stamp::of(folder) == *stamp) {
+        return false;
+    }
+    let now = search.run();
+    let differs = now.names != found.names;
+    if !differs {
+        found.folders = now.folders;
+    }
+    differs
 }
 
 impl Part {

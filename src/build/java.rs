@@ -3,20 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use encoding_rs::EUC_KR;
+use encoding_rs::Encoding;
 use regex_lite::Regex;
 
-use super::language::holds;
-use super::sources::files_in;
+use super::class_file;
+use super::search::files_in;
+use super::sources::NOT_CODE;
 use crate::fs;
+use crate::text::decode;
 
 /// The name that `javac` wants for a file with this text.
 pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        let skipped =
-            r#"//[^\n]*|/\*(?s:.)*?\*/|"{3}(?s:.)*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#;
         let declared = r"\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*(?:class|enum|interface|record)\s+([\w$\x80-\x{10FFFF}]+)";
-        Regex::new(&format!("{skipped}|[{{}}]|{declared}")).expect("the pattern is well formed")
+        Regex::new(&format!("{NOT_CODE}|[{{}}]|{declared}")).expect("the pattern is well formed")
     });
     let mut depth = 0;
     for token in TOKEN.captures_iter(&String::from_utf8_lossy(text)) {
@@ -34,31 +34,32 @@ pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
 }
 
 /// The text as plain UTF-8, where `javac` would refuse what an editor on Windows has saved: a
-/// byte-order mark, or CP949.
-pub fn recoded(text: &[u8], flags: &[String]) -> Option<String> {
+/// byte-order mark, or an older encoding.
+pub fn recoded(text: &[u8], flags: &[String], stated: Option<&'static Encoding>) -> Option<String> {
     let encoding = flags.windows(2).rfind(|pair| pair[0] == "-encoding")?;
     match str::from_utf8(text) {
         _ if !encoding[1].eq_ignore_ascii_case("UTF-8") => None,
         Ok(text) => text.strip_prefix('\u{FEFF}').map(str::to_owned),
-        Err(_) => {
-            EUC_KR.decode_without_bom_handling_and_without_replacement(text).map(String::from)
-        }
+        Err(_) => Some(decode::legacy(text, stated)),
     }
 }
 
-/// Of the classes in `folder` that have a `main`, the first that is `preferred`, or else any.
-pub fn main_class(folder: &Path, preferred: &[String]) -> Option<String> {
+/// Of the classes in `folder` that have a `main`, the first that is `preferred`, or else all.
+pub fn main_classes(folder: &Path, preferred: &[String]) -> Vec<String> {
     let has_main = |file: &PathBuf| {
-        let class = std::fs::read(folder.join(file)).unwrap_or_default();
-        holds(&class, "\0\x04main") && holds(&class, "([Ljava/lang/String;)V")
+        std::fs::read(folder.join(file))
+            .is_ok_and(|class| class_file::has_main(&class) == Some(true))
     };
-    let files = files_in(folder).into_iter();
-    let classes = files.filter(|file| fs::has_extension(file, "class"));
-    let names = classes.filter(has_main).map(|f| fs::with_slashes(&f.with_extension("")));
-    names.map(|name| name.replace('/', ".")).min_by_key(|name| {
-        let is_named = |wish: &String| name == wish || name.ends_with(&format!(".{wish}"));
-        (preferred.iter().position(is_named).unwrap_or(usize::MAX), name.contains('$'))
-    })
+    let classes = files_in(folder).into_iter().filter(|file| fs::has_extension(file, "class"));
+    let paths = classes.filter(has_main).map(|file| fs::with_slashes(&file.with_extension("")));
+    let mut names: Vec<_> = paths.map(|path| path.replace('/', ".")).collect();
+    if names.iter().any(|name| !name.contains('$')) {
+        names.retain(|name| !name.contains('$'));
+    }
+    let called = |wish: &String| {
+        names.iter().find(|name| *name == wish || name.ends_with(&format!(".{wish}")))
+    };
+    preferred.iter().find_map(called).map_or(names.clone(), |name| vec![name.clone()])
 }
 
 #[cfg(test)]
@@ -77,12 +78,16 @@ mod tests {
     #[test]
     fn only_what_javac_would_refuse_is_recoded() {
         let under = |encoding: &str, text: &[u8]| {
-            recoded(text, &["-encoding", "UTF-8", "-encoding", encoding].map(str::to_owned))
+            recoded(text, &["-encoding", "UTF-8", "-encoding", encoding].map(str::to_owned), None)
         };
         assert_eq!(under("UTF-8", b"// \xC7\xD5").as_deref(), Some("// 합"));
         assert_eq!(under("UTF-8", "\u{FEFF}// 합".as_bytes()).as_deref(), Some("// 합"));
         assert_eq!(under("UTF-8", "// 합".as_bytes()), None);
-        assert_eq!(under("UTF-8", b"// f\xFCr"), None);
+        assert_eq!(under("UTF-8", b"// f\xFCr").as_deref(), Some("// für"));
+        assert_eq!(
+            under("UTF-8", b"print(\"Gr\xFC\xDFe\");").as_deref(),
+            Some("print(\"Grüße\");")
+        );
         assert_eq!(under("MS949", b"// \xC7\xD5"), None);
     }
 }

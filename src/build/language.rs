@@ -20,11 +20,13 @@ pub struct Language {
     pub(super) flags: Template,
     pub(super) links_all: bool,
     pub(super) includes: Vec<String>,
-    pub(super) system_flags: BTreeMap<String, Template>,
+    pub(super) system_flags: BTreeMap<String, Vec<Template>>,
     pub(super) sanitize: Template,
     pub(super) header: Option<String>,
     pub(super) starts_at_class: bool,
-    pub(super) version: Template,
+    pub(super) reports_reads: bool,
+    pub(super) untraceable: Vec<String>,
+    pub(super) empty: Option<String>,
     pub(super) toolchain: Vec<String>,
     pub(super) out_of_memory: Option<String>,
     interpreters: Vec<String>,
@@ -67,24 +69,26 @@ impl Languages {
         let Adjustment { extensions, compile, run, flags } = adjustment;
         let mut language = STANDARD.get(name).cloned().unwrap_or_default();
         if compile.is_some() {
-            // These were for another compiler.
-            language.version = Template::default();
+            // That was known only of the standard command.
+            language.reports_reads = false;
         }
         if compile.is_none() && run.is_some() && language.run.mentions("source") {
             // The standard interpreter may not know the syntax of the user's.
             language.compile = Template::default();
         }
         let bare = |extension: String| extension.trim_start_matches('.').to_owned();
+        if extensions.is_some() && language.links_all {
+            // The sources may not be in the standard language at all.
+            language.empty = None;
+        }
         language.extensions =
             extensions.map_or(language.extensions, |list| list.into_iter().map(bare).collect());
         language.compile = compile.unwrap_or(language.compile);
         language.run = run.unwrap_or(language.run);
         language.flags = flags.unwrap_or(language.flags);
-        if !STANDARD.contains_key(name) {
-            language.includes.clone_from(&language.extensions);
-            if language.extensions.is_empty() {
-                return Err("a new language needs `extensions`");
-            }
+        language.includes.extend_from_slice(&language.extensions);
+        if !STANDARD.contains_key(name) && language.extensions.is_empty() {
+            return Err("a new language needs `extensions`");
         }
         if !language.can_run() {
             return Err("a new language needs `compile` or `run`");
@@ -99,6 +103,14 @@ impl Languages {
             STANDARD.iter().filter(|(_, entry)| entry.can_run() && !entry.extensions.is_empty());
         let help = near_miss(name, names.map(|(name, _)| name.as_str()));
         format!("for a standard language, {help}")
+    }
+
+    /// The commands and flags of each language that the config has changed.
+    pub fn adjustments(&self) -> Vec<[&Template; 3]> {
+        self.adjusted
+            .values()
+            .map(|language| [&language.compile, &language.run, &language.flags])
+            .collect()
     }
 
     /// Whether the config has left it alone.
@@ -131,6 +143,12 @@ impl Languages {
         let extension = file.extension().unwrap_or_default();
         self.get(language)
             .is_some_and(|entry| entry.includes.iter().any(|known| extension == &**known))
+    }
+
+    /// Whether a program of `language` starts at a function, and not at the top of a file.
+    pub fn needs_main(&self, language: &str) -> bool {
+        self.get(language)
+            .is_some_and(|entry| entry.empty.as_ref().is_some_and(|text| !text.is_empty()))
     }
 }
 
@@ -165,4 +183,13 @@ pub fn is_crash_report(stderr: &[u8], judged: &[u8]) -> bool {
 
 pub(super) fn holds(text: &[u8], part: &str) -> bool {
     memmem::find(text, part.as_bytes()).is_some()
+}
+
+/// Whether `file` is by its extension a source, though perhaps of a language that cannot be run.
+pub fn is_source_name(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    STANDARD
+        .values()
+        .flat_map(|language| &language.extensions)
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }

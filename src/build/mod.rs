@@ -3,28 +3,34 @@
 //! A command is only looked up. A source goes through the table of languages and the cache.
 
 mod access;
+mod class_file;
 mod command;
 mod complaints;
 mod dependencies;
 mod fingerprint;
+mod flags;
 mod header;
 mod java;
 mod language;
 mod recipe;
 mod runnable;
+mod search;
 mod sources;
 mod template;
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 pub use access::Secrets;
 pub use command::{is_installed, locate, script_of};
 pub use fingerprint::Fingerprint;
+pub use flags::{anchored, named_paths};
 pub use header::{Header, PRECOMPILE, precompile};
-pub use language::{Adjustment, Languages, is_crash_report};
+pub use language::{Adjustment, Languages, is_crash_report, is_source_name};
 pub use recipe::Recipe;
 pub use runnable::Runnable;
-pub use sources::{files_in, is_source, main_language, parts_of};
+pub use search::files_in;
+pub use sources::{has_main, is_source, main_language};
 pub use template::Template;
 
 use crate::model::{Cause, Program};
@@ -35,6 +41,10 @@ use crate::store::Cache;
 pub struct BuildContext<'a> {
     pub languages: &'a Languages,
     pub cache: &'a Cache,
+    /// Of sources and of names in zips that are not UTF-8, if the user has stated it.
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+    /// The reports that the user has named, resolved. They are no part of a program.
+    pub reports: &'a [PathBuf],
 }
 
 /// Why a source cannot even be tried here, such as a compiler that is not installed.

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::fingerprint::Fingerprint;
 use super::template::Template;
-use super::{command, language};
+use super::{command, complaints, language};
 use crate::error::{Error, error};
 use crate::exec::{Confinement, Launch};
 use crate::model::{Exceeded, Exit, Finish, Hint, Limits, Program};
+use crate::text::show;
 
 pub(super) const NOT_A_PROGRAM: &str = "compile it, or name its interpreter as in \
     `python3 sol.py`; to run by itself, a script needs chmod +x and a #! line with a Unix line end";
@@ -19,7 +20,7 @@ const RUNTIME_MIB: u64 = 64;
 const LARGEST_STACK_KIB: u64 = 1 << 20;
 /// For a runtime that stays on the stack that it starts with, which only Linux lets grow freely.
 const LARGEST_MAIN_STACK_KIB: u64 = match () {
-    () if cfg!(windows) => 900,
+    () if cfg!(windows) => 984,
     () if cfg!(target_vendor = "apple") => 56 << 10,
     () => LARGEST_STACK_KIB,
 };
@@ -49,12 +50,43 @@ pub(super) struct SourceStart {
     pub values: Vec<(&'static str, Vec<OsString>)>,
     pub out_of_memory: Option<String>,
     pub could_sanitize: bool,
+    pub working_files: Option<PathBuf>,
+    /// If it is confined: words in its source that show it to need a folder which it may not use.
+    pub shared_folder_sign: Option<&'static str>,
 }
 
 impl Runnable {
     /// A source never runs among the user's files.
     pub fn is_source(&self) -> bool {
         matches!(self.start, Start::Source(_))
+    }
+
+    /// The folder whose content is copied into its working folder.
+    pub fn working_files(&self) -> Option<&Path> {
+        let Start::Source(start) = &self.start else { return None };
+        start.working_files.as_deref()
+    }
+
+    /// Why a run that has failed may be the machine's fault, or that of confinement.
+    pub fn excuse(&self, stderr: &[u8], is_confined: bool) -> Option<String> {
+        let line_with = |signs: &[&str]| {
+            let mut lines = stderr.split(|&byte| byte == b'\n');
+            lines.find(|line| signs.iter().any(|sign| language::holds(line, sign))).map(show::line)
+        };
+        let full_disk =
+            line_with(&complaints::FULL_DISK).map(|line| format!("the disk is full: {line}"));
+        let refusal =
+            line_with(&["Permission denied", "AccessDenied", "EACCES", "Operation not permitted"]);
+        let sign = match &self.start {
+            Start::Source(start) => {
+                start.shared_folder_sign.map(|sign| format!("its source has `{sign}`"))
+            }
+            Start::Command(_) => None,
+        };
+        let confined = refusal.or(sign).filter(|_| is_confined);
+        full_disk.or(confined.map(|sign| {
+            format!("confinement may have made it fail, and --no-confine lifts that: {sign}")
+        }))
     }
 
     /// Runs in `private` if that is given, and otherwise where the user named it.
@@ -78,6 +110,7 @@ impl Runnable {
             environment.extend(temporary_folder(private));
             environment.extend(command::search_path(&self.program).filter(|_| !self.is_source()));
         }
+        environment.extend(self.is_source().then(fixed_locale));
         let unset = SANITIZER_OPTIONS
             .into_iter()
             .filter(|(name, _)| self.program.build.sanitize && std::env::var_os(name).is_none());
@@ -161,4 +194,10 @@ pub(super) fn temporary_folder(folder: &Path) -> Vec<(String, OsString)> {
 pub(super) fn cannot_start(name: &str, path: &Path, cause: &str) -> Error {
     error!("cannot start `{name}`: {cause}")
         .with_optional_help(path.is_file().then(|| NOT_A_PROGRAM.to_owned()))
+}
+
+/// So that neither a decimal comma nor another encoding depends on who runs caserun.
+pub(super) fn fixed_locale() -> (String, OsString) {
+    let name = if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
+    ("LC_ALL".to_owned(), name.into())
 }

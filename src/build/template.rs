@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::near_miss;
 
-const PLACEHOLDERS: [&str; 8] =
-    ["source", "binary", "build", "flags", "main", "heap", "stack", "mainstack"];
+const PLACEHOLDERS: [&str; 9] =
+    ["source", "folder", "binary", "build", "flags", "main", "heap", "stack", "mainstack"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]

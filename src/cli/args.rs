@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+use encoding_rs::Encoding;
 use std::path::PathBuf;
 
 use crate::builtin::{self, Builtin};
@@ -110,12 +111,15 @@ pub struct PartArgs {
     /// Only part K of N stable, disjoint parts of the cases
     #[arg(long, value_name = "K/N", value_parser = values::shard, hide_short_help = true)]
     shard: Option<Shard>,
+    /// The encoding of sources and of names in zips that are not UTF-8 [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = values::encoding, hide_short_help = true)]
+    encoding: Option<&'static Encoding>,
 }
 
 impl PartArgs {
     pub fn options(self) -> Options {
-        let Self { config, output, filters, shard } = self;
-        Options { config: config.choice(), output, filters, shard, ..Options::default() }
+        let Self { config, output, filters, shard, encoding } = self;
+        Options { config: config.choice(), output, filters, shard, encoding, ..Options::default() }
     }
 }
 

@@ -67,10 +67,11 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let config =
         Config::load(args.reporting.add_to(args.judging.add_to(args.reading.add_to(options))))?;
     let opener = Opener::new(&config)?;
-    let sheet = SheetFile::named(&args.sheet.unwrap_or(opener.output.join("marks.csv")))?;
-    let mut class = opener.find_class(&args.submissions)?;
+    let sheet =
+        SheetFile::named(&args.sheet.unwrap_or(opener.output.join(SheetFile::DEFAULT_NAME)))?;
+    let class = opener.find_class(&args.submissions)?;
     let feedback = args.feedback.unwrap_or(opener.output.join("feedback"));
-    let others = (!args.only.is_empty()).then(|| class.keep_only(&args.only)).transpose()?;
+    let others = (!args.only.is_empty()).then(|| class.others_than(&args.only)).transpose()?;
     let request = Request { sheet, feedback, hidden: args.hide, others };
     if !args.quiet {
         terminal.lines(roster(&class));
@@ -84,9 +85,12 @@ fn roster(class: &Class) -> Vec<String> {
     let problems = class.problems.iter().map(|problem| problem.name.as_str());
     let mut grid = draw::grid(&Vec::from_iter(["student"].into_iter().chain(problems)));
     for student in &class.students {
-        let solutions = student.solutions.iter();
-        let files = solutions.map(|(how, files)| if *how == Method::Missing { "-" } else { files });
-        grid.push([student.name.as_str()].into_iter().chain(files));
+        let files = student.solutions.iter().map(|candidates| match &candidates[0].method {
+            Method::Missing => "-".to_owned(),
+            Method::Unknown(_) => "?".to_owned(),
+            _ => Vec::from_iter(candidates.iter().map(|one| one.file.as_str())).join(", "),
+        });
+        grid.push([student.name.clone()].into_iter().chain(files));
     }
     let students = show::counted(class.students.len(), "student");
     let problems = show::counted(class.problems.len(), "problem");

@@ -10,8 +10,8 @@ use crate::config::{Config, Options};
 use crate::engine::{Place, Plan, has_programs};
 use crate::error::Result;
 use crate::fs::Blob;
-use crate::model::{Case, Command, ProblemName};
-use crate::open::{Opener, recognise, unused_settings};
+use crate::model::{Command, ProblemName};
+use crate::open::{Neighbours, Opener, unused_settings};
 use crate::text::{natural, show, sort};
 use crate::workflow::run;
 
@@ -63,22 +63,27 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
 }
 
 fn print_cases(plan: &Plan, terminal: &mut Terminal) {
-    let mut cases = plan.selected().peekable();
+    let mut cases = (0..plan.set.cases.count())
+        .filter(|&index| plan.place(index) == Place::Selected)
+        .peekable();
     let mut title_lines_to_skip = 0;
     while cases.peek().is_some() {
         let mut grid = grid(&["case", "problem", "expected"]);
-        cases.by_ref().take(LINES_AT_ONCE).for_each(|case| grid.push(describe(&case, plan)));
+        cases.by_ref().take(LINES_AT_ONCE).for_each(|index| grid.push(describe(index, plan)));
         terminal.lines(grid.lines().skip(title_lines_to_skip));
         title_lines_to_skip = 1;
     }
 }
 
-fn describe(case: &Case<'_>, plan: &Plan) -> [String; 3] {
+fn describe(index: usize, plan: &Plan) -> [String; 3] {
+    let case = &plan.case(index);
     let problem = plan.problem(case);
     let name = match (case.input.stored(), &problem.name) {
         (Some(Blob::Listed { fault: Some(fault), .. }), _) => format!("({fault})"),
         (_, ProblemName::Unmatched) => "(no rule matches)".to_owned(),
-        (Some(input), ProblemName::Auto) if let Some(id) = recognise(input) => {
+        (_, ProblemName::Auto)
+            if let Some(id) = Neighbours::among(&plan.set, index).recognise() =>
+        {
             builtin::get(id).name().to_owned()
         }
         (_, name) => builtin::spell(name).to_owned(),

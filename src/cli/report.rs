@@ -82,7 +82,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         reporter.tell(Event::Replayed(row)).and_then(|()| reporter.tell(Event::Reported(row)))?;
     }
     if let Some(sheet) = sheet {
-        sheet.write(&summary.tallies)?;
+        reporter.warn(sheet.write(&summary.tallies, None)?.as_slice())?;
         summary.note_written("Sheet", &sheet.path);
     }
     let summary = reporter.finish(summary)?;

@@ -73,6 +73,9 @@ pub struct Args {
     #[arg(long, hide_short_help = true)]
     csv_bom: bool,
 
+    /// The encoding of sources and of names in zips that are not UTF-8 [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = values::encoding, hide_short_help = true)]
+    encoding: Option<&'static encoding_rs::Encoding>,
     /// Print only a finding
     #[arg(short, long)]
     quiet: bool,
@@ -103,6 +106,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         problem: args.problem,
         solvers: args.solution.into_iter().chain(args.command).collect(),
         no_package: args.no_package,
+        encoding: args.encoding,
         ..Options::default()
     }))?;
     let opener = Opener::new(&config)?;

@@ -1,5 +1,6 @@
 //! Reads the config file, and checks all of it: even a mistake that a flag hides is reported.
 
+use encoding_rs::Encoding;
 use std::fs::File;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -32,6 +33,8 @@ pub struct Config {
     /// The output folder, if the user has chosen one.
     pub output: Option<PathBuf>,
     pub ignore: Globs,
+    /// The globs of `hide`, if the config has that key.
+    pub hide: Option<Vec<String>>,
     pub rules: Rules,
     /// The problem that `-p` names.
     pub chosen_problem: Option<ProblemName>,
@@ -44,7 +47,9 @@ pub struct Config {
     pub policy: PassPolicy,
     /// The reports that the user has named, the CSVs first.
     pub reports: Vec<ReportTarget>,
+    report_paths: Vec<PathBuf>,
     pub csv_bom: bool,
+    pub encoding: Option<&'static Encoding>,
     pub jobs: usize,
 }
 
@@ -76,17 +81,23 @@ impl Config {
         let jobs = jobs.unwrap_or(usize::from(flags.command == Command::Run));
         let require_expected = file.is_on("require_expected")? || flags.require_expected;
         let require_expected = require_expected && flags.command != Command::Stress;
+        let reports = reports(file, &flags)?;
         Ok(Self {
             input_dir: file.read("input_dir", Value::path)?,
             expected_dir: file.read("expected_dir", Value::path)?,
             output: flags.output.clone().or(file.read("output_dir", Value::path)?),
             ignore: Globs(ignore.into_iter().map(Glob::or_folder).collect()),
+            hide: file.read("hide", |globs| {
+                globs.globs().map(|_| globs.items().into_iter().map(Value::text).collect())
+            })?,
             relaxed: file.is_on("relaxed")? || flags.relaxed,
             cache: Cache::new(if flags.no_cache { Lifetime::OneRun } else { Lifetime::Lasting }),
             selection: Selection { filter: Globs::of_cases(&flags.filters)?, shard: flags.shard },
             reuse: if flags.no_cache { Reuse::Nothing } else { flags.reuse },
             policy: PassPolicy { require_expected },
-            reports: reports(file, &flags)?,
+            report_paths: reports.iter().map(|report| fs::resolve(&report.path)).collect(),
+            reports,
+            encoding: flags.encoding.or(file.parse("encoding", values::encoding)?),
             csv_bom: file.is_on("csv_bom")? || flags.csv_bom,
             jobs: NonZero::new(jobs).map_or_else(cores, NonZero::get),
             rules: Rules::read(file, &problems)?,
@@ -99,7 +110,8 @@ impl Config {
     }
 
     pub fn build_context(&self) -> BuildContext<'_> {
-        BuildContext { languages: &self.languages, cache: &self.cache }
+        let Self { languages, cache, encoding, report_paths, .. } = self;
+        BuildContext { languages, cache, encoding: *encoding, reports: report_paths }
     }
 
     pub fn table_of(&self, name: &ProblemName) -> Option<&ProblemConfig> {

@@ -30,6 +30,7 @@ pub struct Options {
     pub csv_bom: bool,
     pub no_cache: bool,
     pub no_package: bool,
+    pub encoding: Option<&'static encoding_rs::Encoding>,
 }
 
 #[derive(Clone, Debug, Default)]

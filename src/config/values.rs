@@ -1,5 +1,6 @@
 //! Values that are written the same way in a flag and in the config.
 
+use encoding_rs::Encoding;
 use std::time::Duration;
 
 use crate::builtin;
@@ -174,4 +175,18 @@ pub fn shard(text: &str) -> Parsed<Shard> {
     text.split_once('/')
         .and_then(|(number, count)| Shard::new(number.parse().ok()?, count.parse().ok()?))
         .ok_or_else(|| "write K/N with K from 1 to N, as in 2/8".to_owned())
+}
+
+/// Besides the labels of the WHATWG standard, the numbers by which Windows knows its code pages.
+pub fn encoding(name: &str) -> Parsed<&'static Encoding> {
+    let label = match name.to_ascii_lowercase().trim_start_matches("cp").trim_start_matches("ms") {
+        "949" => "euc-kr",
+        "932" => "shift_jis",
+        "936" => "gbk",
+        "950" => "big5",
+        _ => name,
+    };
+    let unknown =
+        || format!("\"{name}\" is no known encoding: write one like cp949, gbk or windows-1252");
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(unknown)
 }

@@ -11,7 +11,8 @@ use crate::build::{Built, Programs};
 use crate::judge::{Halt, Judgement, LoadedCase};
 use crate::model::{Cause, Exceeded, Outcome, Solver, Verdict};
 
-/// After a solver has been too slow this often even alone, its further time-outs are believed.
+/// After a solver has been too slow this often even alone, it runs alone from the start, until
+/// it fits again. That spares a run of which nothing would be learnt.
 const CONFIRMED_TIME_OUTS: usize = 2;
 
 /// A solver that was allowed to run on, and took this many times the limit, is simply slow.
@@ -22,6 +23,8 @@ pub struct Crowding {
     /// Held for reading to run beside other jobs, and for writing to run alone.
     turn: RwLock<()>,
     observed: Mutex<Observed>,
+    /// See [`crate::judge::Judge::users_folder`].
+    pub users_folder: RwLock<()>,
 }
 
 /// What has been seen of each solver, by its name.
@@ -34,7 +37,12 @@ struct Observed {
 
 impl Crowding {
     pub fn new(jobs: usize) -> Self {
-        Self { jobs, turn: RwLock::default(), observed: Mutex::default() }
+        Self {
+            jobs,
+            turn: RwLock::default(),
+            observed: Mutex::default(),
+            users_folder: RwLock::default(),
+        }
     }
 
     pub fn judge(
@@ -49,11 +57,15 @@ impl Crowding {
         let shares_folder = !program.is_source() && !case.problem.needs_private_folder(case.extra);
         let held = |judgement: &Judgement| judgement.outcome.clone().held_to(case.problem.limits);
         let mut first = None;
-        if !self.observed().always_alone.contains(&solver.name) {
+        let observed = self.observed();
+        let is_slow = observed.confirmed_time_outs.get(&solver.name) >= Some(&CONFIRMED_TIME_OUTS);
+        let starts_alone = is_slow || observed.always_alone.contains(&solver.name);
+        drop(observed);
+        if !starts_alone {
             let judgement = self.beside_others(&mut *judge)?;
             let outcome = held(&judgement);
             let is_doubtful = match is_time_out(&outcome) {
-                true => self.doubts_time_out(solver, case, &outcome),
+                true => !is_far_over(solver, case, &outcome),
                 false => shares_folder && outcome.cause().is_some(),
             };
             if !is_doubtful {
@@ -62,28 +74,17 @@ impl Crowding {
             first = Some(outcome);
         }
         let alone = self.alone(judge)?;
-        if let Some(first) = first {
-            self.learn(solver, &first, &held(&alone));
-        }
+        self.learn(solver, first.as_ref(), &held(&alone));
         Ok(alone)
     }
 
-    /// Whether a command validates `case` or makes its answer. Commands share the user's working
-    /// folder, and nothing would show that another job had spoilt an answer.
-    pub fn must_prepare_alone(&self, case: &LoadedCase<'_>, programs: &Programs) -> bool {
-        let validators = case.problem.validators.iter().map(|validator| &validator.program);
-        let reference = if case.answer.is_none() { case.problem.reference.as_ref() } else { None };
-        let mut built = validators.chain(reference).filter_map(|program| programs.get(program));
-        self.jobs > 1
-            && built.any(|built| matches!(built, Built::Ready(program) if !program.is_source()))
-    }
-
     pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared =
+            (self.jobs > 1).then(|| self.turn.read().unwrap_or_else(PoisonError::into_inner));
         work()
     }
 
-    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+    fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
         let _exclusive = self.turn.write().unwrap_or_else(PoisonError::into_inner);
         work()
     }
@@ -97,21 +98,13 @@ impl Crowding {
         self.observed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn doubts_time_out(&self, solver: &Solver, case: &LoadedCase<'_>, outcome: &Outcome) -> bool {
-        let cpu = outcome.usage.as_ref().and_then(|usage| usage.cpu).unwrap_or_default();
-        let limit = case.problem.limits.time;
-        let may_run_on = case.problem.limits_for(solver.claim_on(case.path).bound).time > limit;
-        let is_far_over = may_run_on && cpu >= limit.mul_f64(BEYOND_DOUBT);
-        !is_far_over
-            && self.observed().confirmed_time_outs.get(&solver.name) < Some(&CONFIRMED_TIME_OUTS)
-    }
-
-    fn learn(&self, solver: &Solver, first: &Outcome, alone: &Outcome) {
+    /// `first` is the outcome beside other jobs, if there was one.
+    fn learn(&self, solver: &Solver, first: Option<&Outcome>, alone: &Outcome) {
         let mut observed = self.observed();
-        if is_time_out(first) {
-            let confirmed = observed.confirmed_time_outs.entry(solver.name.clone()).or_default();
-            *confirmed = if is_time_out(alone) { *confirmed + 1 } else { 0 };
-        } else if alone.verdict() != first.verdict() && alone.verdict() != Verdict::TimeLimit {
+        let confirmed = observed.confirmed_time_outs.entry(solver.name.clone()).or_default();
+        *confirmed = if is_time_out(alone) { *confirmed + 1 } else { 0 };
+        let differs = |first: &Outcome| !is_time_out(first) && alone.verdict() != first.verdict();
+        if first.is_some_and(differs) && alone.verdict() != Verdict::TimeLimit {
             observed.always_alone.insert(solver.name.clone());
         }
     }
@@ -119,4 +112,11 @@ impl Crowding {
 
 fn is_time_out(outcome: &Outcome) -> bool {
     matches!(outcome.cause(), Some(Cause::OverLimit { exceeded: Exceeded::CpuTime, .. }))
+}
+
+fn is_far_over(solver: &Solver, case: &LoadedCase<'_>, outcome: &Outcome) -> bool {
+    let cpu = outcome.usage.as_ref().and_then(|usage| usage.cpu).unwrap_or_default();
+    let limit = case.problem.limits.time;
+    let may_run_on = case.problem.limits_for(solver.claim_on(case.path).bound).time > limit;
+    may_run_on && cpu >= limit.mul_f64(BEYOND_DOUBT)
 }

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-
-use tempfile::TempDir;
+use std::sync::{Mutex, PoisonError, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::builds::Builds;
 use super::collect::{Collector, Work};
@@ -18,8 +18,8 @@ use super::worker::{Shared, Worker};
 use crate::config::{Config, Reuse};
 use crate::error::{Context, Result};
 use crate::exec::{CancelReason, Host, Processes};
-use crate::fs;
-use crate::judge::{Buffers, MadeFiles};
+use crate::fs::TemporaryFolder;
+use crate::judge::{Buffers, MadeFiles, Trust};
 use crate::report::{Coverage, Event, Events, Scope, hash_text};
 use crate::store::Scratch;
 use crate::text::show;
@@ -32,7 +32,7 @@ pub struct Engine<'a> {
     /// One for each worker.
     executors: Vec<Mutex<Processes<'a>>>,
     /// The scratch folder of the jobs that keep nothing.
-    temporary: Option<TempDir>,
+    temporary: Option<TemporaryFolder>,
 }
 
 impl<'a> Engine<'a> {
@@ -65,12 +65,17 @@ impl<'a> Engine<'a> {
             store: store.as_ref(),
             made_files: output.map(|output| MadeFiles {
                 output_folder: output.path(),
-                are_trusted: !self.config.flags.no_cache,
+                trust: match job.reuse {
+                    _ if self.config.flags.no_cache => Trust::Nobody,
+                    Reuse::Nothing => Trust::Sources,
+                    Reuse::Passes | Reuse::Verdicts => Trust::Everybody,
+                },
             }),
             crowding: Crowding::new(workers),
             settlements: (job.stop == StopRule::WhenSettled).then(Settlements::default),
         };
-        let work = self.judge_cases(&shared, workers, &scratch, events);
+        let work =
+            within_deadline(&shared, || self.judge_cases(&shared, workers, &scratch, events));
         self.host.cancel.withdraw(CancelReason::JobOver);
         warnings(&shared).iter().try_for_each(|warning| events(Event::Warning(warning)))?;
         work
@@ -126,21 +131,20 @@ impl<'a> Engine<'a> {
         let shard = plan.selection.shard.zip(shared.store);
         let coverage = if plan.covers_all() { Coverage::All } else { Coverage::Part };
         let shard = shard.map(|(shard, store)| (shard, hash_text(store.keys.run_id(plan).short())));
-        Scope { command: Some(self.config.flags.command), coverage, rows: plan.rows(), shard }
+        Scope {
+            command: Some(self.config.flags.command),
+            coverage,
+            rows: plan.rows(),
+            shard,
+            ..Scope::default()
+        }
     }
 
     fn temporary_folder(&mut self) -> Result<PathBuf> {
         let parent = std::env::temp_dir();
-        let create = || TempDir::with_prefix("caserun-").or_cannot("make a folder in", &parent);
+        let create = || TemporaryFolder::create().or_cannot("make a folder in", &parent);
         let folder = self.temporary.take().map_or_else(create, Ok)?;
         Ok(self.temporary.insert(folder).path().to_owned())
-    }
-}
-
-impl Drop for Engine<'_> {
-    fn drop(&mut self) {
-        // Unlike `TempDir`, this removes even what a program has made read-only.
-        let _ = self.temporary.as_ref().map(|folder| fs::remove_tree(folder.path()));
     }
 }
 
@@ -178,4 +182,30 @@ fn warnings(shared: &Shared<'_>) -> Vec<String> {
     let alone = shared.crowding.solvers_run_alone().into_iter();
     let alone = alone.map(|solver| format!("{solver} {cause}"));
     changed.chain(alone).collect()
+}
+
+/// A helper that hangs must not keep a job going long after its deadline. A solver that has just
+/// started still gets its whole time limit.
+fn within_deadline<T>(shared: &Shared<'_>, work: impl FnOnce() -> T) -> T {
+    let StopRule::AfterFailures(_, Some(deadline)) = shared.job.stop else { return work() };
+    let grace = shared
+        .job
+        .plan
+        .set
+        .problems
+        .iter()
+        .map(|problem| problem.limits.time)
+        .max()
+        .unwrap_or_default();
+    let patience =
+        deadline.saturating_duration_since(Instant::now()) + grace + Duration::from_millis(500);
+    thread::scope(|scope| {
+        let (_while_working, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            if ended.recv_timeout(patience) == Err(mpsc::RecvTimeoutError::Timeout) {
+                shared.cancel.request(CancelReason::JobOver);
+            }
+        });
+        work()
+    })
 }

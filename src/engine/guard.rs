@@ -9,6 +9,8 @@ use super::plan::{Place, Plan, has_programs};
 use crate::config::{Config, ReportTarget, Reuse};
 use crate::error::{Error, Result, bail, cause, error};
 use crate::fs::{self, Blob};
+use crate::model::Command;
+use crate::report::sheet::SheetFile;
 
 use crate::open::{ProblemSet, ReadFrom, folder};
 use crate::report::feedback;
@@ -35,7 +37,22 @@ pub struct Guard<'a> {
 
 impl Guard<'_> {
     pub fn allow(&self, writes: &[(Target, PathBuf)]) -> Result<()> {
+        let outputs = writes.iter().filter(|(target, _)| *target == Target::OutputFolder);
+        let outputs = Vec::from_iter(outputs.map(|(_, folder)| folder));
         for (target, path) in writes {
+            // A file is replaced and not written through, so only folders count.
+            let is_folder = matches!(target, Target::OutputFolder | Target::FeedbackFolder);
+            let is_inside = |above: &&Path| {
+                outputs.iter().any(|output| above.starts_with(output) && above != *output)
+            };
+            if let Some(link) = path
+                .ancestors()
+                .skip(usize::from(!is_folder))
+                .filter(is_inside)
+                .find(|above| above.is_symlink())
+            {
+                return Err(store::refusal_of_link(link));
+            }
             match target {
                 Target::OutputFolder if path.is_dir() && !store::is_marked(path) => {
                     self.ensure_nothing_to_lose(path)?
@@ -106,6 +123,9 @@ impl Guard<'_> {
             self.config.reports.iter().any(|report| fs::resolve(&report.path) == fs::resolve(path))
         };
         let own_names = RESERVED_NAMES.iter().chain([&ReportTarget::DEFAULT_NAME]);
+        let own_names = own_names.chain(
+            (self.config.flags.command == Command::Grade).then_some(&SheetFile::DEFAULT_NAME),
+        );
         let own_files = own_names.map(|name| output.join(name));
         let reserved: Vec<_> = own_files.filter(|path| !is_named(path)).collect();
         let place_in_data = self.roots().find_map(|root| {

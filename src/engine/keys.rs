@@ -1,12 +1,15 @@
 //! Digests of all that decides a result, so that an old result is trusted only while it holds.
 
 use super::plan::Plan;
-use crate::build::{Fingerprint, Programs, files_in};
+use crate::build::{Fingerprint, Programs};
 use crate::builtin;
-use crate::fs::{Blob, Digest};
+use crate::fs::{self, Blob, Digest};
 use crate::judge::LoadedCase;
-use crate::model::{CaseExtra, Checker, Claim, Helper, Method, Problem, Program, Solver};
+use crate::model::{
+    Case, CaseExtra, Checker, Claim, Data, Generator, Helper, Method, Problem, Program, Solver,
+};
 use crate::store::Keys;
+use walkdir::WalkDir;
 
 /// For each problem of a job, the parts of the keys that all its cases share.
 pub struct KeyMaker(Vec<ProblemKeys>);
@@ -68,7 +71,6 @@ impl KeyMaker {
 
     /// What all the shards of one run have in common, and no other run has. It reads every case.
     pub fn run_id(&self, plan: &Plan) -> Digest {
-        let content = |file: Blob<'_>| file.open().and_then(Digest::of_stream).unwrap_or_default();
         let mut parts = Vec::new();
         for (position, problem, _) in plan.problems() {
             let keys = &self.0[position];
@@ -80,15 +82,38 @@ impl KeyMaker {
                 let claim = solver.claim_on(case.path);
                 Digest::of_value(&(&solver.name, claim.permitted, claim.demands()))
             };
-            let problem = builtin::spell(&plan.problem(&case).name);
-            let names = (case.name, problem, case.extra.grouping.as_deref());
-            let claims = plan.set.solvers[case.problem].iter().map(claim);
-            let settings =
-                claims.chain([Digest::of_value(&names)]).chain(extra_digests(case.extra));
-            settings.chain(case.files().map(content)).collect()
+            plan.set.solvers[case.problem]
+                .iter()
+                .map(claim)
+                .chain([case_digest(plan, &case)])
+                .collect()
         });
         parts.into_iter().chain(of_cases).collect()
     }
+}
+
+/// Digest of all that any solver of `plan` is held to: the cases, the limits and the checkers.
+pub fn standard_of(plan: &Plan, programs: &Programs) -> Digest {
+    let of_problem = |(_, problem, _): (_, &Problem, _)| {
+        let manner = (problem.limits, problem.files(), problem.isolation, problem.passes);
+        Digest::of_value(&manner).then(checker_digest(problem, programs))
+    };
+    let cases = plan.of_all_shards().map(|case| case_digest(plan, &case));
+    plan.problems().into_iter().map(of_problem).chain(cases).collect()
+}
+
+/// It reads the case's files.
+fn case_digest(plan: &Plan, case: &Case<'_>) -> Digest {
+    let content = |file: Blob<'_>| file.open().and_then(Digest::of_stream).unwrap_or_default();
+    let names =
+        (case.name, builtin::spell(&plan.problem(case).name), case.extra.grouping.as_deref());
+    let arguments = match case.input {
+        Data::Made(Generator::Program { arguments, .. }) => &arguments[..],
+        _ => &[],
+    };
+    let settings =
+        [Digest::of_value(&(names, arguments))].into_iter().chain(extra_digests(case.extra));
+    settings.chain(case.files().map(content)).collect()
 }
 
 impl CaseKeys<'_> {
@@ -125,8 +150,8 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &Programs) -> Dig
         worth: _,
     } = problem;
     let handed_in = match &solver.method {
-        Method::Ambiguous(files) => Some(files.as_slice()),
-        Method::Missing => Some(&[][..]),
+        Method::Unknown(reason) => Some(reason.as_str()),
+        Method::Missing => Some(""),
         Method::Builtin | Method::Program(_) | Method::ReadyOutput => None,
     };
     let limits = (limits.memory, limits.output, problem.builtin_time_limit());
@@ -165,12 +190,20 @@ fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
         validators,
         worth,
         grouping: _,
+        is_secret: _,
         ready_output: _,
     } = extra;
     let files = files.as_ref().map(|folder| {
-        let names = files_in(folder);
-        let paths = names.iter().map(|name| folder.join(name)).collect();
-        Fingerprint::take(Digest::of_value(&names), paths).digest()
+        let entries =
+            WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().flatten();
+        let (names, paths): (Vec<_>, Vec<_>) = entries
+            .map(|entry| (fs::with_slashes(entry.relative_path()), entry.into_path()))
+            .unzip();
+        Fingerprint::take(
+            Digest::of_value(&names),
+            paths.into_iter().filter(|path| path.is_file()).collect(),
+        )
+        .digest()
     });
     let for_checker = Digest::of_value(&(checker_arguments, token_rules, validators, worth));
     [Digest::of_value(arguments).then(files.unwrap_or_default()), for_checker]

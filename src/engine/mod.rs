@@ -16,4 +16,5 @@ mod worker;
 pub use collect::Work;
 pub use driver::Engine;
 pub use job::{Job, Keep, StopRule};
+pub use keys::standard_of;
 pub use plan::{Place, Plan, check_filter, has_programs, output_path};

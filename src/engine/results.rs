@@ -72,6 +72,7 @@ impl<'a> ResultStore<'a> {
     pub fn trusts(&self, solver: &Solver, claim: &Claim, outcome: &Outcome) -> bool {
         match self.reuse {
             Reuse::Nothing => false,
+            _ if outcome.may_be_due_to_load() => false,
             Reuse::Passes => {
                 Standing::of(outcome.verdict(), claim.permitted, self.policy) != Standing::Failed
                     && !self.unmet.contains(solver.name.as_str())

@@ -16,8 +16,9 @@ use crate::judge::{
     self, Buffers, Halt, Judge, Judgement, LoadedCase, Made, MadeFiles, ReadyCase, Stop,
 };
 use crate::model::{
-    Case, CaseContent, Cause, Data, Origin, Outcome, Role, Ruling, Solver, Verdict,
+    Case, CaseContent, Cause, Data, Origin, Outcome, ProblemName, Role, Ruling, Solver, Verdict,
 };
+use crate::open::{Neighbours, ProblemSet};
 use crate::store::{Keys, Scratch};
 
 /// What all the workers of a job share.
@@ -44,6 +45,25 @@ pub struct CaseResult {
     /// One for each solver. `None` if it was not to run, and has no earlier result that holds.
     pub results: Vec<Option<Judged>>,
     pub content: Option<CaseContent>,
+}
+
+impl CaseResult {
+    /// An invalid input has only the shape of some built-in problem's, unless its neighbours are valid for it.
+    fn drop_doubtful_label(&mut self, set: &ProblemSet, index: usize) {
+        for (_, outcome) in self.results.iter_mut().flatten() {
+            if let Ruling::Failed(cause) = &mut outcome.ruling
+                && let Cause::InvalidInput(invalid) = &mut **cause
+            {
+                let is_vouched = |&id: &_| Neighbours::among(set, index).are_valid_for(id);
+                invalid.problem = invalid.problem.filter(is_vouched);
+                self.problem = if invalid.problem.is_some() {
+                    self.problem
+                } else {
+                    set.cases.get(index).problem
+                };
+            }
+        }
+    }
 }
 
 pub struct Worker<'a, 'host> {
@@ -88,7 +108,9 @@ impl Worker<'_, '_> {
             return Ok(result);
         }
         let &Shared { programs, made_files, .. } = *shared;
-        let mut judge = Judge { executor: &mut **executor, programs, scratch, made_files };
+        let users_folder = &shared.crowding.users_folder;
+        let mut judge =
+            Judge { executor: &mut **executor, programs, scratch, made_files, users_folder };
         let mut made = None;
         let input = match case.input {
             Data::Stored(input) => Ok(input),
@@ -138,6 +160,9 @@ impl Worker<'_, '_> {
             }
             result.results.push(found);
         }
+        if plan.problem(&case).name == ProblemName::Auto {
+            result.drop_doubtful_label(&plan.set, index);
+        }
         Ok(result)
     }
 }
@@ -181,10 +206,7 @@ impl<'a> CaseRun<'a, '_> {
             &Preparation::Pending(loaded) => {
                 let solvers = &self.shared.job.plan.set.solvers[self.case.problem];
                 let role = if has_programs(solvers) { Role::Reference } else { Role::Solver };
-                let prepared = match crowding.must_prepare_alone(&loaded, programs) {
-                    true => crowding.alone(|| self.judge.prepare(loaded, role)),
-                    false => self.judge.prepare(loaded, role),
-                };
+                let prepared = crowding.beside_others(|| self.judge.prepare(loaded, role));
                 self.state = match prepared {
                     Ok(ready) => Preparation::Ready(ready),
                     Err(stop) => Preparation::Failed(outcome_of(stop, self.scratch)?),
@@ -194,7 +216,7 @@ impl<'a> CaseRun<'a, '_> {
             Preparation::Failed(outcome) => Ok(Judgement::from(outcome.clone())),
             Preparation::Ready(ready) => {
                 if let Recalled::Output(earlier, output) = recalled {
-                    match self.judge.check(ready, solver, output) {
+                    match crowding.beside_others(|| self.judge.check(ready, solver, output)) {
                         Ok(Some(new)) => {
                             return Ok((Origin::Rechecked, earlier.clone().ruled_anew(new)));
                         }

@@ -8,6 +8,7 @@ mod folder;
 mod huge_pages;
 mod pending;
 mod stamp;
+mod temporary;
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
@@ -21,6 +22,7 @@ pub use folder::Folder;
 pub use huge_pages::roomy_vec;
 pub use pending::PendingFile;
 pub use stamp::Stamp;
+pub use temporary::TemporaryFolder;
 
 use crate::text::{decode, show};
 

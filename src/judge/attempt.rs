@@ -3,20 +3,22 @@
 use std::ffi::OsString;
 use std::io::sink;
 use std::path::Path;
+use std::sync::PoisonError;
 
 use super::helper::Assessment;
 use super::{Judge, LoadedCase, Step, open_file, unreadable};
 use crate::build::Runnable;
 use crate::exec::Launch;
 use crate::fs::{self, Blob};
-use crate::model::{Clipped, Exceeded, Exit, Finish, Limits};
+use crate::model::{Clipped, Exceeded, Exit, Finish, Isolation, Limits, Role};
 use crate::store::{Output, Sink};
 
 /// All that one run needs.
 #[derive(Clone, Copy)]
 pub(super) struct Turn<'a> {
     pub case: &'a LoadedCase<'a>,
-    pub is_confined: bool,
+    /// That of a solver, or of the reference.
+    pub role: Role,
     pub program: &'a Runnable,
     pub limits: Limits,
     pub input: Blob<'a>,
@@ -24,6 +26,18 @@ pub(super) struct Turn<'a> {
     pub answer: Blob<'a>,
     /// From 1.
     pub pass: u32,
+}
+
+impl Turn<'_> {
+    pub fn is_confined(&self) -> bool {
+        self.role == Role::Solver && self.case.problem.isolation == Isolation::Confined
+    }
+
+    fn is_private(&self) -> bool {
+        self.program.is_source()
+            || self.case.problem.needs_private_folder(self.case.extra)
+            || self.pass > 1
+    }
 }
 
 pub(super) struct Attempt {
@@ -45,6 +59,18 @@ impl Judge<'_> {
         dialogue: Option<&mut Clipped>,
     ) -> Step<Attempt> {
         let launch = self.solver_launch(turn)?;
+        let interactor = turn
+            .case
+            .problem
+            .interactor()
+            .map(|helper| self.runnable(&helper.program))
+            .transpose()?;
+        let mut helpers =
+            interactor.into_iter().chain((turn.role == Role::Reference).then_some(turn.program));
+        let reserved = helpers.find_map(|helper| self.reserve_folder(helper));
+        let is_in_users_folder = reserved.is_none() && !turn.is_private();
+        let _shared = is_in_users_folder
+            .then(|| self.users_folder.read().unwrap_or_else(PoisonError::into_inner));
         let mut attempt = match turn.case.problem.interactor() {
             Some(interactor) => self.interact(turn, &launch, interactor, dialogue)?,
             None => self.run_alone(turn, &launch)?,
@@ -61,15 +87,14 @@ impl Judge<'_> {
     }
 
     fn solver_launch(&self, turn: &Turn<'_>) -> Step<Launch> {
-        let Turn { case, is_confined, program, limits, input, pass, .. } = *turn;
-        let is_private =
-            program.is_source() || case.problem.needs_private_folder(case.extra) || pass > 1;
+        let Turn { case, program, limits, input, .. } = *turn;
+        let (is_private, is_confined) = (turn.is_private(), turn.is_confined());
         let folder =
             self.in_scratch(is_private.then(|| self.scratch.empty_folder("solver")).transpose())?;
         let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
         launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
         let Some(folder) = folder else { return Ok(launch) };
-        if let Some(files) = &case.extra.files {
+        for files in program.working_files().into_iter().chain(case.extra.files.as_deref()) {
             self.in_scratch(fs::copy_tree(files, &folder))?;
         }
         if let Some(name) = &case.problem.files().input {

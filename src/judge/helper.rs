@@ -39,6 +39,9 @@ impl Judge<'_> {
     ) -> Step<Launch> {
         let private = program.is_source().then(|| self.scratch.empty_folder("helper"));
         let private = self.in_scratch(private.transpose())?;
+        if let Some((files, folder)) = program.working_files().zip(private.as_ref()) {
+            self.in_scratch(fs::copy_tree(files, folder))?;
+        }
         Ok(program.launch(arguments, Limits::for_helper(time_limit), private.as_deref()))
     }
 
@@ -48,6 +51,7 @@ impl Judge<'_> {
         launch: &Launch,
         input: Option<Blob<'_>>,
     ) -> Step<Call> {
+        let _reserved = self.reserve_folder(program);
         let mut stdout = Sink::new(self.scratch);
         let finish =
             self.execute(program, launch, input.map(open_file).transpose()?, &mut stdout)?;

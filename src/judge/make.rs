@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::attempt::Turn;
 use super::helper::{failure_of, in_brief};
 use super::{Judge, LoadedCase, Step, unreadable};
+use crate::build::Runnable;
 use crate::builtin::{self, suite};
 use crate::check::protocol::Said;
 use crate::fs::{Blob, Digest};
@@ -20,8 +21,16 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 #[derive(Clone, Copy)]
 pub struct MadeFiles<'a> {
     pub output_folder: &'a Path,
-    /// If false, a file that an earlier run has made is made again.
-    pub are_trusted: bool,
+    pub trust: Trust,
+}
+
+/// Whose files from an earlier run are used again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Nobody,
+    /// Only of a source is it known what it can read.
+    Sources,
+    Everybody,
 }
 
 pub enum Made {
@@ -80,7 +89,8 @@ impl Judge<'_> {
             let limits = Limits::for_helper(time);
             let input = case.input.blob;
             let answer = Blob::Bytes(b"");
-            let turn = Turn { case, is_confined: false, program, limits, input, answer, pass: 1 };
+            let turn =
+                Turn { case, role: Role::Reference, program, limits, input, answer, pass: 1 };
             let attempt = judge.attempt(&turn, None)?;
             let failed =
                 |fault, message| Cause::HelperFailed { role: Role::Reference, fault, message };
@@ -111,7 +121,12 @@ impl Judge<'_> {
         let fingerprints = || makers.iter().filter_map(|program| programs.fingerprint(program));
         let key = fingerprints().map(|taken| taken.digest()).chain([rest]).collect();
         let file = MadeFile::new(made_files.output_folder, case, kind);
-        if made_files.are_trusted && file.path(key).is_file() {
+        let is_source = |program: &&Program| self.runnable(program).is_ok_and(Runnable::is_source);
+        let is_trusted = match made_files.trust {
+            Trust::Sources => makers.iter().all(is_source),
+            trust => trust == Trust::Everybody,
+        };
+        if is_trusted && file.path(key).is_file() {
             return Ok(Made::Stored(file.path(key)));
         }
         let output = make(self)?;

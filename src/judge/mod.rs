@@ -24,9 +24,10 @@ mod tests;
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
 pub use load::{Buffers, LoadedCase, load};
-pub use make::{Made, MadeFiles};
+pub use make::{Made, MadeFiles, Trust};
 pub use prepare::ReadyCase;
 
 use crate::build::{Built, Programs, Runnable};
@@ -44,6 +45,9 @@ pub struct Judge<'a> {
     pub scratch: &'a Scratch,
     /// Where made inputs and answers are remembered, if anywhere.
     pub made_files: Option<MadeFiles<'a>>,
+    /// Commands run in the user's folder, where one could spoil another's scratch file. A helper holds
+    /// this for writing while it runs there, and a solver for reading.
+    pub users_folder: &'a RwLock<()>,
 }
 
 pub struct Judgement {
@@ -115,6 +119,12 @@ impl<'a> Judge<'a> {
             Some(Built::Failed { cause, .. }) => Err(cause.clone().into()),
             None => Err(Stop::Halted(Halt::Cancelled)),
         }
+    }
+
+    /// Keeps every other command out of the user's folder, if `helper` runs there.
+    fn reserve_folder(&self, helper: &Runnable) -> Option<RwLockWriteGuard<'a, ()>> {
+        (!helper.is_source())
+            .then(|| self.users_folder.write().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn execute(

@@ -7,8 +7,8 @@ use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::Blob;
 use crate::model::{
-    Cause, Checker, Clipped, Exceeded, Fault, Finish, Hint, Isolation, Limits, Method, Outcome,
-    Problem, Program, Role, Ruling, Solver, Usage, Verdict,
+    Cause, Checker, Clipped, Exceeded, Fault, Finish, Hint, Limits, Method, Outcome, Problem,
+    Program, Role, Ruling, Solver, Usage, Verdict,
 };
 use crate::store::Output;
 
@@ -19,7 +19,7 @@ impl Judge<'_> {
             Method::Program(program) => self.judge_program(ready, solver, program),
             Method::ReadyOutput => self.judge_ready_output(ready, solver),
             Method::Missing => Err(Cause::NothingHandedIn.into()),
-            Method::Ambiguous(files) => Err(Cause::Ambiguous(files.clone()).into()),
+            Method::Unknown(reason) => Err(Cause::CannotBuild(reason.clone()).into()),
         };
         judged.or_else(|stop| stop.into_outcome().map(Judgement::from))
     }
@@ -92,12 +92,11 @@ impl Judge<'_> {
     ) -> Step<Judgement> {
         let problem = ready.case.problem;
         let later_input = self.scratch.path().join("next-input");
-        let is_confined = problem.isolation == Isolation::Confined;
         let limits = problem.limits_for(solver.claim_on(ready.case.path).bound);
         let input = ready.case.input.blob;
         let answer = ready.answer_file_for(solver).unwrap_or(Blob::Bytes(b""));
         let mut turn =
-            Turn { case: &ready.case, is_confined, program, limits, input, answer, pass: 1 };
+            Turn { case: &ready.case, role: Role::Solver, program, limits, input, answer, pass: 1 };
         let mut usage: Option<Usage> = None;
         loop {
             let mut attempt = self.attempt(&turn, dialogue.as_deref_mut())?;
@@ -134,6 +133,10 @@ impl Judge<'_> {
         {
             return Ok(Outcome { hint: hint_on(finish, turn), ..Outcome::new(cause) }.into());
         }
+        if attempt.missing_file.is_some() && ready.answer_for(solver).is_some() {
+            let message = "there is no output".to_owned();
+            return Ok(Outcome::new(Cause::Rejected { role: Role::Checker, message }).into());
+        }
         let has_last_word = turn.case.problem.checker == Checker::Interactor;
         match attempt.assessment.take() {
             Some(assessment) if has_last_word || assessment.said != Said::Valid(None) => {
@@ -154,13 +157,28 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         outcome.evidence_mut().stderr = evidence::telling_lines(&stderr);
     }
     let is_interactive = turn.case.problem.interactor().is_some();
-    if is_interactive || turn.pass > 1 || turn.case.problem.checker == Checker::OwnScore {
+    if is_interactive
+        || missing_file.is_some()
+        || turn.pass > 1
+        || turn.case.problem.checker == Checker::OwnScore
+    {
         let evidence = outcome.evidence_mut();
         evidence.is_beyond_output = true;
         evidence.pass = Some(turn.pass).filter(|&pass| pass > 1);
     }
-    if let (Some(name), Verdict::WrongAnswer) = (missing_file, outcome.verdict()) {
+    if let Some(name) = missing_file.filter(|_| outcome.verdict() == Verdict::WrongAnswer) {
         outcome.hint = Some(Hint::NoOutputFile(name));
+    }
+    if let (Some(Cause::HelperFailed { role: Role::Interactor, .. }), None) =
+        (outcome.cause(), turn.case.answer)
+    {
+        outcome.hint = Some(Hint::NoAnswerForInteractor);
+    }
+    if matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
+        && let Some(excuse) = turn.program.excuse(&stderr, turn.is_confined())
+    {
+        outcome =
+            Outcome { ruling: Cause::Excused(excuse).into(), mark: None, hint: None, ..outcome };
     }
     let has_ended_well = finish.is_some_and(|finish| finish.is_success());
     // Whether a solver ends just before or just after its interactor is chance, so that must not count.

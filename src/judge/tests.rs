@@ -128,8 +128,13 @@ fn try_case(
     let scratch = Scratch::new(folder.path(), 0);
     let mut script = VecDeque::from(script.to_vec());
     let mut executor = Fake(&mut script);
-    let mut judge =
-        Judge { executor: &mut executor, programs: &PROGRAMS, scratch: &scratch, made_files: None };
+    let mut judge = Judge {
+        executor: &mut executor,
+        programs: &PROGRAMS,
+        scratch: &scratch,
+        made_files: None,
+        users_folder: &<_>::default(),
+    };
     let input = Blob::Bytes(input.as_bytes());
     let data = Data::Stored(input);
     let answer = answer.map(|answer| Blob::Bytes(answer.as_bytes()));

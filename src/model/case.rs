@@ -31,7 +31,7 @@ pub enum Data<'a> {
 #[derive(Clone, Debug)]
 pub enum Generator {
     Program {
-        program: Program,
+        program: Box<Program>,
         arguments: Vec<String>,
         /// If the program writes several inputs as files: the names that this input may have.
         file_names: Vec<String>,
@@ -59,6 +59,8 @@ pub struct CaseExtra {
     /// In place of the problem's.
     pub worth: Option<Worth>,
     pub grouping: Option<Arc<Grouping>>,
+    /// Its package means it to be kept from those who solve the problem.
+    pub is_secret: bool,
     /// An output that exists already, for a solver that only hands in outputs.
     pub ready_output: Option<PathBuf>,
 }
@@ -72,6 +74,7 @@ impl CaseExtra {
         validators: None,
         worth: None,
         grouping: None,
+        is_secret: false,
         ready_output: None,
     };
 }

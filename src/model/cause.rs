@@ -17,8 +17,6 @@ pub enum Cause {
     },
     InvalidInput(InvalidInput),
     NothingHandedIn,
-    /// All of these files could be the solution.
-    Ambiguous(Vec<String>),
     /// The compiler's first errors, printable.
     DoesNotCompile(Vec<String>),
     /// Why it could not even be tried, such as a compiler that is not installed.
@@ -33,6 +31,8 @@ pub enum Cause {
         limits: Limits,
     },
     Crashed(Exit),
+    /// It failed, but perhaps for this reason, which is not its own fault.
+    Excused(String),
     SupervisorLost,
     Mismatch(Mismatch),
     /// It got some of the points, with these words.
@@ -54,7 +54,7 @@ impl Cause {
     /// Whether it keeps the solver from being run on any case.
     pub fn is_about_the_build(&self) -> bool {
         use Cause::*;
-        matches!(self, NothingHandedIn | Ambiguous(_) | DoesNotCompile(_) | CannotBuild(_))
+        matches!(self, NothingHandedIn | DoesNotCompile(_) | CannotBuild(_))
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -73,7 +73,7 @@ impl Cause {
             },
             Self::Crashed(_) | Self::Panicked { role: Role::Solver, .. } => Verdict::RuntimeError,
             Self::NoRule
-            | Self::Ambiguous(_)
+            | Self::Excused(_)
             | Self::CannotBuild(_)
             | Self::NameTooLong
             | Self::Unreadable { .. }
@@ -162,6 +162,7 @@ pub enum Hint {
     /// It was to write its output to a file of this name.
     NoOutputFile(String),
     Flush,
+    NoAnswerForInteractor,
     ByteOrderMarkInInput,
     Inherited(InheritedLimit),
     /// What the table of languages says about the way in which a runtime failed.

@@ -112,6 +112,18 @@ impl Outcome {
         }
     }
 
+    /// Whether it ran out of time while it was waiting for a core, a disk or anything else.
+    pub fn may_be_due_to_load(&self) -> bool {
+        let has_waited = |usage: &Usage| {
+            usage.wall > usage.cpu.unwrap_or_default().mul_f64(1.3) + Duration::from_millis(50)
+        };
+        let is_time_out = matches!(
+            self.cause(),
+            Some(Cause::OverLimit { exceeded: Exceeded::CpuTime | Exceeded::IdleTime, .. })
+        );
+        is_time_out && self.usage.as_ref().is_some_and(has_waited)
+    }
+
     /// Whether the solver ended well, so that the ruling is about its output alone.
     pub fn is_about_the_output(&self) -> bool {
         let is_checkers = |cause: &Cause| match cause {

@@ -21,6 +21,11 @@ pub struct BuildOptions {
     pub language: Option<String>,
     /// The file or class to start, among several.
     pub entry: Option<String>,
+    /// The files of its folder to compile, if not all. The first starts it, and any other that keeps
+    /// it from being built is left out.
+    pub sources: Vec<PathBuf>,
+    /// It runs among copies of the files of its folder.
+    pub brings_files: bool,
     /// After the language's own.
     pub flags: Vec<String>,
     pub sanitize: bool,

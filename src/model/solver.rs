@@ -30,8 +30,8 @@ pub enum Method {
     ReadyOutput,
     /// A student handed in nothing.
     Missing,
-    /// A student handed in all of these, and nothing tells which one counts.
-    Ambiguous(Vec<String>),
+    /// A student handed in something, but for this reason nothing tells what to judge.
+    Unknown(String),
 }
 
 impl Solver {

@@ -3,6 +3,7 @@
 //! This is the only place that knows a format or applies a setting, so every command gets the same
 //! problem. It runs nothing, and writes only in the cache.
 
+pub mod archive;
 mod cases;
 mod checker;
 mod class;
@@ -15,20 +16,21 @@ mod paths;
 mod problem_set;
 mod read_from;
 mod reason;
+mod recognise;
 mod rules;
 mod settings;
 mod stage;
 #[cfg(test)]
 mod tests;
 mod unused;
-pub mod zip;
+mod yaml;
 
 pub use cases::{Cases, Input, ListedCase};
-pub use class::Class;
+pub use class::{Candidate, Class, Fit};
 pub use draft::jury_set;
 pub use opener::Opener;
 pub use problem_set::ProblemSet;
 pub use read_from::ReadFrom;
 pub use reason::Reason;
-pub use rules::recognise;
+pub use recognise::Neighbours;
 pub use unused::unused_settings;

@@ -9,14 +9,15 @@ use super::folder::Inputs;
 use super::paths::{self, Part};
 use super::problem_set::ProblemSet;
 use super::read_from::ReadFrom;
+use super::reason::Reason;
 use super::rules::RuleProblems;
 use super::settings::Settings;
-use super::{package, zip};
+use super::{archive, package};
 use crate::config::{Config, values};
 use crate::error::{Error, Result, error};
 use crate::fs;
 use crate::model::{CaseExtra, Command, ProblemName, Solver};
-use crate::text::{natural, sort};
+use crate::text::{natural, show, sort};
 
 pub struct Opener<'a> {
     pub config: &'a Config,
@@ -35,7 +36,7 @@ impl<'a> Opener<'a> {
         let command = config.flags.command;
         if command == Command::Verify {
             let named = if paths.is_empty() { vec![".".into()] } else { paths };
-            paths = package::find(named, &config.cache)?;
+            paths = package::find(named, config.build_context())?;
         }
         let configured = config.problems.iter().flat_map(|table| &table.solvers);
         let solvers: Vec<_> =
@@ -65,7 +66,9 @@ impl<'a> Opener<'a> {
 
     /// Whether all that the user has named is the input of one case.
     pub fn is_one_file(&self) -> bool {
-        self.parts.len() == 1 && self.inputs().path.is_file() && !zip::is_zip(&self.inputs().path)
+        self.parts.len() == 1
+            && self.inputs().path.is_file()
+            && !archive::is_zip(&self.inputs().path)
     }
 
     /// The cases of every path, with the user's solvers.
@@ -112,7 +115,7 @@ impl<'a> Opener<'a> {
     pub fn open_problem(&self) -> Result<(ProblemSet, CaseExtra)> {
         let mut draft = self.draft();
         let is_builtin = matches!(self.config.chosen_problem, Some(ProblemName::Builtin(_)));
-        let path = zip::as_folder(&self.inputs().path, &self.config.cache)?;
+        let path = archive::as_folder(&self.inputs().path, self.config.build_context())?;
         if let Some((root, name, solvers)) = self.package_to_judge(&path)
             && !is_builtin
         {
@@ -136,7 +139,7 @@ impl<'a> Opener<'a> {
         let mut opened: Vec<(String, _)> = Vec::new();
         for part in &self.parts {
             let path = &part.inputs.path;
-            let bare = if zip::is_zip(path) { &path.with_extension("") } else { path };
+            let bare = if archive::is_zip(path) { &path.with_extension("") } else { path };
             let mut name = package::name_of(bare);
             if opened.iter().any(|(other, _)| *other == name) {
                 name = format!("{name}-{}", opened.len() + 1);
@@ -148,7 +151,7 @@ impl<'a> Opener<'a> {
     }
 
     fn open_package(&self, part: &Part, name: &str) -> Result<ProblemSet> {
-        let root = zip::as_folder(&part.inputs.path, &self.config.cache)?;
+        let root = archive::as_folder(&part.inputs.path, self.config.build_context())?;
         let inputs = Inputs { path: root.clone(), expected: None, ..part.inputs.clone() };
         let mut draft = self.draft();
         let part = Part { inputs, prefix: PathBuf::new(), ..part.clone() };
@@ -211,6 +214,15 @@ impl<'a> Opener<'a> {
             draft.set.is_partial = false;
         }
         draft.drop_ignored(0);
+        let dropped = draft
+            .set
+            .ignored
+            .iter()
+            .filter(|(_, reason)| matches!(reason, Reason::NoInput | Reason::UnknownExtension));
+        let dropped = Vec::from_iter(
+            dropped.map(|(file, reason)| format!("{} is no case: {reason}", show::path(file))),
+        );
+        draft.set.warnings.extend(dropped);
         self.warn_of_unmatched_ignore(&mut draft);
         draft.finish()
     }
@@ -226,7 +238,7 @@ impl<'a> Opener<'a> {
     }
 
     fn unpacked(&self, part: &Part) -> Result<Part> {
-        let as_folder = |path: &Path| zip::as_folder(path, &self.config.cache);
+        let as_folder = |path: &Path| archive::as_folder(path, self.config.build_context());
         let mut part = part.clone();
         part.inputs.path = as_folder(&part.inputs.path)?;
         part.inputs.expected = part.inputs.expected.as_deref().map(as_folder).transpose()?;

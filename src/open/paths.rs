@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::folder::Inputs;
+use super::folder::{Inputs, looks_like_test_data};
 use super::package;
 use crate::build::{self, Languages, files_in};
 use crate::config::{Config, name_programs};
@@ -34,7 +34,7 @@ pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     let is_solution = |path: &&PathBuf| match path.is_dir() {
         _ if !may_be_solutions => false,
         true => is_folder_of_sources(path, &config.languages),
-        false => config.languages.of_file(path).is_some(),
+        false => config.languages.of_file(path).is_some() || build::is_source_name(path),
     };
     let (solutions, cases): (Vec<_>, Vec<_>) = flags.paths.iter().partition(is_solution);
     let sources = solutions.iter().map(|path| Program::source(path.to_string_lossy()));
@@ -124,9 +124,25 @@ fn is_folder_of_sources(folder: &Path, languages: &Languages) -> bool {
 fn usual_cases(default: &Path, solution: Option<&Path>) -> Option<PathBuf> {
     let own_folder = solution.map(|path| path.parent().unwrap_or(Path::new("")));
     let places = own_folder.into_iter().chain(default.parent()).chain([Path::new("")]);
-    let mut candidates = places.flat_map(|place| USUAL_FOLDERS.map(|name| place.join(name)));
-    let usual = candidates.find(|folder| folder.is_dir());
-    usual.or(solution.map(|path| fs::folder_of(path).to_owned()))
+    let candidates = places.flat_map(|place| USUAL_FOLDERS.map(|name| place.join(name)));
+    let is_empty =
+        |folder: &PathBuf| fs::entries(folder).all(|entry| fs::name_of(&entry).starts_with('.'));
+    let usual = candidates.filter(|folder| folder.is_dir()).min_by_key(is_empty);
+    // Beside a folder of sources there may be only other problems' folders.
+    let holds_cases = |folder: &Path| {
+        fs::entries(folder).any(|file| {
+            file.is_file()
+                && (looks_like_test_data(&fs::name_of(&file)) || fs::has_extension(&file, "txt"))
+        })
+    };
+    let beside = |path: &Path| {
+        if path.is_dir() && !holds_cases(fs::folder_of(path)) {
+            path.to_owned()
+        } else {
+            fs::folder_of(path).to_owned()
+        }
+    };
+    usual.or(solution.map(beside))
 }
 
 /// The way to the folder of each of `paths`, from the deepest folder that holds them all.

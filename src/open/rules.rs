@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::folder::CaseFolder;
 use super::problem_set::ProblemSet;
+use super::recognise::Neighbours;
 use super::settings::Settings;
 use crate::builtin::{self, BUILTINS};
 use crate::config::{Config, ProblemConfig};
 use crate::error::{Error, Result};
-use crate::fs::{self, Blob};
+use crate::fs;
 use crate::model::{BuiltinId, Checker, Problem, ProblemName, Solver};
 use crate::text::near_miss;
 
@@ -93,7 +94,13 @@ impl<'a> RuleProblems<'a> {
                 problem = rule.map_or(unmatched, |rule| self.of_rule[rule]);
             }
             if needs_it_now && set.problems[problem].name == ProblemName::Auto {
-                let recognised = folder.case(index, problem).input.stored().and_then(recognise);
+                let recognised = Neighbours::new(
+                    &|at| folder.case(at, problem),
+                    folder.count(),
+                    index,
+                    self.config.relaxed,
+                )
+                .recognise();
                 let found = self.builtins.iter().find(|(id, _)| Some(*id) == recognised);
                 problem = found.map_or(problem, |found| found.1);
             }
@@ -103,11 +110,6 @@ impl<'a> RuleProblems<'a> {
         let idle = self.unmatched.map(|_| rules.idle(|rule| has_case[rule]).collect());
         (problems, idle.unwrap_or_default())
     }
-}
-
-/// The built-in problem whose format a file has. The start of a file is enough to tell.
-pub fn recognise(file: Blob<'_>) -> Option<BuiltinId> {
-    builtin::recognise(&fs::read_start(file, 1 << 20).ok()?).map(|builtin| builtin.statement.id)
 }
 
 fn or_builtin(solvers: Vec<Solver>) -> Vec<Solver> {

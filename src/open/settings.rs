@@ -1,6 +1,7 @@
 //! Applies the user's settings to a problem. A flag beats the config, which beats the problem's own.
 
 use super::checker::{self, CheckerChoice};
+use crate::build::anchored;
 use crate::builtin;
 use crate::config::values::Parsed;
 use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, values};
@@ -9,6 +10,7 @@ use crate::model::{
     CaseExtra, Checker, FileNames, Helper, Isolation, Kind, LimitOrigin, Limits, Method, Objective,
     Problem, ProblemName, Program, Protocol, Solver, Timing, Validator, Worth,
 };
+use std::path::Path;
 
 /// The settings that speak of one problem.
 pub struct Settings<'a> {
@@ -176,10 +178,17 @@ impl<'a> Settings<'a> {
 
     /// The solvers that are to be judged, built as the settings say.
     pub fn solvers(&self, mut solvers: Vec<Solver>) -> Vec<Solver> {
+        let flags = self.get(|layer| &layer.compile_flags).unwrap_or_default();
+        let is_typed = self.config.flags.settings.compile_flags.is_some();
+        let folder = if is_typed { Path::new("") } else { self.config.document.folder() };
         for solver in &mut solvers {
             if let Method::Program(program) = &mut solver.method {
-                let flags = self.get(|layer| &layer.compile_flags);
-                program.build.flags.extend(flags.unwrap_or_default());
+                // A copy in the cache is not where the user has written the flags.
+                let is_copy =
+                    program.folder.as_deref().is_some_and(|folder| self.config.cache.holds(folder));
+                let place =
+                    |flag: &String| if is_copy { anchored(flag, folder) } else { flag.clone() };
+                program.build.flags.extend(flags.iter().map(place));
                 program.build.sanitize |= self.any(|layer| layer.sanitize);
             }
         }

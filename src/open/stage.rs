@@ -18,6 +18,13 @@ impl Stage {
         Ok(())
     }
 
+    /// Whether a file at `name` would neither replace one nor stand where a folder must.
+    pub fn has_room_for(&self, name: &Path) -> bool {
+        let next = self.0.range(name.to_owned()..).next();
+        next.is_none_or(|(other, _)| !other.starts_with(name))
+            && name.ancestors().all(|above| !self.0.contains_key(above))
+    }
+
     /// The same files always give the same folder.
     pub fn folder(&self, cache: &Cache) -> Result<PathBuf> {
         let files = self.0.iter();

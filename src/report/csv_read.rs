@@ -48,6 +48,13 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<(Row, u64)>> {
     // A lone comma is a decimal one wherever commas do not separate the cells.
     let comma = || (header.delimiter != b',' && lines().any(has_comma)).then_some(',');
     let decimal_mark = lines().find_map(mark_in).or_else(comma);
+    // A spreadsheet may leave out the empty cells at the end of a row, but not the line end too.
+    if let Some(last) = (!text.ends_with('\n')).then(|| lines().last()).flatten()
+        && last.record.len() < header.width
+        && header.positions.contains_key("run_rows")
+    {
+        return Err(complain(last.number, "the report is cut off inside this row".to_owned()));
+    }
     let row = |line: Line<'_>| match line.row(decimal_mark) {
         Ok(row) => Ok((row, line.number)),
         Err(rule) => Err(complain(line.number, rule)),
@@ -183,7 +190,8 @@ impl Line<'_> {
         let shard = self.parse("shard", |cell| shard(cell).map_err(|_| "is not like `2 of 4`"))?;
         let shard = shard.map(|shard| (shard, self.word("run_id")));
         let command = Command::ALL.into_iter().find(|known| known.name() == self.word("command"));
-        Ok(Some(Scope { command, coverage, rows, shard }))
+        let standard = if shard.is_none() { self.word("run_id") } else { String::new() };
+        Ok(Some(Scope { command, coverage, rows, shard, standard }))
     }
 
     fn row(&self, decimal_mark: Option<char>) -> Parsed<Row> {

@@ -88,7 +88,12 @@ impl<W: Write> CsvWriter<W> {
         // A spreadsheet would turn `2/4` into a date.
         let number = shard.map(|(shard, _)| format!("{} of {}", shard.number, shard.count));
         self.push_word(&number.unwrap_or_default());
-        self.push_text(shard.map_or("", |(_, id)| id));
+        self.push_text(
+            shard
+                .map(|(_, id)| id)
+                .or(scope.map(|scope| &scope.standard))
+                .map_or("", String::as_str),
+        );
     }
 
     fn push_score(&mut self, score: Option<Score>) {

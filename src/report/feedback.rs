@@ -17,8 +17,10 @@ const FIRST_WORDS: &str = "Feedback for ";
 
 pub struct Feedback<'a> {
     pub student: &'a str,
-    /// Each problem, with the name of the file that was judged for it.
-    pub files: Vec<(&'a str, &'a str)>,
+    /// One for each problem, and the name of the file that was judged for it, if any.
+    pub tallies: &'a [&'a Tally],
+    pub files: Vec<&'a str>,
+    pub rows: &'a [&'a Row],
     /// A sentence on each file that was not judged.
     pub strays: &'a [String],
     /// The names of the hidden cases.
@@ -35,10 +37,22 @@ pub fn is_feedback(file: Blob<'_>) -> bool {
         .is_ok_and(|start| start == FIRST_WORDS.as_bytes())
 }
 
+/// Whether `file` is feedback that shows any of `cases`.
+pub fn shows_any(file: &Path, cases: &HashSet<&str>) -> bool {
+    let is_title = |line: &str| {
+        line.strip_prefix("  ")
+            .and_then(|title| title.split_once(" on "))
+            .is_some_and(|(_, case)| cases.contains(case))
+    };
+    !cases.is_empty()
+        && is_feedback(Blob::File(file))
+        && std::fs::read_to_string(file).is_ok_and(|text| text.lines().any(is_title))
+}
+
 impl Feedback<'_> {
-    pub fn write(&self, folder: &Path, all: &Tallies, rows: &[Row]) -> Result<()> {
+    pub fn write(&self, folder: &Path, all: &Tallies) -> Result<()> {
         let path = path_for(folder, self.student);
-        let text = self.lines(all, rows).join("\n") + "\n";
+        let text = self.lines(all).join("\n") + "\n";
         if std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
             return Ok(());
         }
@@ -47,31 +61,32 @@ impl Feedback<'_> {
         written.and_then(|()| file.replace_without_sync()).or_cannot("write", &path)
     }
 
-    fn lines(&self, all: &Tallies, rows: &[Row]) -> Vec<String> {
-        let tallies: Vec<_> =
-            all.tallies.iter().filter(|tally| tally.solver == self.student).collect();
+    fn lines(&self, all: &Tallies) -> Vec<String> {
         let total: Option<Score> =
-            tallies.iter().map(|tally| Some(all.scores(tally).total?.score)).sum();
+            self.tallies.iter().map(|tally| Some(all.scores(tally).total?.score)).sum();
         let total = total.map_or("not known yet".to_owned(), |total| total.rounded().to_string());
         let mut lines = vec![format!("{FIRST_WORDS}{}", self.student), format!("Total: {total}")];
-        for tally in tallies {
-            let is_of_tally =
-                |row: &&Row| row.solver == tally.solver && row.problem == tally.problem;
-            let of_problem: Vec<_> = rows.iter().filter(is_of_tally).collect();
+        for (tally, file) in self.tallies.iter().zip(&self.files) {
+            let of_problem: Vec<_> =
+                self.rows.iter().copied().filter(|row| row.problem == tally.problem).collect();
             lines.push(String::new());
-            lines.extend(self.problem_lines(all, tally, &of_problem));
+            lines.extend(self.problem_lines(all, tally, file, &of_problem));
         }
         lines.extend(self.strays.first().map(|_| String::new()));
         lines.extend(self.strays.iter().map(|stray| format!("{stray}.")));
         lines
     }
 
-    fn problem_lines(&self, all: &Tallies, tally: &Tally, rows: &[&Row]) -> Vec<String> {
+    fn problem_lines(
+        &self,
+        all: &Tallies,
+        tally: &Tally,
+        file: &str,
+        rows: &[&Row],
+    ) -> Vec<String> {
         let scores = all.scores(tally);
         let mark = |mark: Option<_>| mark.map_or("could not be judged".to_owned(), tables::mark);
-        let file =
-            self.files.iter().find(|(problem, file)| *problem == tally.problem && !file.is_empty());
-        let file = file.map(|(_, file)| format!(" ({file})")).unwrap_or_default();
+        let file = if file.is_empty() { String::new() } else { format!(" ({file})") };
         let mut lines = vec![format!("{}{file}: {}", tally.problem, mark(scores.total))];
         let groups = if scores.groups.len() > 1 { &scores.groups[..] } else { &[] }.iter();
         lines.extend(groups.map(|group| format!("  group {}: {}", group.name, mark(group.mark))));

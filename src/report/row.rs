@@ -106,6 +106,8 @@ pub struct Scope {
     pub rows: usize,
     /// With an id that only the shards of one run have in common.
     pub shard: Option<(Shard, String)>,
+    /// In a grading that is no shard: an id of its tests, limits and settings. Otherwise it is empty.
+    pub standard: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -226,6 +228,11 @@ impl Row {
     /// The other rows are about a package itself, and are not among those that a run promises.
     pub(crate) fn is_about_a_solver(&self) -> bool {
         matches!(self.stage, Stage::Case | Stage::Build)
+    }
+
+    /// Whether the solver ended well, and printed nothing.
+    pub(crate) fn is_silent(&self) -> bool {
+        self.has_exited_with_0 && self.output_hash == hash_text(xxhash_rust::xxh3::xxh3_64(b""))
     }
 
     pub(crate) fn is_builtin(&self) -> bool {

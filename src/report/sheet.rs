@@ -8,7 +8,7 @@ use super::tables::{Content, Table};
 use super::tallies::Tallies;
 use super::workbook::Workbook;
 use crate::error::{Context, Result, error};
-use crate::fs::PendingFile;
+use crate::fs::{Blob, Digest, PendingFile, read_start};
 use crate::model::Score;
 use crate::text::{natural, show, sort};
 
@@ -114,6 +114,8 @@ pub struct SheetFile {
 }
 
 impl SheetFile {
+    pub const DEFAULT_NAME: &str = "marks.csv";
+
     pub fn named(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some(extension @ ("csv" | "xlsx")) => {
@@ -123,10 +125,36 @@ impl SheetFile {
         }
     }
 
-    pub fn write(&self, all: &Tallies) -> Result<()> {
-        let sheet = Sheet::of(all);
+    /// `record` is the file that tells which sheets caserun has written. Any other sheet is first copied
+    /// aside, and the result is then a warning that says so.
+    pub fn write(&self, all: &Tallies, record: Option<&Path>) -> Result<Option<String>> {
+        let (sheet, path) = (Sheet::of(all), &self.path);
         let content = if self.is_workbook { sheet.workbook().to_bytes() } else { sheet.csv() };
-        let written = content.and_then(|content| PendingFile::put(&self.path, &content));
-        written.or_cannot("write the sheet", &self.path)
+        let content = content.or_cannot("write the sheet", path)?;
+        let mut known =
+            record.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default();
+        let line_for = |bytes: &[u8]| format!("{}\n", Digest::of(bytes));
+        let old = path
+            .exists()
+            .then(|| read_start(Blob::File(path), u64::MAX))
+            .transpose()
+            .or_cannot("read", path)?;
+        let foreign = old.filter(|old| *old != content && !known.contains(&line_for(old)));
+        let backup = foreign.map(|old| self.back_up(&old)).transpose()?;
+        if let Some(record) = record.filter(|_| !known.contains(&line_for(&content))) {
+            known += &line_for(&content);
+            PendingFile::put(record, known.as_bytes()).or_cannot("write", record)?;
+        }
+        PendingFile::put(path, &content).or_cannot("write the sheet", path)?;
+        let cause = "was edited, or not written by this grading, so it is kept as";
+        Ok(backup.map(|backup| format!("{} {cause} {}", show::path(path), show::path(&backup))))
+    }
+
+    fn back_up(&self, content: &[u8]) -> Result<PathBuf> {
+        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+        let mut names =
+            (1..).map(|number| self.path.with_extension(format!("backup-{number}.{extension}")));
+        let backup = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+        PendingFile::add_new(&backup, content).or_cannot("write", &backup).map(|()| backup)
     }
 }

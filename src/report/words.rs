@@ -97,12 +97,7 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::Unreadable { path, reason } => format!("cannot read {path}: {reason}"),
         Cause::InvalidInput(invalid) => invalid_input(invalid),
         Cause::NothingHandedIn => "nothing was handed in".to_owned(),
-        Cause::Ambiguous(files) if let [file] = &files[..] => {
-            format!("{NOT_RUN}it is not known whether {file} holds the solution")
-        }
-        Cause::Ambiguous(files) => {
-            format!("{NOT_RUN}each of {} could be the solution", files.join(" and "))
-        }
+        Cause::Excused(reason) => reason.clone(),
         Cause::CannotBuild(why) => format!("{NOT_RUN}{}", show::one_line(why.as_bytes(), 400)),
         Cause::DoesNotCompile(errors) => {
             let first =
@@ -199,6 +194,9 @@ fn hint(hint: &Hint) -> String {
             "it printed nothing: the answer goes to standard output, not to a file".to_owned()
         }
         Hint::NoOutputFile(name) => format!("it wrote no file {name}"),
+        Hint::NoAnswerForInteractor => {
+            "this case has no answer file, which the interactor may need".to_owned()
+        }
         Hint::Flush => "flush the output after each line".to_owned(),
         Hint::ByteOrderMarkInInput => {
             "the input starts with a byte-order mark, which most programs cannot read: save it \

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result};
-use crate::fs::{Digest, create_private_folder, entries, remove_tree};
+use crate::fs::{Digest, TemporaryFolder, create_private_folder, entries, remove_tree};
 
 const PLACE_VARIABLE: &str = "CASERUN_CACHE_DIR";
 const SIZE_VARIABLE: &str = "CASERUN_CACHE_MIB";
@@ -46,7 +46,7 @@ pub struct Cache {
 struct Opened {
     root: PathBuf,
     lock: File,
-    temporary: Option<TempDir>,
+    temporary: Option<TemporaryFolder>,
 }
 
 impl Cache {
@@ -78,7 +78,7 @@ impl Cache {
                 return opened;
             }
         }
-        TempDir::with_prefix("caserun-")
+        TemporaryFolder::create()
             .and_then(|folder| Opened::at(&folder.path().join(LAYOUT), Some(folder)))
             .or_cannot("make a folder in", &std::env::temp_dir())
     }
@@ -137,7 +137,12 @@ impl Cache {
 
     /// Whether `path` is part of an entry, and so never changes.
     pub fn holds(&self, path: &Path) -> bool {
-        matches!(self.opened.get(), Some(Ok(opened)) if path.starts_with(&opened.root))
+        self.name_of(path).is_some()
+    }
+
+    /// The part of `path` that is the same in every cache, if it is part of an entry.
+    pub fn name_of<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        path.strip_prefix(&self.opened.get()?.as_ref().ok()?.root).ok()
     }
 
     /// A lock on making the entry for `key`. `None` if another run is making it.
@@ -148,7 +153,7 @@ impl Cache {
 }
 
 impl Opened {
-    fn at(root: &Path, temporary: Option<TempDir>) -> io::Result<Self> {
+    fn at(root: &Path, temporary: Option<TemporaryFolder>) -> io::Result<Self> {
         create_private_folder(root)?;
         let lock = File::options().read(true).append(true).create(true).open(root.join("lock"))?;
         // Without locks nobody can be the last one out either, so nothing is removed.

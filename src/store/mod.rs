@@ -14,6 +14,8 @@ pub use cache::{Cache, Lifetime};
 pub use journal::{Entry, History, Journal, JournalWriter, Keys, Slot};
 pub use made::{MadeFile, folder_for_step};
 pub use output::{Output, Sink};
-pub use output_folder::{MARKER, OutputFolder, RESERVED_NAMES, is_marked, output_name};
+pub use output_folder::{
+    MARKER, OutputFolder, RESERVED_NAMES, is_marked, output_name, refusal_of_link, written_sheets,
+};
 pub use publisher::{Log, Publisher};
 pub use scratch::Scratch;

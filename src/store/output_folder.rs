@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{Log, best_scores, journal, made};
-use crate::error::{Context, Result, cause, error};
+use crate::error::{Context, Error, Result, cause, error};
 use crate::fs::{Folder, PendingFile, remove_tree, with_slashes};
 use crate::text::show;
 
@@ -23,6 +23,11 @@ const SCRATCH: &str = PendingFile::SUFFIX;
 /// What a run keeps at the top of the folder, apart from outputs and reports.
 pub const RESERVED_NAMES: &[&str] =
     &[MARKER, SCRATCH, journal::FILE_NAME, made::FOLDER_NAME, best_scores::FILE_NAME];
+
+/// The file that lists a digest of each sheet which a grading into `folder` has written.
+pub fn written_sheets(folder: &Path) -> PathBuf {
+    folder.join(".caserun-sheets")
+}
 
 pub fn is_marked(folder: &Path) -> bool {
     folder.join(MARKER).symlink_metadata().is_ok_and(|marker| marker.is_file())
@@ -60,6 +65,13 @@ impl OutputFolder {
     pub fn claim(path: &Path) -> Result<Self> {
         fs::create_dir_all(path).or_cannot("create the output folder", path)?;
         let root = Folder::open(path).or_cannot("open the output folder", path)?;
+        if let Some(link) = RESERVED_NAMES
+            .iter()
+            .map(|name| path.join(name))
+            .find(|own| own.is_symlink() && !own.ends_with(journal::FILE_NAME))
+        {
+            return Err(refusal_of_link(&link));
+        }
         let name = OsStr::new(MARKER);
         let is_fresh =
             match root.create_new(name).and_then(|mut f| f.write_all(MARKER_TEXT.as_bytes())) {
@@ -115,9 +127,7 @@ impl OutputFolder {
             path.push(name);
             let opened = folder.as_ref().unwrap_or(&self.root).subfolder(name);
             if opened.is_err() && path.is_symlink() {
-                let link = show::path(&path);
-                let error = error!("{link} is a link, which caserun never writes through");
-                return Err(error.with_help("remove the link, or pass another folder to -o"));
+                return Err(refusal_of_link(&path));
             }
             folder = Some(opened.or_cannot("write in", &path)?);
         }
@@ -148,4 +158,9 @@ fn clear_leftovers(folder: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn refusal_of_link(link: &Path) -> Error {
+    error!("{} is a link, which caserun never writes through", show::path(link))
+        .with_help("remove the link, or pass another folder to -o")
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
@@ -66,6 +67,24 @@ pub fn to_text(bytes: &[u8]) -> Result<String, Range<usize>> {
         Ok(text) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
         Err(error) => Err(error.valid_up_to()..error.valid_up_to() + 1),
     }
+}
+
+/// The encoding of text that is not UTF-8, unless the user has `stated` it. The detector is told to
+/// expect Korean, since a short name such as a student's fits many encodings.
+pub fn legacy_encoding(bytes: &[u8], stated: Option<&'static Encoding>) -> &'static Encoding {
+    stated.unwrap_or_else(|| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        // In CP949, a word that starts with a higher byte is Chinese, and those are the Western small letters.
+        let starts_korean = |word: &[u8]| word.first().is_some_and(|&first| first < 0xCA);
+        let country = bytes.split(u8::is_ascii).any(starts_korean).then_some(&b"kr"[..]);
+        detector.guess(country, Utf8Detection::Deny)
+    })
+}
+
+/// Text that is not UTF-8. A byte-order mark beats every other sign of its encoding.
+pub fn legacy(bytes: &[u8], stated: Option<&'static Encoding>) -> String {
+    legacy_encoding(bytes, stated).decode(bytes).0.into_owned()
 }
 
 #[cfg(test)]

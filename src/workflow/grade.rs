@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::candidates::{self, Chosen};
+use super::earlier::{self, Standard};
 use super::hidden::Hidden;
 use super::invocation::{Frontend, Invocation, extent_of, reports};
 use super::run::left_out;
@@ -11,14 +13,14 @@ use super::time_limit;
 use crate::config::Reuse;
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan};
-use crate::error::{Error, Result};
-use crate::model::{Command, Fold, Isolation, Standing};
+use crate::error::{Context, Error, Result};
+use crate::model::{Fold, Isolation};
 use crate::open::{Class, Opener, ProblemSet};
 use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
-use crate::report::{Row, Scope, Summary, read_and_merge, summarise_grades};
-use crate::text::{natural, show, sort};
-use crate::{builtin, fs};
+use crate::report::{Coverage, Row, Scope, Summary, Tallies, Tally, summarise_grades};
+use crate::text::show;
+use crate::{builtin, fs, store};
 
 pub struct Request {
     pub sheet: SheetFile,
@@ -26,7 +28,7 @@ pub struct Request {
     /// Globs of the cases of which a student learns only the verdict.
     pub hidden: Vec<String>,
     /// Under `--only`, the names of the students who are not graded now. Their earlier rows stand.
-    pub others: Option<Vec<String>>,
+    pub others: Option<HashSet<String>>,
 }
 
 pub fn grade(
@@ -41,35 +43,33 @@ pub fn grade(
         (Target::FeedbackFolder, request.feedback.clone()),
     ];
     let mut set = opener.open_class(class)?;
-    set.is_partial |= request.others.is_some();
     ensure_marks_can_be_known(&set)?;
     let reports = reports(opener);
     let files =
         writes.iter().map(|(_, path)| path).chain(reports.iter().map(|report| &report.path));
     keep_folders_apart(&mut set, &opener.output, files.collect());
-    let mut plan = Plan::new(set, &opener.config.selection)?;
-    let hidden = Hidden::read(&opener.output, &request.hidden, &plan.set.cases)?;
+    let hidden = Hidden::read(&opener.output, &request.hidden, opener.config, &set)?;
     let earlier = match &request.others {
         Some(_) if hidden.has_new_glob() && request.feedback.exists() => {
-            let reason = "the other students' feedback shows cases that --hide now names";
-            return Err(grade_them_all(reason));
+            return Err(earlier::grade_them_all(
+                "the other students' feedback shows cases that are now hidden",
+            ));
         }
-        Some(others) => Some(earlier_rows(&reports[0].path, class, others, request, &plan)?),
+        Some(others) => Some(earlier::rows(&reports[0].path, &request.sheet.path, class, others)?),
         None => None,
     };
-
+    let everyone = set.solvers.clone();
+    if let Some(others) = &request.others {
+        set.solvers
+            .iter_mut()
+            .for_each(|solvers| solvers.retain(|solver| !others.contains(&solver.name)));
+        set.is_partial = true;
+    }
+    let mut plan = Plan::new(set, &opener.config.selection)?;
     let file_for = |name| (Target::Feedback, feedback::path_for(&request.feedback, name));
     writes.extend(class.students.iter().map(|student| file_for(&student.name)));
     let mut invocation = Invocation::start(opener, &[&plan], writes, frontend)?;
     invocation.reporter.warn(hidden.warning().as_slice())?;
-    let graded: HashSet<_> = earlier.iter().flatten().map(|row| &row.solver).collect();
-    let ungraded = request.others.iter().flatten().filter(|name| !graded.contains(name));
-    let ungraded = Vec::from_iter(ungraded.map(String::as_str)).join(", ");
-    if !ungraded.is_empty() {
-        invocation
-            .reporter
-            .warn(&[format!("never graded, and so not in the sheet: {ungraded}")])?;
-    }
     let flags = &opener.config.flags;
     if flags.default_isolation != Isolation::Confined && !flags.settings.no_confine {
         let risk = "this system cannot confine programs, so the students' can read and change whatever you can";
@@ -78,19 +78,43 @@ pub fn grade(
     invocation.build(&plan)?;
     let output = invocation.claim(&opener.output, &plan)?;
     time_limit::infer_all(&mut invocation, &mut plan.set, &output)?;
+    let mut standard =
+        earlier::standard_id(&plan, &invocation.engine.builds.programs, opener.config);
+    let earlier = match earlier.as_deref().map(|rows| earlier::standard_in(rows, &plan, &standard))
+    {
+        Some(Standard::Changed) => {
+            let change = "the tests, the limits or the settings have changed, so every student is graded again";
+            invocation.reporter.warn(&[change.to_owned()])?;
+            (plan.set.solvers, plan.set.is_partial) = (everyone, false);
+            invocation.build(&plan)?;
+            None
+        }
+        Some(Standard::NotKnown) => {
+            let doubt = "the report does not tell whether the other students were graded on today's tests and limits; without --only, they are";
+            invocation.reporter.warn(&[doubt.to_owned()])?;
+            standard.clear();
+            earlier
+        }
+        Some(Standard::Same) | None => earlier,
+    };
+    let chosen = candidates::settle(&mut invocation, &mut plan.set, class, &output)?;
     let mut job = Job::new(&plan, Keep::In(&output), opener.config);
     if earlier.is_some() {
         job.reuse = Reuse::Nothing;
     }
     let mut rows = Vec::new();
     let work = invocation.run_into(job, &mut rows, &mut |_| {})?;
+    let mut scope = Scope { standard, ..Scope::clone(&work.scope) };
     if let Some(earlier) = earlier {
-        rows = joined(earlier, rows);
+        rows = earlier::joined(earlier, rows);
+        (scope.rows, scope.coverage) = (rows.len(), Coverage::All);
+        invocation.reporter.warn(never_graded(class, &rows).as_slice())?;
     }
-
+    let scope = Arc::new(scope);
+    rows.iter_mut().for_each(|row| row.scope = Some(scope.clone()));
     invocation.report(&rows)?;
     let mut summary = summarise_grades(&rows, extent_of(&plan));
-    if work.rows_carried + work.rows_rechecked > 0 {
+    if work.rows_carried > 0 {
         let results = show::counted(work.rows_carried, "result");
         let note = format!("{results} carried over, since nothing that decides them has changed.");
         summary.notes.push(note);
@@ -101,18 +125,67 @@ pub fn grade(
         summary.notes.push(note.to_owned());
         return invocation.reporter.finish(summary);
     }
-    request.sheet.write(&summary.tallies)?;
-    let hidden = &hidden.keep(&plan.set.cases)?;
-    for student in &class.students {
-        let solutions = class.problems.iter().zip(&student.solutions);
-        let files = solutions.map(|(problem, (_, file))| (&*problem.name, &**file));
-        let (name, files, strays) = (&student.name, files.collect(), &student.strays);
-        let feedback = Feedback { student: name, files, strays, hidden };
-        feedback.write(&request.feedback, &summary.tallies, &rows)?;
-    }
+    let backup =
+        request.sheet.write(&summary.tallies, Some(&store::written_sheets(output.path())))?;
+    invocation.reporter.warn(backup.as_slice())?;
+    let hidden = hidden.keep(&plan.set.cases)?;
+    let removed =
+        write_feedback(&request.feedback, class, &chosen, &hidden, &summary.tallies, &rows)?;
+    invocation.reporter.warn(&removed)?;
     summary.note_written("Sheet", &request.sheet.path);
     summary.note_written("Feedback", &request.feedback);
     invocation.reporter.finish(summary)
+}
+
+fn never_graded(class: &Class, rows: &[Row]) -> Option<String> {
+    let graded: HashSet<_> = rows.iter().map(|row| &row.solver).collect();
+    let others =
+        class.students.iter().map(|student| &student.name).filter(|name| !graded.contains(name));
+    let names = Vec::from_iter(others.map(String::as_str)).join(", ");
+    (!names.is_empty()).then(|| format!("never graded, and so not in the sheet: {names}"))
+}
+
+/// For the students in `chosen`. Gives a warning for each older file that it has removed.
+fn write_feedback(
+    folder: &Path,
+    class: &Class,
+    chosen: &Chosen,
+    hidden: &HashSet<&str>,
+    all: &Tallies,
+    rows: &[Row],
+) -> Result<Vec<String>> {
+    let mut results = HashMap::<_, (Vec<_>, Vec<_>)>::new();
+    all.tallies.iter().for_each(|tally| results.entry(&tally.solver).or_default().0.push(tally));
+    rows.iter().for_each(|row| results.entry(&row.solver).or_default().1.push(row));
+    let mut written = HashSet::new();
+    for student in &class.students {
+        let Some((tallies, rows)) = results.get(&student.name) else { continue };
+        let file_of = |tally: &&Tally| {
+            chosen.get(&(student.name.clone(), tally.problem.clone())).map(String::as_str)
+        };
+        if let Some(files) = tallies.iter().map(file_of).collect() {
+            Feedback {
+                student: &student.name,
+                tallies,
+                files,
+                rows,
+                strays: &student.strays,
+                hidden,
+            }
+            .write(folder, all)?;
+            written.insert(feedback::path_for(folder, &student.name));
+        }
+    }
+    let older = fs::entries(folder)
+        .filter(|file| !written.contains(file) && feedback::shows_any(file, hidden));
+    let remove = |file: PathBuf| {
+        std::fs::remove_file(&file).or_cannot("remove", &file)?;
+        Ok(format!(
+            "{} was removed: it is older feedback that shows a hidden case",
+            show::path(&file)
+        ))
+    };
+    older.map(remove).collect()
 }
 
 /// A group's points are shared out by what each case is worth, which a score without a ceiling does not say.
@@ -142,65 +215,4 @@ fn keep_folders_apart(set: &mut ProblemSet, output: &Path, files: Vec<&PathBuf>)
     for solver in solvers.filter(|solver| taken.contains(&solver.name.to_lowercase())) {
         solver.folder = Some(format!("{} (student)", solver.name));
     }
-}
-
-/// The rows of the students who are not graded now. They must be of this class, and for today's cases.
-fn earlier_rows(
-    report: &Path,
-    class: &Class,
-    others: &[String],
-    request: &Request,
-    plan: &Plan,
-) -> Result<Vec<Row>> {
-    let name = show::path(report);
-    match report.exists() {
-        true => {}
-        false if request.sheet.path.exists() => {
-            let reason = format!("there is no {name} to keep the other students' marks from");
-            return Err(grade_them_all(&reason));
-        }
-        false => return Ok(Vec::new()),
-    }
-    let mut rows = read_and_merge(&[report])?.rows;
-    // An older report does not name its command, but in a grading every case is in a group.
-    let is_of_grading = |row: &Row| {
-        row.command().map_or(row.grouping.is_some(), |command| command == Command::Grade)
-    };
-    let is_grading = rows.iter().all(is_of_grading);
-    let others: HashSet<_> = others.iter().collect();
-    rows.retain(|row| others.contains(&row.solver) || !class.has(&row.solver, &row.solver_id));
-    let graded: HashSet<_> = rows.iter().map(|row| &row.solver).collect();
-    if !is_grading || !(graded.is_subset(&others) || others.is_subset(&graded)) {
-        return Err(grade_them_all(&format!("{name} is not from a grading of this class")));
-    }
-    let before: HashMap<_, _> = rows.iter().map(|row| (&*row.case, &row.grouping)).collect();
-    let now = plan.set.cases.iter().map(|case| (case.name, &case.extra.grouping));
-    if !before.is_empty() && before != now.collect() {
-        return Err(grade_them_all("the other students were last graded on other cases or groups"));
-    }
-    if rows.iter().any(|row| row.standing() == Standing::Skipped) {
-        return Err(grade_them_all("the last grading was cut short"));
-    }
-    Ok(rows)
-}
-
-fn grade_them_all(reason: &str) -> Error {
-    Error::new(reason.to_owned())
-        .with_help("leave out --only: what has not changed does not run again")
-}
-
-/// The rows of one whole grading, in the order of the `new` rows' cases.
-fn joined(earlier: Vec<Row>, new: Vec<Row>) -> Vec<Row> {
-    let numbers: HashMap<_, _> =
-        new.iter().map(|row| (row.case.clone(), row.case_number)).collect();
-    let mut rows = [earlier, new].concat();
-    let scope =
-        Arc::new(Scope { command: Some(Command::Grade), rows: rows.len(), ..Scope::default() });
-    for row in &mut rows {
-        (row.case_number, row.scope) =
-            (numbers.get(&row.case).copied().flatten(), Some(scope.clone()));
-    }
-    let by_name = |a: &Row, b: &Row| natural::compare(&a.solver, &b.solver);
-    sort::by(&mut rows, |a, b| a.case_number.cmp(&b.case_number).then_with(|| by_name(a, b)));
-    rows
 }

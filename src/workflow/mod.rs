@@ -1,6 +1,8 @@
 //! What each command does, short of printing: it takes what was opened, gives the engine its jobs,
 //! and ends with a summary.
 
+mod candidates;
+mod earlier;
 pub mod grade;
 mod hidden;
 mod invocation;

@@ -196,7 +196,7 @@ fn joined(scopes: &[Arc<Scope>]) -> Scope {
     let coverage = if is_all { Coverage::All } else { Coverage::Part };
     let rows = scopes.iter().map(|scope| scope.rows).sum();
     let shard = shards.first().map(|(shard, _)| (*shard, id));
-    Scope { command: Some(Command::Verify), coverage, rows, shard }
+    Scope { command: Some(Command::Verify), coverage, rows, shard, ..Scope::default() }
 }
 
 /// A sentence on a solution that is closer to the time limit than its format allows.

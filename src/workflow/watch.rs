@@ -7,11 +7,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+use walkdir::{DirEntry, WalkDir};
 
-use crate::build::{Fingerprint, parts_of};
+use crate::build::Fingerprint;
 use crate::config::Config;
 use crate::fs::{self, Digest, Stamp};
 use crate::open::{Opener, ProblemSet};
+use crate::store::is_marked;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(25);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -47,6 +49,16 @@ impl Watch {
         opener.read_from.stamps().iter().for_each(|(path, &stamp)| watched.add(path, stamp));
         let cases = set.iter().flat_map(|set| set.cases.iter()).flat_map(|case| case.files());
         cases.filter_map(|file| file.path()).for_each(|path| watched.add(&path, Stamp::of(&path)));
+        // A case may be put in a folder that has none yet.
+        let is_wanted = |entry: &DirEntry| {
+            entry.file_type().is_dir()
+                && (entry.depth() == 0 || !(entry.is_hidden() || is_marked(entry.path())))
+        };
+        let folders = WalkDir::new(&opener.inputs().path)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_wanted);
+        folders.flatten().for_each(|folder| watched.add(folder.path(), Stamp::of(folder.path())));
         watched.opened = Some((config.clone(), digest_of(opener, set)));
     }
 
@@ -103,12 +115,9 @@ impl Watched {
     }
 }
 
-/// Digest of the names of the cases, of the files that were read, and of those that sources pull in.
+/// Digest of the names of the cases, and of the files that were read.
 fn digest_of(opener: &Opener<'_>, set: Option<&ProblemSet>) -> Digest {
-    let languages = &opener.config.languages;
-    let mut files: Vec<_> = opener.read_from.stamps().keys().cloned().collect();
-    let sources = files.iter().filter(|file| languages.of_file(file).is_some());
-    files.extend(sources.flat_map(|source| parts_of(source, languages)).collect::<Vec<_>>());
+    let files: Vec<_> = opener.read_from.stamps().keys().cloned().collect();
     let cases = set.iter().flat_map(|set| set.cases.iter());
     let names = cases.map(|case| Digest::of_value(&(case.name, case.answer.is_some())));
     files.iter().map(|file| Digest::of(file.as_os_str().as_encoded_bytes())).chain(names).collect()

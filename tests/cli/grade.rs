@@ -39,15 +39,13 @@ fn a_moodle_export_is_graded_whole() {
             ("=Bo_12_assignsubmission_file_/hw1_echo.play", b"say a"),
             ("=Bo_12_assignsubmission_file_/notes.pdf", b""),
             ("Cy_13_assignsubmission_file_/echo.play", b"syntax-error"),
-            ("Cy_13_assignsubmission_file_/other.play", b"copy"),
         ]),
     );
     let ran = sandbox
         .run("grade tests --submissions class.zip")
         .exits(0)
         .says("Found 3 students and 2 problems.");
-    ran.warns("=Bo: notes.pdf was not judged")
-        .warns("Cy: other.play was not judged: its name fits no problem");
+    ran.warns("=Bo: notes.pdf was not judged");
     let lines = [
         "student,id,echo,합,total",
         "'=Bo,12,33.333333,0,33.333333",
@@ -101,7 +99,7 @@ fn what_cannot_be_judged_is_never_a_zero() {
     sandbox
         .run("grade tests --submissions c")
         .exits(1)
-        .says("each of echo (1).play and echo.play could be the solution");
+        .says("echo.play would get 100, and echo (1).play would get 33.333333");
     assert_eq!(sheet(&sandbox)[1..], ["ann,,100,", "bo,100,0,100"]);
 }
 
@@ -171,7 +169,7 @@ fn only_never_leaves_another_student_a_wrong_mark_or_none() {
     grade("--only ann -o elsewhere").refuses("to keep the other students' marks from");
     grade("--report marks.csv").refuses("both the sheet and a report");
     grade("--filter a.in");
-    grade("--only ann").refuses("last graded on other cases");
+    grade("--only ann").exits(0).warns("so every student is graded again");
     assert_eq!(sandbox.read("marks.csv"), whole);
 }
 
@@ -262,7 +260,7 @@ fn a_confined_solution_touches_only_its_own_folder() {
     };
     let (confined, has_gaps) = verdicts("");
     if !has_gaps {
-        assert_eq!(confined, "AC AC AC AC AC AC CE AC");
+        assert_eq!(confined, "AC AC AC AC AC AC ERROR AC");
     }
     assert_eq!(verdicts("--no-confine").0, "RE RE RE RE RE RE AC AC");
 }

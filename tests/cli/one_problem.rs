@@ -85,7 +85,8 @@ fn only_does_not_mix_two_scales_and_names_a_student_without_a_mark() {
     ran.warns("never graded, and so not in the sheet: cy");
     let groups = "problem.p.group = [{ name = 'a', match = '**', points = 7 }]";
     sandbox.write("config.toml", format!("{groups}\n{PLAYS}"));
-    sandbox.run(&format!("{grade} --only ann")).refuses("on other cases or groups");
+    sandbox.run(&format!("{grade} --only ann")).warns("so every student is graded again");
+    assert!(sandbox.read("outputs/marks.csv").contains("bo,7,7"));
 }
 
 #[test]

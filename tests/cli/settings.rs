@@ -200,7 +200,10 @@ const CONFINEMENT: &[Setting] = &[
 
 /// The flags that say how a command works, and not what the problem is, by the commands that take them.
 const OTHER_FLAGS: [(&str, &str); 6] = [
-    ("run verify grade stress", "--jobs --no-cache --config --no-config --quiet --color --help"),
+    (
+        "run verify grade stress",
+        "--encoding --jobs --no-cache --config --no-config --quiet --color --help",
+    ),
     ("run verify", "--verbose"),
     ("run", "--failed --watch --fail-fast"),
     ("verify", "--skip-unavailable --all-cases"),
@@ -208,8 +211,8 @@ const OTHER_FLAGS: [(&str, &str); 6] = [
     ("stress", "--gen --count --time --seed --save --shrink --tests"),
 ];
 
-/// `jobs` is read before any command starts, and the others only hold tables.
-const OTHER_KEYS: [&str; 3] = ["jobs", "problem", "language"];
+/// The first three have tests of their own, and the others only hold tables.
+const OTHER_KEYS: [&str; 5] = ["jobs", "encoding", "hide", "problem", "language"];
 
 /// The flags in each command's help. `stress` takes two more that it does not list.
 static FLAGS: LazyLock<BTreeMap<&str, BTreeSet<String>>> = LazyLock::new(|| {

@@ -8,13 +8,14 @@ use std::time::Duration;
 
 use super::{MAIN_CLASS, Recipe, binary_in};
 use crate::build::command::find_on_path;
+use crate::build::flags::named_paths;
 use crate::build::language::Language;
-use crate::build::runnable::temporary_folder;
+use crate::build::runnable::{fixed_locale, temporary_folder};
 use crate::build::sources::LONGEST_SOURCE;
 use crate::build::{Template, complaints, java};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch};
-use crate::fs::{Blob, remove_tree};
+use crate::fs::{Blob, name_of, remove_tree, stem_of};
 use crate::model::{Cause, Exit, Finish, Limits};
 
 pub const COMPILER_LIMITS: Limits =
@@ -30,6 +31,115 @@ fn cannot_build(reason: String) -> Compiled {
     Compiled::Badly(Cause::CannotBuild(reason))
 }
 
+struct Compiler<'a> {
+    recipe: &'a Recipe<'a>,
+    build: &'a Path,
+    executor: &'a mut dyn Executor,
+}
+
+/// A run of a compiler that has failed, with its messages.
+type Refusal = (Finish, String);
+type Step<T> = std::result::Result<T, Failure>;
+
+impl Compiler<'_> {
+    /// Gives the cause, if `sources` cannot be built.
+    fn build(&mut self, sources: &[PathBuf]) -> Step<Option<Cause>> {
+        let Recipe { program, sources: originals, .. } = self.recipe;
+        let Some((finish, mut log)) = self.compile(sources, &program.build.flags)? else {
+            return Ok(None);
+        };
+        let is_broken = matches!(finish.exit, Exit::Code(126 | 127) | Exit::Signal(_));
+        let is_machines =
+            finish.exceeded.is_none() && (is_broken || complaints::is_about_the_machine(&log));
+        if !is_machines
+            && finish.exceeded.is_none()
+            && program.build.sources.len() > 1
+            && self.builds_from_fewer(sources, &log)?
+        {
+            return Ok(None);
+        }
+        for (copy, original) in sources.iter().zip(&originals.compiled) {
+            log = log.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
+        }
+        let lines = complaints::first_errors(&log, &finish);
+        if program.build.sources.len() > 1 && complaints::is_about_duplicates(&log) {
+            let doubt = "it is not known which of the files belong together";
+            return Ok(Some(Cause::CannotBuild(format!("{doubt}: {}", lines.join(" | ")))));
+        }
+        let fault = if is_machines { Some(lines.clone()) } else { self.complaint_about_nothing()? };
+        Ok(Some(match fault {
+            Some(lines) => {
+                Cause::CannotBuild(format!("the compiler does not work: {}", lines.join(" | ")))
+            }
+            None => Cause::DoesNotCompile(lines),
+        }))
+    }
+
+    /// A student's file that the program does not need must not keep it from being built. So this
+    /// leaves out the files that the errors in `log` name, and then all but the first.
+    fn builds_from_fewer(&mut self, sources: &[PathBuf], log: &str) -> Step<bool> {
+        let flags = &self.recipe.program.build.flags;
+        let unblamed = sources[1..].iter().filter(|file| !complaints::blames(log, &name_of(file)));
+        let fewer: Vec<_> = sources[..1].iter().chain(unblamed).cloned().collect();
+        let is_new_try = (2..sources.len()).contains(&fewer.len());
+        Ok((is_new_try && self.compile(&fewer, flags)?.is_none())
+            || self.compile(&sources[..1], flags)?.is_none())
+    }
+
+    /// The errors for a program that does nothing, which can only be the machine's or the flags'.
+    fn complaint_about_nothing(&mut self) -> Step<Option<Vec<String>>> {
+        let Recipe { program, language, folder, .. } = self.recipe;
+        let Some(text) = &language.empty else { return Ok(None) };
+        let extension = language.extensions.first().map_or("txt", String::as_str);
+        let file = self.build.join("tmp").join("Main").with_extension(extension);
+        if let Err(error) = fs::write(&file, format!("{text}\n")) {
+            return Ok(Some(vec![crate::error::cause(&error)]));
+        }
+        // A driver that a flag names needs the real solution, and may have a `main` of its own.
+        let names_file =
+            named_paths(&program.build.flags, folder).iter().any(|path| path.is_file());
+        let flags = if names_file { &[][..] } else { &program.build.flags };
+        let refusal = self.compile(&[file], flags)?;
+        Ok(refusal.map(|(finish, log)| complaints::first_errors(&log, &finish)))
+    }
+
+    /// Tries the system's flags in turn, for as long as the linker refuses them.
+    fn compile(&mut self, sources: &[PathBuf], own_flags: &[String]) -> Step<Option<Refusal>> {
+        for system_flags in self.recipe.system_flags() {
+            match self.run(sources, own_flags, system_flags.words())? {
+                Some((_, log)) if complaints::is_about_libraries(&log) => {}
+                ended => return Ok(ended),
+            }
+        }
+        self.run(sources, own_flags, &[])
+    }
+
+    fn run(
+        &mut self,
+        sources: &[PathBuf],
+        own_flags: &[String],
+        system_flags: &[String],
+    ) -> Step<Option<Refusal>> {
+        let Self { recipe, build, .. } = *self;
+        let header = recipe.header().and_then(|header| header.folder(recipe.context.cache));
+        let flags = [&recipe.standard_flags(), own_flags, system_flags]
+            .concat()
+            .into_iter()
+            .map(OsString::from);
+        let flags = flags.chain(header.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        let command = recipe.compile_command(flags.collect(), own_flags, sources, build);
+        let mut log = Vec::new();
+        let finish =
+            self.executor.run(&recipe.launch(command, build, header.as_deref()), None, &mut log)?;
+        if recipe.language.reports_reads {
+            let written = fs::write(build.join("printed.d"), std::mem::take(&mut log));
+            written.map_err(|error| Failure::CannotStart(crate::error::cause(&error)))?;
+        }
+        log.extend(finish.stderr.to_bytes());
+        Ok((!finish.is_success()).then(|| (finish, String::from_utf8_lossy(&log).into_owned())))
+    }
+}
+
 impl Recipe<'_> {
     pub(super) fn compile_into(
         &self,
@@ -39,76 +149,42 @@ impl Recipe<'_> {
         let temporary = build.join("tmp");
         fs::create_dir(&temporary).or_cannot("write in", build)?;
         let sources = self.lay_out_sources(&temporary).or_cannot("write in", build)?;
-        let header = self.header().and_then(|header| header.folder(self.context.cache));
-        let mut run = |command: Vec<OsString>| {
-            let mut log = Vec::new();
-            let launch = self.launch(command, build, header.as_deref());
-            let finish = executor.run(&launch, None, &mut log)?;
-            log.extend(finish.stderr.to_bytes());
-            Ok((finish, String::from_utf8_lossy(&log).into_owned()))
-        };
-        let command = |system_flags: &[String]| {
-            let header = header.iter().flat_map(|folder| ["-I".into(), folder.into()]);
-            let flags = self.flags().into_iter().chain(system_flags.to_vec()).map(OsString::from);
-            self.compile_command(flags.chain(header).collect(), &sources, build)
-        };
-
-        let mut result: std::result::Result<(Finish, String), Failure> =
-            run(command(self.system_flags()));
-        if result
-            .as_ref()
-            .is_ok_and(|(finish, log)| !finish.is_success() && complaints::is_about_libraries(log))
-        {
-            result = run(command(&[]));
-        }
-        let (finish, mut log) = match result {
-            Ok(finished) => finished,
-            Err(Failure::Stopped) => return Ok(Compiled::Interrupted),
+        let mut compiler = Compiler { recipe: self, build, executor };
+        let built = compiler.build(&sources);
+        let _ = remove_tree(&temporary);
+        match built {
+            Ok(None) => self.find_start(build, &sources),
+            Ok(Some(cause)) => Ok(Compiled::Badly(cause)),
+            Err(Failure::Stopped) => Ok(Compiled::Interrupted),
             Err(Failure::CannotStart(cause)) => {
-                return Ok(cannot_build(format!("the compiler does not start: {cause}")));
+                Ok(cannot_build(format!("the compiler does not start: {cause}")))
             }
-            Err(_) => return Ok(Compiled::Badly(Cause::SupervisorLost)),
-        };
-        if finish.is_success() {
-            let _ = remove_tree(&temporary);
-            return self.find_start(build, &sources);
+            Err(_) => Ok(Compiled::Badly(Cause::SupervisorLost)),
         }
-        for (copy, original) in sources.iter().zip(&self.sources.compiled) {
-            log = log.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
-        }
-        if log.contains("No space left on device") {
-            return Err(Error::new("the disk that holds the cache is full"));
-        }
-        let version = self.language.version.words();
-        let probe =
-            self.tools.iter().take(1).map(OsString::from).chain(version.iter().map(OsString::from));
-        let is_broken = finish.exceeded.is_none()
-            && (matches!(finish.exit, Exit::Code(126 | 127) | Exit::Signal(_))
-                || complaints::is_about_the_compiler(&log)
-                || (!version.is_empty()
-                    && run(probe.collect()).is_ok_and(|(f, _)| !f.is_success())));
-        let lines = complaints::first_errors(&log, &finish);
-        Ok(match is_broken {
-            true => cannot_build(format!("the compiler does not work: {}", lines.join(" | "))),
-            false => Compiled::Badly(Cause::DoesNotCompile(lines)),
-        })
     }
 
     /// Makes sure that what the compiler has made can be started.
     fn find_start(&self, build: &Path, sources: &[PathBuf]) -> Result<Compiled> {
         if self.language.starts_at_class {
-            let stems =
-                sources.iter().filter_map(|file| Some(file.file_stem()?.to_str()?.to_owned()));
-            let preferred = self.program.build.entry.iter().cloned();
-            let preferred: Vec<_> = match sources.len() {
-                1 => preferred.chain(stems).chain(["Main".to_owned()]).collect(),
-                _ => preferred.chain(["Main".to_owned()]).chain(stems).collect(),
-            };
-            let Some(class) = java::main_class(build, &preferred) else {
-                let line = "no class has a method `main(String[])`".to_owned();
-                return Ok(Compiled::Badly(Cause::DoesNotCompile(vec![line])));
-            };
-            fs::write(build.join(MAIN_CLASS), class).or_cannot("write in", build)?;
+            let options = &self.program.build;
+            let is_first_known = sources.len() == 1 || !options.sources.is_empty();
+            let first =
+                sources.first().filter(|_| is_first_known).map(|file| stem_of(file).into_owned());
+            let preferred: Vec<_> =
+                options.entry.iter().cloned().chain(first).chain(["Main".to_owned()]).collect();
+            match &java::main_classes(build, &preferred)[..] {
+                [class] => fs::write(build.join(MAIN_CLASS), class).or_cannot("write in", build)?,
+                [] => {
+                    let line = "no class has a method `main(String[])`".to_owned();
+                    return Ok(Compiled::Badly(Cause::DoesNotCompile(vec![line])));
+                }
+                several => {
+                    let names = several.join(" and ");
+                    return Ok(cannot_build(format!(
+                        "each of {names} has a `main`: call the one that starts `Main`"
+                    )));
+                }
+            }
         }
         if self.run_template().mentions("binary") && !binary_in(build).is_file() {
             return Ok(cannot_build("the compiler has made no {binary}".to_owned()));
@@ -147,7 +223,8 @@ impl Recipe<'_> {
         }
         let original = self.text_of(file);
         let is_whole = (original.len() as u64) < LONGEST_SOURCE;
-        let text = java::recoded(&original, &self.flags()).filter(|_| is_whole);
+        let text =
+            java::recoded(&original, &self.flags(), self.context.encoding).filter(|_| is_whole);
         let name = java::file_name_for(text.as_ref().map_or(&original, String::as_bytes));
         (name.filter(|name| !file.ends_with(name)), text)
     }
@@ -161,15 +238,16 @@ impl Recipe<'_> {
     }
 
     /// A sanitizer's library cannot be linked statically.
-    fn system_flags(&self) -> &[String] {
+    fn system_flags(&self) -> &[Template] {
         let is_sanitized = self.flags().iter().any(|flag| flag.starts_with("-fsanitize"));
         let flags = self.language.system_flags.get(consts::OS).filter(|_| !is_sanitized);
-        flags.map_or(&[], Template::words)
+        flags.map_or(&[], Vec::as_slice)
     }
 
     fn compile_command(
         &self,
         flags: Vec<OsString>,
+        own_flags: &[String],
         sources: &[PathBuf],
         build: &Path,
     ) -> Vec<OsString> {
@@ -177,12 +255,13 @@ impl Recipe<'_> {
         let mut command = compile.fill(&[
             ("flags", flags),
             ("source", sources.iter().map(OsString::from).collect()),
+            ("folder", vec![self.source_folder().into()]),
             ("binary", vec![binary_in(build).into()]),
             ("build", vec![build.into()]),
         ]);
         // The user's flags must not get lost in a command of the config's that has no place for them.
         if !compile.mentions("flags") && compile.mentions("binary") && !run.mentions("flags") {
-            command.extend(self.program.build.flags.iter().map(OsString::from));
+            command.extend(own_flags.iter().map(OsString::from));
         }
         command
     }
@@ -190,6 +269,7 @@ impl Recipe<'_> {
     fn launch(&self, mut command: Vec<OsString>, build: &Path, header: Option<&Path>) -> Launch {
         let temporary = OsString::from(build.join("tmp"));
         let mut environment = temporary_folder(temporary.as_ref());
+        environment.push(fixed_locale());
         let confinement = self.secrets.map(|secrets| {
             environment.extend(
                 ["GOCACHE", "XDG_CACHE_HOME"].map(|name| (name.to_owned(), temporary.clone())),
@@ -197,6 +277,13 @@ impl Recipe<'_> {
             let own_folder = Some(self.folder.as_path()).filter(|f| self.context.cache.holds(f));
             let own = self.fingerprint.files().chain(own_folder).chain(header);
             let mut confinement = secrets.confinement(&self.tools, own);
+            // A driver that a flag names finds its headers beside it.
+            let beside = self
+                .named
+                .iter()
+                .filter(|path| path.is_file())
+                .map(|file| crate::fs::folder_of(file).to_owned());
+            secrets.allow_all(beside.chain(self.searched_folders()), &mut confinement);
             confinement.writable.push(build.into());
             confinement
         });

@@ -1,6 +1,7 @@
 //! One source's way to something that can be started: found in the cache, or compiled into it.
 
 mod compiler;
+mod reads;
 
 use std::env::{self, consts};
 use std::ffi::OsString;
@@ -13,15 +14,16 @@ use self::compiler::Compiled;
 use super::command::{find_on_path, named_files};
 use super::dependencies::Dependencies;
 use super::fingerprint::Fingerprint;
+use super::flags::named_paths;
 use super::header::Header;
-use super::language::Language;
+use super::language::{Language, holds};
 use super::runnable::{Runnable, SourceStart, Start};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
-use super::{BuildContext, Built, Secrets};
+use super::{BuildContext, Built, Languages, Secrets};
 use crate::error::{Context, Result};
 use crate::exec::Executor;
-use crate::fs::{Blob, Digest, Stamp, read_start, remove_tree};
+use crate::fs::{Blob, Digest, Stamp, name_of, read_start, remove_tree};
 use crate::model::{Cause, Program};
 
 /// How many builds of one source, against different headers, are looked at.
@@ -32,6 +34,8 @@ const ATTEMPTS: usize = 3;
 /// In an entry of the cache, beside what the compiler made.
 const MAIN_CLASS: &str = "main-class.txt";
 const ERRORS: &str = "errors.txt";
+/// A source with one of these uses the system's folder for temporary files, whatever `TMPDIR` says.
+const SHARED_FOLDER_SIGNS: [&str; 3] = ["tmpfile(", "tmpnam(", "/tmp/"];
 
 /// All that is known about a build before the compiler runs.
 pub struct Recipe<'a> {
@@ -46,6 +50,8 @@ pub struct Recipe<'a> {
     /// Of the sources, the tools and the settings.
     fingerprint: Fingerprint,
     toolchain: Digest,
+    /// The files and folders that its flags name.
+    named: Vec<PathBuf>,
     /// `None` unless it is confined.
     secrets: Option<&'a Secrets>,
 }
@@ -68,17 +74,34 @@ impl<'a> Recipe<'a> {
 
         let toolchain = toolchain_digest(language)
             .then(Fingerprint::take(Digest::default(), tools.clone()).digest());
-        let options = &program.build;
-        let settings = (&language.compile, &language.run, &language.flags, &program.arguments);
-        let settings =
-            Digest::of_value(&(settings, &options.flags, options.sanitize, &options.entry));
-        let mut files: Vec<_> =
-            sources.all.iter().map(|file| program.path_of("").join(file)).collect();
-        files.extend(named_files(program, later_arguments));
-        let fingerprint = Fingerprint::take(settings.then(toolchain), files);
         let folder = program.path_of(".");
         let folder = std::path::absolute(&folder).unwrap_or(folder);
-        Ok(Self {
+        let options = &program.build;
+        let words = [language.compile.words(), language.run.words()]
+            .map(|command| command.get(1..).unwrap_or_default());
+        let named = named_paths(
+            &[words[0], words[1], language.flags.words(), &options.flags].concat(),
+            &folder,
+        );
+        let names = Vec::from_iter(sources.compiled.iter().map(|file| name_of(file)));
+        let encoding = context.encoding.map(|encoding| encoding.name());
+        let commands = (&language.compile, &language.run, &language.flags, &program.arguments);
+        let choices = (
+            &options.flags,
+            options.sanitize,
+            &options.entry,
+            options.brings_files,
+            names,
+            encoding,
+        );
+        let mut files: Vec<_> =
+            sources.compiled.iter().map(|file| program.path_of("").join(file)).collect();
+        files.retain(|file| !file.is_dir());
+        files.extend(named.iter().filter(|path| path.is_file()).cloned());
+        files.extend(named_files(program, later_arguments));
+        let fingerprint =
+            Fingerprint::take(Digest::of_value(&(commands, choices)).then(toolchain), files);
+        let recipe = Self {
             program,
             context,
             language,
@@ -87,8 +110,11 @@ impl<'a> Recipe<'a> {
             tools,
             fingerprint,
             toolchain,
+            named,
             secrets,
-        })
+        };
+        let surroundings = recipe.surroundings();
+        Ok(Self { fingerprint: recipe.fingerprint.and(surroundings), ..recipe })
     }
 
     fn key(&self) -> Digest {
@@ -105,7 +131,7 @@ impl<'a> Recipe<'a> {
         }
         let cache = self.context.cache;
         for entry in cache.variants(self.key())?.into_iter().take(VARIANTS_TRIED) {
-            let included = Dependencies::load(&entry).map(|files| files.fingerprint());
+            let included = Dependencies::load(&entry).map(|files| self.reported(&files));
             if let Some(included) = included.filter(|now| entry.ends_with(now.digest().to_string()))
                 && self.is_whole(&entry)
             {
@@ -133,8 +159,9 @@ impl<'a> Recipe<'a> {
         let texts = self.sources.compiled.iter().map(|file| self.text_of(file));
         let is_wanted = texts.into_iter().all(|text| Header::opens(&text, &name));
         // These name files, which may change what the header means.
-        let has_paths =
-            self.flags().iter().any(|flag| flag.starts_with("-I") || flag.starts_with("-i"));
+        let has_paths = self.named.iter().any(|path| path.is_file())
+            || !self.searched_folders().is_empty()
+            || self.flags().iter().any(|flag| flag.starts_with("-I") || flag.starts_with("-i"));
         let compiler = self.tools.first().filter(|_| is_wanted && !has_paths)?.clone();
         Some(Header { name, compiler, toolchain: self.toolchain.to_string(), flags: self.flags() })
     }
@@ -154,12 +181,15 @@ impl<'a> Recipe<'a> {
             match failure {
                 None => {}
                 // Elsewhere, a missing header may be there the next time.
-                Some(Cause::DoesNotCompile(lines)) if cache.holds(&self.folder) => {
+                Some(Cause::DoesNotCompile(lines)) if self.is_self_contained() => {
                     fs::write(draft.path().join(ERRORS), lines.join("\n"))
                         .or_cannot("write in", draft.path())?;
                 }
                 Some(cause) => {
-                    let fingerprint = self.fingerprint.clone();
+                    let reported =
+                        self.reported(&Dependencies::reported_in(draft.path(), &self.folder));
+                    let fingerprint =
+                        self.fingerprint.clone().and(reported).and(self.after_failure());
                     return Ok(Some(Built::Failed { cause, fingerprint }));
                 }
             }
@@ -167,7 +197,7 @@ impl<'a> Recipe<'a> {
             if let Some(folder) = self.header().and_then(|header| header.folder(cache)) {
                 files = files.without(&folder);
             }
-            let included = files.fingerprint();
+            let included = self.reported(&files);
             let is_steady =
                 self.fingerprint.changed_file().is_none() && !files.any_written_since(start);
             if !is_steady
@@ -178,9 +208,23 @@ impl<'a> Recipe<'a> {
             }
             files.save(draft.path()).or_cannot("write in", draft.path())?;
             // Nobody knows which version this is, so it gets a name that nobody will look for.
-            let variant = if is_steady { included.digest() } else { Digest::of_value(&start) };
+            let is_known = is_steady && !self.is_untraceable(&files);
+            let variant = if is_known { included.digest() } else { Digest::of_value(&start) };
             let entry = cache.keep(draft.path(), self.key(), variant)?;
             return Ok(Some(self.built(&entry, included.known_as(variant))));
+        }
+    }
+
+    fn source_folder(&self) -> PathBuf {
+        let first = self.sources.compiled.first().map(|file| self.folder.join(file));
+        first.as_deref().map_or(self.folder.clone(), |file| crate::fs::folder_of(file).to_owned())
+    }
+
+    /// The folder whose files it runs among.
+    fn working_files(&self, entry: &Path) -> Option<PathBuf> {
+        match self.sources.language == Languages::SCRIPTS {
+            true => Some(entry.join("program")),
+            false => self.program.build.brings_files.then(|| self.folder.join(&self.program.name)),
         }
     }
 
@@ -188,10 +232,15 @@ impl<'a> Recipe<'a> {
         read_start(Blob::File(&self.folder.join(file)), LONGEST_SOURCE).unwrap_or_default()
     }
 
+    /// The language's own, without the user's.
+    fn standard_flags(&self) -> Vec<String> {
+        let sanitize =
+            if self.program.build.sanitize { self.language.sanitize.words() } else { &[] };
+        [self.language.flags.words(), sanitize].concat()
+    }
+
     fn flags(&self) -> Vec<String> {
-        let options = &self.program.build;
-        let sanitize = if options.sanitize { self.language.sanitize.words() } else { &[] };
-        [self.language.flags.words(), sanitize, &options.flags].concat()
+        [self.standard_flags(), self.program.build.flags.clone()].concat()
     }
 
     fn run_template(&self) -> Template {
@@ -216,11 +265,19 @@ impl<'a> Recipe<'a> {
             values: vec![
                 ("flags", self.language.flags.words().iter().map(OsString::from).collect()),
                 ("source", source.collect()),
+                ("folder", vec![self.source_folder().into()]),
                 ("binary", vec![binary_in(entry).into()]),
                 ("build", vec![entry.into()]),
                 ("main", vec![main.into()]),
             ],
             out_of_memory: self.language.out_of_memory.clone(),
+            working_files: self.working_files(entry),
+            shared_folder_sign: self.secrets.and_then(|_| {
+                let texts = self.sources.compiled.iter().map(|file| self.text_of(file));
+                texts.into_iter().find_map(|text| {
+                    SHARED_FOLDER_SIGNS.into_iter().find(|sign| holds(&text, sign))
+                })
+            }),
             could_sanitize: !self.program.build.sanitize
                 && self.language.sanitize.words().iter().any(|flag| flag.starts_with("-fsanitize")),
         };

@@ -1,46 +1,23 @@
-//! Who the students are and which files are theirs, as course sites export them.
+//! Who the students are, and which files are theirs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex_lite::{Regex, RegexBuilder, escape};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::build::BuildContext;
+use super::exports::{self, Layout, Owner};
+use super::kinds;
+use crate::build::{BuildContext, is_source_name};
 use crate::config::is_solver_name;
-use crate::error::{Context, Result, bail, error};
+use crate::error::{Context, Result, error};
 use crate::fs;
-use crate::open::zip;
+use crate::open::archive::{self, Oddities, Rules};
 use crate::text::decode::composed;
 use crate::text::{natural, show, sort};
 
-/// For the zip of one student.
-const LARGEST_ZIP: u64 = 256 << 20;
-const DEEPEST_ZIP: usize = 3;
-
-static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?<student>[^/]+)_(?<id>[0-9]+)_assignsubmission_(?:file|onlinetext)_?/?(?<rest>.*)")
-});
-static CANVAS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?<student>[^/]+?)_(?:late_)?(?<id>[0-9]+)_[0-9]+_(?<rest>[^/]+)"));
-static FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?<student>[^/]+)/(?<rest>.*)"));
-static LONE_FILE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?<rest>(?<student>[^/]+)\.[^./]+)"));
-
-fn pattern(text: &str) -> Regex {
-    whole(text).expect("the pattern is well formed")
-}
-
-fn whole(text: &str) -> std::result::Result<Regex, regex_lite::Error> {
-    // The library ignores letter case only in ASCII.
-    let in_either_case = |c: char| match c.is_ascii() || !(c.is_lowercase() || c.is_uppercase()) {
-        true => c.to_string(),
-        false => format!("(?:{}|{})", c.to_lowercase(), c.to_uppercase()),
-    };
-    let text: String = text.chars().map(in_either_case).collect();
-    RegexBuilder::new(&format!("^{text}$")).case_insensitive(true).build()
-}
+/// For all the archives of one student together.
+const LARGEST_UNPACKED: u64 = 256 << 20;
+const DEEPEST_ARCHIVE: usize = 3;
 
 pub struct Found {
     pub root: PathBuf,
@@ -53,14 +30,18 @@ pub struct Entry {
     pub name: String,
     pub id: String,
     pub files: Vec<HandedIn>,
-    /// The zips that could not be unpacked.
-    pub sealed: Vec<String>,
+    /// The names of what could not be opened, and so may hold any solution.
+    pub unopened: Vec<String>,
     pub strays: Vec<String>,
+    unpacked: u64,
 }
 
+#[derive(Clone)]
 pub struct HandedIn {
     /// As the student called it, with its folders.
     pub name: String,
+    /// The name that it had before a course site's number was taken off it, if that may be its own.
+    pub alias: Option<String>,
     pub path: PathBuf,
     /// If the pattern says which problem it is for.
     pub problem: Option<String>,
@@ -78,150 +59,229 @@ pub fn find(
     left_out: [&Path; 2],
     context: BuildContext<'_>,
 ) -> Result<Found> {
-    let (base, given) = split_pattern(submissions)?;
-    let mut root =
-        if zip::is_zip(&base) { zip::unpack(&base, zip::LARGEST, context.cache)? } else { base };
+    let (mut root, pattern) = exports::split_pattern(submissions)?;
+    if root.is_file() && archive::is_archive_name(&fs::name_of(&root)) {
+        root = archive::unpack(
+            &root,
+            Rules { largest: archive::LARGEST, oddities: Oddities::Replaced },
+            context,
+        )?;
+    }
     root.read_dir().or_cannot("look for submissions in", &root)?;
-    while given.is_none()
+    while pattern.is_none()
         && let Some(top) =
-            zip::only_folder_in(&root).filter(|top| !is_a_students(top, problems, context))
+            archive::only_folder_in(&root).filter(|top| !is_a_students(top, problems, context))
     {
         root = top;
     }
-
-    let mut students = BTreeMap::<_, Entry>::new();
-    let mut strays = Vec::new();
-
-    for (name, path) in listing(&root, &left_out.map(fs::resolve)) {
-        let can_stand_alone = zip::is_zip(&path)
-            || (problems.len() == 1 && context.languages.of_file(&path).is_some());
-        let usual = [&*MOODLE, &*CANVAS, &*FOLDER]
-            .into_iter()
-            .chain(can_stand_alone.then_some(&*LONE_FILE));
-        let found = match &given {
-            Some(given) => given.captures(&name),
-            None => usual.into_iter().find_map(|layout| layout.captures(&name)),
-        };
-        let Some(parts) = found else {
-            strays.extend((!name.ends_with('/')).then(|| stray(&name, "it is no student's")));
-            continue;
-        };
-        let part = |group| parts.name(group).map(|found| found.as_str().trim().to_owned());
-        let student = part("student").unwrap_or_default();
-        let id = part("id").unwrap_or_default();
-        let entry = students.entry((student.to_lowercase(), id.clone()));
-        let entry = entry.or_insert(Entry { name: student, id, ..Entry::default() });
-        if !name.ends_with('/') {
-            let own_name = part("rest").filter(|rest| !rest.is_empty());
-            let name =
-                own_name.unwrap_or_else(|| name.rsplit('/').next().unwrap_or_default().to_owned());
-            entry.add(HandedIn { name, path, problem: part("problem") }, 0, context);
+    let teams = exports::gradescope_students(&root)?;
+    let (mut owned, mut strays) = (Vec::new(), Vec::new());
+    for (name, path) in listing(&root, &left_out.map(fs::resolve), 1) {
+        let is_work = is_source_name(&path) || context.languages.of_file(&path).is_some();
+        let can_stand_alone = kinds::is_packed(&name) || (problems.len() == 1 && is_work);
+        match Owner::of(&name, pattern.as_ref())
+            .filter(|owner| owner.layout != Layout::LoneFile || can_stand_alone)
+        {
+            Some(owner) => {
+                match teams.get(&owner.student).filter(|team| !team.is_empty()) {
+                    Some(team) => owned.extend(team.iter().cloned().map(|(student, id)| {
+                        (Owner { student, id, ..owner.clone() }, path.clone())
+                    })),
+                    None => owned.push((owner, path)),
+                }
+            }
+            None if name.ends_with('/')
+                || [exports::GRADESCOPE_METADATA, "index.html"].contains(&&*name) => {}
+            None => strays.push(stray(&name, "it is no student's")),
         }
     }
-    if students.is_empty() {
+    let owners = owned.iter_mut().map(|(owner, _)| owner);
+    exports::drop_assignment_name(
+        owners.filter(|owner| owner.layout == Layout::Blackboard).collect(),
+    );
+    let mut by_student = BTreeMap::<_, Vec<_>>::new();
+    for (owner, path) in owned {
+        // Where students type their name for each problem, they may type it in two ways.
+        let name = if owner.problem.is_some() {
+            owner.student.to_lowercase()
+        } else {
+            owner.student.clone()
+        };
+        by_student.entry((name, owner.id.clone())).or_default().push((owner, path));
+    }
+    if by_student.is_empty() {
         return Err(error!("no students in {}", show::path(submissions)).with_help(
-            "it needs a folder for each student, an export of Moodle or Canvas, or a pattern such as 'work/{student}_{problem}.*'",
+            "it needs a folder for each student, a course site's export, or a pattern such as 'work/{student}_{problem}.*'",
         ));
     }
-    Ok(Found { root, students: with_distinct_names(students.into_values().collect()), strays })
-}
-
-/// The folder before the first placeholder, and the rest as a regular expression.
-fn split_pattern(submissions: &Path) -> Result<(PathBuf, Option<Regex>)> {
-    let text = submissions.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let (Some(first), false) = (text.find(['{', '*']), submissions.exists()) else {
-        return Ok((submissions.to_owned(), None));
-    };
-    if !text.contains("{student}") {
-        bail!("the pattern {text} has no {{student}}");
-    }
-    let (base, rest) =
-        text[..first].rfind('/').map_or((".", &*text), |at| (&text[..=at], &text[at + 1..]));
-    let mut expression = escape(&composed(rest.trim_end_matches('/'))).replace(r"\*", "[^/]*");
-    // A name is far more likely to hold a `_` than an id is.
-    for (name, shape) in [("student", "[^/]+?"), ("problem", "[^/]+?"), ("id", "[^/_]+?")] {
-        let placeholder = escape(&format!("{{{name}}}"));
-        let group = format!("(?<{name}>{shape})");
-        expression = expression.replacen(&placeholder, &group, 1).replace(&placeholder, shape);
-    }
-    if expression.contains(r"\{") {
-        bail!("the pattern {text} may have only {{student}}, {{problem}}, {{id}} and *");
-    }
-    let expression = whole(&format!("{expression}(?:/(?<rest>.*))?"));
-    let base = Path::new(base).components().collect();
-    Ok((base, Some(expression.map_err(|error| error!("bad pattern {text}: {error}"))?)))
+    let students = by_student.into_values().map(|files| Entry::of(files, problems, context));
+    Ok(Found { root, students: with_distinct_names(students.collect()), strays })
 }
 
 /// Whether the one folder of an export is a student's, rather than one that holds them all.
 fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) -> bool {
     let name_of = |path: &Path| composed(&fs::name_of(path)).to_lowercase();
+    let is_exported = |name: &str| Owner::of(name, None).is_some_and(|owner| owner.is_exported());
     let is_own = |path: PathBuf| {
         let name = name_of(&path);
         let stem = name.split('.').next().unwrap_or_default();
-        let is_exported = CANVAS.is_match(&name) || MOODLE.is_match(&name);
-        let is_source = context.languages.of_file(&path).is_some() && !is_exported;
+        let is_source = context.languages.of_file(&path).is_some() && !is_exported(&name);
         is_source || stem == "src" || problems.iter().any(|problem| problem.to_lowercase() == stem)
     };
     let mut inside = fs::entries(folder).peekable();
-    MOODLE.is_match(&name_of(folder)) || inside.peek().is_none() || inside.any(is_own)
+    is_exported(&(name_of(folder) + "/")) || inside.peek().is_none() || inside.any(is_own)
 }
 
-/// Every file, and every folder with a `/` after it. A link is listed, but never followed.
-fn listing(root: &Path, left_out: &[PathBuf]) -> Vec<(String, PathBuf)> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
+/// Every file, and every folder with a `/` after it. A link is listed, but never followed. The folders
+/// down to the depth `named_by_others` are not the student's choice, and so are never litter.
+fn listing(root: &Path, left_out: &[PathBuf], named_by_others: usize) -> Vec<(String, PathBuf)> {
+    let is_wanted = |entry: &DirEntry| {
+        let is_litter = entry.depth() > named_by_others && kinds::is_litter_folder(entry.path());
+        let is_unwanted = || is_litter || left_out.contains(&fs::resolve(entry.path()));
         let is_clutter = entry.is_hidden()
             || ["__MACOSX", "__pycache__"].iter().any(|name| entry.file_name() == *name);
-        let is_left_out = || left_out.contains(&fs::resolve(entry.path()));
-        entry.depth() == 0 || !(is_clutter || (entry.file_type().is_dir() && is_left_out()))
+        entry.depth() == 0 || !(is_clutter || (entry.file_type().is_dir() && is_unwanted()))
     };
-    let entries =
-        WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted).flatten();
-    let named = entries.filter(|entry| entry.depth() > 0).map(|entry| {
-        let slash = if entry.file_type().is_dir() { "/" } else { "" };
-        let name = fs::with_slashes(entry.relative_path());
-        (format!("{}{slash}", composed(&name)), entry.into_path())
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    // A folder that cannot be read comes as an error.
+    let paths = entries.filter_map(|entry| {
+        entry.map_or_else(|error| error.path().map(Path::to_owned), |entry| Some(entry.into_path()))
     });
-    named.collect()
+    let named = paths.filter(|path| path != root).map(|path| {
+        let slash = if path.is_dir() && !path.is_symlink() { "/" } else { "" };
+        let name = fs::with_slashes(path.strip_prefix(root).unwrap_or(&path));
+        (format!("{}{slash}", composed(&name)), path)
+    });
+    let mut all: Vec<_> = named.collect();
+    all.dedup();
+    all
 }
 
 impl Entry {
+    /// `files` are all that are one student's, and there is at least one.
+    fn of(mut files: Vec<(Owner, PathBuf)>, problems: &[&str], context: BuildContext<'_>) -> Self {
+        let mut entry =
+            Self { name: files[0].0.student.clone(), id: files[0].0.id.clone(), ..Self::default() };
+        for (owner, path) in
+            files.iter_mut().filter(|(owner, path)| owner.name.is_empty() && !path.is_dir())
+        {
+            owner.name = composed(&fs::with_slashes(path.file_name().unwrap_or_default().as_ref()))
+                .into_owned();
+        }
+        let (mut latest, mut bare_names) =
+            (HashMap::<_, &Vec<u32>>::new(), HashMap::<_, usize>::new());
+        for (Owner { name, time, .. }, _) in &files {
+            latest.entry(name).and_modify(|known| *known = time.max(known)).or_insert(time);
+            *bare_names
+                .entry(exports::without_canvas_number(name).unwrap_or(name.clone()))
+                .or_default() += 1;
+        }
+        for (Owner { layout, name, problem, time, .. }, path) in &files {
+            if !time.is_empty() && latest[name] > time {
+                entry.strays.extend(
+                    path.is_file()
+                        .then(|| stray(&format!("an earlier {name}"), "it was handed in again")),
+                );
+                continue;
+            }
+            let is_problem = problems
+                .iter()
+                .any(|problem| fs::stem_of(name.as_ref()).eq_ignore_ascii_case(problem));
+            let bare = exports::without_canvas_number(name)
+                .filter(|bare| *layout == Layout::Canvas && !is_problem && bare_names[bare] == 1);
+            let alias = bare.is_some().then(|| name.clone());
+            let file = HandedIn {
+                name: bare.unwrap_or(name.clone()),
+                alias,
+                path: path.clone(),
+                problem: problem.clone(),
+            };
+            entry.add(file, 0, context);
+        }
+        entry
+    }
+
     fn add(&mut self, file: HandedIn, depth: usize, context: BuildContext<'_>) {
-        if !file.path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-            return self.strays.push(stray(&file.name, "it is a link, or no regular file"));
-        }
-        if !zip::is_zip(&file.path) || depth == DEEPEST_ZIP {
-            return self.files.push(file);
-        }
-        match zip::unpack(&file.path, LARGEST_ZIP, context.cache) {
-            Ok(folder) => {
-                let listed = listing(&folder, &[]).into_iter();
-                for (name, path) in listed.filter(|(name, _)| !name.ends_with('/')) {
-                    let name = format!("{}/{name}", file.name);
-                    let inner = HandedIn { name, path, problem: file.problem.clone() };
-                    self.add(inner, depth + 1, context);
-                }
+        let refusal = match file.path.symlink_metadata() {
+            Ok(found) if found.is_dir() => {
+                file.path.read_dir().err().map(|error| crate::error::cause(&error))
             }
-            Err(_) => {
-                self.sealed.push(file.name.clone());
-                self.strays
-                    .push(stray(&file.name, "it is a zip that is damaged, encrypted or too large"));
+            Ok(found) if !found.is_file() => Some("it is a link, or no regular file".to_owned()),
+            Ok(_) if !archive::is_archive_name(&file.name) => return self.files.push(file),
+            Ok(_) if depth == DEEPEST_ARCHIVE => {
+                Some(format!("it is inside {DEEPEST_ARCHIVE} other archives"))
             }
+            Ok(_) => self.add_archive(&file, depth, context).err(),
+            Err(error) => Some(crate::error::cause(&error)),
+        };
+        if let Some(reason) = refusal {
+            let name = if file.name.is_empty() { "the folder".to_owned() } else { file.name };
+            self.strays.push(stray(&name, &reason));
+            self.unopened.push(name);
         }
+    }
+
+    /// The error says why it cannot be unpacked.
+    fn add_archive(
+        &mut self,
+        file: &HandedIn,
+        depth: usize,
+        context: BuildContext<'_>,
+    ) -> std::result::Result<(), String> {
+        let rules = Rules {
+            largest: LARGEST_UNPACKED.saturating_sub(self.unpacked),
+            oddities: Oddities::Replaced,
+        };
+        let unpacked =
+            archive::unpack(&file.path, rules, context).map_err(|error| error.to_string());
+        // The path before the cause may be in the cache, which means nothing to a student.
+        let cause = |text: String| {
+            text.split_once(&format!("{}: ", show::path(&file.path)))
+                .map_or(text.clone(), |(_, cause)| cause.to_owned())
+        };
+        let folder = unpacked.map_err(|text| format!("it cannot be unpacked: {}", cause(text)))?;
+        let sizes =
+            WalkDir::new(&folder).into_iter().flatten().filter_map(|entry| entry.metadata().ok());
+        self.unpacked +=
+            sizes.filter(|found| found.is_file()).map(|found| found.len()).sum::<u64>();
+        if self.unpacked > LARGEST_UNPACKED {
+            return Err(format!(
+                "the archives unpack to more than {}",
+                show::size(LARGEST_UNPACKED)
+            ));
+        }
+        for (name, path) in listing(&folder, &[], 0) {
+            let name = format!("{}/{name}", file.name);
+            self.add(
+                HandedIn { name, alias: None, path, problem: file.problem.clone() },
+                depth + 1,
+                context,
+            );
+        }
+        Ok(())
     }
 }
 
 fn with_distinct_names(mut students: Vec<Entry>) -> Vec<Entry> {
-    let names: Vec<_> = students.iter().map(|student| student.name.to_lowercase()).collect();
+    let mut counts = HashMap::<_, usize>::new();
+    students
+        .iter()
+        .for_each(|student| *counts.entry(student.name.to_lowercase()).or_default() += 1);
+    let mut taken = HashSet::new();
     for student in &mut students {
-        let has_namesake =
-            names.iter().filter(|name| **name == student.name.to_lowercase()).count() > 1;
-        if has_namesake && !student.id.is_empty() {
-            student.name = format!("{} ({})", student.name, student.id);
+        let mut name = show::text(&student.name);
+        if counts[&student.name.to_lowercase()] > 1 && !student.id.is_empty() {
+            name = format!("{name} ({})", show::text(&student.id));
         }
-        if !is_solver_name(&student.name) {
-            let safe = show::cut(&student.name, 60).replace(|c| "\\<>:\"|?*.".contains(c), "_");
-            student.name = format!("_{safe}");
+        if !is_solver_name(&name) {
+            name = format!(
+                "_{}",
+                show::cut(&name, 60).trim_end().replace(|c| "/\\<>:\"|?*.".contains(c), "_")
+            );
         }
+        let numbered = (2..).map(|number| format!("{name} ({number})"));
+        let mut names = [name.clone()].into_iter().chain(numbered);
+        student.name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or(name.clone());
     }
     sort::by(&mut students, |a, b| natural::compare(&a.name, &b.name));
     students

@@ -1,13 +1,21 @@
 //! A class: the problems in a folder of tests, and what each student has handed in for each.
 
 mod entries;
+mod exports;
+mod fit;
+mod kinds;
 mod solutions;
+mod staging;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+pub use self::fit::Fit;
+pub use self::solutions::Candidate;
 use self::solutions::Student;
+use self::staging::Staging;
 use super::folder::looks_like_test_data;
-use super::{package, zip};
+use super::{archive, package};
 use crate::build::BuildContext;
 use crate::error::{Context, Result, error};
 use crate::fs;
@@ -45,39 +53,54 @@ impl Class {
         only_problem: Option<&str>,
         context: BuildContext<'_>,
     ) -> Result<Self> {
-        let problems = problems_in(&zip::as_folder(tests, context.cache)?, only_problem)?;
+        let unpacked = archive::as_folder(tests, context)?;
+        let problems = problems_in(&unpacked, only_problem)?;
+        let mut staging = Staging::new(&unpacked, context);
         let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
         let found = entries::find(submissions, &names, [tests, output], context)?;
-        let students =
-            found.students.into_iter().map(|entry| solutions::sort_out(entry, &names, context));
+        let students = found
+            .students
+            .into_iter()
+            .map(|entry| solutions::sort_out(entry, &names, &mut staging, context.languages));
         let students = students.collect::<Result<_>>()?;
         Ok(Self { students, strays: found.strays, root: found.root, problems })
     }
 
-    /// The students, as the solvers of the problem at this position.
+    /// The students, as the solvers of the problem at this position. A student with several candidates
+    /// is there once for each.
     pub fn solvers_of(&self, problem: usize) -> Vec<Solver> {
-        let solver = |student: &Student| Solver {
+        let solver = |student: &Student, candidate: &Candidate| Solver {
             id: student.id.clone(),
-            ..Solver::new(&student.name, student.solutions[problem].0.clone()).with_folder()
+            ..Solver::new(&student.name, candidate.method.clone()).with_folder()
         };
-        self.students.iter().map(solver).collect()
+        let all = self.students.iter();
+        all.flat_map(|student| {
+            student.solutions[problem].iter().map(move |one| solver(student, one))
+        })
+        .collect()
     }
 
-    /// A student's name changes when a namesake comes or goes, so the id counts too.
-    pub fn has(&self, name: &str, id: &str) -> bool {
-        self.students.iter().any(|one| one.name == name || (one.id == id && !id.is_empty()))
-    }
-
-    /// A sentence on each file that is not judged.
+    /// A sentence on each file that is not judged, and on each problem that nobody has solved.
     pub fn warnings(&self) -> Vec<String> {
         let of_students = self.students.iter().flat_map(|student| {
             student.strays.iter().map(|stray| format!("{}: {stray}", student.name))
         });
-        self.strays.iter().cloned().chain(of_students).collect()
+        let has_program = |student: &Student, at: usize| !student.solutions[at][0].file.is_empty();
+        let unsolved = (0..self.problems.len())
+            .filter(|&at| !self.students.iter().any(|student| has_program(student, at)));
+        let help = if self.problems.len() > 1 {
+            "; if the folders of tests are all one problem, name it with -p"
+        } else {
+            ""
+        };
+        let unsolved = unsolved.map(|at| {
+            format!("nobody has handed in a program for {}{help}", self.problems[at].name)
+        });
+        self.strays.iter().cloned().chain(of_students).chain(unsolved).collect()
     }
 
-    /// Keeps only the students that `names` name, by name or by id, and gives the others' names.
-    pub fn keep_only(&mut self, names: &[String]) -> Result<Vec<String>> {
+    /// The names of the students whom `names` do not name, by name or by id.
+    pub fn others_than(&self, names: &[String]) -> Result<HashSet<String>> {
         let plain = |name: &str| composed(name).to_lowercase();
         let is_called = |student: &Student, name: &String| {
             plain(&student.name) == plain(name) || student.id == *name
@@ -88,9 +111,11 @@ impl Class {
             let known = self.students.iter().map(|student| student.name.as_str());
             return Err(error!("there is no student `{name}`").with_help(near_miss(name, known)));
         }
-        let is_other = |student: &mut Student| !names.iter().any(|name| is_called(student, name));
-        let others = self.students.extract_if(.., is_other);
-        Ok(others.map(|student| student.name).collect())
+        let others = self
+            .students
+            .iter()
+            .filter(|student| !names.iter().any(|name| is_called(student, name)));
+        Ok(others.map(|student| student.name.clone()).collect())
     }
 }
 
@@ -103,7 +128,7 @@ fn problems_in(tests: &Path, only_problem: Option<&str>) -> Result<Vec<ProblemFo
     let is_visible =
         |path: &PathBuf| !name_of(path).starts_with('.') && !crate::store::is_marked(path);
     let (folders, files): (Vec<_>, Vec<_>) =
-        entries.filter(is_visible).partition(|path| path.is_dir() || zip::is_zip(path));
+        entries.filter(is_visible).partition(|path| path.is_dir() || archive::is_zip(path));
     let is_part = |folder: &PathBuf| {
         let name = name_of(folder).to_lowercase();
         let word = name.trim_end_matches(|c: char| !c.is_alphabetic());

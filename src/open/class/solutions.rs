@@ -1,211 +1,264 @@
-//! Which of a student's files solves which problem. None is dropped or chosen without a word.
+//! The programs that a student has handed in for each problem. No file is dropped without a word.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::entries::{Entry, HandedIn, stray};
-use crate::build::{BuildContext, parts_of};
+use super::fit::{self, Fit};
+use super::kinds;
+use super::staging::Staging;
+use crate::build::{Languages, has_main};
 use crate::error::Result;
-use crate::fs::{self, Blob};
+use crate::fs;
 use crate::model::{Method, Program};
-use crate::open::stage::Stage;
-use crate::text::decode::composed;
 use crate::text::sort;
 
-const LARGEST_SOURCE: u64 = 16 << 20;
-const LARGEST_HELPER: u64 = 1 << 20;
+/// With more programs for one problem, judging each is not worth its time.
+const MOST_CANDIDATES: usize = 12;
 
 pub struct Student {
     /// Safe as a folder name, and distinct within the class.
     pub name: String,
     pub id: String,
-    /// For each problem, the solution and the name of its file.
-    pub solutions: Vec<(Method, String)>,
+    /// For each problem, what could be the solution, the likeliest first. There is always something.
+    pub solutions: Vec<Vec<Candidate>>,
     /// A sentence on each file that is not judged.
     pub strays: Vec<String>,
 }
 
-/// How well a file fits a problem, the best first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    Name,
-    Folder,
-    PartOfName,
-    PartOfFolder,
-    OnlyProblem,
+pub struct Candidate {
+    pub method: Method,
+    /// The file at which it starts, as the student called it. It is empty if there is no program.
+    pub file: String,
+    pub fit: Fit,
+    /// Any file of a script's language can be started, even one that only defines things.
+    pub may_be_module: bool,
 }
 
-struct Source<'a> {
-    file: &'a HandedIn,
-    language: &'a str,
-    text: String,
-    /// The position of its problem.
-    fit: Option<(Fit, usize)>,
-    /// The files that it pulls in, and itself.
-    parts: Vec<PathBuf>,
+struct File<'a> {
+    name: &'a str,
+    /// Its path in the student's copy.
+    place: PathBuf,
+    language: Option<&'a str>,
+    fit: Fit,
+    problem: Option<usize>,
+    /// A program can start at it.
+    can_start: bool,
 }
 
-pub fn sort_out(entry: Entry, problems: &[&str], context: BuildContext<'_>) -> Result<Student> {
-    let Entry { name, id, mut files, sealed, mut strays } = entry;
-    restore_names(&mut files, context)?;
-    let sources: Vec<_> =
-        files.iter().filter_map(|file| Source::of(file, problems, context)).collect();
-    let mut used = HashSet::new();
-    let mut solutions = Vec::new();
-    for problem in 0..problems.len() {
-        let fitting =
-            || sources.iter().filter(|source| source.fit.is_some_and(|(_, at)| at == problem));
-        let is_inside =
-            |a: &Source<'_>, b: &Source<'_>| b.has_part(a, context) && !a.has_part(b, context);
-        let is_part = |source: &Source<'_>| fitting().any(|other| is_inside(source, other));
-        let starters: Vec<_> = fitting().filter(|source| !is_part(source)).collect();
-        let names: Vec<_> = starters.iter().map(|source| source.file.name.clone()).collect();
-        let method = match starters[..] {
-            [] if sealed.is_empty() => Method::Missing,
-            [] => Method::Ambiguous(sealed.clone()),
-            [only] => {
-                let linked: Vec<_> =
-                    sources.iter().filter(|other| only.links(other, context)).collect();
-                used.extend(linked.iter().chain([&only]).flat_map(|source| &source.parts));
-                Method::Program(only.staged(&linked, &files, context)?)
+pub fn sort_out(
+    entry: Entry,
+    problems: &[&str],
+    staging: &mut Staging<'_>,
+    languages: &Languages,
+) -> Result<Student> {
+    let Entry { name, id, files: handed_in, mut unopened, mut strays, .. } = entry;
+    let mut files = Vec::new();
+    for file in handed_in.iter().filter(|file| !kinds::is_litter(&file.name)) {
+        match File::stage(file, problems, staging, languages) {
+            Ok(staged) => files.push(staged),
+            Err(reason) => {
+                strays.push(stray(&file.name, &reason));
+                unopened.extend((!kinds::is_document(&file.name)).then(|| file.name.clone()));
             }
-            _ => {
-                used.extend(starters.iter().flat_map(|source| &source.parts));
-                Method::Ambiguous(names.clone())
-            }
-        };
-        solutions.push((method, names.join(", ")));
+        }
     }
-    for file in files.iter().filter(|file| !used.contains(&file.path)) {
-        let reason = match context.languages.of_file(&file.path) {
-            Some(_) if sources.iter().all(|source| source.file.path != file.path) => {
-                "it is too large, or cannot be read"
-            }
-            Some(_) => "its name fits no problem",
-            None => "it is in no known language",
+    // A lone source is the program whatever it holds, which spares reading it.
+    let count_of = |language| files.iter().filter(|file| file.language == Some(language)).count();
+    let is_in_doubt = |language| languages.needs_main(language) && count_of(language) > 1;
+    let doubtful: BTreeSet<_> = BTreeSet::from_iter(files.iter().filter_map(|file| file.language))
+        .into_iter()
+        .filter(|&language| is_in_doubt(language))
+        .collect();
+    for file in files
+        .iter_mut()
+        .filter(|file| file.language.is_some_and(|language| doubtful.contains(language)))
+    {
+        file.can_start = has_main(staging.text_of(&file.place));
+    }
+    let work = Work { files: &files, folder: staging.finish()?, languages };
+    let mut solutions: Vec<_> =
+        (0..problems.len()).map(|problem| work.candidates(problem)).collect();
+    let solved: Vec<_> = solutions.iter().map(|candidates| !candidates.is_empty()).collect();
+    let only_programs = solutions.iter().filter_map(|candidates| match &candidates[..] {
+        [Candidate { method: Method::Program(program), .. }] => Some(&program.build.sources),
+        _ => None,
+    });
+    let parts: BTreeSet<_> = only_programs.flatten().cloned().collect();
+    let unplaced: Vec<_> = files
+        .iter()
+        .filter(|file| !work.is_placed(file, &solved) && !parts.contains(&file.place))
+        .collect();
+    for (problem, candidates) in
+        solutions.iter_mut().enumerate().filter(|(problem, _)| !solved[*problem])
+    {
+        let could_be_it = |file: &&&File<'_>| {
+            file.problem.map_or(file.language.is_some() || !kinds::is_document(file.name), |own| {
+                own == problem
+            })
         };
-        strays.push(stray(&file.name, reason));
+        let mut suspects: Vec<_> =
+            unplaced.iter().filter(could_be_it).map(|file| file.name).collect();
+        suspects.extend(unopened.iter().map(String::as_str));
+        if suspects.is_empty() && !solved.contains(&true) {
+            suspects.extend(
+                handed_in
+                    .iter()
+                    .filter(|file| fit::best(file, problems).1.is_none_or(|own| own == problem))
+                    .map(|file| &*file.name),
+            );
+        }
+        candidates.push(without_program(&suspects));
+    }
+    let has_gap = solved.contains(&false);
+    for file in unplaced.iter().filter(|file| file.language.is_none() || has_gap) {
+        let reason = if file.language.is_some() {
+            "its name fits no problem"
+        } else {
+            "it is in no known language"
+        };
+        strays.push(stray(file.name, reason));
     }
     Ok(Student { name, id, solutions, strays })
 }
 
-/// Some exports put the student's name before each file's, and then the files cannot find each other.
-fn restore_names(files: &mut [HandedIn], context: BuildContext<'_>) -> Result<()> {
-    let is_renamed = |file: &&mut HandedIn| {
-        !file.name.contains('/')
-            && composed(&fs::name_of(&file.path)) != file.name
-            && file.path.metadata().is_ok_and(|metadata| metadata.len() < LARGEST_HELPER)
+/// For a problem that has no program, though one may be among the files `suspects`.
+fn without_program(suspects: &[&str]) -> Candidate {
+    let named = suspects[..suspects.len().min(5)].join(" or ");
+    let method = match suspects {
+        [] => Method::Missing,
+        _ => Method::Unknown(format!("it is not known whether {named} holds the solution")),
     };
-    let renamed: Vec<_> = files.iter_mut().filter(is_renamed).collect();
-    let names: HashSet<_> = renamed.iter().map(|file| file.name.to_lowercase()).collect();
-    if renamed.len() < 2 || names.len() < renamed.len() {
-        return Ok(());
-    }
-    let mut stage = Stage::default();
-    renamed.iter().try_for_each(|file| stage.add(&file.name, &file.path))?;
-    let folder = stage.folder(context.cache)?;
-    renamed.into_iter().for_each(|file| file.path = folder.join(&file.name));
-    Ok(())
+    Candidate { method, file: String::new(), fit: Fit::Nothing, may_be_module: false }
 }
 
-impl<'a> Source<'a> {
-    fn of(file: &'a HandedIn, problems: &[&str], context: BuildContext<'a>) -> Option<Self> {
-        let language = context.languages.of_file(&file.path)?;
-        let bytes = fs::read_start(Blob::File(&file.path), LARGEST_SOURCE).ok()?;
-        let fit_of = |at: usize| Some((fit(file, problems[at], problems.len())?, at));
-        let mut fits: Vec<_> = (0..problems.len()).filter_map(fit_of).collect();
-        sort::by(&mut fits, Ord::cmp);
-        let is_clear = fits.get(1).is_none_or(|second| second.0 != fits[0].0);
-        let fit = if is_clear { fits.first().copied() } else { None };
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        let parts = || parts_of(&file.path, context.languages);
-        let is_whole = (bytes.len() as u64) < LARGEST_SOURCE;
-        is_whole.then(|| Self { file, language, text, fit, parts: parts() })
+impl<'a> File<'a> {
+    fn stage(
+        file: &'a HandedIn,
+        problems: &[&str],
+        staging: &mut Staging<'_>,
+        languages: &'a Languages,
+    ) -> std::result::Result<Self, String> {
+        let (fit, problem) = fit::best(file, problems);
+        let language = languages.of_file(file.name.as_ref());
+        Ok(Self {
+            name: &file.name,
+            place: staging.add(file)?,
+            language,
+            fit,
+            problem,
+            can_start: language.is_some(),
+        })
     }
+}
 
-    fn has_main(&self) -> bool {
-        let text = self.text.to_lowercase();
-        text.match_indices("main")
-            .any(|(at, word)| text[at + word.len()..].trim_start().starts_with('('))
-    }
+/// One student's files, and the folder that holds their copies.
+struct Work<'a> {
+    files: &'a [File<'a>],
+    folder: PathBuf,
+    languages: &'a Languages,
+}
 
-    /// Whether `other` is compiled together with this.
-    fn links(&self, other: &Self, context: BuildContext<'_>) -> bool {
-        let stem = fs::stem_of(&other.file.path);
-        let is_wanted = match other.fit {
-            Some((Fit::Name | Fit::PartOfName, _)) => false,
-            Some((Fit::Folder, problem)) => self.fit.is_some_and(|(_, at)| at == problem),
-            _ => self.text.contains(&*stem),
+impl Work<'_> {
+    /// Whether it is known what `file` is for. `solved` tells which problems have a program.
+    fn is_placed(&self, file: &File<'_>, solved: &[bool]) -> bool {
+        let is_includable = |other: &File<'_>| {
+            other.language.is_some_and(|language| self.languages.can_include(language, &file.place))
         };
-        let can_link =
-            context.languages.links_all(self.language) && other.language == self.language;
-        let is_below = other.file.path.starts_with(fs::folder_of(&self.file.path));
-        is_wanted && can_link && is_below && !self.includes(other) && !other.has_main()
-    }
-
-    /// As text, so that compiling `other` too would define everything twice.
-    fn includes(&self, other: &Self) -> bool {
-        let name = fs::name_of(&other.file.path);
-        let ending = format!("{name}\"");
-        self.text.lines().any(|line| line.contains("include") && line.contains(&ending))
-    }
-
-    fn has_part(&self, other: &Self, context: BuildContext<'_>) -> bool {
-        self.file.path != other.file.path
-            && (self.parts.contains(&other.file.path) || self.links(other, context))
-    }
-
-    /// A copy of the student's own files alone, which is all that its compiler will see.
-    fn staged(
-        &self,
-        linked: &[&Self],
-        own: &[HandedIn],
-        context: BuildContext<'_>,
-    ) -> Result<Program> {
-        let home = fs::folder_of(&self.file.path);
-        let name = self.file.name.rsplit('/').next().unwrap_or_default();
-        let mut stage = Stage::default();
-        for part in linked.iter().chain([&self]).flat_map(|source| &source.parts) {
-            if *part == self.file.path {
-                stage.add(name, part)?;
-            } else if let Ok(below) = part.strip_prefix(home)
-                && own.iter().any(|file| file.path == *part)
-            {
-                stage.add(below, part)?;
+        match file.language {
+            Some(_) => file.problem.is_some(),
+            None => {
+                file.problem.map_or(solved.contains(&true), |own| solved[own])
+                    && self.files.iter().any(is_includable)
             }
         }
-        let mut program = Program::source(if linked.is_empty() { name } else { "." });
-        program.build.entry =
-            Path::new(name).file_stem().map(|stem| stem.to_string_lossy().into_owned());
-        Ok(program.in_folder(&stage.folder(context.cache)?))
     }
-}
 
-fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
-    let words = |text: &str| -> Vec<String> {
-        let text = text.to_lowercase();
-        let words = text.split(|c: char| !c.is_alphanumeric());
-        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
-    };
-    let wanted = words(problem);
-    let has_the_letters =
-        |text: &str| !wanted.is_empty() && words(text).concat() == wanted.concat();
-    let is = |text: &str| text.eq_ignore_ascii_case(problem) || has_the_letters(text);
-    let holds = |text: &str| {
-        !wanted.is_empty() && words(text).windows(wanted.len()).any(|run| run == wanted)
-    };
-    if let Some(named) = &file.problem {
-        return is(named).then_some(Fit::Folder);
+    /// Empty if no source fits the problem.
+    fn candidates(&self, problem: usize) -> Vec<Candidate> {
+        let sources = self.files.iter().filter(|file| file.language.is_some());
+        let mut pool: Vec<_> =
+            sources.filter(|file| file.problem.is_none_or(|own| own == problem)).collect();
+        sort::by_key(&mut pool, |file| file.fit);
+        let Some(&best) = pool.first().filter(|file| file.problem.is_some()) else {
+            return Vec::new();
+        };
+        let is_core = |file: &&File<'_>| {
+            file.fit == Fit::Name
+                || !(kinds::is_auxiliary(file.name) || self.is_in_python_package(file))
+        };
+        if pool.iter().any(|file| {
+            file.can_start && is_core(file) && (file.problem.is_some() || is_core(&best))
+        }) {
+            pool.retain(is_core);
+        }
+        let mut starts: Vec<_> = pool.iter().copied().filter(|file| file.can_start).collect();
+        // Without a `main`, the teacher's driver may bring one.
+        if starts.iter().all(|file| file.language != best.language) {
+            starts.extend(pool.first());
+            sort::by_key(&mut starts, |file| file.fit);
+        }
+        if starts.len() > MOST_CANDIDATES {
+            return vec![without_program(&Vec::from_iter(starts.iter().map(|file| file.name)))];
+        }
+        starts.iter().map(|start| self.candidate(start, &pool)).collect()
     }
-    let (folders, name) = file.name.rsplit_once('/').unwrap_or(("", &file.name));
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let folders = || folders.split('/').map(|folder| folder.trim_end_matches(".zip"));
-    let fits = [
-        (is(stem), Fit::Name),
-        (folders().any(is), Fit::Folder),
-        (holds(stem), Fit::PartOfName),
-        (folders().any(holds), Fit::PartOfFolder),
-        (problem_count == 1, Fit::OnlyProblem),
-    ];
-    fits.into_iter().find_map(|(fits, how)| fits.then_some(how))
+
+    fn is_in_python_package(&self, file: &File<'_>) -> bool {
+        let marker = file.place.with_file_name("__init__.py");
+        !fs::stem_of(&file.place).contains("main") && self.folder.join(marker).exists()
+    }
+
+    /// The program that starts at `start`, with every source of `pool` that cannot start one.
+    fn candidate(&self, start: &File<'_>, pool: &[&File<'_>]) -> Candidate {
+        let language = start.language.unwrap_or_default();
+        let is_linked = |file: &&File<'_>| {
+            let is_alike =
+                file.language == start.language || (language, file.language) == ("cpp", Some("c"));
+            // One problem's module may serve another's too.
+            let is_at_hand = pool.iter().any(|own| own.place == file.place)
+                || (file.fit == Fit::Name && file.place.parent() == start.place.parent());
+            self.languages.links_all(language)
+                && is_alike
+                && !file.can_start
+                && file.place != start.place
+                && is_at_hand
+        };
+        let mut program = Program::source(start.place.to_string_lossy()).in_folder(&self.folder);
+        program.build.language = Some(language.to_owned());
+        program.build.entry = Some(fs::stem_of(&start.place).into_owned());
+        program.build.sources = [start]
+            .into_iter()
+            .chain(self.files.iter().filter(is_linked))
+            .map(|file| file.place.clone())
+            .collect();
+        if matches!(language, "c" | "cpp") {
+            program.build.flags = self.include_flags(start);
+        }
+        let may_be_module = !self.languages.needs_main(language);
+        Candidate {
+            method: Method::Program(program),
+            file: start.name.to_owned(),
+            fit: start.fit,
+            may_be_module,
+        }
+    }
+
+    /// A project may keep its headers apart from its sources, as in `include/`.
+    fn include_flags(&self, start: &File<'_>) -> Vec<String> {
+        let is_own = |file: &&File<'_>| {
+            file.problem.is_none() || start.problem.is_none() || file.problem == start.problem
+        };
+        let headers = self
+            .files
+            .iter()
+            .filter(is_own)
+            .filter(|file| fs::has_extension(&file.place, "h hpp hh hxx"));
+        let folders: BTreeSet<_> =
+            headers.flat_map(|header| header.place.ancestors().skip(1).take(2)).collect();
+        let flags = |folder: &Path| {
+            ["-iquote", "-idirafter"].map(|flag| format!("{flag}./{}", fs::with_slashes(folder)))
+        };
+        folders.into_iter().flat_map(flags).collect()
+    }
 }

@@ -6,7 +6,6 @@ use super::contents::{Package, PackageCase};
 use super::harness::Included;
 use super::jury::{self, ANY_VERDICT, Rule};
 use super::tree::Tree;
-use super::yaml::Yaml;
 use crate::config::values::file_name;
 use crate::error::Result;
 use crate::fs;
@@ -14,6 +13,7 @@ use crate::model::{
     CaseExtra, Checker, Comparison, FileNames, Fold, Group, Grouping, Helper, Kind, Problem,
     Program, Protocol, Score, Worth,
 };
+use crate::open::yaml::Yaml;
 
 const FILE: &str = "task.yaml";
 const LIST: &str = "gen/GEN";

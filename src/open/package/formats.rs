@@ -8,10 +8,9 @@ use super::{cms, kattis, polygon};
 use crate::build::BuildContext;
 use crate::error::{Context, Result, bail, error};
 use crate::fs::{self, Blob};
+use crate::open::archive;
 use crate::open::read_from::ReadFrom;
-use crate::open::zip;
-use crate::store::Cache;
-use crate::text::{natural, show, sort};
+use crate::text::{decode, natural, show, sort};
 
 struct Format {
     /// A folder with one of these files is meant as a package, even if it cannot be read as one.
@@ -32,8 +31,12 @@ const FORMATS: [Format; 3] = [
     Format {
         main_files: &["problem.xml"],
         fits: |root| {
-            let start = fs::read_start(Blob::File(&root.join("problem.xml")), 1 << 20);
-            start.is_ok_and(|text| memchr::memmem::find(&text, b"<judging").is_some())
+            let Ok(start) = fs::read_start(Blob::File(&root.join("problem.xml")), 1 << 20) else {
+                return false;
+            };
+            let text = String::from_utf8_lossy(&decode::to_utf8(&start)).into_owned();
+            // Beside tests, a damaged file must not make the package a plain folder.
+            text.contains("<judging") || (has_any(root, &["tests"]) && polygon::is_damaged(&text))
         },
         read: polygon::read,
     },
@@ -80,11 +83,11 @@ pub fn root_of(path: &Path) -> Option<PathBuf> {
 }
 
 /// The packages that `paths` are, hold, or lie in.
-pub fn find(paths: Vec<PathBuf>, cache: &Cache) -> Result<Vec<PathBuf>> {
+pub fn find(paths: Vec<PathBuf>, context: BuildContext<'_>) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in &paths {
         path.metadata().or_cannot("read", path)?;
-        let folder = zip::as_folder(path, cache)?;
+        let folder = archive::as_folder(path, context)?;
         let mut roots = packages_in(&folder, 2);
         if roots.is_empty() {
             let none = || error!("{} is no problem package, and holds none", show::path(path));
@@ -108,7 +111,7 @@ fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     inner.retain(|path| !fs::name_of(path).starts_with('.'));
     sort::by(&mut inner, |a, b| natural::compare(&a.to_string_lossy(), &b.to_string_lossy()));
     // A zip beside a folder of the same name is that folder's export.
-    let is_zipped = |path: &PathBuf| zip::is_zip(path) && !path.with_extension("").is_dir();
+    let is_zipped = |path: &PathBuf| archive::is_zip(path) && !path.with_extension("").is_dir();
     let found_in = |path| if is_zipped(&path) { vec![path] } else { packages_in(&path, depth - 1) };
     inner.into_iter().flat_map(found_in).collect()
 }

@@ -34,7 +34,8 @@ impl Harness {
         else {
             return Ok(solver);
         };
-        let files = own_files(program);
+        let files = own_files(program, context);
+        let is_single = files.len() == 1 || program.build.sources.len() == 1;
         let names: Vec<_> = files.iter().map(|(name, _)| name.clone()).collect();
         let language =
             program.build.language.as_deref().or(main_language(&names, context.languages));
@@ -51,11 +52,17 @@ impl Harness {
         }
 
         let mut stage = Stage::default();
-        for (name, file) in &files {
-            let renamed = if files.len() == 1 { self.solution_stem.as_ref() } else { None };
+        let mut entry = program.build.entry.clone();
+        for (position, (name, file)) in files.iter().enumerate() {
+            let is_the_solution = is_single && position == 0;
+            let renamed = if is_the_solution { self.solution_stem.as_ref() } else { None };
             let extension = name.extension().unwrap_or_default();
             let renamed = renamed.map(|stem| Path::new(stem).with_added_extension(extension));
-            stage.add(renamed.unwrap_or(name.clone()), file)?;
+            let name = renamed.unwrap_or(name.clone());
+            if is_the_solution && (entry.is_none() || self.solution_stem.is_some()) {
+                entry = Some(fs::stem_of(&name).into_owned());
+            }
+            stage.add(name, file)?;
         }
         let stem = |path: &Path| path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
         let is_driver = |stem: &String| {
@@ -63,11 +70,19 @@ impl Harness {
         };
         let driver = included.iter().filter(|file| context.languages.of_file(&file.name).is_some());
         let driver = driver.filter_map(|file| stem(&file.name)).find(is_driver);
-        let only = if files.len() == 1 { stage.0.keys().find_map(|name| stem(name)) } else { None };
         included.iter().try_for_each(|file| stage.add(&file.name, &file.file))?;
-        let entry = driver.or(program.build.entry.clone()).or(only);
-        let build =
-            BuildOptions { entry, language: language.map(str::to_owned), ..program.build.clone() };
+        let entry = driver.or(entry);
+        let is_code = |file: &&Included| {
+            language.is_some_and(|name| context.languages.can_include(name, &file.name))
+                || context.languages.of_file(&file.name).is_some()
+        };
+        let brings_files = !included.iter().all(is_code);
+        let build = BuildOptions {
+            entry,
+            language: language.map(str::to_owned),
+            brings_files,
+            ..program.build.clone()
+        };
         let staged = self.staged(stage, Program { build, ..program.clone() }, ".", context)?;
         Ok(Solver { method: Method::Program(staged), ..solver })
     }
@@ -79,8 +94,12 @@ impl Harness {
         }
         let mut stage = Stage::default();
         let path = program.path_of(&program.name);
-        let name = if path.is_dir() { ".".into() } else { fs::name_of(&path) };
-        own_files(&program).iter().try_for_each(|(name, file)| stage.add(name, file))?;
+        let name = if path.is_dir() || !program.build.sources.is_empty() {
+            ".".into()
+        } else {
+            fs::name_of(&path)
+        };
+        own_files(&program, context).iter().try_for_each(|(name, file)| stage.add(name, file))?;
         if stage.0.values().all(|content| self.substituted(content) == *content) {
             return Ok(program);
         }
@@ -95,7 +114,7 @@ impl Harness {
         context: BuildContext<'_>,
     ) -> Result<Program> {
         stage.0.values_mut().for_each(|content| *content = self.substituted(content));
-        let build = BuildOptions { is_source: true, ..program.build };
+        let build = BuildOptions { is_source: true, sources: Vec::new(), ..program.build };
         let folder = Some(stage.folder(context.cache)?);
         Ok(Program { name: name.to_owned(), folder, build, ..program })
     }
@@ -107,11 +126,31 @@ impl Harness {
     }
 }
 
-/// Each with its name within the program.
-fn own_files(program: &Program) -> Vec<(PathBuf, PathBuf)> {
+/// Each with its name within the program. If it is known where the program starts, that file is first.
+fn own_files(program: &Program, context: BuildContext<'_>) -> Vec<(PathBuf, PathBuf)> {
     let path = program.path_of(&program.name);
-    match path.is_dir() {
-        true => files_in(&path).into_iter().map(|name| (name.clone(), path.join(name))).collect(),
-        false => vec![(path.file_name().unwrap_or_default().into(), path)],
+    let within = |folder: &Path| {
+        Vec::from_iter(files_in(folder).into_iter().map(|name| (name.clone(), folder.join(name))))
+    };
+    let alone = |file: PathBuf| (file.file_name().unwrap_or_default().into(), file);
+    if program.build.sources.is_empty() {
+        return if path.is_dir() { within(&path) } else { vec![alone(path)] };
     }
+    // A student's other programs must not be compiled into this one.
+    let is_compiled = |name: &Path| {
+        context
+            .languages
+            .of_file(name)
+            .is_some_and(|language| context.languages.links_all(language))
+    };
+    let others = within(fs::folder_of(&path))
+        .into_iter()
+        .filter(|(name, file)| !is_compiled(name) && *file != path);
+    program
+        .build
+        .sources
+        .iter()
+        .map(|file| alone(program.path_of("").join(file)))
+        .chain(others)
+        .collect()
 }

@@ -10,7 +10,6 @@ mod polygon;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod yaml;
 
 pub use contents::{NotRun, Package, name_of};
 pub use formats::{find, is_main_file, is_package, read, root_of};

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::yaml::Yaml;
 use crate::config::{Config, Options};
 use crate::model::Timing;
-use crate::open::{ReadFrom, zip};
+use crate::open::yaml::Yaml;
+use crate::open::{ReadFrom, archive};
 
 const KATTIS: &[(&str, &str)] = &[
     (
@@ -126,9 +126,9 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("p.zip");
         std::fs::write(&path, damaged(writer.finish().unwrap().into_inner(), &damage)).unwrap();
-        let cache = crate::store::Cache::new(crate::store::Lifetime::OneRun);
-        match zip::as_folder(&path, &cache) {
-            Ok(unpacked) => prop_assert!(cache.holds(&unpacked)),
+        let config = Config::load(Options { no_cache: true, ..Options::default() }).unwrap();
+        match archive::as_folder(&path, config.build_context()) {
+            Ok(unpacked) => prop_assert!(config.cache.holds(&unpacked)),
             Err(error) => prop_assert!(error.to_string().contains("p.zip")),
         }
     }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::yaml::Yaml;
 use crate::build::BuildContext;
 use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::model::Program;
 use crate::open::read_from::ReadFrom;
+use crate::open::yaml::Yaml;
 use crate::text::{decode, show, sort};
 
 const LONGEST_METADATA: u64 = 16 << 20;

@@ -8,7 +8,7 @@ use crate::error::{Context, Error, Result};
 use crate::fs::PendingFile;
 use crate::model::{Claim, Command, Generator, LimitOrigin, Solver, Verdict};
 use crate::open::package::NotRun;
-use crate::open::{Opener, ProblemSet, zip};
+use crate::open::{Opener, ProblemSet, archive};
 use crate::report::{Extent, Finding, Section, Severity, Summary, Tallies};
 use crate::store::OutputFolder;
 use crate::text::show;
@@ -27,7 +27,7 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
 
     let mut hunt = Hunt { request, problem: set.problems[0].clone(), solver, extra: extra.into() };
     // No command would read a new test in a package or a zip, so it goes in the output folder.
-    let is_read_only = set.only_package().is_some() || zip::is_zip(&opener.inputs().path);
+    let is_read_only = set.only_package().is_some() || archive::is_zip(&opener.inputs().path);
     if opener.config.flags.output.is_some() && !is_read_only {
         let help = "pass --save DIR to put a failing input elsewhere".to_owned();
         return Err(Error::new("--output has no use here, since stress saves beside the tests")
@@ -56,6 +56,10 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
     let mut tallies = Tallies::new(Extent::AllRows);
     let mut failure = hunt.find_first(&mut invocation, &mut tallies)?;
     failure.iter_mut().try_for_each(|failure| hunt.minimize(&mut invocation, failure))?;
+    if tallies.cases == 0 {
+        return Err(Error::new("no round has finished in the time given")
+            .with_help("does the generator or the reference hang?"));
+    }
     let rounds = show::counted(tallies.cases - tallies.unreached(), "round");
     let mut summary = Summary::new(Command::Stress, tallies);
     if let Some(failure) = &failure {

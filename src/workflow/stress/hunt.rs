@@ -96,7 +96,7 @@ impl Hunt<'_> {
             word.replace("{seed}", &seed.to_string()).replace("{size}", &size.to_string())
         };
         let arguments = templates.iter().map(fill).collect();
-        Ok(Generator::Program { program, arguments, file_names: Vec::new() })
+        Ok(Generator::Program { program: program.into(), arguments, file_names: Vec::new() })
     }
 
     /// A case for each of `draws`.

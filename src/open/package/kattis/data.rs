@@ -11,7 +11,7 @@ use crate::fs;
 use crate::model::{CaseExtra, Score, Validator, Verdict, Worth};
 use crate::open::package::contents::{Package, PackageCase};
 use crate::open::package::tree::Tree;
-use crate::open::package::yaml::Yaml;
+use crate::open::yaml::Yaml;
 
 const DEEPEST: usize = 32;
 const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range scoring \
@@ -142,6 +142,7 @@ impl Reader<'_> {
             arguments: setting(&["args"]).map(Yaml::words).transpose()?.unwrap_or_default(),
             files: files.map(|files| self.tree.whole(&files)).transpose()?,
             validators: Some(self.validator_arguments(for_validators)?),
+            is_secret: input.starts_with("data/secret"),
             ..CaseExtra::default()
         };
         let for_checker = setting(&["output_validator_args", "output_validator_flags"]);

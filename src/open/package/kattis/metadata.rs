@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::error::Result;
 use crate::model::{LimitOrigin, Limits, Objective, Timing};
 use crate::open::package::tree::Tree;
-use crate::open::package::yaml::Yaml;
+use crate::open::yaml::Yaml;
 
 pub const FILE: &str = "problem.yaml";
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::model::{Fold, Grader, Group, Grouping, Objective, Score, VerdictRule, Worth};
 use crate::open::package::contents::PackageCase;
 use crate::open::package::tree::Tree;
-use crate::open::package::yaml::Yaml;
+use crate::open::yaml::Yaml;
 
 /// What the top folder is called as a group.
 const ROOT: &str = "data";

@@ -14,7 +14,7 @@ use crate::model::{Bound, Need, Objective, Program, Score, Solver, Verdicts};
 use crate::open::package::contents::{Package, PackageCase};
 use crate::open::package::jury::{self, ANY_VERDICT, Rule};
 use crate::open::package::tree::Tree;
-use crate::open::package::yaml::Yaml;
+use crate::open::yaml::Yaml;
 use crate::text::sort;
 
 /// The format's one verdict for a run that ends badly.

@@ -52,3 +52,7 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     }
     Ok(package)
 }
+
+pub fn is_damaged(text: &str) -> bool {
+    element::parse(text).is_err() && !text.contains("<!DOCTYPE")
+}

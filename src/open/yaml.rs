@@ -15,6 +15,8 @@ use crate::text::{near_miss, show};
 const DEEPEST: usize = 32;
 /// With every alias written out.
 const MOST_VALUES: usize = 200_000;
+/// A longer text counts as several values.
+const BYTES_PER_VALUE: usize = 256;
 
 #[derive(Clone)]
 pub struct Yaml {
@@ -53,7 +55,8 @@ impl Reader<'_> {
             token.map_err(|error| self.complain(error.marker().line(), error.info()))?;
         let line = mark.line();
         let before = self.count;
-        self.count += 1;
+        let length = if let Event::Scalar(text, ..) = &event { text.len() } else { 0 };
+        self.count += 1 + (key.len() + length) / BYTES_PER_VALUE;
         if depth > DEEPEST {
             return Err(self.complain(line, &format!("it is nested more than {DEEPEST} deep")));
         }
@@ -81,7 +84,7 @@ impl Reader<'_> {
         };
         if self.count > MOST_VALUES {
             let most = show::grouped(MOST_VALUES);
-            let rule = format!("with its aliases, it has more than {most} values");
+            let rule = format!("with its aliases, it has more than {most} values, or as much text");
             return Err(self.complain(line, &rule));
         }
         if anchor != 0 {

@@ -1,0 +1,60 @@
+//! The files and folders that a compiler's flags name.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::fs::{self, Blob};
+
+/// How deep files of flags, as in `@flags.txt`, are followed into each other.
+const DEEPEST: usize = 4;
+/// The flags that a path may be joined to.
+const JOINED: [&str; 9] =
+    ["-idirafter", "-isystem", "-iquote", "-include", "-imacros", "-I", "-L", "-B", "-T"];
+
+/// Where in `word` a path could be: all of it, or what follows a flag or a separator.
+fn places(word: &str) -> Vec<Range<usize>> {
+    let flag = JOINED.iter().find(|flag| word.starts_with(**flag)).map_or(0, |flag| flag.len());
+    let mut places = Vec::from_iter(std::iter::once(flag..word.len()));
+    let mut start = flag;
+    for piece in word[flag..].split(['=', ',', '@', if cfg!(windows) { ';' } else { ':' }]) {
+        places.push(start..start + piece.len());
+        start += piece.len() + 1;
+    }
+    places.dedup();
+    places.retain(|place| !place.is_empty());
+    places
+}
+
+/// Whatever exists, of what `flags` could name for a compiler that runs in `folder`.
+pub fn named_paths(flags: &[String], folder: &Path) -> Vec<PathBuf> {
+    let (mut words, mut paths) = (flags.to_vec(), Vec::new());
+    for _ in 0..DEEPEST {
+        for word in std::mem::take(&mut words) {
+            let named = places(&word).into_iter().map(|place| folder.join(&word[place]));
+            paths.extend(named.filter(|path| path.is_file() || path.is_dir()));
+            if let Some(file) = word.strip_prefix('@') {
+                let text =
+                    fs::read_start(Blob::File(&folder.join(file)), 1 << 20).unwrap_or_default();
+                words.extend(
+                    shell_words::split(&String::from_utf8_lossy(&text)).unwrap_or_default(),
+                );
+            }
+        }
+    }
+    paths
+}
+
+/// `flag`, with a path that exists in `folder` made absolute, for a compiler that runs elsewhere.
+pub fn anchored(flag: &str, folder: &Path) -> String {
+    let absolute = |place: Range<usize>| {
+        let path = std::path::absolute(folder.join(&flag[place.clone()])).ok()?;
+        let text = path.to_str().filter(|_| path.exists() && &flag[place.clone()] != ".")?;
+        Some([&flag[..place.start], text, &flag[place.end..]].concat())
+    };
+    let is_definition = flag.starts_with("-D") || flag.starts_with("-std");
+    places(flag)
+        .into_iter()
+        .filter(|_| !is_definition)
+        .find_map(absolute)
+        .unwrap_or(flag.to_owned())
+}

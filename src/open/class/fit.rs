@@ -1,0 +1,68 @@
+//! Which problem a student's file is for, going by its name and its folders.
+
+use super::entries::HandedIn;
+
+/// How well a file fits a problem, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Name,
+    Folder,
+    PartOfName,
+    PartOfFolder,
+    OnlyProblem,
+    /// It fits no problem, or several equally.
+    Nothing,
+}
+
+/// How well `file` fits the problem that it fits best, and that problem's position.
+pub fn best(file: &HandedIn, problems: &[&str]) -> (Fit, Option<usize>) {
+    let fits: Vec<_> = problems.iter().map(|problem| fit(file, problem, problems.len())).collect();
+    let best = fits.iter().flatten().min();
+    let mut positions = (0..fits.len()).filter(|&at| fits[at].as_ref() == best);
+    match (best, positions.next(), positions.next()) {
+        (Some(&best), position, None) => (best, position),
+        _ => (Fit::Nothing, None),
+    }
+}
+
+fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
+    let words = |text: &str| -> Vec<String> {
+        let text = text.to_lowercase();
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    };
+    let wanted = words(problem);
+    // `hw_1` is `hw1`, but `1-2` is not `12`.
+    let numbers = |text: &str| {
+        text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty()).count()
+    };
+    let has_the_letters = |text: &str| {
+        !wanted.is_empty()
+            && words(text).concat() == wanted.concat()
+            && numbers(text) == numbers(problem)
+    };
+    let is = |text: &str| text.eq_ignore_ascii_case(problem) || has_the_letters(text);
+    let holds = |text: &str| {
+        !wanted.is_empty() && words(text).windows(wanted.len()).any(|run| run == wanted)
+    };
+    if let Some(named) = &file.problem {
+        return is(named).then_some(Fit::Folder);
+    }
+    let (folders, name) = file.name.rsplit_once('/').unwrap_or(("", &file.name));
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let folders = || {
+        folders.split('/').map(|folder| {
+            [".zip", ".tar.gz", ".tgz", ".tar"]
+                .iter()
+                .fold(folder, |name, end| name.trim_end_matches(end))
+        })
+    };
+    let fits = [
+        (is(stem), Fit::Name),
+        (folders().any(is), Fit::Folder),
+        (holds(stem), Fit::PartOfName),
+        (folders().any(holds), Fit::PartOfFolder),
+        (problem_count == 1, Fit::OnlyProblem),
+    ];
+    fits.into_iter().find_map(|(fits, how)| fits.then_some(how))
+}

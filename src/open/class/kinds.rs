@@ -1,0 +1,69 @@
+//! What a student's file is, going by its name.
+
+use std::path::Path;
+
+use crate::fs;
+
+const LITTER_FOLDERS: &str = "site-packages node_modules CMakeFiles nbproject";
+/// What a build or an editor leaves behind.
+const LITTER_EXTENSIONS: &str =
+    "class o obj d exe pdb ilk pyc iml swp lock sln vcxproj filters user";
+/// What is handed in beside a program, and is never one.
+const DOCUMENTS: &str = "pdf md rtf doc docx odt hwp hwpx ppt pptx xls xlsx png jpg jpeg gif svg mp4 mov \
+    in out ans csv json xml yml yaml toml ini cfg properties gradle csproj log";
+const PROJECT_FILES: &str =
+    "readme makefile gnumakefile cmakelists license requirements gradlew mvnw input output";
+const PACKED: &str = "zip tar gz tgz bz2 xz zst 7z rar egg alz";
+
+fn is_listed(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|entry| entry.eq_ignore_ascii_case(word))
+}
+
+pub fn has_extension(name: &str, list: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| is_listed(list, extension))
+}
+
+/// A folder that a tool has filled, such as a virtual environment.
+pub fn is_litter_folder(folder: &Path) -> bool {
+    let name = fs::name_of(folder);
+    let is_environment = folder.join("pyvenv.cfg").exists()
+        || (name == "venv"
+            && ["bin", "Scripts", "lib"].iter().any(|part| folder.join(part).is_dir()));
+    is_listed(LITTER_FOLDERS, &name) || name.starts_with("cmake-build-") || is_environment
+}
+
+pub fn is_litter(name: &str) -> bool {
+    let file = name.rsplit('/').next().unwrap_or(name);
+    let is_leftover =
+        file.starts_with("tempCodeRunnerFile.") || file.ends_with('~') || file == "a.out";
+    let is_blackboard_receipt = file.contains("_attempt_") && file.ends_with(".txt");
+    is_leftover
+        || is_blackboard_receipt
+        || is_listed("module-info.java Thumbs.db desktop.ini", file)
+        || has_extension(file, LITTER_EXTENSIONS)
+}
+
+pub fn is_document(name: &str) -> bool {
+    let stem = name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
+    has_extension(name, DOCUMENTS)
+        || is_listed(PROJECT_FILES, stem.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
+/// An archive, whether or not caserun can unpack it.
+pub fn is_packed(name: &str) -> bool {
+    has_extension(name, PACKED)
+}
+
+/// A student's own test, or another script that only serves the program.
+pub fn is_auxiliary(name: &str) -> bool {
+    let (folders, file) = name.rsplit_once('/').unwrap_or(("", name));
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let is_test_word = |word: &str| is_listed("test tests tester spec conftest", word);
+    let is_test = stem.split(['_', '-', '.']).any(is_test_word)
+        || stem.starts_with("Test")
+        || stem.ends_with("Test")
+        || stem.ends_with("Tests");
+    is_test
+        || folders.split('/').any(is_test_word)
+        || is_listed("__init__.py setup.py build.sh compile.sh", file)
+}

@@ -1,0 +1,87 @@
+//! The copy of a student's files that is all their compiler and their program will see.
+
+use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
+
+use super::entries::HandedIn;
+use crate::build::{BuildContext, files_in};
+use crate::error::{Result, cause};
+use crate::fs::{self, Blob};
+use crate::open::stage::Stage;
+use crate::text::{decode, show};
+
+const LARGEST_FILE: u64 = 16 << 20;
+const LARGEST_IN_ALL: usize = 128 << 20;
+
+pub struct Staging<'a> {
+    context: BuildContext<'a>,
+    /// Whether a test is in an older encoding too, so that a program's strings must keep their bytes.
+    are_tests_legacy: LazyCell<bool, Box<dyn FnOnce() -> bool + 'a>>,
+    stage: Stage,
+    size: usize,
+}
+
+impl<'a> Staging<'a> {
+    pub fn new(tests: &'a Path, context: BuildContext<'a>) -> Self {
+        let is_legacy = move |file: &PathBuf| {
+            let start = fs::read_start(Blob::File(&tests.join(file)), 1 << 16).unwrap_or_default();
+            let is_text =
+                !start.contains(&0) && !super::kinds::has_extension(&file.to_string_lossy(), "pdf");
+            is_text && str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
+        };
+        let are_tests_legacy =
+            LazyCell::new(Box::new(move || files_in(tests).iter().any(is_legacy)) as _);
+        Self { context, are_tests_legacy, stage: Stage::default(), size: 0 }
+    }
+
+    /// Gives the file's path in the copy, or why it cannot be there.
+    pub fn add(&mut self, file: &HandedIn) -> std::result::Result<PathBuf, String> {
+        let mut content = fs::read_start(Blob::File(&file.path), LARGEST_FILE + 1)
+            .map_err(|error| cause(&error))?;
+        if content.len() as u64 > LARGEST_FILE || self.size + content.len() > LARGEST_IN_ALL {
+            return Err(format!(
+                "it is larger than {}, or too much with the other files",
+                show::size(LARGEST_FILE)
+            ));
+        }
+        if str::from_utf8(&content).is_err() && self.is_recoded(file.name.as_ref(), &content) {
+            content = decode::legacy(&content, self.context.encoding).into_bytes();
+        }
+        self.size += content.len();
+        let name = Path::new(file.problem.as_deref().unwrap_or_default()).join(&file.name);
+        let mut places = [name.clone()]
+            .into_iter()
+            .chain((2..).map(|copy: u32| Path::new(&format!("({copy})")).join(&name)));
+        let place = places.find(|place| self.stage.has_room_for(place)).unwrap_or_default();
+        self.stage.0.extend(
+            file.alias.as_ref().map(|alias| (place.with_file_name(alias), content.clone())),
+        );
+        self.stage.0.insert(place.clone(), content);
+        Ok(place)
+    }
+
+    /// Java sources are recoded when they are built, and a Python source may state its own encoding.
+    fn is_recoded(&self, name: &Path, content: &[u8]) -> bool {
+        let states_encoding = content
+            .split(|&byte| byte == b'\n')
+            .take(2)
+            .any(|line| memchr::memmem::find(line, b"coding").is_some());
+        match self.context.languages.of_file(name) {
+            Some("python" | "pypy") => !states_encoding,
+            Some("java") => false,
+            language => {
+                (language.is_some() || fs::has_extension(name, "h hpp")) && !*self.are_tests_legacy
+            }
+        }
+    }
+
+    pub fn text_of(&self, place: &Path) -> &[u8] {
+        self.stage.0.get(place).map_or(&[], Vec::as_slice)
+    }
+
+    /// Writes the copy, and makes room for the next student's.
+    pub fn finish(&mut self) -> Result<PathBuf> {
+        self.size = 0;
+        std::mem::take(&mut self.stage).folder(self.context.cache)
+    }
+}

@@ -1,0 +1,126 @@
+//! Settles which of a student's several programs counts for a problem, by judging each.
+
+use std::collections::HashMap;
+
+use super::invocation::Invocation;
+use crate::builtin;
+use crate::config::Selection;
+use crate::engine::{Job, Keep, Plan};
+use crate::error::Result;
+use crate::model::{Method, Score, Solver};
+use crate::open::{Candidate, Class, Fit, ListedCase, ProblemSet};
+use crate::report::{Extent, Row, Tallies};
+use crate::store::{self, OutputFolder};
+
+/// For each student and problem, by their names, the file that is judged.
+pub type Chosen = HashMap<(String, String), String>;
+
+/// What came of judging one candidate on every case.
+struct Trial<'a> {
+    solver: &'a Solver,
+    candidate: &'a Candidate,
+    mark: Option<Score>,
+    /// It always ended well, and never printed anything.
+    is_silent: bool,
+}
+
+/// Leaves each student with one solver for each problem of `set`.
+pub fn settle(
+    invocation: &mut Invocation<'_>,
+    set: &mut ProblemSet,
+    class: &Class,
+    output: &OutputFolder,
+) -> Result<Chosen> {
+    let students: HashMap<_, _> =
+        class.students.iter().map(|student| (&student.name, student)).collect();
+    let mut chosen = Chosen::new();
+    for position in 0..set.problems.len() {
+        let problem = builtin::spell(&set.problems[position].name).to_owned();
+        let solvers = std::mem::take(&mut set.solvers[position]);
+        let by_student = || solvers.chunk_by(|a, b| a.name == b.name);
+        let rivals = by_student()
+            .filter(|own| own.len() > 1)
+            .flat_map(|own| (0..own.len()).map(|at| trial_solver(own, at)));
+        let rows = judge_each(invocation, set, position, rivals.collect(), output)?;
+        let tallies = Tallies::of(&rows, Extent::AllRows);
+        let marks: HashMap<_, _> = tallies
+            .tallies
+            .iter()
+            .map(|tally| (&tally.solver, tallies.scores(tally).total))
+            .collect();
+        let mut are_silent = HashMap::new();
+        rows.iter()
+            .for_each(|row| *are_silent.entry(&row.solver).or_insert(true) &= row.is_silent());
+        for own in by_student() {
+            let candidates = &students[&own[0].name].solutions[position];
+            let trials = own.iter().zip(candidates).enumerate().map(|(at, (solver, candidate))| {
+                let name = trial_solver(own, at).name;
+                let mark = marks.get(&name).copied().flatten().map(|mark| mark.score.rounded());
+                Trial { solver, candidate, mark, is_silent: are_silent.get(&name) == Some(&true) }
+            });
+            let (solver, file) = choose(trials.collect());
+            chosen.insert((solver.name.clone(), problem.clone()), file);
+            set.solvers[position].push(solver);
+        }
+    }
+    Ok(chosen)
+}
+
+fn trial_solver(own: &[Solver], position: usize) -> Solver {
+    Solver { name: format!("{} #{position}", own[position].name), ..own[position].clone() }
+        .with_folder()
+}
+
+/// The runs are kept in `output`, so that they are not repeated. Every shard judges on all cases.
+fn judge_each(
+    invocation: &mut Invocation<'_>,
+    set: &ProblemSet,
+    position: usize,
+    solvers: Vec<Solver>,
+    output: &OutputFolder,
+) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    if solvers.is_empty() {
+        return Ok(rows);
+    }
+    let problem = &set.problems[position];
+    let cases = set.cases.listed().iter().filter(|case| case.problem == position);
+    let cases = cases.map(|case| ListedCase { problem: 0, ..case.clone() }).collect();
+    let set =
+        ProblemSet { is_partial: false, ..ProblemSet::of_one(problem.clone(), solvers, cases) };
+    let name = format!("candidates/{}", builtin::spell(&problem.name));
+    let mut folder = OutputFolder::claim(&store::folder_for_step(output.path(), &name))?;
+    folder.claim_logs()?;
+    let plan = Plan::selecting(set, Selection::default());
+    let job = Job::new(&plan, Keep::In(&folder), invocation.config);
+    invocation.run_step(job, &mut |row| rows.push(row.clone()))?;
+    Ok(rows)
+}
+
+/// The solver that stands for a student's `trials`, of which there is at least one, and its file.
+fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
+    let is_module = |trial: &Trial<'_>| {
+        trial.candidate.may_be_module && trial.is_silent && trial.mark == Some(Score::ZERO)
+    };
+    if !trials.iter().all(is_module) {
+        trials.retain(|trial| !is_module(trial));
+    }
+    // A program that fits no problem is probably for another, unless it does better on this one.
+    let fits = |trial: &Trial<'_>| trial.candidate.fit != Fit::Nothing;
+    if let Some(least) = trials.iter().filter(|trial| fits(trial)).map(|trial| trial.mark).min() {
+        trials.retain(|trial| fits(trial) || trial.mark > least);
+    }
+    let first = &trials[0];
+    if trials.len() == 1
+        || trials.iter().all(|trial| trial.mark.is_some() && trial.mark == first.mark)
+    {
+        return (first.solver.clone(), first.candidate.file.clone());
+    }
+    let phrase = |Trial { candidate, mark, .. }: &Trial<'_>| match mark {
+        Some(mark) => format!("{} would get {mark}", candidate.file),
+        None => format!("{} cannot be judged", candidate.file),
+    };
+    let marks = Vec::from_iter(trials.iter().map(phrase)).join(", and ");
+    let method = Method::Unknown(format!("there are several programs: {marks}"));
+    (Solver { method, ..first.solver.clone() }, String::new())
+}
