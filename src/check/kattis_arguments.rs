@@ -12,7 +12,19 @@ const ARGUMENTS: [&str; 5] = [
     "float_relative_tolerance",
 ];
 
+/// What a second tolerance of one kind means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Repeat {
+    IsRefused,
+    /// As in the legacy format.
+    Replaces,
+}
+
 pub fn parse(arguments: &[String]) -> Result<TokenRules, String> {
+    parse_where(Repeat::IsRefused, arguments)
+}
+
+pub fn parse_where(repeat: Repeat, arguments: &[String]) -> Result<TokenRules, String> {
     let mut rules = TokenRules { ignores_case: true, ..TokenRules::default() };
     let mut arguments = arguments.iter();
     while let Some(name) = arguments.next() {
@@ -38,7 +50,8 @@ pub fn parse(arguments: &[String]) -> Result<TokenRules, String> {
         let Some(value) = value.filter(|&value| value >= 0.0) else {
             return Err(format!("`{name}` needs a number of at least 0 after it, such as 1e-6"));
         };
-        if slots.into_iter().any(|slot| slot.replace(value).is_some()) {
+        let replaced = slots.into_iter().filter_map(|slot| slot.replace(value)).count();
+        if replaced > 0 && repeat == Repeat::IsRefused {
             return Err(format!("`{name}` gives a tolerance for the second time"));
         }
     }

@@ -139,6 +139,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &Programs) -> Dig
         name,
         kind: _,
         limits,
+        limits_stderr,
         timing: _,
         relaxed,
         isolation,
@@ -154,7 +155,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &Programs) -> Dig
         Method::Missing => Some(""),
         Method::Builtin | Method::Program(_) | Method::ReadyOutput => None,
     };
-    let limits = (limits.memory, limits.output, problem.builtin_time_limit());
+    let limits = (limits.memory, limits.output, limits_stderr, problem.builtin_time_limit());
     let manner = (problem.files(), isolation, passes, relaxed, handed_in);
     Digest::of_value(&(env!("CARGO_PKG_VERSION"), builtin::spell(name), limits, manner))
         .then(program_digest(solver.program(), programs))

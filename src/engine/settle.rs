@@ -49,7 +49,7 @@ impl Settlements {
         let Some(progress) = solvers.get(&solver.name) else { return false };
         let is_settled = |demand: &Demand| match demand.need {
             Need::AnyOf(_) => progress.met.contains(demand),
-            Need::ScoreBetween(..) | Need::AcceptedShortOf(_) => true,
+            Need::Overall(_) | Need::ScoreBetween(..) | Need::AcceptedShortOf(_) => true,
             Need::NeverAccepted | Need::Message(_) => false,
         };
         let is_lost = |group: &Group| {

@@ -36,6 +36,7 @@ pub fn run(launchers: [&mut Launcher; 2], pair: Pair<'_>, cancel: &Cancel) -> St
             interactor: Party::new(Side::Interactor, far, interactor, wire("< ")?),
             first: None,
             deadlock: IdleClock::start(),
+            silence: IdleClock::start(),
         };
         talk.interactor.start(&talk.solver.voice)?;
         talk.solver.start(&talk.interactor.voice)?;
@@ -48,6 +49,8 @@ struct Talk<'a, 'scope> {
     interactor: Party<'a, 'scope>,
     first: Option<Side>,
     deadlock: IdleClock,
+    /// For how long neither has run.
+    silence: IdleClock,
 }
 
 impl<'scope> Talk<'_, 'scope> {
@@ -95,12 +98,18 @@ impl<'scope> Talk<'_, 'scope> {
 
     /// Waiting for the other side is nobody's fault, as long as that side is at work.
     fn enforce_limits(&mut self) {
-        use Activity::{Reading, Running};
+        use Activity::{Reading, Running, Sleeping};
         let activities = (self.solver.activity(), self.interactor.activity());
         if activities != (Some(Reading), Some(Reading)) {
             self.deadlock = IdleClock::start();
         } else if self.deadlock.tick(true) > DEADLOCK {
             self.solver.kill(Some(Exceeded::Deadlock));
+        }
+        // The interactor may have closed its output, and be waiting for the solver to notice.
+        if !matches!(activities, (Some(Reading | Sleeping), Some(Reading | Sleeping))) {
+            self.silence = IdleClock::start();
+        } else if self.silence.tick(true) > DEADLOCK / 2 {
+            self.interactor.voice.hang_up();
         }
         let idler = match activities {
             (Some(Running), _) | (_, Some(Running)) | (Some(Reading), Some(Reading)) => None,

@@ -78,9 +78,13 @@ impl Judge<'_> {
         if let Some(finish) = &mut attempt.finish {
             let has_filled_a_file =
                 launch.largest_file.is_some() && finish.exit == Exit::Signal("SIGXFSZ".to_owned());
+            let stderr = (finish.stderr.head.len() + finish.stderr.tail.len()) as u64
+                + finish.stderr.omitted;
+            let is_too_noisy = turn.case.problem.limits_stderr
+                && stderr + attempt.output.size > turn.limits.output;
             let is_out_of_memory = turn.program.is_out_of_memory(finish);
             finish.exceeded = (finish.exceeded)
-                .or(has_filled_a_file.then_some(Exceeded::Output))
+                .or((has_filled_a_file || is_too_noisy).then_some(Exceeded::Output))
                 .or(is_out_of_memory.then_some(Exceeded::Memory));
         }
         Ok(attempt)

@@ -9,7 +9,8 @@ use crate::check::protocol::{self, Files, Said};
 use crate::check::{Difference, compare};
 use crate::fs::Blob;
 use crate::model::{
-    Cause, Checker, Clipped, Comparison, Earned, Fault, Helper, Outcome, Role, Ruling, Solver,
+    Cause, Checker, Clipped, Comparison, Earned, Fault, Helper, Outcome, Protocol, Role, Ruling,
+    Solver,
 };
 use crate::store::Output;
 use crate::text::show;
@@ -60,7 +61,7 @@ impl Judge<'_> {
         else {
             return Ok(Outcome::new(Ruling::Unchecked).into());
         };
-        let plain = |role, said| Assessment { role, said, words: Vec::new() };
+        let plain = |role, said| Assessment { role, said, words: Vec::new(), remark: Vec::new() };
         let assessment = match &problem.checker {
             Checker::Comparison(how) => {
                 match difference(how.with_rules(extra.token_rules), answer, output)? {
@@ -116,7 +117,7 @@ impl Judge<'_> {
 }
 
 pub(super) fn ruling_on(assessment: Assessment, case: &LoadedCase<'_>, solver: &Solver) -> Checked {
-    let Assessment { role, said, words } = assessment;
+    let Assessment { role, said, words, remark } = assessment;
     let failed =
         |fault| Outcome::new(Cause::HelperFailed { role, fault, message: in_brief(&words) });
     let rejected = || Outcome::new(Cause::Rejected { role, message: in_brief(&words) });
@@ -126,15 +127,20 @@ pub(super) fn ruling_on(assessment: Assessment, case: &LoadedCase<'_>, solver: &
         Said::Wrong => rejected(),
         Said::Valid(award) => match case.extra.worth.unwrap_or(case.problem.worth).earned(award) {
             Ok(Earned::Full(mark)) => Outcome { mark, ..Outcome::new(Ruling::Accepted) },
-            Ok(Earned::Part(mark)) => {
+            // To Kattis, an output that the validator has accepted is not wrong, whatever its score.
+            Ok(Earned::Nothing(mark))
+                if case.problem.judges().all(|judge| judge.protocol != Protocol::Kattis) =>
+            {
+                Outcome { mark: Some(mark), ..rejected() }
+            }
+            Ok(Earned::Part(mark) | Earned::Nothing(mark)) => {
                 Outcome { mark: Some(mark), ..Outcome::new(Cause::Partial(in_brief(&words))) }
             }
-            Ok(Earned::Nothing(mark)) => Outcome { mark: Some(mark), ..rejected() },
             Err(misfit) => failed(Fault::Score(misfit)),
         },
     };
     if solver.claim_on(case.path).is_about_messages() {
-        outcome.evidence_mut().remark = show::one_line(&words, LONGEST_REMARK);
+        outcome.evidence_mut().remark = show::one_line(&remark, LONGEST_REMARK);
     }
     outcome.into()
 }

@@ -28,6 +28,8 @@ pub(super) struct Assessment {
     pub role: Role,
     pub said: Said,
     pub words: Vec<u8>,
+    /// What it has written for the judges, which is all that a claim can be about.
+    pub remark: Vec<u8>,
 }
 
 impl Judge<'_> {
@@ -81,7 +83,12 @@ impl Call {
             Some(fault) => Said::Nothing(fault),
             None => protocol::understand(helper.protocol, &reply),
         };
-        Assessment { role, said, words: protocol::message(helper.protocol, &reply) }
+        Assessment {
+            role,
+            said,
+            words: protocol::message(helper.protocol, &reply),
+            remark: feedback("judgemessage.txt").unwrap_or_default(),
+        }
     }
 }
 

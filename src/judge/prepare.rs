@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use super::builtin::{self, Solved};
 use super::helper::{failure_of, in_brief};
 use super::{Judge, LoadedCase, Made, Step};
-use crate::fs::Blob;
-use crate::model::{Cause, Checker, Exit, Helper, Method, Role, Solver, Validator};
+use crate::fs::{self, Blob};
+use crate::model::{Cause, Checker, Exit, Helper, Method, Role, Solver, Subject, Validator};
 
 /// A case that is fit to be solved.
 pub struct ReadyCase<'a> {
@@ -35,15 +35,26 @@ impl Judge<'_> {
 
     /// Fails unless every validator accepts the input.
     fn validate(&mut self, case: &LoadedCase<'_>) -> Step<()> {
-        for Validator { name, program, valid_codes } in &case.problem.validators {
+        for Validator { name, program, valid_codes, subject } in &case.problem.validators {
             let arguments = case.extra.validators.as_ref().map(|named| named.get(name));
-            if arguments == Some(None) {
-                continue;
-            }
+            let (paths, read) = match (subject, case.answer) {
+                _ if arguments == Some(None) => continue,
+                (Subject::Input, _) => (Vec::new(), case.input.blob),
+                (Subject::Answer, None) => continue,
+                (Subject::Answer, Some(answer)) => (
+                    vec![self.in_scratch(self.scratch.path_to(case.input.blob, "input"))?.into()],
+                    answer.blob,
+                ),
+            };
             let program = self.runnable(program)?;
-            let mut launch = self.helper_launch(program, Vec::new(), Helper::DEFAULT_TIME_LIMIT)?;
+            let mut launch = self.helper_launch(program, paths, Helper::DEFAULT_TIME_LIMIT)?;
             launch.arguments.extend(arguments.flatten().into_iter().flatten().map(OsString::from));
-            let call = self.call(program, &launch, Some(case.input.blob))?;
+            if let (Some(files), Some(folder), true) =
+                (&case.extra.files, &launch.folder, program.is_source())
+            {
+                self.in_scratch(fs::copy_tree(files, folder.as_ref()))?;
+            }
+            let call = self.call(program, &launch, Some(read))?;
             match (call.finish.exceeded, &call.finish.exit) {
                 (None, Exit::Code(code)) if valid_codes.contains(code) => {}
                 // Many validators reject by a failed assertion, so a crash is a rejection too.
@@ -52,6 +63,9 @@ impl Judge<'_> {
                     if call.finish.is_success() {
                         let rule = "it exits with 0, and only 42 means valid.";
                         message = format!("{rule} {message}").trim_end().to_owned();
+                    }
+                    if *subject == Subject::Answer {
+                        message.insert_str(0, "its answer is not valid. ");
                     }
                     return Err(Cause::Rejected { role: Role::Validator, message }.into());
                 }

@@ -361,7 +361,12 @@ fn an_interaction_is_ruled_in_the_order_of_problemtools() {
 
 #[test]
 fn a_validator_and_a_reference_come_before_the_solver() {
-    let validator = Validator { name: String::new(), program: program(), valid_codes: &[0, 42] };
+    let validator = Validator {
+        name: String::new(),
+        program: program(),
+        valid_codes: &[0, 42],
+        subject: crate::model::Subject::Input,
+    };
     let problem = Problem { validators: vec![validator], reference: Some(program()), ..problem() };
     let verdict = |script: &[Act]| try_case(&problem, "1", None, script).unwrap().verdict();
     assert_eq!(verdict(&[exits(42), prints("5"), prints("5")]), Accepted);

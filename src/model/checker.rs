@@ -119,4 +119,13 @@ pub struct Validator {
     pub name: String,
     pub program: Program,
     pub valid_codes: &'static [i32],
+    pub subject: Subject,
+}
+
+/// What a validator reads on its standard input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Input,
+    /// It gets the input's path as its first argument.
+    Answer,
 }

@@ -36,6 +36,8 @@ pub enum Fold {
     Min,
     Max,
     Mean,
+    /// The points times the product of the members' shares, as in CMS.
+    Product,
 }
 
 /// The further rules of a group in Kattis's legacy format.
@@ -118,7 +120,7 @@ impl Group {
     pub fn is_lost_by_one_failure(&self) -> bool {
         match &self.grader {
             Some(grader) => grader.stops_at_failure,
-            None => matches!(self.fold, Fold::All | Fold::Min),
+            None => matches!(self.fold, Fold::All | Fold::Min | Fold::Product),
         }
     }
 }
@@ -214,6 +216,9 @@ fn scaled(fold: Fold, points: Score, marks: &[Mark]) -> Option<Score> {
     let scores = marks.iter().map(|mark| mark.score);
     Some(match fold {
         Fold::All | Fold::Sum => points.share(scores.sum(), ceilings.into_iter().sum()),
+        Fold::Product => {
+            scores.zip(ceilings).fold(points, |product, (score, most)| product.share(score, most))
+        }
         _ => fold.apply(scores.zip(ceilings).map(|(score, most)| points.share(score, most))),
     })
 }
@@ -223,7 +228,7 @@ impl Fold {
         let count = scores.len();
         match self {
             Self::All | Self::Sum => scores.sum(),
-            Self::Min => scores.min().unwrap_or_default(),
+            Self::Min | Self::Product => scores.min().unwrap_or_default(),
             Self::Max => scores.max().unwrap_or_default(),
             Self::Mean => scores.sum::<Score>().divided_by(count),
         }

@@ -19,7 +19,7 @@ mod verdict;
 pub use case::{Case, CaseExtra, Data, Generator};
 pub use cause::{Cause, Excerpt, Fault, Hint, InvalidInput, Leniency, Mismatch, Role};
 pub use checker::{
-    Checker, Comparison, Helper, Protocol, Spacing, TokenRules, Tolerance, Validator,
+    Checker, Comparison, Helper, Protocol, Spacing, Subject, TokenRules, Tolerance, Validator,
 };
 pub use command::Command;
 pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};

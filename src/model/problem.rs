@@ -32,6 +32,8 @@ pub struct Problem {
     pub name: ProblemName,
     pub kind: Kind,
     pub limits: Limits,
+    /// Standard error counts towards the output limit too.
+    pub limits_stderr: bool,
     pub timing: Timing,
     /// A built-in problem's input may go beyond its statement's limits.
     pub relaxed: bool,
@@ -84,6 +86,8 @@ pub struct Timing {
     pub below_slow: f64,
     /// An inferred limit is a multiple of this.
     pub resolution: Duration,
+    /// It is an error if no limit keeps both margins.
+    pub is_strict: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +109,7 @@ impl Timing {
         above_accepted: 1.0,
         below_slow: 1.5,
         resolution: Duration::from_secs(1),
+        is_strict: false,
     };
 
     /// The time limit, if the slowest run that must fit takes this long.
@@ -125,6 +130,7 @@ impl Problem {
             name,
             kind: Kind::Batch(FileNames::default()),
             limits: Limits::DEFAULT,
+            limits_stderr: false,
             timing: Timing::DEFAULT,
             relaxed: false,
             isolation: Isolation::None,

@@ -141,6 +141,8 @@ pub enum Worth {
         objective: Objective,
         default: Option<Score>,
     },
+    /// As in Kattis's groups without a maximum: the checker must give points, and at least 0.
+    Unbounded,
 }
 
 /// A score as a checker gives it.
@@ -178,6 +180,7 @@ impl Worth {
     pub fn objective(self) -> Option<Objective> {
         match self {
             Self::Open { objective, .. } => Some(objective),
+            Self::Unbounded => Some(Objective::Maximize),
             _ => None,
         }
     }
@@ -193,6 +196,11 @@ impl Worth {
             (Self::Open { .. }, Some(Award::Points(score) | Award::Share(score))) => {
                 Ok(open(score))
             }
+            (Self::Unbounded, Some(Award::Points(score))) if score < Score::ZERO => {
+                Err(Misfit::OutOfRange { score, most: None })
+            }
+            (Self::Unbounded, Some(Award::Points(score))) => Ok(open(score)),
+            (Self::Unbounded, _) => Err(Misfit::Missing),
             (_, None) => {
                 Ok(Earned::Full(self.ceiling().map(|score| Mark { score, out_of: Some(score) })))
             }
@@ -216,10 +224,10 @@ fn earned_of(score: Score, most: Option<Score>, mark: Mark) -> Result<Earned, Mi
     match most.map(Score::rounded) {
         _ if score < Score::ZERO => Err(Misfit::OutOfRange { score, most }),
         Some(full) if score.rounded() > full => Err(Misfit::OutOfRange { score, most }),
+        _ if score == Score::ZERO => Ok(Earned::Nothing(mark)),
         Some(full) if score.rounded() == full => {
             Ok(Earned::Full(Some(Mark { score: mark.out_of.unwrap_or(mark.score), ..mark })))
         }
-        _ if score == Score::ZERO => Ok(Earned::Nothing(mark)),
         _ => Ok(Earned::Part(mark)),
     }
 }

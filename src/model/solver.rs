@@ -125,6 +125,8 @@ impl Demand {
 pub enum Need {
     /// Some case gets one of these.
     AnyOf(Verdicts),
+    /// Its verdict on the problem as a whole, which is usually its first failure, is one of these.
+    Overall(Verdicts),
     /// No case is accepted.
     NeverAccepted,
     /// The checker says this of some case.

@@ -125,7 +125,9 @@ impl<'a> Draft<'a> {
                 solvers.into_iter().map(fit).collect::<Result<_>>()?
             }
         };
-        self.set.warnings.extend(settings.overrides(name));
+        self.set
+            .warnings
+            .extend(settings.overrides(name).into_iter().chain(package.doubts.clone()));
         self.set.roots.push(root.to_owned());
         let position = self.set.add(problem, solvers);
         self.set.packages.push((position, package));

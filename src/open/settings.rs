@@ -8,7 +8,7 @@ use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, values};
 use crate::error::{Error, Result};
 use crate::model::{
     CaseExtra, Checker, FileNames, Helper, Isolation, Kind, LimitOrigin, Limits, Method, Objective,
-    Problem, ProblemName, Program, Protocol, Solver, Timing, Validator, Worth,
+    Problem, ProblemName, Program, Protocol, Solver, Subject, Timing, Validator, Worth,
 };
 use std::path::Path;
 
@@ -82,8 +82,12 @@ impl<'a> Settings<'a> {
         let origin = if time_limit.is_some() { LimitOrigin::User } else { base.timing.origin };
         let named = |program: Program| (program.name.clone(), program);
         let validator = self.get(|layer| &layer.validator).map(named);
-        let validator =
-            validator.map(|(name, program)| Validator { name, program, valid_codes: &[0, 42] });
+        let validator = validator.map(|(name, program)| Validator {
+            name,
+            program,
+            valid_codes: &[0, 42],
+            subject: Subject::Input,
+        });
         let (checker, kind) = self.checker_and_kind(base)?;
         let does_without_answers = match &checker {
             Checker::Comparison(_) => false,
@@ -96,6 +100,7 @@ impl<'a> Settings<'a> {
             name: base.name.clone(),
             kind,
             limits,
+            limits_stderr: base.limits_stderr,
             timing: Timing { origin, ..base.timing },
             relaxed: self.config.relaxed,
             isolation: self.isolation(),

@@ -6,13 +6,14 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use yaml_rust2::parser::{Event, Parser};
-use yaml_rust2::scanner::TScalarStyle;
+use yaml_rust2::scanner::{Scanner, TScalarStyle};
 
 use crate::error::{Error, Result, error};
 use crate::model::Score;
-use crate::text::{near_miss, show};
+use crate::text::{closest, near_miss, show};
 
 const DEEPEST: usize = 32;
+const MARGIN: &str = "                ";
 /// With every alias written out.
 const MOST_VALUES: usize = 200_000;
 /// A longer text counts as several values.
@@ -30,7 +31,7 @@ pub struct Yaml {
 #[derive(Clone)]
 enum Value {
     Nothing,
-    Text(String),
+    Text(String, TScalarStyle),
     List(Rc<[Yaml]>),
     Map(Rc<[Yaml]>),
 }
@@ -63,11 +64,11 @@ impl Reader<'_> {
         let (value, anchor) = match event {
             Event::StreamStart | Event::DocumentStart => return self.next(key, depth),
             Event::Scalar(text, TScalarStyle::Plain, anchor, _)
-                if ["", "~", "null"].contains(&&*text) =>
+                if ["", "~", "null", "Null", "NULL"].contains(&&*text) =>
             {
                 (Value::Nothing, anchor)
             }
-            Event::Scalar(text, _, anchor, _) => (Value::Text(text), anchor),
+            Event::Scalar(text, style, anchor, _) => (Value::Text(text, style), anchor),
             Event::SequenceStart(anchor, _) => {
                 let items = std::iter::from_fn(|| self.next(key, depth + 1).transpose());
                 (Value::List(items.collect::<Result<_>>()?), anchor)
@@ -96,7 +97,7 @@ impl Reader<'_> {
     fn entries(&mut self, depth: usize) -> Result<Vec<Yaml>> {
         let mut entries = Vec::new();
         let mut merged = Vec::new();
-        let mut lines = HashMap::new();
+        let mut positions = HashMap::new();
         while let Some(key) = self.next("", depth)? {
             let name = if key.is_nothing() { "" } else { key.text()? };
             let Some(value) = self.next(name, depth)? else { break };
@@ -104,14 +105,14 @@ impl Reader<'_> {
                 for map in value.items() {
                     merged.extend_from_slice(map.entries()?);
                 }
-            } else if let Some(first) = lines.insert(name.to_owned(), key.line) {
-                let rule = format!("`{name}` is on line {first} already");
-                return Err(self.complain(key.line, &rule));
             } else {
-                entries.push(Yaml { line: key.line, ..value });
+                // As in PyYAML, the last of two equal keys counts.
+                let entry = Yaml { line: key.line, ..value };
+                let position = *positions.entry(name.to_owned()).or_insert(entries.len());
+                entries.splice(position..entries.len().min(position + 1), [entry]);
             }
         }
-        entries.extend(merged.into_iter().filter(|entry| !lines.contains_key(&entry.key)));
+        entries.extend(merged.into_iter().filter(|entry| !positions.contains_key(&entry.key)));
         Ok(entries)
     }
 }
@@ -120,7 +121,8 @@ impl Yaml {
     /// The text must be a map, or empty.
     pub fn parse(file: &Path, text: &str) -> Result<Self> {
         let file: Rc<Path> = file.into();
-        let parser = Parser::new_from_str(text);
+        let text = with_indented_continuations(text);
+        let parser = Parser::new_from_str(&text);
         let mut reader = Reader { file: file.clone(), parser, anchors: HashMap::new(), count: 0 };
         let empty = Self { file, line: 1, key: String::new(), value: Value::Nothing };
         let top = reader.next("", 0)?.unwrap_or(empty);
@@ -143,6 +145,10 @@ impl Yaml {
 
     fn is_nothing(&self) -> bool {
         matches!(self.value, Value::Nothing)
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        matches!(self.value, Value::Text(_, style) if style != TScalarStyle::Plain)
     }
 
     pub fn is_map(&self) -> bool {
@@ -175,6 +181,26 @@ impl Yaml {
         Err(entry.error("caserun does not know this key").with_help(help))
     }
 
+    /// A warning for each key that is not among `known`.
+    pub fn unknown_keys(&self, known: &str) -> Vec<String> {
+        let unknown = self
+            .entries()
+            .unwrap_or_default()
+            .iter()
+            .filter(|entry| !known.split_whitespace().any(|key| key == entry.key));
+        let warning = |entry: &Self| {
+            let guess = closest(&entry.key, known.split_whitespace())
+                .map(|key| format!("; did you mean `{key}`?"));
+            entry
+                .error(format!(
+                    "this key is not known, and has no effect{}",
+                    guess.unwrap_or_default()
+                ))
+                .to_string()
+        };
+        unknown.map(warning).collect()
+    }
+
     /// A single value is a list of one.
     pub fn items(&self) -> &[Self] {
         match &self.value {
@@ -186,7 +212,7 @@ impl Yaml {
 
     pub fn text(&self) -> Result<&str> {
         match &self.value {
-            Value::Text(text) => Ok(text),
+            Value::Text(text, _) => Ok(text),
             _ => Err(self.error("one value must come here")),
         }
     }
@@ -194,30 +220,37 @@ impl Yaml {
     /// A list of words, or a text that is split into them.
     pub fn words(&self) -> Result<Vec<String>> {
         match &self.value {
-            Value::Text(text) => Ok(text.split_whitespace().map(str::to_owned).collect()),
+            Value::Text(text, _) => Ok(text.split_whitespace().map(str::to_owned).collect()),
             _ => self.items().iter().map(|item| item.text().map(str::to_owned)).collect(),
         }
     }
 
     pub fn flag(&self) -> Result<bool> {
         match self.text()?.to_lowercase().as_str() {
-            "true" | "yes" => Ok(true),
-            "false" | "no" => Ok(false),
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
             _ => Err(self.error("it must be true or false")),
         }
     }
 
+    /// In decimal. YAML 1.1 also has `0x400` and `1_024`.
+    fn number(&self) -> Result<String> {
+        let text = self.text()?.replace('_', "");
+        let hex = text.strip_prefix("0x").and_then(|digits| u64::from_str_radix(digits, 16).ok());
+        Ok(hex.map_or(text, |number| number.to_string()))
+    }
+
     pub fn score(&self) -> Result<Score> {
-        Score::parse(self.text()?).ok_or_else(|| self.error("it must be a number"))
+        Score::parse(&self.number()?).ok_or_else(|| self.error("it must be a number"))
     }
 
     pub fn positive(&self) -> Result<f64> {
-        let number = self.text()?.parse().ok().filter(|number| (1e-6..1e6).contains(number));
+        let number = self.number()?.parse().ok().filter(|number| (1e-6..1e6).contains(number));
         number.ok_or_else(|| self.error("it must be a number above 0 and below a million"))
     }
 
     pub fn count(&self) -> Result<usize> {
-        let count = self.text()?.parse().ok().filter(|&count| count <= 1_000_000);
+        let count = self.number()?.parse().ok().filter(|&count| count <= 1_000_000);
         count.ok_or_else(|| self.error("it must be a whole number of at most a million"))
     }
 
@@ -228,4 +261,27 @@ impl Yaml {
     pub fn mebibytes(&self) -> Result<u64> {
         self.positive().map(|size| (size * f64::from(1 << 20)) as u64)
     }
+}
+
+/// PyYAML lets a list in brackets or a quoted text go on at any indentation, and the standard does not.
+/// So where the scanner objects, the following lines are indented until it is content.
+fn with_indented_continuations(text: &str) -> String {
+    let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
+    // Each try reads the text again, so a long one gets few.
+    for _ in 0..(1 << 20) / (text.len() + 4096) {
+        let whole = lines.join("\n");
+        let mut scanner = Scanner::new(whole.chars());
+        scanner.by_ref().for_each(drop);
+        let Some(error) =
+            scanner.get_error().filter(|error| error.info().starts_with("invalid indentation"))
+        else {
+            break;
+        };
+        let first = error.marker().line() - usize::from(!error.info().contains("quoted"));
+        let Some(line) = lines.iter_mut().skip(first).find(|line| !line.starts_with(MARGIN)) else {
+            break;
+        };
+        line.insert_str(0, MARGIN);
+    }
+    lines.join("\n") + "\n"
 }

@@ -7,7 +7,7 @@ use super::summary::{Finding, Headline, Section, Severity, Summary};
 use super::tables::{self, Cell, Content, Table};
 use super::tallies::{Extent, Tallies};
 use super::tally::Tally;
-use crate::model::{Command, Standing, Verdict};
+use crate::model::{Command, Need, Standing, Verdict};
 use crate::text::{show, sort};
 
 struct Verified<'a> {
@@ -141,9 +141,19 @@ fn weakness(tally: &Tally, overall: Verdict, rows: &[&Row]) -> Option<String> {
             "{solver} fails {}, but the grader accepts it",
             show::counted(caught.len(), "case")
         )),
+        _ if let Some(row) = caught.iter().find(|row| is_beside_its_claim(row)) => Some(format!(
+            "{solver} also gets {} on {}, which the format forbids and verifyproblem lets pass",
+            row.verdict, row.case
+        )),
         [only] if rows.len() > 1 => Some(format!("only one case catches {solver}: {}", only.case)),
         _ => None,
     }
+}
+
+fn is_beside_its_claim(row: &Row) -> bool {
+    row.claim.demands().iter().any(
+        |demand| matches!(demand.need, Need::Overall(allowed) if !allowed.contains(row.verdict)),
+    )
 }
 
 fn overview(packages: &[Verified<'_>]) -> Table {
@@ -161,7 +171,9 @@ fn overview(packages: &[Verified<'_>]) -> Table {
 fn detail(packages: &[Verified<'_>]) -> String {
     let all = || packages.iter().map(|package| &package.tallies);
     let solutions = show::counted(all().map(|tallies| tallies.tallies.len()).sum(), "solution");
-    let met_in = |of: &Tallies| of.tallies.iter().filter(|tally| of.is_as_claimed(tally)).count();
+    let met_in = |of: &Tallies| {
+        of.tallies.iter().filter(|tally| of.is_as_claimed(tally) && !tally.claims_nothing()).count()
+    };
     let met: usize = all().map(met_in).sum();
     if !all().all(Tallies::is_complete) {
         return format!("{met} of {solutions} broke no claim on the cases that ran.");

@@ -197,7 +197,7 @@ fn claim(tally: &Tally) -> String {
         Need::AnyOf(required) => Some(required.without(Verdict::Partial).joined("/")),
         Need::ScoreBetween(least, most) => Some(range(*least, *most)),
         Need::AcceptedShortOf(_) => Some("partial".to_owned()),
-        Need::NeverAccepted | Need::Message(_) => None,
+        Need::Overall(_) | Need::NeverAccepted | Need::Message(_) => None,
     });
     let mut phrases: Vec<_> = phrases.collect();
     phrases.dedup();

@@ -112,7 +112,7 @@ impl Tally {
             Need::AnyOf(required) => required.contains(row.verdict),
             Need::NeverAccepted => row.verdict == Verdict::Accepted,
             Need::Message(words) => row.checker_said.contains(words),
-            Need::ScoreBetween(..) | Need::AcceptedShortOf(_) => false,
+            Need::Overall(_) | Need::ScoreBetween(..) | Need::AcceptedShortOf(_) => false,
         };
         match self.demands.iter_mut().find(|(known, _)| known == demand) {
             Some((_, seen)) => *seen |= is_seen,
@@ -146,6 +146,15 @@ impl Tally {
                     "should get {} on some case of {cases}, but never does",
                     required.joined(" or ")
                 )),
+                Need::Overall(allowed) => {
+                    (scores.verdict.is_failure() && !allowed.contains(scores.verdict)).then(|| {
+                        format!(
+                            "should get {} as a whole, but gets {}",
+                            allowed.without(Verdict::Accepted).joined(" or "),
+                            scores.verdict
+                        )
+                    })
+                }
                 Need::Message(words) => Some(format!(
                     "should make the checker say \"{words}\" on some case of {cases}, but never does"
                 )),

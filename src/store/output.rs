@@ -19,11 +19,12 @@ pub struct Output {
     start: Vec<u8>,
     file: Option<TempPath>,
     hash: u64,
+    pub size: u64,
 }
 
 impl From<Vec<u8>> for Output {
     fn from(bytes: Vec<u8>) -> Self {
-        Self { hash: xxh3_64(&bytes), start: bytes, file: None }
+        Self { hash: xxh3_64(&bytes), size: bytes.len() as u64, start: bytes, file: None }
     }
 }
 
@@ -63,6 +64,7 @@ struct Overflow {
     file: File,
     path: TempPath,
     hasher: Box<Xxh3>,
+    size: u64,
 }
 
 impl<'a> Sink<'a> {
@@ -73,8 +75,8 @@ impl<'a> Sink<'a> {
     pub fn finish(self) -> Output {
         match self.overflow {
             None => self.start.into(),
-            Some(Overflow { path, hasher, .. }) => {
-                Output { start: self.start, file: Some(path), hash: hasher.digest() }
+            Some(Overflow { path, hasher, size, .. }) => {
+                Output { start: self.start, file: Some(path), hash: hasher.digest(), size }
             }
         }
     }
@@ -87,11 +89,12 @@ impl Overflow {
         let named =
             tempfile::Builder::new().make_in(scratch.path(), |path| File::create_new(path))?;
         let (file, path) = named.into_parts();
-        Ok(Self { file, path, hasher: Box::default() })
+        Ok(Self { file, path, hasher: Box::default(), size: 0 })
     }
 
     fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.hasher.update(bytes);
+        self.size += bytes.len() as u64;
         self.file.write_all(bytes)
     }
 }

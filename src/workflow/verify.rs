@@ -7,11 +7,12 @@ use std::sync::Arc;
 use super::invocation::{Frontend, Invocation, extent_of};
 use super::run::left_out;
 use super::{self_tests, time_limit};
+use crate::builtin;
 use crate::config::Reuse;
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan, StopRule, check_filter};
 use crate::error::{Error, Result, error};
-use crate::fs::Digest;
+use crate::fs::{Blob, Digest};
 use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
 use crate::open::package::NotRun;
 use crate::open::{Opener, ProblemSet};
@@ -68,7 +69,7 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let (mut rows, mut scopes) = (Vec::new(), Vec::new());
     let mut first_number = 0;
     for (name, plan) in packages {
-        let count = |set: &ProblemSet| set.cases.count() + set.packages[0].1.self_tests.len();
+        let count = |set: &ProblemSet| set.cases.count() + set.packages[0].1.self_tests.len() + 1;
         let numbers = plan.as_ref().map_or(1, |plan| count(&plan.set));
         let folder = folder_of(&name);
         let (mut of_package, scope) =
@@ -127,8 +128,12 @@ fn verify_one(
         match time_limit::measure(invocation, plan.set.clone(), &output, invocation.config.jobs)? {
             Some(limit) => plan.set.problems[0].limits.time = limit,
             None if invocation.engine.is_cancelled() => {}
+            // The rows will show why none of them ran.
+            None if plan.set.solvers[0].iter().any(|solver| {
+                plan.set.cases.iter().any(|case| solver.claim_on(case.path).bound == Bound::Lower)
+            }) => {}
             None => {
-                let lack = "no time limit, and no accepted solution ran to infer one from";
+                let lack = "no time limit, and no accepted solution to infer one from";
                 return Err(error!("{} has {lack}", package.name).with_help("pass --time-limit"));
             }
         }
@@ -139,11 +144,12 @@ fn verify_one(
         job.reuse = Reuse::Nothing;
     }
     let mut rows = Vec::new();
-    // Groups often share a case on purpose, so only cases in the same groups count as duplicates.
+    // Groups often share a case on purpose, so only cases in the same groups count as duplicates, and no link does.
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     let work = invocation.run_into(job, &mut rows, &mut |event| {
         if let Event::Judged(record, row) = event
             && let Some(identity) = record.identity
+            && !record.case.files().filter_map(Blob::path).any(|file| file.is_symlink())
         {
             alike.entry((identity, row.group_names())).or_default().push(row.case.clone());
         }
@@ -156,12 +162,25 @@ fn verify_one(
         repeated.map(|cases| format!("these cases are duplicates: {}", cases.join(", ")));
     let tallies = Tallies::of(&rows, extent_of(&plan));
     let complete = tallies.tallies.iter().filter(|tally| tallies.has_every_result(tally));
-    let margins = complete.filter_map(|tally| thin_margin(&plan, tally));
-    warnings.extend(margins.chain(duplicates));
+    let mut margins: Vec<_> = complete.filter_map(|tally| thin_margin(&plan, tally)).collect();
+    // An inferred limit is the least that fits the accepted solutions, so no other would keep the margin.
+    let is_error = |(bound, _): &mut (Bound, String)| {
+        *bound == Bound::Upper && is_inferred && plan.set.problems[0].timing.is_strict
+    };
+    let no_limit = margins.extract_if(.., is_error).next().map(|(_, margin)| Row {
+        message: format!("none is valid: {margin}"),
+        stage: Stage::SelfTest,
+        case_number: Some(package.self_tests.len()),
+        ..Row::blank(
+            ["time limit", builtin::spell(&plan.set.problems[0].name), "package"],
+            Verdict::Error,
+        )
+    });
+    warnings.extend(margins.into_iter().map(|(_, margin)| margin).chain(duplicates));
 
     let after = |test: usize| plan.set.cases.count() + test;
     let after_cases = |row: Row| Row { case_number: row.case_number.map(after), ..row };
-    rows.extend(failed_tests.into_iter().map(after_cases));
+    rows.extend(failed_tests.into_iter().chain(no_limit).map(after_cases));
     let time_limit = show::duration(plan.set.problems[0].limits.time)
         + if is_inferred { " (inferred)" } else { "" };
     let not_run = package.not_run.iter().map(|part| part.text().to_owned()).collect();
@@ -199,8 +218,8 @@ fn joined(scopes: &[Arc<Scope>]) -> Scope {
     Scope { command: Some(Command::Verify), coverage, rows, shard, ..Scope::default() }
 }
 
-/// A sentence on a solution that is closer to the time limit than its format allows.
-fn thin_margin(plan: &Plan, tally: &Tally) -> Option<String> {
+/// A sentence on a solution that is closer to the time limit than its format allows, with the side that it is on.
+fn thin_margin(plan: &Plan, tally: &Tally) -> Option<(Bound, String)> {
     let solution = plan.set.solvers[0].iter().find(|solver| solver.name == tally.solver)?;
     let has_bound =
         |bound| plan.set.cases.iter().all(|case| solution.claim_on(case.path).bound == bound);
@@ -210,9 +229,9 @@ fn thin_margin(plan: &Plan, tally: &Tally) -> Option<String> {
     let ratio = slowest.div_duration_f64(problem.limits.time);
     let took = format!("{} takes {} on {case}", tally.solver, show::duration(*slowest));
     if has_bound(Bound::Lower) && ratio <= 1.0 && ratio * above > 1.0 {
-        return Some(format!("{took}, and the limit should be {above} times that"));
+        return Some((Bound::Lower, format!("{took}, and the limit should be {above} times that")));
     }
     let is_too_close = has_bound(Bound::Upper) && ratio > 1.0 && ratio < below;
     let margin = format!("{ratio:.2} times the limit, and should be {below} times");
-    is_too_close.then(|| format!("{took}, which is {margin}"))
+    is_too_close.then(|| (Bound::Upper, format!("{took}, which is {margin}")))
 }

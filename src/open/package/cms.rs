@@ -1,5 +1,7 @@
 //! Batch tasks in CMS's Italian layout.
 
+use regex_lite::Regex;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::contents::{Package, PackageCase};
@@ -18,8 +20,16 @@ use crate::open::yaml::Yaml;
 const FILE: &str = "task.yaml";
 const LIST: &str = "gen/GEN";
 
-/// Its points, and how many cases it has.
-type Subtask = (Score, usize);
+/// Its points, and the numbers of its cases.
+type Subtask = (Score, Vec<usize>);
+
+struct Scoring {
+    count: usize,
+    subtasks: Vec<Subtask>,
+    fold: Fold,
+    /// What each case is worth, if there are no subtasks.
+    each: Score,
+}
 
 pub fn read(tree: &Tree<'_>) -> Result<Package> {
     let yaml = tree.yaml(FILE)?;
@@ -33,29 +43,27 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     limits.memory =
         either(["memory_limit", "memlimit"]).map_or(Ok(limits.memory), Yaml::mebibytes)?;
 
-    let (count, subtasks) = subtasks(tree, &yaml)?;
-    let total = yaml.read("total_value", Yaml::score)?.unwrap_or(Score::HUNDRED);
+    let Scoring { count, subtasks, fold, each } = scoring(tree, &yaml)?;
+    package.harness.c_flags.push("-DEVAL".to_owned());
     let subtask = |(position, &(points, _)): (usize, &Subtask)| Group {
         name: format!("subtask {}", position + 1),
         position,
         points: Some(points),
-        fold: Fold::Min,
+        fold,
         ..Group::default()
     };
     let groups: Vec<_> = subtasks.iter().enumerate().map(subtask).collect();
-    let mut positions = subtasks
-        .iter()
-        .enumerate()
-        .flat_map(|(position, &(_, size))| std::iter::repeat_n(position, size));
 
     for number in 0..count {
         let file =
             |name: String| tree.existing(&name)?.ok_or_else(|| tree.error(&name, "it is missing"));
         let name = format!("input{number}.txt");
         let mut extra = CaseExtra::default();
-        match positions.next() {
-            Some(position) => extra.grouping = Some(Grouping::within(&groups, [position]).into()),
-            None => extra.worth = Some(Worth::UpTo(total.divided_by(count))),
+        let positions =
+            (0..subtasks.len()).filter(|&at| subtasks[at].1.binary_search(&number).is_ok());
+        match subtasks.is_empty() {
+            false => extra.grouping = Some(Grouping::within(&groups, positions).into()),
+            true => extra.worth = Some(Worth::UpTo(each)),
         }
         let answer = file(format!("output/output{number}.txt"))?;
         let input = file(format!("input/{name}"))?;
@@ -113,8 +121,7 @@ fn read_checker(tree: &Tree<'_>) -> Result<Checker> {
     Ok(Checker::Program(Helper::new(Protocol::Cms, program)))
 }
 
-/// With the number of cases.
-fn subtasks(tree: &Tree<'_>, yaml: &Yaml) -> Result<(usize, Vec<Subtask>)> {
+fn scoring(tree: &Tree<'_>, yaml: &Yaml) -> Result<Scoring> {
     let listed = tree.text(LIST)?.map(|text| listed_subtasks(tree, &text)).transpose()?;
     let (listed_count, mut subtasks) = listed.unwrap_or_default();
     let count = match (yaml.get("n_input"), listed_count) {
@@ -127,30 +134,54 @@ fn subtasks(tree: &Tree<'_>, yaml: &Yaml) -> Result<(usize, Vec<Subtask>)> {
             .count(),
         (None, _) => listed_count,
     };
-    if let Some((kind, parameters)) = yaml.get("score_type").zip(yaml.get("score_type_parameters"))
+    let total = yaml.read("total_value", Yaml::score)?.unwrap_or(Score::HUNDRED);
+    let (mut fold, mut each) = (Fold::Min, total.divided_by(count));
+    // CMS reads these keys only if all three are there.
+    if let [Some(kind), Some(parameters), Some(_)] =
+        ["score_type", "score_type_parameters", "n_input"].map(|key| yaml.get(key))
     {
-        let subtask = |pair: &Yaml| match pair.items() {
-            [points, size] => Ok((points.score()?, size.count()?)),
-            _ => Err(pair.error("each subtask must be its points and its number of cases")),
-        };
-        subtasks = match kind.text()? {
-            "GroupMin" => parameters.items().iter().map(subtask).collect::<Result<_>>()?,
-            "Sum"
-                if parameters.score()?.share(Score::whole(count), Score::ONE).rounded()
-                    == yaml.read("total_value", Yaml::score)?.unwrap_or(Score::HUNDRED) =>
-            {
-                Vec::new()
-            }
-            other => return Err(kind.unsupported(&format!("{other} with these parameters"))),
-        };
+        match kind.text()? {
+            "GroupMin" => subtasks = stated_subtasks(parameters, count)?,
+            "GroupMul" => (subtasks, fold) = (stated_subtasks(parameters, count)?, Fold::Product),
+            "Sum" => (subtasks, each) = (Vec::new(), parameters.score()?),
+            other => return Err(kind.unsupported(&format!("the score type {other}"))),
+        }
     }
-    let in_subtasks: usize = subtasks.iter().map(|&(_, size)| size).sum();
-    if !subtasks.is_empty() && (in_subtasks != count || subtasks.iter().any(|&(_, size)| size == 0))
-    {
-        let rule = "each case must be in a subtask, and each subtask must have a case";
-        return Err(tree.error(if listed_count > 0 { LIST } else { FILE }, rule));
+    let covered: BTreeSet<_> =
+        subtasks.iter().flat_map(|(_, numbers)| numbers.iter().copied()).collect();
+    let is_whole =
+        covered.into_iter().eq(0..count) && subtasks.iter().all(|(_, numbers)| !numbers.is_empty());
+    if !subtasks.is_empty() && (!is_whole || subtasks.len() > Group::MOST) {
+        let rule = format!(
+            "each case must be in a subtask, and each of at most {} subtasks must have a case",
+            Group::MOST
+        );
+        return Err(tree.error(if listed_count > 0 { LIST } else { FILE }, &rule));
     }
-    Ok((count, subtasks))
+    Ok(Scoring { count, subtasks, fold, each })
+}
+
+/// Each has the next so many cases, or those whose numbers of three digits start as an expression says.
+fn stated_subtasks(parameters: &Yaml, count: usize) -> Result<Vec<Subtask>> {
+    let mut next = 0;
+    let subtask = |pair: &Yaml| {
+        let [points, cases, ..] = pair.items() else {
+            return Err(pair.error("each subtask must be its points and its cases"));
+        };
+        if !cases.is_quoted()
+            && let Ok(size) = cases.count()
+        {
+            next += size;
+            return Ok((points.score()?, (next - size..next.min(count + 1)).collect()));
+        }
+        let expression = Regex::new(&format!("^(?:{})", cases.text()?))
+            .map_err(|error| cases.error(error.to_string()))?;
+        Ok((
+            points.score()?,
+            (0..count).filter(|number| expression.is_match(&format!("{number:03}"))).collect(),
+        ))
+    };
+    parameters.items().iter().take(Group::MOST + 1).map(subtask).collect()
 }
 
 fn listed_subtasks(tree: &Tree<'_>, text: &str) -> Result<(usize, Vec<Subtask>)> {
@@ -161,10 +192,10 @@ fn listed_subtasks(tree: &Tree<'_>, text: &str) -> Result<(usize, Vec<Subtask>)>
         if let Some(points) = comment.trim().strip_prefix("ST:") {
             let rule = "`ST:` must be followed by the subtask's points";
             let complain = || tree.error(format!("{LIST}:{number}"), rule);
-            subtasks.push((Score::parse(points.trim()).ok_or_else(complain)?, 0));
+            subtasks.push((Score::parse(points.trim()).ok_or_else(complain)?, Vec::new()));
         } else if !command.trim().is_empty() || comment.trim().starts_with("COPY:") {
+            subtasks.last_mut().into_iter().for_each(|(_, numbers)| numbers.push(count));
             count += 1;
-            subtasks.last_mut().into_iter().for_each(|(_, size)| *size += 1);
         }
     }
     Ok((count, subtasks))

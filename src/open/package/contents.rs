@@ -30,6 +30,8 @@ pub struct Package {
     pub not_run: Vec<NotRun>,
     /// What its format allows, but is likely a slip.
     pub warnings: Vec<String>,
+    /// What it may have been meant to say, which every command warns of.
+    pub doubts: Vec<String>,
     pub harness: Harness,
 }
 
@@ -42,6 +44,8 @@ pub struct PackageCase {
     pub input: Input,
     pub answer: Option<PathBuf>,
     pub extra: CaseExtra,
+    /// The group by which a claim can name it, whether or not that is scored.
+    pub group: String,
 }
 
 /// Something that a package holds and caserun leaves out, with its name and the reason.
@@ -78,6 +82,7 @@ impl Package {
             self_tests: Vec::new(),
             not_run: Vec::new(),
             warnings: Vec::new(),
+            doubts: Vec::new(),
             harness: Harness::default(),
         }
     }
@@ -152,7 +157,14 @@ impl PackageCase {
         answer: Option<PathBuf>,
         extra: CaseExtra,
     ) -> Self {
-        Self { path: path.into(), place: input.clone(), input: Input::File(input), answer, extra }
+        Self {
+            path: path.into(),
+            place: input.clone(),
+            input: Input::File(input),
+            answer,
+            extra,
+            group: String::new(),
+        }
     }
 
     pub fn listed_as(&self, path: &Path) -> ListedCase {

@@ -13,6 +13,8 @@ pub struct Harness {
     pub files: Vec<Included>,
     /// The stem that a grader expects a solution's file to have.
     pub solution_stem: Option<String>,
+    /// For the compiler of a solution in C or C++.
+    pub c_flags: Vec<String>,
     /// Each as `{{name}}`, with its value.
     pub constants: Vec<(String, String)>,
 }
@@ -28,7 +30,20 @@ pub struct Included {
 
 impl Harness {
     /// `solver`, with the included files of its language.
-    pub fn fit(&self, solver: Solver, context: BuildContext<'_>) -> Result<Solver> {
+    pub fn fit(&self, mut solver: Solver, context: BuildContext<'_>) -> Result<Solver> {
+        if let Method::Program(program) = &mut solver.method
+            && !self.c_flags.is_empty()
+            && is_source(program, context.languages)
+        {
+            let names =
+                Vec::from_iter(own_files(program, context).into_iter().map(|(name, _)| name));
+            if matches!(
+                program.build.language.as_deref().or(main_language(&names, context.languages)),
+                Some("c" | "cpp")
+            ) {
+                program.build.flags.extend_from_slice(&self.c_flags);
+            }
+        }
         let Some(program) =
             solver.program().filter(|program| is_source(program, context.languages))
         else {

@@ -1,7 +1,7 @@
 //! The solutions that come with a package, and what it claims of each.
 
 use super::contents::PackageCase;
-use crate::config::Globs;
+use crate::config::{Glob, Globs, escape_glob};
 use crate::model::{Bound, Claim, Demand, Method, Need, Program, Solver, Verdict, Verdicts};
 
 /// What a package claims of a solution on some cases. All the rules that cover a case apply to it.
@@ -27,6 +27,13 @@ impl Rule {
         let need = (!required.is_empty()).then(|| Need::AnyOf(Verdicts::of(required)));
         let permitted = Some(Verdicts::of(permitted).with(Verdict::Accepted));
         Self { permitted, needs: need.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The same rule, for only these `cases`, which are called `name` together.
+    pub fn among<'a>(self, name: &str, cases: impl Iterator<Item = &'a PackageCase>) -> Self {
+        let exact =
+            |case: &PackageCase| Glob::parse(&format!("/{}", escape_glob(&case.short_name()))).ok();
+        Self { cases: Some((name.to_owned(), Globs(cases.filter_map(exact).collect()))), ..self }
     }
 
     fn covers(&self, case: &str) -> bool {

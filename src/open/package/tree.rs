@@ -1,6 +1,6 @@
-//! The files of a package. No path or link in it may lead outside it.
+//! The files of a package. No path in it may lead outside it, and no link outside its git repository.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -16,6 +16,7 @@ const LONGEST_METADATA: u64 = 16 << 20;
 
 pub struct Tree<'a> {
     pub root: &'a Path,
+    /// Where its links may lead, resolved: its git repository, or else itself.
     resolved: PathBuf,
     pub context: BuildContext<'a>,
     read_from: &'a ReadFrom,
@@ -23,14 +24,26 @@ pub struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     pub fn new(root: &'a Path, context: BuildContext<'a>, read_from: &'a ReadFrom) -> Self {
-        Self { root, resolved: fs::resolve(root), context, read_from }
+        let own = fs::resolve(root);
+        let is_repository =
+            |folder: &&Path| folder.join(".git").exists() && !context.cache.holds(root);
+        let resolved = own.ancestors().find(is_repository).unwrap_or(&own).to_owned();
+        Self { root, resolved, context, read_from }
     }
 
     /// `relative` as seen from the working directory, whether or not it exists.
     pub fn path(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
         let path = self.root.join(&relative);
         let resolved = dunce::canonicalize(&path).unwrap_or_else(|_| fs::resolve(&path));
-        if relative.as_ref().is_absolute() || !resolved.starts_with(&self.resolved) {
+        let depth = relative.as_ref().components().try_fold(0_usize, |depth, part| match part {
+            Component::Normal(_) => Some(depth + 1),
+            Component::CurDir => Some(depth),
+            Component::ParentDir => depth.checked_sub(1),
+            Component::RootDir | Component::Prefix(_) => None,
+        });
+        let is_inside = resolved.starts_with(&self.resolved)
+            && !resolved.starts_with(self.resolved.join(".git"));
+        if depth.is_none() || !is_inside {
             bail!("{} leads outside the package", show::path(&path));
         }
         self.read_from.add(&path);

@@ -1,14 +1,14 @@
 //! The cases below `data/`, each with the settings that it inherits.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::metadata::{FILE, Metadata};
+use super::programs::is_allowed_name;
 use super::scoring::{self, Folder};
-use crate::check::kattis_arguments;
+use crate::check::kattis_arguments::{self, Repeat};
 use crate::error::Result;
 use crate::fs;
-use crate::model::{CaseExtra, Score, Validator, Verdict, Worth};
+use crate::model::{CaseExtra, Score, Subject, Validator, Verdict, Worth};
 use crate::open::package::contents::{Package, PackageCase};
 use crate::open::package::tree::Tree;
 use crate::open::yaml::Yaml;
@@ -17,7 +17,8 @@ const DEEPEST: usize = 32;
 const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_score range scoring \
     input_validator_flags output_validator_flags max_score score_aggregation require_pass args \
     input_validator_args output_validator_args static_validator_args static_validation_score \
-    input_visualizer_args output_visualizer_args full_feedback hint description";
+    input_visualizer_args output_visualizer_args answer_validator_args answer_validator_flags \
+    full_feedback hint description";
 
 struct Reader<'a> {
     tree: &'a Tree<'a>,
@@ -32,7 +33,10 @@ struct Reader<'a> {
 pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<()> {
     let read_below = |names: &[&str]| {
         let mut reader = Reader { tree, metadata, package, folders: Vec::new(), cases: Vec::new() };
-        reader.enter(Path::new("data"), &[])?;
+        // The legacy format also takes the settings of scoring from `problem.yaml`.
+        let outermost =
+            metadata.yaml.get("grading").filter(|keys| metadata.is_legacy && keys.is_map());
+        reader.enter(Path::new("data"), Vec::from_iter(outermost.cloned()).as_slice())?;
         let top = reader.folders[0].settings.clone();
         for name in names {
             reader.walk(&Path::new("data").join(name), &top)?;
@@ -45,9 +49,10 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     {
         return Err(tree.error(Path::new("data").join(&case.path), "it has no .ans file"));
     }
+    let mut warnings = Vec::new();
     if metadata.kind.is_scoring {
         let has_validator = package.problem.judges().next().is_some();
-        scoring::apply(tree, metadata, has_validator, &folders, &mut cases)?;
+        warnings.extend(scoring::apply(tree, metadata, has_validator, &folders, &mut cases)?);
     }
 
     let mut self_tests = Vec::new();
@@ -67,7 +72,17 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
             self_tests.push((case, verdict));
         }
     }
-    let mut warnings = Vec::new();
+    // A sample's `.out` is what the statement shows, so it must be right.
+    let has_outputs =
+        !(metadata.is_legacy || metadata.kind.is_interactive || metadata.kind.is_multi_pass);
+    for case in cases.iter().filter(|case| has_outputs && case.path.starts_with("sample")) {
+        let path = case.path.with_extension("out");
+        if let Some(output) = tree.existing(Path::new("data").join(&path))? {
+            let extra =
+                CaseExtra { ready_output: Some(output), grouping: None, ..case.extra.clone() };
+            self_tests.push((PackageCase { path, extra, ..case.clone() }, Verdict::Accepted));
+        }
+    }
     if cases.iter().all(|case| !case.path.starts_with("secret")) {
         warnings.push("data/secret has no cases".to_owned());
     }
@@ -75,6 +90,13 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
         let entries = tree.entries(Path::new("data").join(&folder.name))?;
         let lacks_input = |file: &Path| !tree.root.join(file).with_extension("in").exists();
         let is_lost = |file: &&PathBuf| fs::has_extension(file, "ans") && lacks_input(file);
+        let strays = entries.iter().filter(|file| is_stray_input(tree, file));
+        warnings.extend(strays.map(|file| {
+            format!(
+                "{} is left out: it has no answer, and its name is not allowed",
+                fs::with_slashes(file)
+            )
+        }));
         let lost = entries.iter().filter(is_lost);
         warnings.extend(lost.map(|file| format!("{} has no .in file", fs::with_slashes(file))));
     }
@@ -82,6 +104,13 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     package.cases = cases;
     package.self_tests = self_tests;
     Ok(())
+}
+
+/// A copy such as `1 copy.in`.
+fn is_stray_input(tree: &Tree<'_>, file: &Path) -> bool {
+    fs::has_extension(file, "in")
+        && !is_allowed_name(file)
+        && !tree.root.join(file).with_extension("ans").exists()
 }
 
 impl Reader<'_> {
@@ -123,7 +152,7 @@ impl Reader<'_> {
                     return Err(self.tree.error(&entry, "this link leads in a circle"));
                 }
                 self.walk(&entry, &settings)?;
-            } else if extension == "in" {
+            } else if extension == "in" && !is_stray_input(self.tree, &entry) {
                 self.folders[position].cases.push(self.cases.len());
                 self.cases.push(self.case(&entry, &settings)?);
             }
@@ -137,11 +166,23 @@ impl Reader<'_> {
         let setting =
             |keys: &[&str]| files().find_map(|file| keys.iter().find_map(|key| file.get(key)));
         let files = Some(input.with_extension("files")).filter(|files| self.tree.is_folder(files));
-        let for_validators = setting(&["input_validator_args", "input_validator_flags"]);
+        let arguments = setting(&["args"]).map(Yaml::words).transpose()?.unwrap_or_default();
+        let for_inputs = setting(&["input_validator_args", "input_validator_flags"]);
+        let for_answers = setting(&["answer_validator_args", "answer_validator_flags"]);
+        let named =
+            self.package.problem.validators.iter().map(|validator| match validator.subject {
+                Subject::Input => Ok((
+                    validator.name.clone(),
+                    [validator_arguments(validator, for_inputs)?, arguments.clone()].concat(),
+                )),
+                Subject::Answer => {
+                    Ok((validator.name.clone(), validator_arguments(validator, for_answers)?))
+                }
+            });
         let mut extra = CaseExtra {
-            arguments: setting(&["args"]).map(Yaml::words).transpose()?.unwrap_or_default(),
+            validators: Some(named.collect::<Result<_>>()?),
+            arguments,
             files: files.map(|files| self.tree.whole(&files)).transpose()?,
-            validators: Some(self.validator_arguments(for_validators)?),
             is_secret: input.starts_with("data/secret"),
             ..CaseExtra::default()
         };
@@ -149,7 +190,9 @@ impl Reader<'_> {
         self.add_checker_options(&mut extra, for_checker)?;
         let path: PathBuf = input.components().skip(1).collect();
         let answer = self.tree.existing(input.with_extension("ans"))?;
-        Ok(PackageCase::new(path, self.tree.path(input)?, answer, extra))
+        let group = path.iter().nth(1).filter(|_| extra.is_secret && path.iter().count() > 2);
+        let group = group.unwrap_or_default().to_string_lossy().into_owned();
+        Ok(PackageCase { group, ..PackageCase::new(path, self.tree.path(input)?, answer, extra) })
     }
 
     fn add_checker_options(&self, extra: &mut CaseExtra, setting: Option<&Yaml>) -> Result<()> {
@@ -159,25 +202,26 @@ impl Reader<'_> {
             extra.checker_arguments = arguments;
             return Ok(());
         }
-        extra.token_rules = Some(kattis_arguments::parse(&arguments).map_err(|rule| {
-            let place = setting.or(self.metadata.yaml.get("validator_flags"));
-            place.map_or_else(|| self.tree.error(FILE, &rule), |key| key.error(&rule))
-        })?);
+        let repeat = if self.metadata.is_legacy { Repeat::Replaces } else { Repeat::IsRefused };
+        extra.token_rules =
+            Some(kattis_arguments::parse_where(repeat, &arguments).map_err(|rule| {
+                let place = setting.or(self.metadata.yaml.get("validator_flags"));
+                place.map_or_else(|| self.tree.error(FILE, &rule), |key| key.error(&rule))
+            })?);
         Ok(())
     }
+}
 
-    /// The arguments are for all validators, or are given by each one's name.
-    fn validator_arguments(&self, setting: Option<&Yaml>) -> Result<BTreeMap<String, Vec<String>>> {
-        let arguments_of = |Validator { name, .. }: &Validator| {
-            let words = setting.and_then(|setting| match setting.is_map() {
-                true if setting.get("name").is_some_and(|n| n.text().is_ok_and(|n| n == name)) => {
-                    setting.get("flags")
-                }
-                true => setting.get(name),
-                false => Some(setting),
-            });
-            Ok((name.clone(), words.map(Yaml::words).transpose()?.unwrap_or_default()))
-        };
-        self.package.problem.validators.iter().map(arguments_of).collect()
-    }
+/// The arguments are for all validators, or are given by each one's name, with or without its extension.
+fn validator_arguments(validator: &Validator, setting: Option<&Yaml>) -> Result<Vec<String>> {
+    let file = Path::new(&validator.program.name);
+    let names =
+        [fs::stem_of(validator.name.as_ref()), validator.name.as_str().into(), fs::name_of(file)];
+    let is_own = |name: &Yaml| name.text().is_ok_and(|name| names.iter().any(|own| own == name));
+    let words = setting.and_then(|setting| match setting.is_map() {
+        true if setting.get("name").is_some_and(is_own) => setting.get("flags"),
+        true => names.iter().find_map(|name| setting.get(name)),
+        false => Some(setting),
+    });
+    Ok(words.map(Yaml::words).transpose()?.unwrap_or_default())
 }

@@ -10,7 +10,11 @@ use crate::open::yaml::Yaml;
 pub const FILE: &str = "problem.yaml";
 const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
     time_resolution memory output code compilation_time compilation_memory validation_time \
-    validation_memory validation_output validation_passes";
+    validation_memory validation_output validation_passes generator_time \
+    visualizer_time";
+pub const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
+    license rights_owner embargo_until limits keywords languages allow_file_writing constants validation \
+    validator_flags grading scoring libraries";
 
 pub struct Metadata {
     pub yaml: Yaml,
@@ -22,6 +26,8 @@ pub struct Metadata {
     pub timing: Timing,
     pub validation_time: Duration,
     pub passes: u32,
+    /// In bytes, for a solution's sources.
+    pub code_limit: Option<u64>,
     /// For the output validator, before those of a group.
     pub validator_flags: Vec<String>,
 }
@@ -72,6 +78,7 @@ impl Metadata {
                 .unwrap_or(Duration::from_secs(60)),
             passes: limits.read("validation_passes", Yaml::count)?.unwrap_or(2) as u32,
             validator_flags: yaml.read("validator_flags", Yaml::words)?.unwrap_or_default(),
+            code_limit: limits.read("code", Yaml::positive)?.map(|kib| (kib * 1024.0) as u64),
             is_legacy,
             version,
             yaml,
@@ -125,6 +132,7 @@ fn timing(limits: &Yaml, is_legacy: bool) -> Result<Timing> {
         above_accepted: factor("time_multiplier", "ac_to_time_limit")?.unwrap_or(above_accepted),
         below_slow: factor("time_safety_margin", "time_limit_to_tle")?.unwrap_or(below_slow),
         resolution: resolution.unwrap_or(Timing::DEFAULT.resolution),
+        is_strict: !is_legacy,
         ..Timing::DEFAULT
     })
 }

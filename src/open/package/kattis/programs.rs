@@ -7,7 +7,7 @@ use crate::build::{Languages, files_in, main_language};
 use crate::check::kattis_arguments;
 use crate::error::Result;
 use crate::fs::{self, Blob};
-use crate::model::{Checker, Comparison, Helper, Kind, Program, Protocol, Validator};
+use crate::model::{Checker, Comparison, Helper, Kind, Program, Protocol, Subject, Validator};
 use crate::open::package::contents::{NotRun, Package};
 use crate::open::package::harness::{Harness, Included};
 use crate::open::package::tree::Tree;
@@ -18,21 +18,31 @@ pub fn read_validators(tree: &Tree<'_>, metadata: &Metadata, package: &mut Packa
     if tree.existing("static_validator")?.is_some() {
         return Err(tree.error("static_validator", "caserun does not support static validators"));
     }
-    let Package { problem, harness, not_run, .. } = package;
-    for entry in
-        [tree.entries("input_validators")?, tree.entries("input_format_validators")?].concat()
-    {
-        let program = program_at(tree, &entry)?;
+    let Package { problem, harness, not_run, warnings, .. } = package;
+    let mut entries = Vec::new();
+    for (folder, subject) in [
+        ("input_validators", Subject::Input),
+        ("input_format_validators", Subject::Input),
+        ("answer_validators", Subject::Answer),
+    ] {
+        entries.extend(tree.entries(folder)?.into_iter().map(|entry| (entry, subject)));
+    }
+    for (entry, subject) in entries {
+        let program = validator_at(tree, &entry)?;
         if program.build.language.is_some() || language_of(tree, &entry).is_some() {
-            let name = fs::stem_of(&entry).into_owned();
+            let name = if subject == Subject::Input {
+                fs::stem_of(&entry).into_owned()
+            } else {
+                fs::with_slashes(&entry)
+            };
             let program = harness.with_constants(program, tree.context)?;
-            problem.validators.push(Validator { name, program, valid_codes: &[42] });
+            problem.validators.push(Validator { name, program, valid_codes: &[42], subject });
         } else if !fs::has_extension(&entry, "h hpp md txt") {
             let reason = format!("{}: caserun cannot run its language", show::path(&entry));
             not_run.push(NotRun::Validator(reason));
         }
     }
-    let Some(program) = output_validator(tree, metadata)? else {
+    let Some(program) = output_validator(tree, metadata, warnings)? else {
         let rules = kattis_arguments::parse(&[]).unwrap_or_default();
         problem.checker = Checker::Comparison(Comparison::Kattis(rules));
         return Ok(());
@@ -47,7 +57,11 @@ pub fn read_validators(tree: &Tree<'_>, metadata: &Metadata, package: &mut Packa
     Ok(())
 }
 
-fn output_validator(tree: &Tree<'_>, metadata: &Metadata) -> Result<Option<Program>> {
+fn output_validator(
+    tree: &Tree<'_>,
+    metadata: &Metadata,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Program>> {
     let mut found = tree.entries("output_validators")?;
     found.retain(|entry| tree.is_folder(entry) || language_of(tree, entry).is_some());
     match tree.entries("output_validator")?.as_slice() {
@@ -63,12 +77,31 @@ fn output_validator(tree: &Tree<'_>, metadata: &Metadata) -> Result<Option<Progr
     match (found.as_slice(), metadata.kind.has_own_validator) {
         ([], Some(true)) => Err(complain("this needs an output validator, and there is none")),
         ([], _) => Ok(None),
-        (_, Some(false)) => Err(complain("there is an output validator, so it must be `custom`")),
-        ([only], _) => program_at(tree, only).map(Some),
+        (_, Some(false)) => {
+            warnings.push("there is an output validator, but it is not used, since `validation` is not `custom`".to_owned());
+            Ok(None)
+        }
+        ([only], _) => validator_at(tree, only).map(Some),
         _ => {
             Err(tree
                 .error("output_validators", "caserun does not support several output validators"))
         }
+    }
+}
+
+/// A validator runs among its own files.
+fn validator_at(tree: &Tree<'_>, entry: &Path) -> Result<Program> {
+    let mut program = program_at(tree, entry)?;
+    program.build.brings_files = tree.is_folder(entry);
+    use_newest_cpp(tree, entry, &mut program);
+    Ok(program)
+}
+
+/// Kattis builds C++ in its newest standard.
+pub fn use_newest_cpp(tree: &Tree<'_>, entry: &Path, program: &mut Program) {
+    let language = program.build.language.as_deref().or(language_of(tree, entry));
+    if language == Some("cpp") && tree.context.languages.is_standard("cpp") {
+        program.build.flags.push("-std=gnu++2b".to_owned());
     }
 }
 
@@ -92,6 +125,11 @@ pub fn language_of<'a>(tree: &Tree<'a>, entry: &Path) -> Option<&'a str> {
     let path = tree.root.join(entry);
     let files = if path.is_dir() { files_in(&path) } else { vec![path] };
     main_language(&files, tree.context.languages)
+}
+
+/// Whether the format allows a file of this name. Letters beyond ASCII are taken too.
+pub fn is_allowed_name(entry: &Path) -> bool {
+    fs::name_of(entry).chars().all(|c| c.is_alphanumeric() || !c.is_ascii() || "_.-+".contains(c))
 }
 
 /// caserun's name for a language of Kattis's.

@@ -2,7 +2,10 @@
 
 use super::metadata::Metadata;
 use crate::error::Result;
-use crate::model::{Fold, Grader, Group, Grouping, Objective, Score, VerdictRule, Worth};
+use crate::model::{
+    Fold, Grade, Grader, Group, Grouping, Mark, Objective, Score, Verdict, VerdictRule, Worth,
+    grade_groups,
+};
 use crate::open::package::contents::PackageCase;
 use crate::open::package::tree::Tree;
 use crate::open::yaml::Yaml;
@@ -28,6 +31,22 @@ impl Folder {
         self.settings.first()?.get(key)
     }
 
+    /// A key of the format of 2025, or what the drafts before it called that under `scoring`.
+    fn own_or_drafted(&self, key: &str, drafted: &str) -> Option<&Yaml> {
+        self.own(key).or_else(|| self.own("scoring")?.get(drafted))
+    }
+
+    /// In the drafts from 2024-08 on, `score` is a group's maximum. In the earlier ones it is each case's,
+    /// and a group says how to aggregate those.
+    fn is_of_late_draft(&self) -> bool {
+        let Some(keys) = self.own("scoring").filter(|_| self.name.starts_with("secret/")) else {
+            return false;
+        };
+        let aggregation = keys.get("aggregation");
+        keys.get("require_pass").is_some()
+            || aggregation.is_none_or(|key| key.text().is_ok_and(|word| word == "pass-fail"))
+    }
+
     pub fn inherited(&self, key: &str) -> Option<&Yaml> {
         self.settings.iter().find_map(|settings| settings.get(key))
     }
@@ -40,19 +59,22 @@ struct Scored {
     worth: Worth,
 }
 
+/// Gives a warning for each group that cannot reach the end of its range.
 pub fn apply(
     tree: &Tree<'_>,
     metadata: &Metadata,
     has_validator: bool,
     folders: &[Folder],
     cases: &mut [PackageCase],
-) -> Result<()> {
+) -> Result<Vec<String>> {
     // Real packages mix versions, so the keys tell more than the version does.
     let has_old_keys =
         folders.iter().any(|folder| OLD_KEYS.iter().any(|key| folder.own(key).is_some()));
     let folders: Vec<_> =
         folders.iter().filter(|folder| !cases_below(folders, folder).is_empty()).collect();
-    let scored = match metadata.is_legacy || has_old_keys {
+    let scored = match metadata.is_legacy
+        || (has_old_keys && !folders.iter().any(|folder| folder.is_of_late_draft()))
+    {
         true => {
             folders.iter().map(|folder| nested(folder, metadata.objective, has_validator)).collect()
         }
@@ -68,7 +90,22 @@ pub fn apply(
             cases[index].extra.grouping.clone_from(&grouping);
         }
     }
-    Ok(())
+    let full_marks = |group: &Group| {
+        let Scored { cases, worth, .. } = &scored[group.position];
+        let mark = worth.ceiling().map(|score| Mark { score, out_of: Some(score) });
+        vec![Grade { name: String::new(), verdict: Verdict::Accepted, mark }; cases.len()]
+    };
+    let best = grade_groups(&Vec::from_iter(&groups), full_marks);
+    let shortfall = |(group, grade): (&Group, Grade)| {
+        let folder = folders.iter().find(|folder| {
+            folder.name == group.name || (folder.name.is_empty() && group.name == ROOT)
+        })?;
+        let (end, most) = (group.grader.as_ref()?.ceiling?, grade.mark?.score.rounded());
+        (most < end && folder.own("range").is_some()).then(|| {
+            format!("the range of {} ends at {end}, but it can score only {most}", group.name)
+        })
+    };
+    Ok(groups.iter().zip(best).filter_map(shortfall).collect())
 }
 
 fn cases_below<'a>(all: impl IntoIterator<Item = &'a Folder>, top: &Folder) -> Vec<usize> {
@@ -96,7 +133,8 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
     let (floor, ceiling) = range_in(folder.inherited("range"))?;
     let stops_at_failure = match folder.inherited("on_reject") {
         None => !has_draft_keys,
-        Some(key) if matches!(key.text()?, "break" | "continue") => key.text()? == "break",
+        Some(key) if matches!(key.text()?, "break" | "first_error") => true,
+        Some(key) if matches!(key.text()?, "continue" | "grade" | "worst_error") => false,
         Some(key) => return Err(key.error("it must be break or continue")),
     };
     let mut grader = Grader { stops_at_failure, floor, ceiling, ..Grader::default() };
@@ -109,7 +147,7 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
             "avg" => fold = Fold::Mean,
             "min" => fold = Fold::Min,
             "max" => fold = Fold::Max,
-            "worst_error" => grader.verdict = VerdictRule::WorstError,
+            "worst_error" | "no_errors" => grader.verdict = VerdictRule::WorstError,
             "first_error" => grader.verdict = VerdictRule::FirstError,
             "always_accept" => grader.verdict = VerdictRule::AlwaysAccept,
             "accept_if_any_accepted" => grader.accepts_if_any = true,
@@ -158,7 +196,8 @@ fn flat(tree: &Tree<'_>, folders: &[&Folder]) -> Result<Vec<Scored>> {
         folder.name.strip_prefix("secret/").is_some_and(|rest| !rest.contains('/'))
     };
     let inner: Vec<_> = folders.iter().filter(is_in_secret).collect();
-    let has_groups = inner.iter().any(|folder| folder.has_group_file);
+    let has_groups =
+        inner.iter().any(|folder| folder.has_group_file || folder.own("scoring").is_some());
     let mut scored: Vec<Scored> = Vec::new();
     for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
         let file = format!("data/{}/test_group.yaml", folder.name);
@@ -215,29 +254,33 @@ fn flat_group(
     if let Some(key) = folder.own("static_validation_score") {
         return Err(key.unsupported("static validation"));
     }
-    let fold = folder.own("score_aggregation").map_or(Ok(fold), aggregation)?;
+    let fold =
+        folder.own_or_drafted("score_aggregation", "aggregation").map_or(Ok(fold), aggregation)?;
     let points = max_score(folder, most)?;
-    let needs = folder.own("require_pass").map(Yaml::words).transpose()?.unwrap_or_default();
+    let required = folder.own_or_drafted("require_pass", "require_pass");
+    let mut needs = required.map(Yaml::words).transpose()?.unwrap_or_default();
+    // Without samples, there is none to fail.
+    needs.retain(|name| {
+        name != "sample" || earlier.iter().any(|other| other.group.name == "sample")
+    });
     let is_known = |name: &&String| {
         *name != "secret" && earlier.iter().any(|other| other.group.name == **name)
     };
-    if let (Some(name), Some(key)) =
-        (needs.iter().find(|name| !is_known(name)), folder.own("require_pass"))
-    {
+    if let (Some(name), Some(key)) = (needs.iter().find(|name| !is_known(name)), required) {
         return Err(key.error(format!("`{name}` is no group that comes before this one")));
     }
     let worth = match (points, fold) {
         (Some(points), Fold::All) => Worth::Whole(points.divided_by(cases.len())),
         (Some(points), Fold::Min) => Worth::UpTo(points),
         (Some(points), _) => Worth::UpTo(points.divided_by(cases.len())),
-        (None, _) => Worth::Open { objective: Objective::Maximize, default: None },
+        (None, _) => Worth::Unbounded,
     };
     let group = Group { name: folder.name.clone(), points, fold, needs, ..Group::default() };
     Ok(Scored { group, cases, worth })
 }
 
 fn max_score(folder: &Folder, default: Option<Score>) -> Result<Option<Score>> {
-    match folder.own("max_score") {
+    match folder.own_or_drafted("max_score", "score") {
         None => Ok(default),
         Some(key) if key.text()? == "unbounded" => Ok(None),
         Some(key) if key.score()? < Score::ZERO => Err(key.error("it must be at least 0")),

@@ -1,21 +1,23 @@
 //! The jury's solutions, and what their folders, `submissions.yaml` and DOMjudge's comments claim.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use walkdir::WalkDir;
 
 use super::metadata::Metadata;
-use super::programs::{language_called, language_of, program_at};
+use super::programs::{is_allowed_name, language_called, language_of, program_at, use_newest_cpp};
 use super::scoring::range_in;
 use crate::build::is_installed;
 use crate::config::{Glob, Globs};
 use crate::error::Result;
 use crate::fs::{self, Blob};
 use crate::model::Verdict::{self, *};
-use crate::model::{Bound, Need, Objective, Program, Score, Solver, Verdicts};
-use crate::open::package::contents::{Package, PackageCase};
+use crate::model::{Bound, Method, Need, Objective, Program, Score, Verdicts};
+use crate::open::package::contents::{NotRun, Package, PackageCase};
 use crate::open::package::jury::{self, ANY_VERDICT, Rule};
 use crate::open::package::tree::Tree;
 use crate::open::yaml::Yaml;
-use crate::text::sort;
+use crate::text::{show, sort};
 
 /// The format's one verdict for a run that ends badly.
 const CRASHES: [Verdict; 3] = [RuntimeError, MemoryLimit, OutputLimit];
@@ -23,7 +25,7 @@ const FAILURES: [Verdict; 5] = [WrongAnswer, TimeLimit, RuntimeError, MemoryLimi
 const CLAIM_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 5] = ["language", "entrypoint", "authors", "author", "model_solution"];
 
-pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<Vec<Solver>> {
+pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<()> {
     let yaml = tree.yaml("submissions/submissions.yaml")?;
     let globs = yaml.entries()?.iter().map(globs_of).collect::<Result<Vec<_>>>()?;
     let entry_points = tree.text("submissions.json")?.unwrap_or_default();
@@ -34,11 +36,32 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<V
         let folder_name = fs::name_of(&folder);
         for entry in tree.entries(&folder)?.iter().filter(|entry| is_program(entry)) {
             let name = fs::with_slashes(entry.strip_prefix("submissions").unwrap_or(entry));
+            if !is_allowed_name(entry) {
+                package
+                    .not_run
+                    .push(NotRun::Other(format!("{name}: the format does not allow its name")));
+                continue;
+            }
             let mut program = program_at(tree, entry)?;
+            let mut is_cpython = false;
             let entry_point = entry_points[fs::with_slashes(entry)]["entry_point"].as_str();
             program.build.entry = entry_point.map(str::to_owned);
             let mut rules = vec![folder_rule(tree, &folder_name, metadata)?];
-            apply_comment(&tree.root.join(entry), &mut rules[0]);
+            let text =
+                fs::read_start(Blob::File(&tree.root.join(entry)), 1 << 20).unwrap_or_default();
+            let text = String::from_utf8_lossy(&text).to_uppercase();
+            match text.split_once("@EXPECTED_RESULTS@:") {
+                Some((_, rest)) => apply_comment(rest, &mut rules[0]),
+                None if metadata.is_legacy && yaml.entries()?.is_empty() => {
+                    let_first_failure_decide(&folder_name, &mut rules[0])
+                }
+                None => {}
+            }
+            rules.extend(
+                text.split_once("@EXPECTED_GRADES@")
+                    .map(|(_, rest)| expected_grades(rest, package))
+                    .unwrap_or_default(),
+            );
 
             let entries = yaml.entries()?.iter().zip(&globs);
             let matching = entries.filter(|(_, globs)| globs.matches(&name));
@@ -47,16 +70,72 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &Package) -> Result<V
                     replace_defaults(&mut rules[0], settings);
                 }
                 apply_metadata(settings, &mut program)?;
+                is_cpython |= settings.read("language", Yaml::text)? == Some("python3numpy");
                 rules.extend(rules_in(settings, package)?);
             }
-            choose_tools(tree, entry, &mut program);
-            let solver = jury::solver(name, program, &rules, &package.cases);
+            use_newest_cpp(tree, entry, &mut program);
+            if !is_cpython {
+                prefer_pypy(tree, entry, &mut program);
+            }
+            let mut solver = jury::solver(name, program, &rules, &package.cases);
+            if let Some(limit) =
+                metadata.code_limit.filter(|&limit| size_of(&tree.root.join(entry)) > limit)
+            {
+                solver.method = Method::Unknown(format!(
+                    "it is over the limit of {} on code",
+                    show::size(limit)
+                ));
+            }
             jury.push(package.harness.fit(solver, tree.context)?);
         }
     }
     // The accepted ones come first, as people read the table from the top.
     sort::by_key(&mut jury, |solution| !solution.name.starts_with("accepted/"));
-    Ok(jury)
+    package.jury = jury;
+    Ok(())
+}
+
+fn size_of(program: &Path) -> u64 {
+    let entries = WalkDir::new(program)
+        .follow_links(true)
+        .into_iter()
+        .flatten()
+        .filter_map(|entry| entry.metadata().ok());
+    entries.filter(|found| found.is_file()).map(|file| file.len()).sum()
+}
+
+/// The legacy format allows only some failures in each folder, but `verifyproblem` looks at the first alone.
+fn let_first_failure_decide(folder: &str, rule: &mut Rule) {
+    if let ("wrong_answer" | "time_limit_exceeded", Some(permitted)) = (folder, rule.permitted) {
+        rule.needs.push(Need::Overall(permitted));
+        rule.permitted = Some(permitted.or(Verdicts::of(&FAILURES)));
+    }
+}
+
+/// `@EXPECTED_GRADES@ AC WA` gives a verdict for each group of `secret`, in order.
+fn expected_grades(comment: &str, package: &Package) -> Vec<Rule> {
+    let groups: BTreeSet<_> =
+        package.cases.iter().map(|case| &case.group).filter(|group| !group.is_empty()).collect();
+    let words = comment
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .split([' ', ':', ','])
+        .filter(|word| !word.is_empty());
+    let rule = |(word, group): (&str, &String)| {
+        let rule = match word {
+            "AC" => Rule::new(&[Partial], &[]),
+            "WA" => Rule::new(&ANY_VERDICT, &[WrongAnswer]),
+            "TLE" => Rule::new(&ANY_VERDICT, &[TimeLimit]),
+            "RTE" | "MLE" => Rule::new(&ANY_VERDICT, &CRASHES),
+            _ => return None,
+        };
+        Some(rule.among(
+            &format!("secret/{group}"),
+            package.cases.iter().filter(|case| case.group == *group),
+        ))
+    };
+    words.zip(groups).filter_map(rule).collect()
 }
 
 /// A warning for each glob in `submissions.yaml` whose claim applies to nothing.
@@ -85,21 +164,16 @@ fn is_glob(entry: &&Yaml) -> bool {
 
 fn is_program(entry: &Path) -> bool {
     let name = entry.to_string_lossy();
-    let endings = ["~", ".md", ".txt", ".yaml", ".h", ".hpp", ".class", ".o"];
+    let endings = ["~", ".md", ".txt", ".yaml", ".h", ".hpp", ".class", ".o", ".disabled"];
     !endings.iter().any(|end| name.ends_with(end))
 }
 
-/// Kattis judges C++ in its newest standard, and Python with PyPy.
-fn choose_tools(tree: &Tree<'_>, entry: &Path, program: &mut Program) {
-    let languages = tree.context.languages;
-    match program.build.language.as_deref().or(language_of(tree, entry)) {
-        Some("cpp") if languages.is_standard("cpp") => {
-            program.build.flags.push("-std=gnu++2b".to_owned())
-        }
-        Some("python") if languages.is_standard("python") && is_installed("pypy3") => {
-            program.build.language = Some("pypy".to_owned());
-        }
-        _ => {}
+/// Kattis runs Python with PyPy.
+fn prefer_pypy(tree: &Tree<'_>, entry: &Path, program: &mut Program) {
+    let is_python =
+        program.build.language.as_deref().or(language_of(tree, entry)) == Some("python");
+    if is_python && tree.context.languages.is_standard("python") && is_installed("pypy3") {
+        program.build.language = Some("pypy".to_owned());
     }
 }
 
@@ -136,10 +210,7 @@ fn folder_rule(tree: &Tree<'_>, folder: &str, metadata: &Metadata) -> Result<Rul
 }
 
 /// `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT` lists the verdicts that a solution may end with.
-fn apply_comment(file: &Path, rule: &mut Rule) {
-    let text = fs::read_start(Blob::File(file), 1 << 20).unwrap_or_default();
-    let text = String::from_utf8_lossy(&text).to_uppercase();
-    let Some((_, rest)) = text.split_once("@EXPECTED_RESULTS@:") else { return };
+fn apply_comment(rest: &str, rule: &mut Rule) {
     let words = rest.lines().next().unwrap_or_default().split([',', ' ']);
     let verdicts = words.flat_map(|word| match word.trim().replace('_', "-").as_str() {
         "CORRECT" | "ACCEPTED" => &[Accepted],
@@ -214,7 +285,7 @@ fn rules_in(settings: &Yaml, package: &Package) -> Result<Vec<Rule>> {
         for need in rule.needs.extract_if(.., |need| matches!(need, Need::ScoreBetween(..))) {
             let groupings = package.cases.iter().filter_map(|case| case.extra.grouping.as_ref());
             let groups = groupings.flat_map(|grouping| &grouping.groups);
-            let names: std::collections::BTreeSet<_> =
+            let names: BTreeSet<_> =
                 groups.map(|group| &group.name).filter(|name| exact.matches(name)).collect();
             if names.is_empty() {
                 return Err(entry.unsupported("a score for anything but a group"));
@@ -247,7 +318,10 @@ fn rule_in(settings: &Yaml) -> Result<Rule> {
             _ => Err(key.error("it must be lower, upper or false")),
         })?;
     let permitted = settings.read("permitted", verdicts)?;
-    let needs = needs.into_iter().flatten().collect();
+    // A solution can bound the time limit from above only by exceeding it.
+    let time_out =
+        (bound == Some(Some(Bound::Upper))).then(|| Need::AnyOf(Verdicts::of(&[TimeLimit])));
+    let needs = needs.into_iter().flatten().chain(time_out).collect();
     Ok(Rule { cases: None, permitted, needs, bound: bound.flatten() })
 }
 

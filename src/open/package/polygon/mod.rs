@@ -46,6 +46,7 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     package.problem.kind = Kind::Batch(files);
     programs::read(tree, problem, &mut package)?;
     package.cases = testset::cases(tree, problem, tests, &package)?;
+    programs::read_solutions(tree, problem.required("assets")?, &mut package)?;
     package.self_tests = testset::self_tests(tree, problem, &package.problem.validators)?;
     if package.cases.iter().any(|case| case.answer.is_none()) {
         package.problem.reference = package.main_solution.clone();

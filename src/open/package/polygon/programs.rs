@@ -7,15 +7,18 @@ use crate::build::is_installed;
 use crate::error::Result;
 use crate::fs;
 use crate::model::Verdict::*;
-use crate::model::{Checker, Helper, Kind, Program, Protocol, Validator};
-use crate::open::package::contents::{NotRun, Package};
+use crate::model::{Checker, Helper, Kind, Program, Protocol, Subject, Validator};
+use crate::open::package::contents::{NotRun, Package, PackageCase};
 use crate::open::package::harness::Included;
 use crate::open::package::jury::{self, ANY_VERDICT, Rule};
 use crate::open::package::tree::Tree;
 
-/// Gives the package its solutions, and its problem the programs that help to judge it.
+/// Gives the problem the programs that help to judge it.
 pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Result<()> {
     let assets = problem.required("assets")?;
+    if let Some(scorer) = assets.first("scorer") {
+        return Err(scorer.error("caserun does not support scorers"));
+    }
     let helper = |owner: Element<'_>| {
         tool(tree, owner.required("source")?).map(|program| Helper::new(Protocol::Testlib, program))
     };
@@ -34,10 +37,14 @@ pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Res
     for source in assets.all("validators/validator/source") {
         let program = tool(tree, source)?;
         let name = program.name.clone();
-        package.problem.validators.push(Validator { name, program, valid_codes: &[0] });
+        package.problem.validators.push(Validator {
+            name,
+            program,
+            valid_codes: &[0],
+            subject: Subject::Input,
+        });
     }
-    read_graders(tree, problem, package)?;
-    read_solutions(tree, assets, package)
+    read_graders(tree, problem, package)
 }
 
 fn program(tree: &Tree<'_>, source: Element<'_>) -> Result<Program> {
@@ -60,7 +67,8 @@ fn program(tree: &Tree<'_>, source: Element<'_>) -> Result<Program> {
 pub fn tool(tree: &Tree<'_>, source: Element<'_>) -> Result<Program> {
     let mut program = program(tree, source)?;
     if matches!(tree.context.languages.of_file(program.name.as_ref()), Some("c" | "cpp")) {
-        program.build.flags.push("-Ifiles".to_owned());
+        // On Windows, testlib would otherwise demand CRLF.
+        program.build.flags.extend(["-Ifiles", "-DFOR_LINUX"].map(str::to_owned));
     }
     Ok(program)
 }
@@ -76,6 +84,8 @@ fn read_graders(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) ->
             pattern.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default()
         }) {
             let language = Some(family.to_owned()).filter(|family| !family.is_empty());
+            // A grader in Python imports the solution by this name.
+            package.harness.solution_stem = Some("solution".to_owned());
             let name = path.file_name().unwrap_or_default().into();
             package.harness.files.push(Included { language, name, file: tree.path(path)? });
         }
@@ -83,32 +93,37 @@ fn read_graders(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) ->
     Ok(())
 }
 
-fn read_solutions(tree: &Tree<'_>, assets: Element<'_>, package: &mut Package) -> Result<()> {
+/// The package must have its cases already.
+pub fn read_solutions(tree: &Tree<'_>, assets: Element<'_>, package: &mut Package) -> Result<()> {
     for element in assets.all("solutions/solution") {
         let source = element.required("source")?;
         let path = Path::new(source.required_attribute("path")?);
         let name = fs::with_slashes(path.strip_prefix("solutions").unwrap_or(path));
         let tag = element.required_attribute("tag")?;
-        let only = |verdicts: &[_]| Rule::new(verdicts, verdicts);
-        let rule = match tag {
-            "main" | "accepted" => only(&[]),
-            "wrong-answer" | "presentation-error" => only(&[WrongAnswer, Partial]),
-            "time-limit-exceeded" => only(&[TimeLimit]),
-            "time-limit-exceeded-or-accepted" => Rule::new(&[TimeLimit], &[]),
-            "time-limit-exceeded-or-memory-limit-exceeded" => only(&[TimeLimit, MemoryLimit]),
-            "memory-limit-exceeded" => only(&[MemoryLimit]),
-            "rejected" => only(&ANY_VERDICT[1..]),
-            "failed" | "do-not-run" => {
-                package.not_run.push(NotRun::Other(format!("{name}: it is tagged {tag}")));
-                continue;
-            }
-            _ => return Err(element.error(&format!("`tag`: caserun does not know `{tag}`"))),
+        let Some(mut rule) = rule_of(element)? else {
+            package.not_run.push(NotRun::Other(format!("{name}: it is tagged {tag}")));
+            continue;
         };
+        let (mut rules, mut others) = (Vec::new(), Vec::from_iter(&package.cases));
+        for extra in element.all("extra-tags/extra-tag") {
+            let (Some(group), Some(own)) = (extra.attribute("group"), rule_of(extra)?) else {
+                continue;
+            };
+            let is_in_group = |case: &mut &PackageCase| case.group == group;
+            rules.push(own.among(&format!("group {group}"), others.extract_if(.., is_in_group)));
+        }
+        if !rules.is_empty() {
+            rules.push(
+                Rule { permitted: rule.permitted.take(), ..Rule::default() }
+                    .among("the other groups", others.into_iter()),
+            );
+        }
+        rules.push(rule);
         let is_taken = package.jury.iter().any(|other| other.name == name);
         if name.split('/').any(|part| part == "..") || is_taken {
             return Err(source.error("`path`: each solution needs a plain path of its own"));
         }
-        let solver = jury::solver(name, program(tree, source)?, &[rule], &[]);
+        let solver = jury::solver(name, program(tree, source)?, &rules, &package.cases);
         let solution = package.harness.fit(solver, tree.context)?;
         if tag == "main" {
             if package.main_solution.is_some() {
@@ -119,4 +134,20 @@ fn read_solutions(tree: &Tree<'_>, assets: Element<'_>, package: &mut Package) -
         package.jury.insert(if tag == "main" { 0 } else { package.jury.len() }, solution);
     }
     Ok(())
+}
+
+/// What the `tag` of `element` claims. `None` if the solution is not to be run.
+fn rule_of(element: Element<'_>) -> Result<Option<Rule>> {
+    let only = |verdicts: &[_]| Rule::new(verdicts, verdicts);
+    Ok(Some(match element.required_attribute("tag")? {
+        "main" | "accepted" => only(&[]),
+        "wrong-answer" | "presentation-error" => only(&[WrongAnswer, Partial]),
+        "time-limit-exceeded" => only(&[TimeLimit]),
+        "time-limit-exceeded-or-accepted" => Rule::new(&[TimeLimit], &[]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => only(&[TimeLimit, MemoryLimit]),
+        "memory-limit-exceeded" => only(&[MemoryLimit]),
+        "rejected" => only(&ANY_VERDICT[1..]),
+        "failed" | "do-not-run" => return Ok(None),
+        tag => return Err(element.error(&format!("`tag`: caserun does not know `{tag}`"))),
+    }))
 }

@@ -6,7 +6,9 @@ use super::element::Element;
 use super::programs::tool;
 use crate::error::{Context, Result};
 use crate::fs::{self, Blob};
-use crate::model::{CaseExtra, Fold, Generator, Group, Grouping, Score, Validator, Verdict, Worth};
+use crate::model::{
+    CaseExtra, Fold, Generator, Group, Grouping, Objective, Score, Validator, Verdict, Worth,
+};
 use crate::open::cases::Input;
 use crate::open::package::contents::{Package, PackageCase};
 use crate::open::package::tree::Tree;
@@ -27,19 +29,25 @@ pub fn cases(
         return Err(count.error(&format!("the testset lists {} tests", tests.len())));
     }
     let elements = [tests.clone(), testset.all("groups/group")].concat();
-    let has_points = elements.iter().any(|element| element.attribute("points").is_some());
+    let points: Vec<_> = elements.iter().map(|element| element.points()).collect::<Result<_>>()?;
+    let has_points = points.iter().any(|&points| points > Some(Score::ZERO));
+    // Where every test is worth 0, a checker that gives points is what scores.
+    let is_open = !has_points && points.iter().any(Option::is_some) && gives_points(package);
     let groups = if has_points { groups(testset, &tests)? } else { Vec::new() };
     let key = "treat-points-from-checker-as-percent";
     let mut owners = [testset].into_iter().chain(problem.first("judging"));
     let are_percentages = owners.any(|owner| owner.attribute(key) == Some("true"));
 
+    let can_be_made = problem
+        .all("assets/solutions/solution")
+        .iter()
+        .any(|solution| solution.attribute("tag") == Some("main"));
     let mut cases = Vec::new();
     for (number, test) in (1..).zip(tests) {
         let name = testset.required("input-path-pattern")?.path_for(number)?;
         let place = tree.path(&name).map_err(|error| testset.error(&error.to_string()))?;
         let answer = tree.existing(testset.required("answer-path-pattern")?.path_for(number)?)?;
         let mut extra = validated_by(&package.problem.validators, test);
-        let can_be_made = package.main_solution.is_some();
         if answer.is_none() && !can_be_made && package.problem.interactor().is_none() {
             let rule = format!("{name} has no answer, and no solution is tagged main");
             return Err(test.error(&rule));
@@ -48,6 +56,8 @@ pub fn cases(
             true => Input::File(with_unix_line_ends(tree, place.clone())?),
             false => Input::Made(generator(tree, problem, test, &name)?),
         };
+        extra.worth = is_open
+            .then_some(Worth::Open { objective: Objective::Maximize, default: Some(Score::ZERO) });
         if has_points {
             let points = test.points()?.unwrap_or_default();
             extra.worth =
@@ -58,9 +68,28 @@ pub fn cases(
         // It is named as in a run, so that every command finds what was generated for it.
         let path = place.strip_prefix(tree.root).unwrap_or(&place);
         let answer = answer.map(|answer| with_unix_line_ends(tree, answer)).transpose()?;
-        cases.push(PackageCase { path: path.to_owned(), place, input, answer, extra });
+        cases.push(PackageCase {
+            path: path.to_owned(),
+            place,
+            input,
+            answer,
+            extra,
+            group: group_of(test).to_owned(),
+        });
     }
     Ok(cases)
+}
+
+fn gives_points(package: &Package) -> bool {
+    let sources = package
+        .problem
+        .judges()
+        .filter_map(|judge| std::fs::read(judge.program.path_of(&judge.program.name)).ok());
+    sources.into_iter().any(|text| {
+        ["quitp", "points"]
+            .iter()
+            .any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
+    })
 }
 
 fn group_of(test: Element<'_>) -> &str {
@@ -104,8 +133,10 @@ fn generator(
 ) -> Result<Generator> {
     let lacks_command = || test.error(&format!("{name} is missing, and has no `cmd`"));
     let line = test.attribute("cmd").ok_or_else(lacks_command)?;
-    let words = shell_words::split(line).map_err(|error| test.error(&format!("`cmd`: {error}")));
-    let mut words = words?.into_iter();
+    // No shell reads the line, so a `#` starts no comment.
+    let words = shell_words::split(&line.replace('#', "\0"))
+        .map_err(|error| test.error(&format!("`cmd`: {error}")));
+    let mut words = words?.into_iter().map(|word| word.replace('\0', "#"));
     let stem = words.next().unwrap_or_default();
     let is_named = |source: &Element<'_>| {
         Path::new(source.attribute("path").unwrap_or_default()).file_stem() == Some(stem.as_ref())
