@@ -255,3 +255,57 @@ fn an_output_folder_gives_answers_to_other_runs_but_never_cases() {
     sandbox.run(". -o out").exits(0).says("1 case: 1 UNCHECKED");
     sandbox.run("out").refuses("another run's output folder");
 }
+
+#[test]
+fn rare_names_pair_only_with_each_other() {
+    let sandbox = Sandbox::new();
+    let names = [
+        "a.in",
+        "a.exp",
+        "b.in",
+        "b.op",
+        "D.1.dat",
+        "D.1.diff",
+        "I.2",
+        "O.2",
+        "in/c.in",
+        "ref/c.ref",
+        "lone.dat",
+    ];
+    names.iter().for_each(|name| _ = sandbox.write(format!("t/{name}"), "x"));
+    sandbox.run("list t").says("5 cases, 5 with an expected file; 1 ignored");
+    sandbox
+        .write("t/out/c.out", "x")
+        .run("list t")
+        .says("out/c.out")
+        .warns("ref/c.ref is not used");
+}
+
+#[test]
+fn an_input_is_a_built_in_problems_only_if_it_or_a_neighbour_is_valid() {
+    let (sandbox, invalid) = (Sandbox::new(), "10 2\nGold 3\n");
+    sandbox.case("alone/1", invalid, "").case("among/1", invalid, "").case(
+        "among/2",
+        crate::sandbox::INPUT,
+        "",
+    );
+    sandbox.run("").exits(1);
+    assert_eq!(sandbox.columns("problem"), ["auto", "tier-rank", "tier-rank"]);
+    assert_eq!(sandbox.run("list").stdout.matches("tier-rank").count(), 2);
+    sandbox.write("sol.lua", "print(1)").run("sol.lua").refuses("does not know its language");
+}
+
+#[test]
+fn a_solution_takes_no_empty_folder_and_no_other_problems_cases() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.write_all(
+        "",
+        &[("a.play", "copy"), ("tests/.keep", ""), ("test/1.in", "a"), ("test/1.ans", "a")],
+    );
+    sandbox.run("a.play").exits(0);
+    let sandbox = Sandbox::with_plays();
+    sandbox
+        .write_all("contest", &[("A/main.play", ""), ("B/1.in", "")])
+        .run("list contest/A")
+        .refuses("no cases in contest/A");
+}

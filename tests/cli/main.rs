@@ -4,17 +4,21 @@
 
 mod checkers;
 mod commands;
+mod formats;
 mod grade;
 mod imports;
 mod interactive;
 mod journal;
 mod layouts;
 mod load;
+mod machine;
 mod main_job;
 mod manual;
+mod marks;
 mod one_problem;
 mod packages;
 mod reports;
+mod reuse;
 mod safety;
 mod sandbox;
 mod scores;

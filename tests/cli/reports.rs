@@ -217,3 +217,14 @@ fn completions_know_the_flags() {
         Sandbox::new().run(&format!("completions {shell}")).exits(0).says("fail-fast");
     }
 }
+
+#[test]
+fn a_report_that_is_cut_off_inside_a_row_is_refused() {
+    let sandbox = Sandbox::with_cases(2);
+    sandbox.run("").exits(0);
+    let whole = sandbox.read("outputs/report.csv");
+    sandbox
+        .write("cut.csv", &whole[..whole.find(",AC,").unwrap() + 6])
+        .run("report cut.csv")
+        .refuses("cut.csv:2: the report is cut off");
+}

@@ -1,0 +1,258 @@
+//! A mark is a number only if the work was judged, or nothing was handed in.
+
+use crate::sandbox::{PLAYS, Sandbox};
+use crate::zips::zip;
+
+/// In each of `problems`, each answer is its input.
+fn course(problems: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::with_plays();
+    for (problem, word) in problems.iter().flat_map(|problem| [(problem, "a"), (problem, "b")]) {
+        let [input, answer] = ["in", "ans"].map(|end| format!("{problem}/{word}.{end}"));
+        sandbox.write_all("tests", &[(&input, word), (&answer, word)]);
+    }
+    sandbox
+}
+
+/// The lines of the sheet, below its titles.
+fn marks(sandbox: &Sandbox, class: &[(&str, &str)], code: i32) -> Vec<String> {
+    sandbox.write_all("class", class).run("grade tests --submissions class").exits(code);
+    sandbox.read("outputs/marks.csv").lines().skip(1).map(str::to_owned).collect()
+}
+
+#[test]
+fn several_programs_are_each_judged() {
+    let class = [
+        ("differ/x.play", "copy"),
+        ("differ/y.play", "say a"),
+        ("equal/x.play", "say a"),
+        ("equal/y.play", "say b"),
+        ("module/echo.play", ""),
+        ("module/main.play", "copy"),
+        ("tested/echo.play", "say a"),
+        ("tested/test_echo.play", "copy"),
+        ("tidy/echo.play", "copy"),
+        ("tidy/tempCodeRunnerFile.play", "say a"),
+        ("tidy/venv/pyvenv.cfg", ""),
+        ("tidy/venv/tool.play", "say b"),
+    ];
+    let lines = ["differ,,", "equal,50,50", "module,100,100", "tested,50,50", "tidy,100,100"];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
+}
+
+#[test]
+fn work_that_was_not_judged_leaves_its_cell_empty() {
+    let sandbox = course(&["p", "q"]);
+    let class = [
+        ("archive/p.play", "copy"),
+        ("archive/rest.7z", ""),
+        ("misnamed/p.play", "copy"),
+        ("misnamed/two.play", "say x"),
+        ("notebook/p.play", "copy"),
+        ("notebook/q.ipynb", ""),
+        ("report/notes.pdf", ""),
+        ("short/notes.pdf", ""),
+        ("short/p.play", "copy"),
+    ];
+    let lines =
+        ["archive,100,,", "misnamed,100,,", "notebook,100,,", "report,,,", "short,100,0,100"];
+    assert_eq!(marks(&sandbox, &class, 1), lines);
+    assert!(!sandbox.read("outputs/feedback/misnamed.txt").contains("nothing was handed in"));
+    sandbox.run("grade tests --submissions class").warns("nobody has handed in a program for q");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_program_in_c_is_built_from_all_that_it_needs() {
+    let main = "#include <stdio.h>\n#include \"next.h\"\nint main() { putchar(next()); }";
+    let next = "#include <stdio.h>\nint next(void) { return getchar(); }";
+    let class = [
+        ("ann/src/main.c", main),
+        ("ann/src/echo.c", next),
+        ("ann/include/next.h", "int next(void);"),
+        ("ann/src/scratch.c", "this is no C"),
+        ("ann/cmake-build-debug/id.c", "int main() {}"),
+        ("bo/main.c", main),
+        ("bo/next.h", "int next(void);"),
+        ("bo/next.c", "int next(void) { return 1 }"),
+        ("cy/main.c", main),
+        ("cy/next.h", "int next(void);"),
+        ("cy/next.c", next),
+        ("cy/old.c", next),
+    ];
+    let lines = marks(&course(&["echo"]), &class, 0);
+    assert_eq!(lines, ["ann,100,100", "bo,0,0", "cy,100,100"]);
+}
+
+#[test]
+fn the_exports_of_course_sites_name_each_student_once() {
+    let metadata = "submission_7:\n  :submitters:\n  - :name: Ann\n    :sid: '1'\n  - :name: Bo\n    :sid: '2'\n  :score: 0\n";
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let exports: [(Files<'_>, &[&str]); 5] = [
+        (
+            &[("ann_1_90_echo-2.play", "copy"), ("LATE_anon_Xy_91_echo.play", "say a")],
+            &["ann,1,100,100", "anon_Xy,,50,50"],
+        ),
+        (
+            &[
+                ("Lab_1_a_kim_attempt_2026-03-01-10-00-00.txt", "receipt"),
+                ("Lab_1_a_kim_attempt_2026-03-01-10-00-00_echo.play", "say a"),
+                ("Lab_1_a_kim_attempt_2026-03-02-09-00-00_echo.play", "copy"),
+                ("Lab_1_b_kim_attempt_2026-03-01-10-00-00_echo.play", "say a"),
+            ],
+            &["a_kim,100,100", "b_kim,50,50"],
+        ),
+        (
+            &[
+                ("5-9 - Ann Kim - Mar 2, 2026 1100 AM/echo.play", "say a"),
+                ("5-9 - Ann Kim - Mar 2, 2026 100 PM/echo.play", "copy"),
+            ],
+            &["Ann Kim,5,100,100"],
+        ),
+        (
+            &[("submission_metadata.yml", metadata), ("submission_7/echo.play", "copy")],
+            &["Ann,1,100,100", "Bo,2,100,100"],
+        ),
+        (&[("ann/echo.play", "copy"), ("bo/echo.play", "say b")], &["ann,100,100", "bo,50,50"]),
+    ];
+    for (files, lines) in exports {
+        assert_eq!(marks(&course(&["echo"]), files, 0), lines);
+    }
+}
+
+#[test]
+fn a_tar_archive_is_unpacked() {
+    let gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let (mut archive, mut header) = (tar::Builder::new(gzip), tar::Header::new_gnu());
+    header.set_size(4);
+    archive.append_data(&mut header, "hw/echo.play", &b"copy"[..]).unwrap();
+    let sandbox = course(&["echo"]);
+    sandbox.write("class/ann_1_2_hw.tar-1.gz", archive.into_inner().unwrap().finish().unwrap());
+    assert_eq!(marks(&sandbox, &[], 0), ["ann,1,100,100"]);
+}
+
+#[test]
+fn two_students_never_become_one() {
+    let sandbox = course(&["echo"]);
+    let long = |end: &str| format!("{}{end}/echo.play", "가".repeat(70));
+    let mut class = zip(&[
+        ("Ren1/echo.play", "copy"),
+        ("Ren2/echo.play", "say a"),
+        (&long("1"), "copy"),
+        (&long("2"), "say a"),
+    ]);
+    // In CP437, these bytes are `é` and `è`.
+    for at in 0..class.len() - 4 {
+        if class[at..].starts_with(b"Ren") {
+            class[at + 3] = if class[at + 3] == b'1' { 0x82 } else { 0x8A };
+        }
+    }
+    sandbox
+        .write("class.zip", class)
+        .run("grade tests --submissions class.zip")
+        .says("Found 4 students");
+    let sheet = sandbox.read("outputs/marks.csv");
+    assert!(sheet.contains("René,100") && sheet.contains("Renè,50"), "{sheet}");
+    sandbox.run("grade tests --submissions class.zip --encoding cp866").says("RenВ");
+}
+
+#[test]
+fn a_source_in_an_older_encoding_is_recoded() {
+    let sandbox = Sandbox::with_plays();
+    sandbox
+        .write_all("tests", &[("1.in", ""), ("1.ans", "합계")])
+        .write("class/ann.play", b"say \xC7\xD5\xB0\xE8");
+    assert_eq!(marks(&sandbox, &[], 0), ["ann,100,100"]);
+    sandbox.write("config.toml", format!("encoding = 'gbk'\n{PLAYS}"));
+    assert_eq!(marks(&sandbox, &[], 0), ["ann,0,0"]);
+}
+
+#[test]
+fn only_grades_everyone_once_an_answer_has_changed() {
+    let sandbox = course(&["echo"]);
+    marks(&sandbox, &[("ann/echo.play", "say a"), ("bo/echo.play", "say a")], 0);
+    sandbox
+        .write("class/bo/echo.play", "copy")
+        .run("grade tests --submissions class --only ann")
+        .exits(0);
+    assert!(sandbox.read("outputs/marks.csv").contains("bo,50"));
+    sandbox.write("class/bo/echo.play", "say a").write("tests/echo/b.ans", "a");
+    sandbox
+        .run("grade tests --submissions class --only ann")
+        .warns("every student is graded again");
+    assert!(sandbox.read("outputs/marks.csv").contains("bo,100"));
+}
+
+#[test]
+fn a_sheet_that_is_not_caseruns_own_is_never_lost() {
+    let sandbox = course(&["echo"]);
+    let grade = "grade tests --submissions class";
+    sandbox.write("class/ann.play", "copy").write("mine/marks.csv", "my own");
+    sandbox.run(&format!("{grade} -o mine")).refuses("holds marks.csv");
+    sandbox.run(grade).exits(0);
+    sandbox.write("class/ann.play", "say a").run(grade).exits(0);
+    assert!(!sandbox.has("outputs/marks.backup-1.csv"));
+    sandbox.write("outputs/marks.csv", "edited").run(grade).warns("marks.backup-1.csv");
+    assert_eq!(sandbox.read("outputs/marks.backup-1.csv"), "edited");
+}
+
+#[test]
+fn what_is_hidden_stays_hidden() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.write_all(
+        "tests/echo",
+        &[("x/1.in", "riddle"), ("x/1.ans", "r"), ("y/1.in", "open"), ("y/1.ans", "o")],
+    );
+    let shows_riddle = |flags: &str| {
+        sandbox.run(&format!("grade tests --submissions class {flags}")).exits(0);
+        sandbox
+            .files("outputs/feedback")
+            .values()
+            .any(|text| String::from_utf8_lossy(text).contains("riddle"))
+    };
+    let rename =
+        |from: &str, to: &str| std::fs::rename(sandbox.path(from), sandbox.path(to)).unwrap();
+    sandbox.write("class/ann.play", "say wrong");
+    assert!(shows_riddle(""));
+    rename("class/ann.play", "class/anne.play");
+    assert!(!shows_riddle("--hide x"));
+    assert!(!shows_riddle("--hide y"));
+    rename("tests/echo/x", "tests/echo/z");
+    assert!(!shows_riddle(""));
+    sandbox.write("config.toml", format!("hide = []\n{PLAYS}"));
+    assert!(shows_riddle(""));
+}
+
+#[test]
+fn a_packages_secret_is_hidden_by_default() {
+    let sandbox = Sandbox::with_plays();
+    crate::packages::kattis(
+        &sandbox,
+        "p",
+        "limits:\n  time_limit: 2\n",
+        &["sample/open", "secret/riddle"],
+    );
+    sandbox.write("class/ann.play", "say wrong").run("grade p --submissions class").exits(0);
+    let feedback = sandbox.read("outputs/feedback/ann.txt");
+    assert!(feedback.contains("open") && !feedback.contains("riddle"), "{feedback}");
+}
+
+#[test]
+fn an_answer_without_an_input_is_named() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("tests/echo/c.ans", "c").write("class/ann.play", "copy");
+    sandbox.run("grade tests --submissions class").warns("c.ans is no case");
+}
+
+#[test]
+#[cfg(unix)]
+fn no_link_in_the_output_folder_is_written_through() {
+    for link in ["feedback", ".caserun-best", ".caserun-made"] {
+        let sandbox = course(&["echo"]);
+        sandbox
+            .write("class/ann.play", "copy")
+            .write("mine/notes", "")
+            .run("tests/echo class/ann.play");
+        sandbox.link(&format!("outputs/{link}"), sandbox.path("mine"));
+        sandbox.run("grade tests --submissions class").refuses("never writes through");
+    }
+}

@@ -1,0 +1,159 @@
+//! Nothing is reused once something that decides it has changed, with real compilers and scripts.
+#![cfg(unix)]
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+
+use proptest::prelude::*;
+
+use crate::sandbox::{Sandbox, repetitions, seeded};
+
+const MAIN_C: &str = "#include <stdio.h>\n#include \"k.h\"\n#include <d.h>\nint f(void);\n\
+    int main(void) { printf(\"%d\\n\", K + D + F + f()); }\n";
+const MAIN_SH: &str = "for part in \"$(dirname \"$0\")\"/lib/*.sh; do . \"$part\"; done; echo $n\n";
+const FLAGS: &str = "--compile-flags '-Ii1 -Ii2 driver.c @flags'";
+const C: &str = "p/submissions/accepted/c";
+const SHELL: &str = "p/submissions/accepted/sh";
+
+/// The files that a history may write, each with its text for the number `#`. At 0, every output is right.
+const FILES: [(&str, &str); 9] = [
+    ("C/k.h", "#define K #"),
+    ("i1/k.h", "#define K #"),
+    ("i2/d.h", "#define D #"),
+    ("i1/d.h", "#define D #"),
+    ("driver.h", "#define R #"),
+    ("flags", "-DF=#"),
+    ("SHELL/lib/a.sh", "n=#"),
+    ("SHELL/lib/b.sh", "n=#"),
+    ("SHELL/lib/c.sh", "n=#"),
+];
+
+#[derive(Clone, Debug)]
+enum Change {
+    Write(usize, u8),
+    /// The file becomes a link to one elsewhere, which holds the text.
+    Link(usize, u8),
+    Rename(usize, usize),
+    Remove(usize),
+}
+
+fn path_of(file: usize) -> String {
+    FILES[file].0.replace("SHELL", SHELL).replace('C', C)
+}
+
+fn apply(change: &Change, sandbox: &Sandbox) {
+    let text = |file: usize, number: u8| {
+        FILES[file].1.trim_end_matches('#').to_owned() + &format!("{number}\n")
+    };
+    match *change {
+        Change::Write(file, number) => _ = sandbox.write(path_of(file), text(file, number)),
+        Change::Link(file, number) => {
+            let target = format!("p/far/{file}-{number}");
+            let _ = fs::remove_file(sandbox.path(path_of(file)));
+            sandbox.write(&target, text(file, number)).link(&path_of(file), sandbox.path(&target));
+        }
+        Change::Rename(from, to) => {
+            _ = fs::rename(sandbox.path(path_of(from)), sandbox.path(path_of(to)))
+        }
+        Change::Remove(file) => _ = fs::remove_file(sandbox.path(path_of(file))),
+    }
+}
+
+fn world() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write_all(
+        "p",
+        &[
+            ("problem.yaml", "limits:\n  time_limit: 5\n"),
+            ("data/secret/1.in", ""),
+            ("data/secret/1.ans", "0"),
+        ],
+    );
+    sandbox.write_all(
+        "",
+        &[("driver.c", "#include \"driver.h\"\nint f(void) { return R; }\n"), ("i1/none", "")],
+    );
+    sandbox.write(format!("{C}/main.c"), MAIN_C).write(format!("{SHELL}/main.sh"), MAIN_SH);
+    [0, 2, 4, 5, 6].into_iter().for_each(|file| apply(&Change::Write(file, 0), &sandbox));
+    sandbox
+}
+
+fn commands(sandbox: &Sandbox) -> [String; 4] {
+    let root = sandbox.path("").display().to_string();
+    let in_package =
+        FLAGS.replace("-I", "-I../").replace("driver", "../driver").replace('@', "@../");
+    let run = format!("p {C}/main.c {SHELL}/main.sh {FLAGS}");
+    let grade = format!("grade {root}p --submissions p/submissions/accepted {FLAGS}");
+    [format!("{run} --failed"), run, format!("verify p {in_package}"), grade]
+}
+
+fn change() -> impl Strategy<Value = Change> {
+    let file = || 0..FILES.len();
+    prop_oneof![
+        4 => (file(), 0..3_u8).prop_map(|(file, number)| Change::Write(file, number)),
+        1 => (file(), 0..3_u8).prop_map(|(file, number)| Change::Link(file, number)),
+        1 => (6..9_usize, 6..9_usize).prop_map(|(from, to)| Change::Rename(from, to)),
+        1 => prop::sample::select(&[0, 1, 3, 7, 8][..]).prop_map(Change::Remove),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(1 + repetitions() as u32 / 50))]
+
+    #[test]
+    fn every_command_gives_what_it_would_without_a_cache(history in prop::collection::vec(change(), 6)) {
+        let sandbox = world();
+        for change in [Change::Write(0, 0)].iter().chain(&history) {
+            apply(change, &sandbox);
+            for (number, command) in commands(&sandbox).iter().enumerate() {
+                let [kept, fresh] = [format!("-o o{number}"), "-o fresh --no-cache".to_owned()].map(|flags| {
+                    let _ = fs::remove_dir_all(sandbox.path("fresh"));
+                    sandbox.run(&format!("{command} {flags} --report r.csv"));
+                    sandbox.columns_of("r.csv", "solver verdict answer")
+                });
+                prop_assert_eq!(kept, fresh, "{} after {:?}", command, change);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_change_that_matters_makes_watch_run_again() {
+    let sandbox = world();
+    let mut child = sandbox.start(&format!("{} --watch", commands(&sandbox)[1]));
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut next_headline =
+        || lines.find(|line| line.starts_with("Passed") || line.starts_with("Failed")).unwrap();
+    assert!(next_headline().starts_with("Passed"));
+    let history = [
+        (Change::Write(3, 1), "Failed"),
+        (Change::Remove(3), "Passed"),
+        (Change::Write(7, 1), "Failed"),
+        (Change::Link(7, 0), "Passed"),
+        (Change::Remove(0), "Failed"),
+        (Change::Write(1, 0), "Passed"),
+        (Change::Write(4, 1), "Failed"),
+    ];
+    for (change, headline) in history {
+        apply(&change, &sandbox);
+        assert!(next_headline().starts_with(headline), "{change:?}");
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+}
+
+#[test]
+fn a_header_that_a_source_only_asks_about_is_noticed() {
+    let sandbox = Sandbox::new();
+    let source = "#include <stdio.h>\nint main(void) {\n#if __has_include(\"../d.h\")\nputs(\"d\");\n#endif\n}\n";
+    sandbox.case("1", "", "").write("src/a.c", source).run("inputs src/a.c").exits(0);
+    sandbox.write("d.h", "").run("inputs src/a.c --failed").exits(1);
+}
+
+#[test]
+fn a_plain_run_reuses_nothing_that_a_command_has_made() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all("", &[("inputs/1.in", ""), ("ref.sh", ". ./k.sh"), ("k.sh", "echo 1")]);
+    sandbox.run("--cmd 'echo 1' --ref 'sh ref.sh'").exits(0);
+    sandbox.write("k.sh", "echo 2").run("--cmd 'echo 1' --ref 'sh ref.sh'").exits(1);
+}
