@@ -17,6 +17,7 @@ mod manual;
 mod marks;
 mod one_problem;
 mod packages;
+mod peers;
 mod reports;
 mod reuse;
 mod safety;
