@@ -1,5 +1,5 @@
 //! Generated Kattis packages get the same verdicts and scores from caserun, verifyproblem and BAPCtools.
-//! `PEERS` names the folder that holds `verifyproblem` and `bt`.
+//! `verifyproblem` and `bt` must be on `PATH`.
 #![cfg(unix)]
 
 use std::collections::BTreeMap;
@@ -143,14 +143,19 @@ fn kattis_verdict(of: &serde_json::Value) -> &str {
     }
 }
 
+fn is_blamed(report: &serde_json::Value, solution: &str) -> bool {
+    let mut findings = report["summary"]["findings"].as_array().unwrap().iter();
+    findings.any(|found| found["kind"] != "Warning" && found.to_string().contains(solution))
+}
+
 fn ask(sandbox: &Sandbox, command: &str) -> Ran {
-    let peers = std::env::var("PEERS").expect("PEERS names the folder of verifyproblem and bt");
     // With `GITLAB_CI` set, bt prints colours even into a pipe.
     let environment = "unset GITLAB_CI; export TMPDIR=$CASERUN_CACHE_DIR";
-    sandbox.shell(&format!("{environment}; cd p && '{peers}'/{command} 2>&1 </dev/null"))
+    sandbox.shell(&format!("{environment}; cd p && {command} 2>&1 </dev/null"))
 }
 
 proptest! {
+    // A peer takes seconds for each package, so a failure is not shrunk.
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(12) })]
 
     #[test]
@@ -180,8 +185,9 @@ proptest! {
             let verdict = kattis_verdict(group);
             let score = group["score"].as_f64().filter(|_| verdict == "AC");
             let score = score.map_or(String::new(), |score| format!(" ({score:.0})"));
-            let claim = if group["expect_unmet"].is_null() { "OK:" } else { "got" };
-            (group["solver"].as_str().unwrap().to_owned(), format!("{claim} {verdict}{score}"))
+            let name = group["solver"].as_str().unwrap();
+            let word = if is_blamed(&report, name) { "got" } else { "OK:" };
+            (name.to_owned(), format!("{word} {verdict}{score}"))
         });
         let shown = ask(&sandbox, "verifyproblem . --parts submissions --fixed_timelim 5").stdout;
         let theirs = shown.lines().filter_map(|line| {
@@ -191,6 +197,12 @@ proptest! {
             let is_result = result.starts_with("OK:") || (line.contains("ERROR") && result.starts_with("got"));
             is_result.then(|| (name.to_owned(), result.to_owned()))
         });
+        // verifyproblem holds a claim to the overall verdict alone, and caserun to every case's.
+        let comparable = |(name, result): (String, String)| {
+            let can_differ = is_scoring || (name.starts_with("run_time_error/") && !result.ends_with("RTE"));
+            (name, if can_differ { result["got ".len()..].to_owned() } else { result })
+        };
+        let (own, theirs) = (own.map(comparable), theirs.map(comparable));
         prop_assert_eq!(BTreeMap::from_iter(own), BTreeMap::from_iter(theirs), "{}", shown);
     }
 
