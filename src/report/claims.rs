@@ -178,7 +178,11 @@ fn detail(packages: &[Verified<'_>]) -> String {
     if !all().all(Tallies::is_complete) {
         return format!("{met} of {solutions} broke no claim on the cases that ran.");
     }
-    let claimed = format!("{met} of {solutions} as claimed.");
+    let unclaimed = all().flat_map(|of| &of.tallies).filter(|tally| tally.claims_nothing()).count();
+    let claimed = match unclaimed {
+        0 => format!("{met} of {solutions} as claimed."),
+        _ => format!("{met} of {solutions} as claimed, and {unclaimed} without a claim."),
+    };
     match all().map(|tallies| tallies.expected(Verdict::Skipped)).sum() {
         0 => claimed,
         spared => {

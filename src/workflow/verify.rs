@@ -232,6 +232,8 @@ fn thin_margin(plan: &Plan, tally: &Tally) -> Option<(Bound, String)> {
         return Some((Bound::Lower, format!("{took}, and the limit should be {above} times that")));
     }
     let is_too_close = has_bound(Bound::Upper) && ratio > 1.0 && ratio < below;
-    let margin = format!("{ratio:.2} times the limit, and should be {below} times");
+    // Rounded to the nearest, it could seem to be enough.
+    let shown = (ratio * 100.0).floor() / 100.0;
+    let margin = format!("{shown:.2} times the limit, and should be {below} times");
     is_too_close.then(|| (Bound::Upper, format!("{took}, which is {margin}")))
 }
