@@ -5,6 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::{Scanner, TScalarStyle};
 
@@ -67,6 +68,12 @@ impl Reader<'_> {
                 if ["", "~", "null", "Null", "NULL"].contains(&&*text) =>
             {
                 (Value::Nothing, anchor)
+            }
+            // Ruby writes a text that is not ASCII like this, if it does not know its encoding.
+            Event::Scalar(text, style, anchor, Some(tag)) if tag.suffix == "binary" => {
+                let bytes = BASE64_STANDARD.decode(String::from_iter(text.split_whitespace()));
+                let bytes = bytes.map_err(|_| self.complain(line, "this is not Base64"))?;
+                (Value::Text(String::from_utf8_lossy(&bytes).into_owned(), style), anchor)
             }
             Event::Scalar(text, style, anchor, _) => (Value::Text(text, style), anchor),
             Event::SequenceStart(anchor, _) => {
