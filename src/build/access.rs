@@ -12,6 +12,9 @@ const SYSTEM_FOLDERS: [&str; 13] = [
     "/gnu", "/snap",
 ];
 
+/// Where `pip install --user` and Node keep libraries, from the home folder.
+const USERS_LIBRARIES: [&str; 2] = [".local/lib", ".node_modules"];
+
 /// The places that no confined program may read, even if they lie in a folder of the system.
 pub struct Secrets(Vec<PathBuf>);
 
@@ -27,11 +30,19 @@ impl Secrets {
     ) -> Confinement {
         let rustup = env::var_os("RUSTUP_HOME").map(PathBuf::from);
         let rustup = rustup.or_else(|| Some(env::home_dir()?.join(".rustup")));
+        let libraries = env::home_dir()
+            .into_iter()
+            .flat_map(|home| USERS_LIBRARIES.map(|name| home.join(name)));
         let installed =
             tools.iter().flat_map(|tool| [installation(tool), installation(&fs::resolve(tool))]);
         let mut confinement = Confinement::default();
         self.allow_all(
-            SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(installed).chain(rustup),
+            SYSTEM_FOLDERS
+                .map(PathBuf::from)
+                .into_iter()
+                .chain(installed)
+                .chain(rustup)
+                .chain(libraries),
             &mut confinement,
         );
         for file in own.into_iter().filter_map(|file| std::path::absolute(file).ok()) {

@@ -1,5 +1,7 @@
 //! What a compiler's log says.
 
+use regex_lite::Regex;
+
 use super::recipe::COMPILER_LIMITS;
 use crate::model::{Exceeded, Exit, Finish};
 use crate::text::show;
@@ -63,6 +65,17 @@ pub fn is_about_the_machine(log: &str) -> bool {
         "Permission denied",
     ];
     [&broken[..], &exhausted, &FULL_DISK].concat().iter().any(|sign| log.contains(sign))
+}
+
+/// The first line of `log` that has `pattern`, which is from the table of languages.
+pub fn line_with(pattern: &str, log: &str) -> Option<String> {
+    let pattern = Regex::new(pattern).expect("the table of languages is well formed");
+    log.lines().find(|line| pattern.is_match(line)).map(|line| show::line(line.as_bytes()))
+}
+
+/// Why a student's program gets no verdict, if `log` has the `pattern` of a missing library.
+pub fn missing_library(pattern: Option<&str>, log: &str) -> Option<String> {
+    line_with(pattern?, log).map(|line| format!("it needs something that is not here: {line}"))
 }
 
 /// Whether an error in `log` names `file`.

@@ -16,6 +16,8 @@ const LARGEST_READ_AGAIN: u64 = 256 << 10;
 #[derive(Clone, Default)]
 pub struct Fingerprint {
     digest: Digest,
+    /// If the program may depend on more than is covered: a value that no other fingerprint has.
+    nonce: Option<Digest>,
     files: Vec<Arc<Part>>,
     /// Each with what it last found, so that a new file is noticed too.
     searches: Vec<Arc<(Search, Mutex<Found>)>>,
@@ -39,19 +41,16 @@ impl Fingerprint {
         };
         let files: Vec<_> = paths.into_iter().map(part).collect();
         let contents = files.iter().map(|part| part.content.unwrap_or_default());
-        Self {
-            digest: [settings].into_iter().chain(contents).collect(),
-            files,
-            searches: Vec::new(),
-        }
+        Self { digest: [settings].into_iter().chain(contents).collect(), files, ..Self::default() }
     }
 
-    /// Of the names and the contents of all that `search` finds. If that is too much, no other
-    /// fingerprint is like it.
+    /// Of the names and the contents of all that `search` finds. If that is too much, it is incomplete.
     pub fn of_search(search: Search) -> Self {
         let mut found = search.run();
-        let names = found.names.unwrap_or_else(|| Digest::of_value(&SystemTime::now()));
-        let taken = Self::take(names, std::mem::take(&mut found.files));
+        let taken = match found.names {
+            Some(names) => Self::take(names, std::mem::take(&mut found.files)),
+            None => Self::default().incomplete(),
+        };
         Self { searches: vec![Arc::new((search, found.into()))], ..taken }
     }
 
@@ -68,18 +67,29 @@ impl Fingerprint {
         }))
     }
 
-    /// The same files, known by another digest.
-    pub(super) fn known_as(self, digest: Digest) -> Self {
-        Self { digest, ..self }
+    /// For a program that may depend on more than this covers. Nothing is reused for it.
+    pub(super) fn incomplete(self) -> Self {
+        Self { nonce: Some(Digest::of_value(&SystemTime::now())), ..self }
     }
 
     pub(super) fn and(self, other: Self) -> Self {
         let (files, searches) =
             ([self.files, other.files].concat(), [self.searches, other.searches].concat());
-        Self { digest: self.digest.then(other.digest), files, searches }
+        Self {
+            digest: self.digest.then(other.digest),
+            nonce: self.nonce.or(other.nonce),
+            files,
+            searches,
+        }
     }
 
+    /// The same for two programs only if one's results hold for the other.
     pub fn digest(&self) -> Digest {
+        self.nonce.map_or(self.digest, |nonce| self.digest.then(nonce))
+    }
+
+    /// The same for two programs unless they are known to differ.
+    pub fn digest_of_known(&self) -> Digest {
         self.digest
     }
 

@@ -17,7 +17,8 @@ fn places(word: &str) -> Vec<Range<usize>> {
     let mut places = Vec::from_iter(std::iter::once(flag..word.len()));
     let mut start = flag;
     for piece in word[flag..].split(['=', ',', '@', if cfg!(windows) { ';' } else { ':' }]) {
-        places.push(start..start + piece.len());
+        // In a class path, `lib/*` stands for the archives in `lib`.
+        places.push(start..start + piece.strip_suffix('*').unwrap_or(piece).len());
         start += piece.len() + 1;
     }
     places.dedup();
@@ -44,17 +45,19 @@ pub fn named_paths(flags: &[String], folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// `flag`, with a path that exists in `folder` made absolute, for a compiler that runs elsewhere.
+/// `flag`, with each path that exists in `folder` made absolute, for a compiler that runs elsewhere.
 pub fn anchored(flag: &str, folder: &Path) -> String {
-    let absolute = |place: Range<usize>| {
-        let path = std::path::absolute(folder.join(&flag[place.clone()])).ok()?;
-        let text = path.to_str().filter(|_| path.exists() && &flag[place.clone()] != ".")?;
-        Some([&flag[..place.start], text, &flag[place.end..]].concat())
-    };
-    let is_definition = flag.starts_with("-D") || flag.starts_with("-std");
-    places(flag)
-        .into_iter()
-        .filter(|_| !is_definition)
-        .find_map(absolute)
-        .unwrap_or(flag.to_owned())
+    if flag.starts_with("-D") || flag.starts_with("-std") {
+        return flag.to_owned();
+    }
+    let (mut anchored, mut done) = (String::new(), 0);
+    for place in places(flag) {
+        let path = std::path::absolute(folder.join(&flag[place.clone()])).unwrap_or_default();
+        let is_path = place.start >= done && path.exists() && &flag[place.clone()] != ".";
+        if let Some(text) = path.to_str().filter(|_| is_path) {
+            anchored.extend([&flag[done..place.start], text]);
+            done = place.end;
+        }
+    }
+    anchored + &flag[done..]
 }

@@ -1,5 +1,7 @@
 //! What Java needs in order to run a source, whatever its file is called and however it was saved.
 
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -42,6 +44,16 @@ pub fn recoded(text: &[u8], flags: &[String], stated: Option<&'static Encoding>)
         Ok(text) => text.strip_prefix('\u{FEFF}').map(str::to_owned),
         Err(_) => Some(decode::legacy(text, stated)),
     }
+}
+
+/// `build`, and then the libraries that `flags` or the environment name for a compiler in `folder`.
+pub fn class_path(build: &Path, flags: &[String], folder: &Path) -> OsString {
+    let is_its_flag = |flag: &str| ["-cp", "-classpath", "--class-path"].contains(&flag);
+    let stated =
+        flags.windows(2).filter(|pair| is_its_flag(&pair[0])).map(|pair| OsString::from(&pair[1]));
+    let lists: Vec<_> = stated.chain(env::var_os("CLASSPATH")).collect();
+    let libraries = lists.iter().flat_map(env::split_paths).map(|path| folder.join(path));
+    env::join_paths([build.to_owned()].into_iter().chain(libraries)).unwrap_or(build.into())
 }
 
 /// Of the classes in `folder` that have a `main`, the first that is `preferred`, or else all.

@@ -53,12 +53,20 @@ pub(super) struct SourceStart {
     pub working_files: Option<PathBuf>,
     /// If it is confined: words in its source that show it to need a folder which it may not use.
     pub shared_folder_sign: Option<&'static str>,
+    /// If it is a student's: the pattern of what its runtime says when a library is missing.
+    pub missing_library: Option<String>,
+    pub may_write_beside_source: bool,
 }
 
 impl Runnable {
     /// A source never runs among the user's files.
     pub fn is_source(&self) -> bool {
         matches!(self.start, Start::Source(_))
+    }
+
+    /// Whether it is a script that knows its own folder, which all its runs share.
+    pub fn may_write_beside_source(&self) -> bool {
+        matches!(&self.start, Start::Source(start) if start.may_write_beside_source)
     }
 
     /// The folder whose content is copied into its working folder.
@@ -77,16 +85,21 @@ impl Runnable {
             line_with(&complaints::FULL_DISK).map(|line| format!("the disk is full: {line}"));
         let refusal =
             line_with(&["Permission denied", "AccessDenied", "EACCES", "Operation not permitted"]);
-        let sign = match &self.start {
-            Start::Source(start) => {
-                start.shared_folder_sign.map(|sign| format!("its source has `{sign}`"))
-            }
+        let source = match &self.start {
+            Start::Source(start) => Some(start),
             Start::Command(_) => None,
         };
-        let confined = refusal.or(sign).filter(|_| is_confined);
-        full_disk.or(confined.map(|sign| {
+        let sign = source
+            .and_then(|start| start.shared_folder_sign)
+            .map(|sign| format!("its source has `{sign}`"));
+        let confined = refusal.or(sign).filter(|_| is_confined).map(|sign| {
             format!("confinement may have made it fail, and --no-confine lifts that: {sign}")
-        }))
+        });
+        let pattern = source.and_then(|start| start.missing_library.as_deref());
+        let lack = || complaints::missing_library(pattern, &String::from_utf8_lossy(stderr));
+        let or_hidden =
+            if is_confined { ", unless confinement hides it: see --no-confine" } else { "" };
+        full_disk.or(confined).or_else(|| Some(lack()? + or_hidden))
     }
 
     /// Runs in `private` if that is given, and otherwise where the user named it.

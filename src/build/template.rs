@@ -6,8 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::near_miss;
 
-const PLACEHOLDERS: [&str; 9] =
-    ["source", "folder", "binary", "build", "flags", "main", "heap", "stack", "mainstack"];
+const PLACEHOLDERS: [&str; 10] = [
+    "source",
+    "folder",
+    "binary",
+    "build",
+    "flags",
+    "classpath",
+    "main",
+    "heap",
+    "stack",
+    "mainstack",
+];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "String")]

@@ -88,7 +88,13 @@ fn roster(class: &Class) -> Vec<String> {
         let files = student.solutions.iter().map(|candidates| match &candidates[0].method {
             Method::Missing => "-".to_owned(),
             Method::Unknown(_) => "?".to_owned(),
-            _ => Vec::from_iter(candidates.iter().map(|one| one.file.as_str())).join(", "),
+            _ => {
+                let mut files = Vec::from_iter(
+                    candidates.iter().map(|one| one.file.as_str()).filter(|file| !file.is_empty()),
+                );
+                files.dedup();
+                files.join(", ")
+            }
         });
         grid.push([student.name.clone()].into_iter().chain(files));
     }

@@ -54,7 +54,8 @@ impl Crowding {
     ) -> Result<Judgement, Halt> {
         let built = solver.program().and_then(|program| programs.get(program));
         let (Some(Built::Ready(program)), 2..) = (built, self.jobs) else { return judge() };
-        let shares_folder = !program.is_source() && !case.problem.needs_private_folder(case.extra);
+        let shares_folder = program.may_write_beside_source()
+            || !(program.is_source() || case.problem.needs_private_folder(case.extra));
         let held = |judgement: &Judgement| judgement.outcome.clone().held_to(case.problem.limits);
         let mut first = None;
         let observed = self.observed();

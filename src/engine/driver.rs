@@ -10,6 +10,7 @@ use super::builds::Builds;
 use super::collect::{Collector, Work};
 use super::crowding::Crowding;
 use super::job::{Job, Keep, StopRule};
+use super::keys::KeyMaker;
 use super::ordered;
 use super::plan::Place;
 use super::results::ResultStore;
@@ -128,9 +129,10 @@ impl<'a> Engine<'a> {
 
     fn scope(&self, shared: &Shared<'_>) -> Scope {
         let plan = shared.job.plan;
-        let shard = plan.selection.shard.zip(shared.store);
+        let shard = plan.selection.shard.filter(|_| shared.store.is_some());
         let coverage = if plan.covers_all() { Coverage::All } else { Coverage::Part };
-        let shard = shard.map(|(shard, store)| (shard, hash_text(store.keys.run_id(plan).short())));
+        let shard = shard
+            .map(|shard| (shard, hash_text(KeyMaker::run_id(plan, &self.builds.programs).short())));
         Scope {
             command: Some(self.config.flags.command),
             coverage,

@@ -37,6 +37,10 @@ pub struct CaseKeys<'a> {
 
 impl KeyMaker {
     pub fn new(plan: &Plan, programs: &Programs) -> Self {
+        Self::with(plan, &digests_of(programs, Fingerprint::digest))
+    }
+
+    fn with(plan: &Plan, programs: &ProgramDigests<'_>) -> Self {
         let mut keys = vec![ProblemKeys::default(); plan.set.problems.len()];
         for (position, problem, solvers) in plan.problems() {
             let digests = solvers.iter().map(|solver| solver_digest(problem, solver, programs));
@@ -70,10 +74,11 @@ impl KeyMaker {
     }
 
     /// What all the shards of one run have in common, and no other run has. It reads every case.
-    pub fn run_id(&self, plan: &Plan) -> Digest {
+    pub fn run_id(plan: &Plan, programs: &Programs) -> Digest {
+        let Self(keys) = Self::with(plan, &digests_of(programs, Fingerprint::digest_of_known));
         let mut parts = Vec::new();
         for (position, problem, _) in plan.problems() {
-            let keys = &self.0[position];
+            let keys = &keys[position];
             let limits = Digest::of_value(&problem.limits);
             parts.extend(keys.solvers.iter().chain([&keys.checker, &limits]));
         }
@@ -96,7 +101,8 @@ impl KeyMaker {
 pub fn standard_of(plan: &Plan, programs: &Programs) -> Digest {
     let of_problem = |(_, problem, _): (_, &Problem, _)| {
         let manner = (problem.limits, problem.files(), problem.isolation, problem.passes);
-        Digest::of_value(&manner).then(checker_digest(problem, programs))
+        Digest::of_value(&manner)
+            .then(checker_digest(problem, &digests_of(programs, Fingerprint::digest)))
     };
     let cases = plan.of_all_shards().map(|case| case_digest(plan, &case));
     plan.problems().into_iter().map(of_problem).chain(cases).collect()
@@ -127,12 +133,16 @@ impl CaseKeys<'_> {
     }
 }
 
-fn program_digest(program: Option<&Program>, programs: &Programs) -> Digest {
-    let fingerprint = program.and_then(|program| programs.fingerprint(program));
-    fingerprint.map(Fingerprint::digest).unwrap_or_default()
+type ProgramDigests<'a> = dyn Fn(&Program) -> Digest + 'a;
+
+fn digests_of(
+    programs: &Programs,
+    digest: fn(&Fingerprint) -> Digest,
+) -> impl Fn(&Program) -> Digest {
+    move |program| programs.fingerprint(program).map(digest).unwrap_or_default()
 }
 
-fn solver_digest(problem: &Problem, solver: &Solver, programs: &Programs) -> Digest {
+fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'_>) -> Digest {
     // Naming every field makes it a compile error to add one and forget it here. The time limit is in
     // `with_solver`, and the fields from `validators` on are in `checker_digest`.
     let Problem {
@@ -158,10 +168,10 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &Programs) -> Dig
     let limits = (limits.memory, limits.output, limits_stderr, problem.builtin_time_limit());
     let manner = (problem.files(), isolation, passes, relaxed, handed_in);
     Digest::of_value(&(env!("CARGO_PKG_VERSION"), builtin::spell(name), limits, manner))
-        .then(program_digest(solver.program(), programs))
+        .then(solver.program().map(programs).unwrap_or_default())
 }
 
-fn checker_digest(problem: &Problem, programs: &Programs) -> Digest {
+fn checker_digest(problem: &Problem, programs: &ProgramDigests<'_>) -> Digest {
     let comparison = match &problem.checker {
         Checker::Comparison(comparison) => Some(comparison),
         _ => None,
@@ -176,7 +186,7 @@ fn checker_digest(problem: &Problem, programs: &Programs) -> Digest {
     let is_own_score = problem.checker == Checker::OwnScore;
     let settings =
         (comparison, is_own_score, helpers, validators, problem.needs_answer, problem.worth);
-    let helpers = problem.helpers().map(|program| program_digest(Some(program), programs));
+    let helpers = problem.helpers().map(programs);
     helpers.chain([Digest::of_value(&settings)]).collect()
 }
 

@@ -68,7 +68,8 @@ impl Judge<'_> {
         let mut helpers =
             interactor.into_iter().chain((turn.role == Role::Reference).then_some(turn.program));
         let reserved = helpers.find_map(|helper| self.reserve_folder(helper));
-        let is_in_users_folder = reserved.is_none() && !turn.is_private();
+        let is_in_users_folder =
+            reserved.is_none() && (!turn.is_private() || turn.program.may_write_beside_source());
         let _shared = is_in_users_folder
             .then(|| self.users_folder.read().unwrap_or_else(PoisonError::into_inner));
         let mut attempt = match turn.case.problem.interactor() {
@@ -98,7 +99,14 @@ impl Judge<'_> {
         let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
         launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
         let Some(folder) = folder else { return Ok(launch) };
-        for files in program.working_files().into_iter().chain(case.extra.files.as_deref()) {
+        if let Some(files) = program.working_files() {
+            self.in_scratch(fs::copy_tree(files, &folder))?;
+            // An output that came with the program is no output of this run.
+            if let Some(name) = &case.problem.files().output {
+                let _ = std::fs::remove_file(folder.join(name));
+            }
+        }
+        if let Some(files) = &case.extra.files {
             self.in_scratch(fs::copy_tree(files, &folder))?;
         }
         if let Some(name) = &case.problem.files().input {

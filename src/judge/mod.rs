@@ -121,9 +121,9 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Keeps every other command out of the user's folder, if `helper` runs there.
+    /// Keeps every other command out of the user's folder, if `helper` may work there.
     fn reserve_folder(&self, helper: &Runnable) -> Option<RwLockWriteGuard<'a, ()>> {
-        (!helper.is_source())
+        (!helper.is_source() || helper.may_write_beside_source())
             .then(|| self.users_folder.write().unwrap_or_else(PoisonError::into_inner))
     }
 

@@ -24,6 +24,11 @@ pub struct BuildOptions {
     /// The files of its folder to compile, if not all. The first starts it, and any other that keeps
     /// it from being built is left out.
     pub sources: Vec<PathBuf>,
+    /// More files of its folder, which are compiled with it only if it cannot be built without them.
+    pub spare_sources: Vec<PathBuf>,
+    /// It is a student's. So it gets no verdict if it fails for want of a library, which the student
+    /// may have had.
+    pub is_hand_in: bool,
     /// It runs among copies of the files of its folder.
     pub brings_files: bool,
     /// After the language's own.

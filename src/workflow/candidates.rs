@@ -99,6 +99,23 @@ fn judge_each(
 
 /// The solver that stands for a student's `trials`, of which there is at least one, and its file.
 fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
+    // A program that was run both with and without the student's data gets the better mark.
+    trials.dedup_by(|later, earlier| {
+        let is_same = later.candidate.file == earlier.candidate.file;
+        if is_same && later.mark > earlier.mark {
+            std::mem::swap(later, earlier);
+        }
+        is_same
+    });
+    // A program that earns nothing may be a stub, beside the real work in a file that cannot be judged.
+    if let Some(at) =
+        trials.iter().position(|trial| matches!(trial.solver.method, Method::Unknown(_)))
+    {
+        let unknown = trials.remove(at);
+        if trials.iter().all(|trial| trial.mark <= Some(Score::ZERO)) {
+            return (unknown.solver.clone(), String::new());
+        }
+    }
     let is_module = |trial: &Trial<'_>| {
         trial.candidate.may_be_module && trial.is_silent && trial.mark == Some(Score::ZERO)
     };
@@ -120,7 +137,11 @@ fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
         Some(mark) => format!("{} would get {mark}", candidate.file),
         None => format!("{} cannot be judged", candidate.file),
     };
-    let marks = Vec::from_iter(trials.iter().map(phrase)).join(", and ");
-    let method = Method::Unknown(format!("there are several programs: {marks}"));
+    let programs = trials.iter().filter(|trial| trial.solver.method != Method::Missing);
+    let marks = Vec::from_iter(programs.map(phrase)).join(", and ");
+    let method = Method::Unknown(match first.solver.method {
+        Method::Missing => format!("no file is named after it, but {marks}"),
+        _ => format!("there are several programs: {marks}"),
+    });
     (Solver { method, ..first.solver.clone() }, String::new())
 }

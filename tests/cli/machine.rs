@@ -42,6 +42,16 @@ fn checkers_that_share_a_scratch_file_take_turns() {
 }
 
 #[test]
+fn scripts_that_write_beside_themselves_take_turns() {
+    let sandbox = Sandbox::new();
+    let script = "at=$(dirname \"$0\")/kept; cat >\"$at\"; sleep 0.3; cat \"$at\"";
+    sandbox.case("1", "1", "1").case("2", "2", "2").write("a.sh", script);
+    sandbox.run("inputs a.sh -j 2").exits(0);
+    sandbox.remove("inputs/1.ans").remove("inputs/2.ans").write("b.sh", "cat");
+    sandbox.run("inputs b.sh --ref a.sh -j 2").exits(0);
+}
+
+#[test]
 fn a_time_out_that_was_spent_waiting_is_not_carried_over() {
     let sandbox = Sandbox::with_plays();
     let play = format!("if-file {} pause 9000", sandbox.path("busy").display());

@@ -61,6 +61,61 @@ fn work_that_was_not_judged_leaves_its_cell_empty() {
 }
 
 #[test]
+fn work_in_an_odd_place_is_never_taken_for_none() {
+    let class = [
+        ("camel/MyP.play", "copy"),
+        ("camel/ownQ.play", "say a"),
+        ("hidden/.work/q.play", "copy"),
+        ("hidden/p.play", "copy"),
+        ("one folder/p/p.play", "copy"),
+        ("one folder/p/second.play", "copy"),
+        ("stub/p.ipynb", ""),
+        ("stub/p.play", "say later"),
+        ("stub/q.ipynb", ""),
+        ("stub/q.play", "say a"),
+        ("two for p/p/p.play", "say x"),
+        ("two for p/p/second.play", "say y"),
+        ("venv/p.play", "copy"),
+        ("venv/venv/pyvenv.cfg", ""),
+        ("venv/venv/q.play", "copy"),
+    ];
+    let lines = [
+        "camel,100,50,150",
+        "hidden,100,,",
+        "one folder,100,,",
+        "stub,,50,",
+        "two for p,0,0,0",
+        "venv,100,,",
+    ];
+    assert_eq!(marks(&course(&["p", "q"]), &class, 1), lines);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_program_finds_its_own_data_but_not_its_samples() {
+    let class = [
+        ("data/src/echo.sh", "read -r word; grep \"$word\" data/words.txt"),
+        ("data/data/words.txt", "a\nb\n"),
+        ("sample/echo.sh", "cat input.txt"),
+        ("sample/input.txt", "a"),
+        ("trying/echo.sh", "if [ -e try.txt ]; then cat try.txt; else cat; fi"),
+        ("trying/try.txt", "a"),
+    ];
+    assert_eq!(
+        marks(&course(&["echo"]), &class, 0),
+        ["data,100,100", "sample,0,0", "trying,100,100"]
+    );
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_program_that_needs_what_is_not_installed_gets_no_mark() {
+    let sandbox = course(&["echo"]);
+    assert_eq!(marks(&sandbox, &[("ann/echo.sh", "no-such-interpreter")], 1), ["ann,,"]);
+    sandbox.run("tests class/ann/echo.sh -o other").exits(1).says("2 RE");
+}
+
+#[test]
 #[cfg_attr(windows, ignore = "it needs gcc")]
 fn a_program_in_c_is_built_from_all_that_it_needs() {
     let main = "#include <stdio.h>\n#include \"next.h\"\nint main() { putchar(next()); }";
@@ -85,7 +140,7 @@ fn a_program_in_c_is_built_from_all_that_it_needs() {
 
 #[test]
 fn the_exports_of_course_sites_name_each_student_once() {
-    let metadata = "submission_7:\n  :submitters:\n  - :name: Ann\n    :sid: '1'\n  - :name: Bo\n    :sid: '2'\n  :score: 0\n";
+    let metadata = "submission_7:\n  :submitters:\n  - :name: Ann\n    :sid: '1'\n  - :name: !binary |-\n      QsO2\n    :sid: '2'\n  :score: 0\n";
     type Files<'a> = &'a [(&'a str, &'a str)];
     let exports: [(Files<'_>, &[&str]); 5] = [
         (
@@ -110,7 +165,7 @@ fn the_exports_of_course_sites_name_each_student_once() {
         ),
         (
             &[("submission_metadata.yml", metadata), ("submission_7/echo.play", "copy")],
-            &["Ann,1,100,100", "Bo,2,100,100"],
+            &["Ann,1,100,100", "Bö,2,100,100"],
         ),
         (&[("ann/echo.play", "copy"), ("bo/echo.play", "say b")], &["ann,100,100", "bo,50,50"]),
     ];

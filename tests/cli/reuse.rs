@@ -157,3 +157,16 @@ fn a_plain_run_reuses_nothing_that_a_command_has_made() {
     sandbox.run("--cmd 'echo 1' --ref 'sh ref.sh'").exits(0);
     sandbox.write("k.sh", "echo 2").run("--cmd 'echo 1' --ref 'sh ref.sh'").exits(1);
 }
+
+#[test]
+fn a_script_that_reaches_above_its_folder_is_never_reused_but_can_be_sharded() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "", "1").case("2", "", "1").write("lib/n.sh", "n=1");
+    sandbox.write("mine/a.sh", ". \"$(dirname \"$0\")/../lib/n.sh\"; echo $n");
+    for shard in [1, 2] {
+        sandbox.run(&format!("inputs mine/a.sh --shard {shard}/2 -o s{shard}")).exits(0);
+    }
+    sandbox.run("report s1/report.csv s2/report.csv").exits(0);
+    sandbox.run("inputs mine/a.sh").exits(0);
+    sandbox.write("lib/n.sh", "n=2").run("inputs mine/a.sh --failed").exits(1);
+}

@@ -1,5 +1,6 @@
 //! One run of a compiler, and what its ending means.
 
+use std::collections::HashSet;
 use std::env::consts;
 use std::ffi::OsString;
 use std::fs;
@@ -43,8 +44,8 @@ type Step<T> = std::result::Result<T, Failure>;
 
 impl Compiler<'_> {
     /// Gives the cause, if `sources` cannot be built.
-    fn build(&mut self, sources: &[PathBuf]) -> Step<Option<Cause>> {
-        let Recipe { program, sources: originals, .. } = self.recipe;
+    fn build(&mut self, sources: &[PathBuf], spares: &[PathBuf]) -> Step<Option<Cause>> {
+        let Recipe { program, language, sources: originals, .. } = self.recipe;
         let Some((finish, mut log)) = self.compile(sources, &program.build.flags)? else {
             return Ok(None);
         };
@@ -53,8 +54,7 @@ impl Compiler<'_> {
             finish.exceeded.is_none() && (is_broken || complaints::is_about_the_machine(&log));
         if !is_machines
             && finish.exceeded.is_none()
-            && program.build.sources.len() > 1
-            && self.builds_from_fewer(sources, &log)?
+            && self.builds_otherwise(sources, spares, &log)?
         {
             return Ok(None);
         }
@@ -66,6 +66,14 @@ impl Compiler<'_> {
             let doubt = "it is not known which of the files belong together";
             return Ok(Some(Cause::CannotBuild(format!("{doubt}: {}", lines.join(" | ")))));
         }
+        if let Some(line) =
+            language.too_new.as_ref().and_then(|pattern| complaints::line_with(pattern, &log))
+        {
+            return Ok(Some(Cause::CannotBuild(format!("the compiler is too old for it: {line}"))));
+        }
+        if let Some(lack) = complaints::missing_library(self.recipe.missing_library(), &log) {
+            return Ok(Some(Cause::CannotBuild(lack)));
+        }
         let fault = if is_machines { Some(lines.clone()) } else { self.complaint_about_nothing()? };
         Ok(Some(match fault {
             Some(lines) => {
@@ -75,15 +83,33 @@ impl Compiler<'_> {
         }))
     }
 
-    /// A student's file that the program does not need must not keep it from being built. So this
-    /// leaves out the files that the errors in `log` name, and then all but the first.
-    fn builds_from_fewer(&mut self, sources: &[PathBuf], log: &str) -> Step<bool> {
-        let flags = &self.recipe.program.build.flags;
-        let unblamed = sources[1..].iter().filter(|file| !complaints::blames(log, &name_of(file)));
-        let fewer: Vec<_> = sources[..1].iter().chain(unblamed).cloned().collect();
-        let is_new_try = (2..sources.len()).contains(&fewer.len());
-        Ok((is_new_try && self.compile(&fewer, flags)?.is_none())
-            || self.compile(&sources[..1], flags)?.is_none())
+    /// Nothing tells which files a student built together, or how. So this tries the other likely ways:
+    /// with C as C, without the files that the errors in `log` name, the first alone, and with the spares.
+    fn builds_otherwise(
+        &mut self,
+        sources: &[PathBuf],
+        spares: &[PathBuf],
+        log: &str,
+    ) -> Step<bool> {
+        let options = &self.recipe.program.build;
+        let Some((first, others)) = sources.split_first().filter(|_| !options.sources.is_empty())
+        else {
+            return Ok(false);
+        };
+        let unblamed = others.iter().filter(|file| !complaints::blames(log, &name_of(file)));
+        let ways = [
+            self.recipe.with_c_as_c(sources),
+            [first].into_iter().chain(unblamed).cloned().collect(),
+            vec![first.clone()],
+            [sources, spares].concat(),
+        ];
+        let mut tried = HashSet::from([sources]);
+        for way in ways.iter().filter(|way| tried.insert(way)) {
+            if self.compile(way, &options.flags)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The errors for a program that does nothing, which can only be the machine's or the flags'.
@@ -148,12 +174,13 @@ impl Recipe<'_> {
     ) -> Result<Compiled> {
         let temporary = build.join("tmp");
         fs::create_dir(&temporary).or_cannot("write in", build)?;
-        let sources = self.lay_out_sources(&temporary).or_cannot("write in", build)?;
+        let all = self.lay_out_sources(&temporary).or_cannot("write in", build)?;
+        let (sources, spares) = all.split_at(self.sources.compiled.len());
         let mut compiler = Compiler { recipe: self, build, executor };
-        let built = compiler.build(&sources);
+        let built = compiler.build(sources, spares);
         let _ = remove_tree(&temporary);
         match built {
-            Ok(None) => self.find_start(build, &sources),
+            Ok(None) => self.find_start(build, sources),
             Ok(Some(cause)) => Ok(Compiled::Badly(cause)),
             Err(Failure::Stopped) => Ok(Compiled::Interrupted),
             Err(Failure::CannotStart(cause)) => {
@@ -213,7 +240,25 @@ impl Recipe<'_> {
             }
             Ok(copy)
         };
-        self.sources.compiled.iter().enumerate().map(lay_out).collect()
+        self.sources
+            .compiled
+            .iter()
+            .chain(&self.program.build.spare_sources)
+            .enumerate()
+            .map(lay_out)
+            .collect()
+    }
+
+    /// The words that make `g++` take the `.c` and `.C` files among `sources` as C.
+    fn with_c_as_c(&self, sources: &[PathBuf]) -> Vec<PathBuf> {
+        let is_cpp = self.sources.language == "cpp" && self.language.reports_reads;
+        let words = |file: &PathBuf| match is_cpp
+            && file.extension().is_some_and(|found| found.eq_ignore_ascii_case("c"))
+        {
+            true => vec!["-xc".into(), file.clone(), "-xnone".into()],
+            false => vec![file.clone()],
+        };
+        sources.iter().flat_map(words).collect()
     }
 
     /// The name and the text that `javac` needs `file` to have, where they are not its own.
@@ -252,12 +297,14 @@ impl Recipe<'_> {
         build: &Path,
     ) -> Vec<OsString> {
         let Language { compile, run, .. } = self.language;
+        let class_path = java::class_path(build, &self.flags(), &self.folder);
         let mut command = compile.fill(&[
             ("flags", flags),
             ("source", sources.iter().map(OsString::from).collect()),
             ("folder", vec![self.source_folder().into()]),
             ("binary", vec![binary_in(build).into()]),
             ("build", vec![build.into()]),
+            ("classpath", vec![class_path]),
         ]);
         // The user's flags must not get lost in a command of the config's that has no place for them.
         if !compile.mentions("flags") && compile.mentions("binary") && !run.mentions("flags") {
@@ -274,16 +321,14 @@ impl Recipe<'_> {
             environment.extend(
                 ["GOCACHE", "XDG_CACHE_HOME"].map(|name| (name.to_owned(), temporary.clone())),
             );
-            let own_folder = Some(self.folder.as_path()).filter(|f| self.context.cache.holds(f));
-            let own = self.fingerprint.files().chain(own_folder).chain(header);
-            let mut confinement = secrets.confinement(&self.tools, own);
+            let mut confinement = self.confinement(secrets, &self.fingerprint, header);
             // A driver that a flag names finds its headers beside it.
             let beside = self
                 .named
                 .iter()
                 .filter(|path| path.is_file())
                 .map(|file| crate::fs::folder_of(file).to_owned());
-            secrets.allow_all(beside.chain(self.searched_folders()), &mut confinement);
+            secrets.allow_all(beside, &mut confinement);
             confinement.writable.push(build.into());
             confinement
         });

@@ -20,7 +20,7 @@ use super::language::{Language, holds};
 use super::runnable::{Runnable, SourceStart, Start};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
-use super::{BuildContext, Built, Languages, Secrets};
+use super::{BuildContext, Built, Languages, Secrets, java};
 use crate::error::{Context, Result};
 use crate::exec::Executor;
 use crate::fs::{Blob, Digest, Stamp, name_of, read_start, remove_tree};
@@ -35,7 +35,8 @@ const ATTEMPTS: usize = 3;
 const MAIN_CLASS: &str = "main-class.txt";
 const ERRORS: &str = "errors.txt";
 /// A source with one of these uses the system's folder for temporary files, whatever `TMPDIR` says.
-const SHARED_FOLDER_SIGNS: [&str; 3] = ["tmpfile(", "tmpnam(", "/tmp/"];
+const SHARED_FOLDER_SIGNS: [&str; 5] =
+    ["tmpfile(", "tmpnam(", "/tmp/", "multiprocessing", "ProcessPoolExecutor"];
 
 /// All that is known about a build before the compiler runs.
 pub struct Recipe<'a> {
@@ -50,7 +51,7 @@ pub struct Recipe<'a> {
     /// Of the sources, the tools and the settings.
     fingerprint: Fingerprint,
     toolchain: Digest,
-    /// The files and folders that its flags name.
+    /// The files and folders that its flags or the environment name.
     named: Vec<PathBuf>,
     /// `None` unless it is confined.
     secrets: Option<&'a Secrets>,
@@ -79,10 +80,11 @@ impl<'a> Recipe<'a> {
         let options = &program.build;
         let words = [language.compile.words(), language.run.words()]
             .map(|command| command.get(1..).unwrap_or_default());
-        let named = named_paths(
+        let mut named = named_paths(
             &[words[0], words[1], language.flags.words(), &options.flags].concat(),
             &folder,
         );
+        named.extend(reads::paths_in_environment(language, &folder));
         let names = Vec::from_iter(sources.compiled.iter().map(|file| name_of(file)));
         let encoding = context.encoding.map(|encoding| encoding.name());
         let commands = (&language.compile, &language.run, &language.flags, &program.arguments);
@@ -91,6 +93,7 @@ impl<'a> Recipe<'a> {
             options.sanitize,
             &options.entry,
             options.brings_files,
+            &options.spare_sources,
             names,
             encoding,
         );
@@ -207,11 +210,11 @@ impl<'a> Recipe<'a> {
                 continue;
             }
             files.save(draft.path()).or_cannot("write in", draft.path())?;
-            // Nobody knows which version this is, so it gets a name that nobody will look for.
+            // Nobody knows which version this is, so it is kept under a name that nobody will look for.
             let is_known = is_steady && !self.is_untraceable(&files);
-            let variant = if is_known { included.digest() } else { Digest::of_value(&start) };
-            let entry = cache.keep(draft.path(), self.key(), variant)?;
-            return Ok(Some(self.built(&entry, included.known_as(variant))));
+            let included = if is_known { included } else { included.incomplete() };
+            let entry = cache.keep(draft.path(), self.key(), included.digest())?;
+            return Ok(Some(self.built(&entry, included)));
         }
     }
 
@@ -230,6 +233,11 @@ impl<'a> Recipe<'a> {
 
     fn text_of(&self, file: &Path) -> Vec<u8> {
         read_start(Blob::File(&self.folder.join(file)), LONGEST_SOURCE).unwrap_or_default()
+    }
+
+    /// The pattern of a missing library, if that is no fault of the program's.
+    fn missing_library(&self) -> Option<&str> {
+        self.language.missing.as_deref().filter(|_| self.program.build.is_hand_in)
     }
 
     /// The language's own, without the user's.
@@ -251,7 +259,10 @@ impl<'a> Recipe<'a> {
     }
 
     fn built(&self, entry: &Path, included: Fingerprint) -> Built {
-        let fingerprint = self.fingerprint.clone().and(included);
+        let mut fingerprint = self.fingerprint.clone().and(included);
+        if !self.program.build.is_hand_in && self.script_has_any(&self.language.untraceable) {
+            fingerprint = fingerprint.incomplete();
+        }
         if let Ok(errors) = fs::read_to_string(entry.join(ERRORS)) {
             let cause = Cause::DoesNotCompile(errors.lines().map(str::to_owned).collect());
             return Built::Failed { cause, fingerprint };
@@ -268,6 +279,7 @@ impl<'a> Recipe<'a> {
                 ("folder", vec![self.source_folder().into()]),
                 ("binary", vec![binary_in(entry).into()]),
                 ("build", vec![entry.into()]),
+                ("classpath", vec![java::class_path(entry, &self.flags(), &self.folder)]),
                 ("main", vec![main.into()]),
             ],
             out_of_memory: self.language.out_of_memory.clone(),
@@ -278,13 +290,14 @@ impl<'a> Recipe<'a> {
                     SHARED_FOLDER_SIGNS.into_iter().find(|sign| holds(&text, sign))
                 })
             }),
+            missing_library: self.missing_library().map(str::to_owned),
+            may_write_beside_source: self.secrets.is_none()
+                && self.script_has_any(&self.language.finds_itself),
             could_sanitize: !self.program.build.sanitize
                 && self.language.sanitize.words().iter().any(|flag| flag.starts_with("-fsanitize")),
         };
-        let confinement = self.secrets.map(|secrets| {
-            let made = [entry, &self.folder].into_iter().filter(|f| self.context.cache.holds(f));
-            secrets.confinement(&self.tools, fingerprint.files().chain(made))
-        });
+        let made = Some(entry).filter(|entry| self.context.cache.holds(entry));
+        let confinement = self.secrets.map(|secrets| self.confinement(secrets, &fingerprint, made));
         let (program, start) = (self.program.clone(), Start::Source(start));
         Built::Ready(Runnable { program, start, fingerprint, confinement }.into())
     }

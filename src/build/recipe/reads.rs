@@ -1,13 +1,16 @@
 //! All that a build could read. A key may cover too much, but never too little.
 
+use std::cell::LazyCell;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Recipe;
+use crate::build::Secrets;
 use crate::build::dependencies::{Dependencies, is_of_the_system};
 use crate::build::fingerprint::Fingerprint;
-use crate::build::language::holds;
+use crate::build::language::{Language, holds};
 use crate::build::search::{Search, Wanted};
+use crate::exec::Confinement;
 use crate::fs::{self, Digest};
 
 /// What a linker may take from a folder that a flag names. No compiler reports these.
@@ -45,10 +48,23 @@ impl Recipe<'_> {
 
     /// Whether the build depends on something that nobody can name, such as a file that is not there.
     pub(super) fn is_untraceable(&self, files: &Dependencies) -> bool {
-        let has_sign =
-            |text: Vec<u8>| self.language.untraceable.iter().any(|sign| holds(&text, sign));
-        !self.is_self_contained()
-            && files.of_the_user().map(|file| self.text_of(file)).any(has_sign)
+        let words = &self.language.untraceable;
+        !self.is_self_contained() && files.of_the_user().any(|file| self.has_any(file, words))
+    }
+
+    /// Whether it is a script, and one of `words` is in it or in a file that it could import.
+    pub(super) fn script_has_any(&self, words: &[String]) -> bool {
+        let (languages, name) = (self.context.languages, self.sources.language.as_str());
+        let is_code = |file: &&Path| {
+            languages.of_file(file) == Some(name) || languages.can_include(name, file)
+        };
+        let mut files = self.fingerprint.files().filter(is_code).flat_map(std::path::absolute);
+        !self.language.reports_reads && files.any(|file| self.has_any(&file, words))
+    }
+
+    fn has_any(&self, file: &Path, words: &[String]) -> bool {
+        let text = LazyCell::new(|| self.text_of(file));
+        words.iter().any(|word| holds(&text, word))
     }
 
     /// Whether all that it could read, apart from the system, is in a folder that never changes.
@@ -58,16 +74,30 @@ impl Recipe<'_> {
 
     /// The user's folders that the flags or the environment add to a compiler's search paths.
     pub(super) fn searched_folders(&self) -> Vec<PathBuf> {
-        let variables = self.language.toolchain.iter().filter_map(|name| name.strip_prefix('$'));
-        let lists: Vec<_> =
-            variables.filter(|name| name.ends_with("PATH")).filter_map(env::var_os).collect();
-        let paths = lists.iter().flat_map(env::split_paths).map(|path| self.folder.join(path));
-        let may_change =
-            |path: &PathBuf| !is_of_the_system(path) && !self.context.cache.holds(path);
-        paths
-            .chain(self.named.iter().cloned())
-            .filter(|path| path.is_dir() && may_change(path))
-            .collect()
+        let may_change = |path: &Path| !is_of_the_system(path) && !self.context.cache.holds(path);
+        self.named.iter().filter(|path| path.is_dir() && may_change(path)).cloned().collect()
+    }
+
+    /// Lets a confined compiler or program read its libraries, its `files` and the folders `more`.
+    pub(super) fn confinement<'a>(
+        &'a self,
+        secrets: &Secrets,
+        files: &'a Fingerprint,
+        more: Option<&'a Path>,
+    ) -> Confinement {
+        // A searched folder may hold the tests, or other students' work.
+        let searched = self.searched_folders();
+        let is_own = |file: &&Path| {
+            !self.program.build.is_hand_in
+                || self.context.cache.holds(file)
+                || !searched.iter().any(|folder| file.starts_with(folder))
+        };
+        let own_folder =
+            Some(self.folder.as_path()).filter(|folder| self.context.cache.holds(folder));
+        let mut confinement = secrets
+            .confinement(&self.tools, files.files().filter(is_own).chain(own_folder).chain(more));
+        secrets.allow_all(searched.into_iter(), &mut confinement);
+        confinement
     }
 
     /// A compiler looks beside a link, and an interpreter beside the file that it leads to.
@@ -91,4 +121,15 @@ impl Recipe<'_> {
     fn search(&self, roots: Vec<PathBuf>, wanted: Wanted) -> Fingerprint {
         Fingerprint::of_search(Search { roots, wanted, reports: self.context.reports.to_vec() })
     }
+}
+
+/// What exists of the search paths that `language` takes from the environment, for a compiler in `folder`.
+pub(super) fn paths_in_environment(language: &Language, folder: &Path) -> Vec<PathBuf> {
+    let variables = language.toolchain.iter().filter_map(|name| name.strip_prefix('$'));
+    let lists: Vec<_> =
+        variables.filter(|name| name.ends_with("PATH")).filter_map(env::var_os).collect();
+    let without_star =
+        |path: PathBuf| if path.ends_with("*") { fs::folder_of(&path).to_owned() } else { path };
+    let paths = lists.iter().flat_map(env::split_paths).map(|path| without_star(folder.join(path)));
+    paths.filter(|path| path.exists()).collect()
 }

@@ -32,6 +32,8 @@ pub struct Entry {
     pub files: Vec<HandedIn>,
     /// The names of what could not be opened, and so may hold any solution.
     pub unopened: Vec<String>,
+    /// The sources in a virtual environment or a hidden folder. They are not judged, but may be work.
+    pub set_aside: Vec<HandedIn>,
     pub strays: Vec<String>,
     unpacked: u64,
 }
@@ -77,8 +79,8 @@ pub fn find(
     let teams = exports::gradescope_students(&root)?;
     let (mut owned, mut strays) = (Vec::new(), Vec::new());
     for (name, path) in listing(&root, &left_out.map(fs::resolve), 1) {
-        let is_work = is_source_name(&path) || context.languages.of_file(&path).is_some();
-        let can_stand_alone = kinds::is_packed(&name) || (problems.len() == 1 && is_work);
+        let can_stand_alone =
+            kinds::is_packed(&name) || (problems.len() == 1 && is_work(&path, context));
         match Owner::of(&name, pattern.as_ref())
             .filter(|owner| owner.layout != Layout::LoneFile || can_stand_alone)
         {
@@ -118,6 +120,10 @@ pub fn find(
     Ok(Found { root, students: with_distinct_names(students.collect()), strays })
 }
 
+fn is_work(file: &Path, context: BuildContext<'_>) -> bool {
+    is_source_name(file) || context.languages.of_file(file).is_some()
+}
+
 /// Whether the one folder of an export is a student's, rather than one that holds them all.
 fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) -> bool {
     let name_of = |path: &Path| composed(&fs::name_of(path)).to_lowercase();
@@ -132,15 +138,25 @@ fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) ->
     is_exported(&(name_of(folder) + "/")) || inside.peek().is_none() || inside.any(is_own)
 }
 
-/// Every file, and every folder with a `/` after it. A link is listed, but never followed. The folders
-/// down to the depth `named_by_others` are not the student's choice, and so are never litter.
+/// Every file, and every folder with a `/` after it. A link or a tool's folder is listed, but not
+/// entered. The folders down to the depth `named_by_others` are not the student's choice.
 fn listing(root: &Path, left_out: &[PathBuf], named_by_others: usize) -> Vec<(String, PathBuf)> {
     let is_wanted = |entry: &DirEntry| {
-        let is_litter = entry.depth() > named_by_others && kinds::is_litter_folder(entry.path());
-        let is_unwanted = || is_litter || left_out.contains(&fs::resolve(entry.path()));
-        let is_clutter = entry.is_hidden()
-            || ["__MACOSX", "__pycache__"].iter().any(|name| entry.file_name() == *name);
-        entry.depth() == 0 || !(is_clutter || (entry.file_type().is_dir() && is_unwanted()))
+        let (is_students, is_folder) =
+            (entry.depth() > named_by_others, entry.file_type().is_dir());
+        let is_clutter = match is_students && is_folder {
+            true => kinds::is_litter_folder(entry.path()),
+            false => {
+                entry.is_hidden()
+                    || ["__MACOSX", "__pycache__"].iter().any(|name| entry.file_name() == *name)
+            }
+        };
+        let is_in_tools_folder = || {
+            entry.depth() > named_by_others + 1
+                && kinds::is_tools_folder(fs::folder_of(entry.path()))
+        };
+        let is_left_out = || is_folder && left_out.contains(&fs::resolve(entry.path()));
+        entry.depth() == 0 || !(is_clutter || is_in_tools_folder() || is_left_out())
     };
     let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_wanted);
     // A folder that cannot be read comes as an error.
@@ -204,6 +220,9 @@ impl Entry {
     fn add(&mut self, file: HandedIn, depth: usize, context: BuildContext<'_>) {
         let refusal = match file.path.symlink_metadata() {
             Ok(found) if found.is_dir() => {
+                if !file.name.is_empty() && kinds::is_tools_folder(&file.path) {
+                    self.set_aside(&file, context);
+                }
                 file.path.read_dir().err().map(|error| crate::error::cause(&error))
             }
             Ok(found) if !found.is_file() => Some("it is a link, or no regular file".to_owned()),
@@ -218,6 +237,18 @@ impl Entry {
             let name = if file.name.is_empty() { "the folder".to_owned() } else { file.name };
             self.strays.push(stray(&name, &reason));
             self.unopened.push(name);
+        }
+    }
+
+    fn set_aside(&mut self, folder: &HandedIn, context: BuildContext<'_>) {
+        let entries =
+            WalkDir::new(&folder.path).max_depth(2).sort_by_file_name().into_iter().flatten();
+        for source in
+            entries.filter(|entry| entry.file_type().is_file() && is_work(entry.path(), context))
+        {
+            let name =
+                format!("{}{}", folder.name, composed(&fs::with_slashes(source.relative_path())));
+            self.set_aside.push(HandedIn { name, path: source.into_path(), ..folder.clone() });
         }
     }
 

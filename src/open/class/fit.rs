@@ -26,11 +26,6 @@ pub fn best(file: &HandedIn, problems: &[&str]) -> (Fit, Option<usize>) {
 }
 
 fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
-    let words = |text: &str| -> Vec<String> {
-        let text = text.to_lowercase();
-        let words = text.split(|c: char| !c.is_alphanumeric());
-        words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
-    };
     let wanted = words(problem);
     // `hw_1` is `hw1`, but `1-2` is not `12`.
     let numbers = |text: &str| {
@@ -43,7 +38,8 @@ fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
     };
     let is = |text: &str| text.eq_ignore_ascii_case(problem) || has_the_letters(text);
     let holds = |text: &str| {
-        !wanted.is_empty() && words(text).windows(wanted.len()).any(|run| run == wanted)
+        let has_run = |words: Vec<String>| words.windows(wanted.len()).any(|run| run == wanted);
+        !wanted.is_empty() && (has_run(words(text)) || has_run(words(&split_camel_case(text))))
     };
     if let Some(named) = &file.problem {
         return is(named).then_some(Fit::Folder);
@@ -65,4 +61,23 @@ fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
         (problem_count == 1, Fit::OnlyProblem),
     ];
     fits.into_iter().find_map(|(fits, how)| fits.then_some(how))
+}
+
+fn words(text: &str) -> Vec<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(str::to_lowercase).collect()
+}
+
+/// `Reverse String` for `ReverseString`.
+fn split_camel_case(text: &str) -> String {
+    let mut split = String::new();
+    for letter in text.chars() {
+        if letter.is_uppercase()
+            && split.ends_with(|last: char| last.is_lowercase() || last.is_numeric())
+        {
+            split.push(' ');
+        }
+        split.push(letter);
+    }
+    split
 }

@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use crate::build::is_source_name;
 use crate::fs;
+use crate::open::folder::looks_like_test_data;
 
-const LITTER_FOLDERS: &str = "site-packages node_modules CMakeFiles nbproject";
+const LITTER_FOLDERS: &str =
+    "site-packages node_modules CMakeFiles nbproject .git __MACOSX __pycache__";
 /// What a build or an editor leaves behind.
 const LITTER_EXTENSIONS: &str =
     "class o obj d exe pdb ilk pyc iml swp lock sln vcxproj filters user";
@@ -23,19 +26,27 @@ pub fn has_extension(name: &str, list: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| is_listed(list, extension))
 }
 
-/// A folder that a tool has filled, such as a virtual environment.
+/// A folder that only a tool fills.
 pub fn is_litter_folder(folder: &Path) -> bool {
     let name = fs::name_of(folder);
-    let is_environment = folder.join("pyvenv.cfg").exists()
-        || (name == "venv"
-            && ["bin", "Scripts", "lib"].iter().any(|part| folder.join(part).is_dir()));
-    is_listed(LITTER_FOLDERS, &name) || name.starts_with("cmake-build-") || is_environment
+    is_listed(LITTER_FOLDERS, &name) || name.starts_with("cmake-build-")
+}
+
+/// A virtual environment or a hidden folder. It is a tool's, but a student may have saved work in it.
+pub fn is_tools_folder(folder: &Path) -> bool {
+    let name = fs::name_of(folder);
+    let has_part = |part: &&str| folder.join(part).is_dir();
+    name.starts_with('.')
+        || folder.join("pyvenv.cfg").exists()
+        || (name == "venv" && ["bin", "Scripts", "lib"].iter().any(has_part))
 }
 
 pub fn is_litter(name: &str) -> bool {
     let file = name.rsplit('/').next().unwrap_or(name);
-    let is_leftover =
-        file.starts_with("tempCodeRunnerFile.") || file.ends_with('~') || file == "a.out";
+    let is_leftover = file.starts_with("tempCodeRunnerFile.")
+        || file == "activate_this.py"
+        || file.ends_with('~')
+        || file == "a.out";
     let is_blackboard_receipt = file.contains("_attempt_") && file.ends_with(".txt");
     is_leftover
         || is_blackboard_receipt
@@ -52,6 +63,20 @@ pub fn is_document(name: &str) -> bool {
 /// An archive, whether or not caserun can unpack it.
 pub fn is_packed(name: &str) -> bool {
     has_extension(name, PACKED)
+}
+
+/// Whether it may hold a program that cannot be judged: a notebook, an archive or `sum.py.txt`.
+pub fn may_hold_program(name: &str) -> bool {
+    is_packed(name)
+        || is_source_name(name.as_ref())
+        || name.strip_suffix(".txt").is_some_and(|name| is_source_name(name.as_ref()))
+}
+
+/// Whether it is a copy of a test, which a program may read when its author tries it.
+pub fn is_sample(name: &str) -> bool {
+    let stem = fs::stem_of(name.as_ref()).to_lowercase();
+    let word = stem.trim_end_matches(|c: char| !c.is_alphabetic());
+    looks_like_test_data(name) || is_listed("in input out output sample test", word)
 }
 
 /// A student's own test, or another script that only serves the program.

@@ -6,14 +6,15 @@ mod fit;
 mod kinds;
 mod solutions;
 mod staging;
+mod work;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub use self::fit::Fit;
-pub use self::solutions::Candidate;
 use self::solutions::Student;
 use self::staging::Staging;
+pub use self::work::Candidate;
 use super::folder::looks_like_test_data;
 use super::{archive, package};
 use crate::build::BuildContext;

@@ -91,7 +91,7 @@ impl Harness {
             language.is_some_and(|name| context.languages.can_include(name, &file.name))
                 || context.languages.of_file(&file.name).is_some()
         };
-        let brings_files = !included.iter().all(is_code);
+        let brings_files = program.build.brings_files || !included.iter().all(is_code);
         let build = BuildOptions {
             entry,
             language: language.map(str::to_owned),
@@ -129,7 +129,8 @@ impl Harness {
         context: BuildContext<'_>,
     ) -> Result<Program> {
         stage.0.values_mut().for_each(|content| *content = self.substituted(content));
-        let build = BuildOptions { is_source: true, sources: Vec::new(), ..program.build };
+        let (sources, spare_sources) = Default::default();
+        let build = BuildOptions { is_source: true, sources, spare_sources, ..program.build };
         let folder = Some(stage.folder(context.cache)?);
         Ok(Program { name: name.to_owned(), folder, build, ..program })
     }

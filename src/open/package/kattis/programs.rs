@@ -1,9 +1,9 @@
 //! A package's validators, and what it includes in its programs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::metadata::{FILE, Metadata};
-use crate::build::{Languages, files_in, main_language};
+use crate::build::{Languages, files_in, is_source_name, main_language};
 use crate::check::kattis_arguments;
 use crate::error::Result;
 use crate::fs::{self, Blob};
@@ -118,6 +118,8 @@ pub fn program_at(tree: &Tree<'_>, entry: &Path) -> Result<Program> {
     } else if path.is_file() && first_line().starts_with("#!") && first_line().contains("python2") {
         program.build.language = Some("python2".to_owned());
     }
+    let is_data = |file: &PathBuf| !is_source_name(file) && !fs::has_extension(file, "h hpp md");
+    program.build.brings_files = path.is_dir() && files_in(&path).iter().any(is_data);
     Ok(program)
 }
 

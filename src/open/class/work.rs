@@ -1,0 +1,244 @@
+//! The programs that can be made of one student's files.
+
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+
+use super::entries::HandedIn;
+use super::fit::{self, Fit};
+use super::kinds;
+use super::staging::Staging;
+use crate::build::Languages;
+use crate::fs;
+use crate::model::{Method, Program};
+use crate::text::sort;
+
+/// With more programs for one problem, judging each is not worth its time.
+const MOST_CANDIDATES: usize = 12;
+const HEADERS: &str = "h hpp hh hxx";
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub method: Method,
+    /// The file at which it starts, as the student called it. It is empty if there is no program.
+    pub file: String,
+    pub fit: Fit,
+    /// Any file of a script's language can be started, even one that only defines things.
+    pub may_be_module: bool,
+}
+
+pub struct File<'a> {
+    pub name: &'a str,
+    /// Its path in the student's copy.
+    pub place: PathBuf,
+    pub language: Option<&'a str>,
+    pub fit: Fit,
+    pub problem: Option<usize>,
+    /// A program can start at it.
+    pub can_start: bool,
+}
+
+/// For a problem that has no program, though one may be among the files `suspects`.
+pub fn without_program(suspects: &[&str]) -> Candidate {
+    let named = suspects[..suspects.len().min(5)].join(" or ");
+    let method = match suspects {
+        [] => Method::Missing,
+        _ => Method::Unknown(format!("it is not known whether {named} holds the solution")),
+    };
+    Candidate { method, file: String::new(), fit: Fit::Name, may_be_module: false }
+}
+
+impl<'a> File<'a> {
+    pub fn stage(
+        file: &'a HandedIn,
+        problems: &[&str],
+        staging: &mut Staging<'_>,
+        languages: &'a Languages,
+    ) -> std::result::Result<Self, String> {
+        let (fit, problem) = fit::best(file, problems);
+        let language = languages.of_file(file.name.as_ref());
+        Ok(Self {
+            name: &file.name,
+            place: staging.add(file)?,
+            language,
+            fit,
+            problem,
+            can_start: language.is_some(),
+        })
+    }
+}
+
+/// One student's files, and the folder that holds their copies.
+pub struct Work<'a> {
+    pub files: &'a [File<'a>],
+    pub folder: PathBuf,
+    pub languages: &'a Languages,
+}
+
+impl Work<'_> {
+    /// Whether it is known what `file` is for. `solved` tells which problems have a program.
+    pub fn is_placed(&self, file: &File<'_>, solved: &[bool]) -> bool {
+        let is_includable = |other: &File<'_>| {
+            other.language.is_some_and(|language| self.languages.can_include(language, &file.place))
+        };
+        match file.language {
+            Some(_) => file.problem.is_some(),
+            None => {
+                file.problem.map_or(solved.contains(&true), |own| solved[own])
+                    && self.files.iter().any(is_includable)
+            }
+        }
+    }
+
+    /// Empty if no source fits the problem.
+    pub fn candidates(&self, problem: usize) -> Vec<Candidate> {
+        let sources = self.files.iter().filter(|file| file.language.is_some());
+        let mut pool: Vec<_> =
+            sources.filter(|file| file.problem.is_none_or(|own| own == problem)).collect();
+        sort::by_key(&mut pool, |file| file.fit);
+        let Some(&best) = pool.first().filter(|file| file.problem.is_some()) else {
+            return Vec::new();
+        };
+        let is_core = |file: &&File<'_>| {
+            file.fit == Fit::Name
+                || !(kinds::is_auxiliary(file.name) || self.is_in_python_package(file))
+        };
+        if pool.iter().any(|file| {
+            file.can_start && is_core(file) && (file.problem.is_some() || is_core(&best))
+        }) {
+            pool.retain(is_core);
+        }
+        let mut starts: Vec<_> = pool.iter().copied().filter(|file| file.can_start).collect();
+        // Without a `main`, the teacher's driver may bring one.
+        if starts.iter().all(|file| file.language != best.language) {
+            starts.extend(pool.first());
+            sort::by_key(&mut starts, |file| file.fit);
+        }
+        if starts.len() > MOST_CANDIDATES {
+            return vec![without_program(&Vec::from_iter(starts.iter().map(|file| file.name)))];
+        }
+        let alone = starts.iter().map(|start| self.candidate(start, &pool));
+        alone
+            .flat_map(|alone| [Some(alone.clone()), self.among_its_data(alone, &pool)])
+            .flatten()
+            .collect()
+    }
+
+    /// The same program, run among the student's files, if one of the `sources` names a file of data.
+    fn among_its_data(&self, mut candidate: Candidate, sources: &[&File<'_>]) -> Option<Candidate> {
+        let is_data = |file: &&File<'_>| {
+            file.language.is_none()
+                && file.place.extension().is_some()
+                && !kinds::is_sample(file.name)
+                && !fs::has_extension(&file.place, HEADERS)
+        };
+        let texts = LazyCell::new(|| {
+            Vec::from_iter(
+                sources.iter().flat_map(|file| std::fs::read(self.folder.join(&file.place))),
+            )
+        });
+        let is_named = |path: &Path| {
+            texts.iter().any(|text| memmem::find(text, fs::with_slashes(path).as_bytes()).is_some())
+        };
+        // It runs in the folder from which the source's path leads to the file.
+        let folder = self.files.iter().filter(is_data).find_map(|file| {
+            file.place
+                .ancestors()
+                .skip(1)
+                .filter(|folder| file.place.strip_prefix(folder).is_ok_and(is_named))
+                .last()
+        })?;
+        let Method::Program(program) = &mut candidate.method else { return None };
+        program.name = Path::new(".").join(folder).to_string_lossy().into_owned();
+        program.build.brings_files = true;
+        Some(candidate)
+    }
+
+    /// The programs that only their folder ties to a problem which has other programs too. A student may
+    /// have named the folder of all their work after its first problem.
+    pub fn in_another_problems_folder(&self, solutions: &[Vec<Candidate>]) -> Vec<Candidate> {
+        let has_several = |own: &&Vec<Candidate>| own.iter().any(|other| other.file != own[0].file);
+        let rivals = solutions.iter().filter(has_several).flatten();
+        let strangers = rivals.filter(|rival| matches!(rival.fit, Fit::Folder | Fit::PartOfFolder));
+        strangers
+            .take(MOST_CANDIDATES)
+            .map(|rival| Candidate { fit: Fit::Nothing, ..rival.clone() })
+            .collect()
+    }
+
+    fn is_in_python_package(&self, file: &File<'_>) -> bool {
+        let marker = file.place.with_file_name("__init__.py");
+        !fs::stem_of(&file.place).contains("main") && self.folder.join(marker).exists()
+    }
+
+    /// The program that starts at `start`, with every source of `pool` that cannot start one.
+    fn candidate(&self, start: &File<'_>, pool: &[&File<'_>]) -> Candidate {
+        let language = start.language.unwrap_or_default();
+        let is_linked = |file: &&File<'_>| {
+            let is_alike =
+                file.language == start.language || (language, file.language) == ("cpp", Some("c"));
+            // One problem's module may serve another's too.
+            let is_at_hand = pool.iter().any(|own| own.place == file.place)
+                || (file.fit == Fit::Name && file.place.parent() == start.place.parent());
+            self.languages.links_all(language)
+                && is_alike
+                && !file.can_start
+                && file.place != start.place
+                && is_at_hand
+        };
+        let mut program = Program::source(start.place.to_string_lossy()).in_folder(&self.folder);
+        program.build.language = Some(language.to_owned());
+        program.build.entry = Some(fs::stem_of(&start.place).into_owned());
+        program.build.sources = [start]
+            .into_iter()
+            .chain(self.files.iter().filter(is_linked))
+            .map(|file| file.place.clone())
+            .collect();
+        let is_spare = |file: &&File<'_>| {
+            let is_linkable = language == "java" || !file.can_start;
+            self.languages.links_all(language)
+                && file.language == start.language
+                && is_linkable
+                && !program.build.sources.contains(&file.place)
+        };
+        program.build.spare_sources =
+            self.files.iter().filter(is_spare).map(|file| file.place.clone()).collect();
+        program.build.is_hand_in = true;
+        program.build.flags = match language {
+            "c" | "cpp" => self.include_flags(start),
+            "java" => self.class_path_flags(),
+            _ => Vec::new(),
+        };
+        let may_be_module = !self.languages.needs_main(language);
+        Candidate {
+            method: Method::Program(program),
+            file: start.name.to_owned(),
+            fit: start.fit,
+            may_be_module,
+        }
+    }
+
+    fn class_path_flags(&self) -> Vec<String> {
+        let archives = self.files.iter().filter(|file| fs::has_extension(&file.place, "jar"));
+        archives
+            .flat_map(|file| ["-cp".to_owned(), format!("./{}", fs::with_slashes(&file.place))])
+            .collect()
+    }
+
+    /// A project may keep its headers apart from its sources, as in `include/`.
+    fn include_flags(&self, start: &File<'_>) -> Vec<String> {
+        let is_own = |file: &&File<'_>| {
+            file.problem.is_none() || start.problem.is_none() || file.problem == start.problem
+        };
+        let headers =
+            self.files.iter().filter(is_own).filter(|file| fs::has_extension(&file.place, HEADERS));
+        let folders: BTreeSet<_> =
+            headers.flat_map(|header| header.place.ancestors().skip(1).take(2)).collect();
+        let flags = |folder: &Path| {
+            ["-iquote", "-idirafter"].map(|flag| format!("{flag}./{}", fs::with_slashes(folder)))
+        };
+        folders.into_iter().flat_map(flags).collect()
+    }
+}
