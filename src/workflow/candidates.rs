@@ -99,7 +99,7 @@ fn judge_each(
 
 /// The solver that stands for a student's `trials`, of which there is at least one, and its file.
 fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
-    // A program that was run both with and without the student's data gets the better mark.
+    // A program that was built or run in several ways gets its best mark.
     trials.dedup_by(|later, earlier| {
         let is_same = later.candidate.file == earlier.candidate.file;
         if is_same && later.mark > earlier.mark {

@@ -38,7 +38,7 @@ pub fn sort_out(
         }
     }
     // A lone source is the program whatever it holds, which spares reading it.
-    let count_of = |language| files.iter().filter(|file| file.language == Some(language)).count();
+    let count_of = |language| files.iter().filter(|file| file.goes_with(language)).count();
     let is_in_doubt = |language| languages.needs_main(language) && count_of(language) > 1;
     let doubtful: BTreeSet<_> = BTreeSet::from_iter(files.iter().filter_map(|file| file.language))
         .into_iter()

@@ -68,6 +68,13 @@ impl<'a> File<'a> {
             can_start: language.is_some(),
         })
     }
+
+    /// Whether it could be in one program with a source in `language`.
+    pub fn goes_with(&self, language: &str) -> bool {
+        let is_c_or_cpp = |language| matches!(language, "c" | "cpp");
+        self.language
+            .is_some_and(|own| own == language || (is_c_or_cpp(own) && is_c_or_cpp(language)))
+    }
 }
 
 /// One student's files, and the folder that holds their copies.
@@ -77,7 +84,7 @@ pub struct Work<'a> {
     pub languages: &'a Languages,
 }
 
-impl Work<'_> {
+impl<'a> Work<'a> {
     /// Whether it is known what `file` is for. `solved` tells which problems have a program.
     pub fn is_placed(&self, file: &File<'_>, solved: &[bool]) -> bool {
         let is_includable = |other: &File<'_>| {
@@ -112,14 +119,24 @@ impl Work<'_> {
         }
         let mut starts: Vec<_> = pool.iter().copied().filter(|file| file.can_start).collect();
         // Without a `main`, the teacher's driver may bring one.
-        if starts.iter().all(|file| file.language != best.language) {
+        if !starts.iter().any(|file| best.language.is_some_and(|own| file.goes_with(own))) {
             starts.extend(pool.first());
             sort::by_key(&mut starts, |file| file.fit);
         }
         if starts.len() > MOST_CANDIDATES {
             return vec![without_program(&Vec::from_iter(starts.iter().map(|file| file.name)))];
         }
-        let alone = starts.iter().map(|start| self.candidate(start, &pool));
+        // Only the compiler of C++ can link a part in C++ to a start in C.
+        let has_cpp_part = pool.iter().any(|file| file.language == Some("cpp") && !file.can_start);
+        let languages = |start: &File<'a>| {
+            start
+                .language
+                .into_iter()
+                .chain((has_cpp_part && start.language == Some("c")).then_some("cpp"))
+        };
+        let alone = starts.iter().flat_map(|start| {
+            languages(start).map(|language| self.candidate(start, language, &pool))
+        });
         alone
             .flat_map(|alone| [Some(alone.clone()), self.among_its_data(alone, &pool)])
             .flatten()
@@ -174,11 +191,10 @@ impl Work<'_> {
     }
 
     /// The program that starts at `start`, with every source of `pool` that cannot start one.
-    fn candidate(&self, start: &File<'_>, pool: &[&File<'_>]) -> Candidate {
-        let language = start.language.unwrap_or_default();
+    fn candidate(&self, start: &File<'_>, language: &str, pool: &[&File<'_>]) -> Candidate {
         let is_linked = |file: &&File<'_>| {
             let is_alike =
-                file.language == start.language || (language, file.language) == ("cpp", Some("c"));
+                file.language == Some(language) || (language, file.language) == ("cpp", Some("c"));
             // One problem's module may serve another's too.
             let is_at_hand = pool.iter().any(|own| own.place == file.place)
                 || (file.fit == Fit::Name && file.place.parent() == start.place.parent());
