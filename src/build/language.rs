@@ -136,6 +136,11 @@ impl Languages {
         with(extension).or_else(|| with(&extension.to_lowercase())).map(|(name, _)| name.as_str())
     }
 
+    /// Whether `file` is a source by its extension, in a language that can be run or in another.
+    pub fn is_code(&self, file: &Path) -> bool {
+        self.of_file(file).is_some() || is_source_name(file)
+    }
+
     /// Whether all the sources of a folder are compiled together.
     pub fn links_all(&self, language: &str) -> bool {
         self.get(language).is_some_and(|entry| entry.links_all)

@@ -34,7 +34,7 @@ pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     let is_solution = |path: &&PathBuf| match path.is_dir() {
         _ if !may_be_solutions => false,
         true => is_folder_of_sources(path, &config.languages),
-        false => config.languages.of_file(path).is_some() || build::is_source_name(path),
+        false => config.languages.is_code(path),
     };
     let (solutions, cases): (Vec<_>, Vec<_>) = flags.paths.iter().partition(is_solution);
     let sources = solutions.iter().map(|path| Program::source(path.to_string_lossy()));

@@ -7,7 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::exports::{self, Layout, Owner};
 use super::kinds;
-use crate::build::{BuildContext, is_source_name};
+use crate::build::BuildContext;
 use crate::config::is_solver_name;
 use crate::error::{Context, Result, error};
 use crate::fs;
@@ -80,7 +80,7 @@ pub fn find(
     let (mut owned, mut strays) = (Vec::new(), Vec::new());
     for (name, path) in listing(&root, &left_out.map(fs::resolve), 1) {
         let can_stand_alone =
-            kinds::is_packed(&name) || (problems.len() == 1 && is_work(&path, context));
+            kinds::is_packed(&name) || (problems.len() == 1 && context.languages.is_code(&path));
         match Owner::of(&name, pattern.as_ref())
             .filter(|owner| owner.layout != Layout::LoneFile || can_stand_alone)
         {
@@ -118,10 +118,6 @@ pub fn find(
     }
     let students = by_student.into_values().map(|files| Entry::of(files, problems, context));
     Ok(Found { root, students: with_distinct_names(students.collect()), strays })
-}
-
-fn is_work(file: &Path, context: BuildContext<'_>) -> bool {
-    is_source_name(file) || context.languages.of_file(file).is_some()
 }
 
 /// Whether the one folder of an export is a student's, rather than one that holds them all.
@@ -243,8 +239,8 @@ impl Entry {
     fn set_aside(&mut self, folder: &HandedIn, context: BuildContext<'_>) {
         let entries =
             WalkDir::new(&folder.path).max_depth(2).sort_by_file_name().into_iter().flatten();
-        for source in
-            entries.filter(|entry| entry.file_type().is_file() && is_work(entry.path(), context))
+        for source in entries
+            .filter(|entry| entry.file_type().is_file() && context.languages.is_code(entry.path()))
         {
             let name =
                 format!("{}{}", folder.name, composed(&fs::with_slashes(source.relative_path())));
