@@ -50,6 +50,14 @@ pub fn without_program(suspects: &[&str]) -> Candidate {
     Candidate { method, file: String::new(), fit: Fit::Name, may_be_module: false }
 }
 
+/// The same program, run among copies of the student's files in `folder`.
+fn among_files(mut candidate: Candidate, folder: &Path) -> Option<Candidate> {
+    let Method::Program(program) = &mut candidate.method else { return None };
+    program.name = Path::new(".").join(folder).to_string_lossy().into_owned();
+    program.build.brings_files = true;
+    Some(candidate)
+}
+
 impl<'a> File<'a> {
     pub fn stage(
         file: &'a HandedIn,
@@ -137,14 +145,16 @@ impl<'a> Work<'a> {
         let alone = starts.iter().flat_map(|start| {
             languages(start).map(|language| self.candidate(start, language, &pool))
         });
-        alone
-            .flat_map(|alone| [Some(alone.clone()), self.among_its_data(alone, &pool)])
-            .flatten()
-            .collect()
+        let data_folder = self.data_folder(&pool);
+        let ways = |alone: Candidate| {
+            let among_data = data_folder.and_then(|folder| among_files(alone.clone(), folder));
+            [alone].into_iter().chain(among_data)
+        };
+        alone.flat_map(ways).collect()
     }
 
-    /// The same program, run among the student's files, if one of the `sources` names a file of data.
-    fn among_its_data(&self, mut candidate: Candidate, sources: &[&File<'_>]) -> Option<Candidate> {
+    /// If one of the `sources` names a file of data: the folder from which that path leads to it.
+    fn data_folder(&self, sources: &[&File<'_>]) -> Option<&'a Path> {
         let is_data = |file: &&File<'_>| {
             file.language.is_none()
                 && file.place.extension().is_some()
@@ -159,18 +169,13 @@ impl<'a> Work<'a> {
         let is_named = |path: &Path| {
             texts.iter().any(|text| memmem::find(text, fs::with_slashes(path).as_bytes()).is_some())
         };
-        // It runs in the folder from which the source's path leads to the file.
-        let folder = self.files.iter().filter(is_data).find_map(|file| {
+        self.files.iter().filter(is_data).find_map(|file| {
             file.place
                 .ancestors()
                 .skip(1)
                 .filter(|folder| file.place.strip_prefix(folder).is_ok_and(is_named))
                 .last()
-        })?;
-        let Method::Program(program) = &mut candidate.method else { return None };
-        program.name = Path::new(".").join(folder).to_string_lossy().into_owned();
-        program.build.brings_files = true;
-        Some(candidate)
+        })
     }
 
     /// The programs that only their folder ties to a problem which has other programs too. A student may
