@@ -108,7 +108,7 @@ fn problem() -> Problem {
 }
 
 fn checked_by(protocol: Protocol) -> Problem {
-    Problem { checker: Checker::Program(Helper::new(protocol, program())), ..problem() }
+    Problem { checker: Checker::Program(Helper::new(protocol, program()).into()), ..problem() }
 }
 
 fn try_case(
@@ -337,7 +337,7 @@ fn passes_go_on_until_the_checker_rules_and_no_further_than_allowed() {
 
 #[test]
 fn an_interaction_is_ruled_in_the_order_of_problemtools() {
-    let kind = Kind::Interactive(Helper::new(Protocol::Kattis, program()));
+    let kind = Kind::Interactive(Helper::new(Protocol::Kattis, program()).into());
     let problem = Problem { kind, checker: Checker::Interactor, ..problem() };
     let slow = || exits(0).over(Exceeded::CpuTime);
     for (solver, interactor, expected) in [

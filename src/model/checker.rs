@@ -9,7 +9,7 @@ use super::Program;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Checker {
     Comparison(Comparison),
-    Program(Helper),
+    Program(Box<Helper>),
     /// The solver prints its own score on standard error.
     OwnScore,
     /// The interactor has the last word.

@@ -54,7 +54,7 @@ pub struct Problem {
 pub enum Kind {
     Batch(FileNames),
     /// It talks to this interactor.
-    Interactive(Helper),
+    Interactive(Box<Helper>),
 }
 
 /// The files that a solution uses in its working folder. `None` is the standard stream.

@@ -158,7 +158,7 @@ pub fn choose(
     }
     let program = protocol.zip(choice.command.clone());
     let checker = program.map(|(protocol, program)| helper(protocol, program, &choice.arguments));
-    Ok((checker.map_or(Checker::Interactor, Checker::Program), interactor))
+    Ok((checker.map(Box::new).map_or(Checker::Interactor, Checker::Program), interactor))
 }
 
 /// `1e6` is an easy slip for `1e-6`, and accepts nearly any number.

@@ -126,7 +126,7 @@ impl<'a> Settings<'a> {
         match interactor {
             None => Ok((checker, Kind::Batch(files))),
             Some(interactor) if files == FileNames::default() => {
-                Ok((checker, Kind::Interactive(interactor)))
+                Ok((checker, Kind::Interactive(interactor.into())))
             }
             Some(_) => Err("an interactive solution uses no files for its input and output".into()),
         }

@@ -118,7 +118,7 @@ fn read_checker(tree: &Tree<'_>) -> Result<Checker> {
         (None, Some(binary)) => Program { build: <_>::default(), ..tree.program(binary)? },
         (None, None) => return Ok(Checker::Comparison(Comparison::Cms)),
     };
-    Ok(Checker::Program(Helper::new(Protocol::Cms, program)))
+    Ok(Checker::Program(Helper::new(Protocol::Cms, program).into()))
 }
 
 fn scoring(tree: &Tree<'_>, yaml: &Yaml) -> Result<Scoring> {

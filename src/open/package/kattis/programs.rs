@@ -48,7 +48,7 @@ pub fn read_validators(tree: &Tree<'_>, metadata: &Metadata, package: &mut Packa
         return Ok(());
     };
     let helper = Helper::new(Protocol::Kattis, harness.with_constants(program, tree.context)?);
-    let helper = Helper { time_limit: metadata.validation_time, ..helper };
+    let helper = Box::new(Helper { time_limit: metadata.validation_time, ..helper });
     if metadata.kind.is_interactive {
         (problem.checker, problem.kind) = (Checker::Interactor, Kind::Interactive(helper));
     } else {

@@ -25,14 +25,14 @@ pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Res
     let interactor = assets.first("interactor").map(helper).transpose()?;
     package.problem.checker = match assets.first("checker") {
         None if interactor.is_some() => Checker::Interactor,
-        _ => Checker::Program(helper(assets.required("checker")?)?),
+        _ => Checker::Program(helper(assets.required("checker")?)?.into()),
     };
     if let Some(interactor) = interactor {
         if package.problem.files().input.is_some() || package.problem.files().output.is_some() {
             let rule = "an interactive solution uses no files for its input and output";
             return Err(assets.error(rule));
         }
-        package.problem.kind = Kind::Interactive(interactor);
+        package.problem.kind = Kind::Interactive(interactor.into());
     }
     for source in assets.all("validators/validator/source") {
         let program = tool(tree, source)?;
