@@ -96,3 +96,17 @@ pub fn is_about_duplicates(log: &str) -> bool {
         .iter()
         .any(|sign| log.contains(sign))
 }
+
+/// Something that another file of the program would have to define.
+pub fn is_about_an_absent_part(error: &str) -> bool {
+    let signs = [
+        "undefined",
+        "No such file",
+        "not found",
+        "cannot find",
+        "does not exist",
+        "ld returned",
+        "linker command",
+    ];
+    signs.iter().any(|sign| error.contains(sign))
+}

@@ -54,11 +54,11 @@ impl Fingerprint {
         Self { searches: vec![Arc::new((search, found.into()))], ..taken }
     }
 
-    /// Of the files among `paths`, and of the headers and libraries in and below the folders among them.
+    /// Of the files among `paths`, and of the headers, modules and libraries in and below the folders among them.
     pub fn of_code(paths: Vec<PathBuf>) -> Self {
         let (roots, files) = paths.into_iter().partition(|path| path.is_dir());
         let wanted = Wanted::Extensions(
-            "h hpp hh inc a so o jar class".split(' ').map(str::to_owned).collect(),
+            "h hpp hh inc a so o jar class py js mjs cjs".split(' ').map(str::to_owned).collect(),
         );
         Self::take(Digest::default(), files).and(Self::of_search(Search {
             roots,

@@ -1,13 +1,15 @@
 //! The table of languages.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use memchr::memmem;
 use serde::Deserialize;
 
 use super::template::Template;
+use crate::fs::folder_of;
 use crate::text::near_miss;
 
 /// One entry of `languages.toml`, which explains the fields.
@@ -41,6 +43,18 @@ pub struct Language {
 impl Language {
     fn can_run(&self) -> bool {
         !self.compile.is_empty() || !self.run.is_empty()
+    }
+
+    /// What exists of the search paths that it takes from the environment, for a compiler in `folder`.
+    pub(super) fn paths_in_environment(&self, folder: &Path) -> Vec<PathBuf> {
+        let variables = self.toolchain.iter().filter_map(|name| name.strip_prefix('$'));
+        let lists: Vec<_> =
+            variables.filter(|name| name.ends_with("PATH")).filter_map(env::var_os).collect();
+        let without_star =
+            |path: PathBuf| if path.ends_with("*") { folder_of(&path).to_owned() } else { path };
+        let paths =
+            lists.iter().flat_map(env::split_paths).map(|path| without_star(folder.join(path)));
+        paths.filter(|path| path.exists()).collect()
     }
 }
 
@@ -114,6 +128,13 @@ impl Languages {
             .values()
             .map(|language| [&language.compile, &language.run, &language.flags])
             .collect()
+    }
+
+    /// The places in which the environment tells any language to look for libraries. A relative one is
+    /// left out, since it leads into a program's own folder.
+    pub fn library_paths() -> Vec<PathBuf> {
+        let paths = STANDARD.values().flat_map(|entry| entry.paths_in_environment(Path::new("")));
+        paths.filter(|path| path.is_absolute()).collect()
     }
 
     /// Whether the config has left it alone.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::build::{Fingerprint, Programs, named_paths};
+use crate::build::{Fingerprint, Languages, Programs, named_paths};
 use crate::config::Config;
 use crate::engine::{Plan, standard_of};
 use crate::error::{Error, Result};
@@ -32,7 +32,8 @@ pub fn standard_id(plan: &Plan, programs: &Programs, config: &Config) -> String 
     let named = [Path::new(""), config.document.folder()]
         .map(|folder| named_paths(&flags.concat(), folder));
     let settings = Digest::of_value(&(flags, sanitize, config.languages.adjustments()));
-    let building = Fingerprint::of_code(named.concat()).digest().then(settings);
+    let libraries = [named.concat(), Languages::library_paths()].concat();
+    let building = Fingerprint::of_code(libraries).digest().then(settings);
     hash_text(standard_of(plan, programs).then(building).short())
 }
 

@@ -10,7 +10,7 @@ fn a_compiler_that_builds_nothing_is_no_fault_of_the_source() {
     sandbox
         .run("grade inputs --submissions class --compile-flags -std=c1066")
         .exits(1)
-        .says("the compiler does not work");
+        .says("even an empty program does not compile");
     assert_eq!(sandbox.columns("verdict"), ["ERROR", "AC"]);
 }
 

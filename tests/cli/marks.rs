@@ -311,3 +311,68 @@ fn no_link_in_the_output_folder_is_written_through() {
         sandbox.run("grade tests --submissions class").refuses("never writes through");
     }
 }
+
+#[test]
+fn a_solution_that_is_named_like_a_test_is_not_passed_over() {
+    let class = [
+        ("beginner/main.play", "say hello"),
+        ("beginner/test.play", "copy"),
+        ("tester/main.play", "copy"),
+        ("tester/test.play", "say hello"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["beginner,,", "tester,100,100"]);
+}
+
+#[test]
+fn of_two_versions_the_later_counts_or_else_neither() {
+    let class = [
+        ("1-9 - Ahn - Oct 3, 2024 1105 a.m./echo.play", "say x"),
+        ("1-9 - Ahn - Oct 3, 2024 105 p.m./echo.play", "copy"),
+        ("2-9 - Bae - 2024년 9월 30일 오후 1105/echo.play", "copy"),
+        ("2-9 - Bae - 2024년 10월 1일 오전 905/echo.play", "say x"),
+        ("3-9 - Cho - 30 sept. 2024 1005/echo.play", "copy"),
+        ("3-9 - Cho - 1 oct. 2024 905/echo.play", "copy"),
+        ("do_4_100_echo.play", "say part"),
+        ("do_4_101_part.play", ""),
+        ("do_4_102_part-1.play", "\n"),
+    ];
+    let lines = ["Ahn,1,100,100", "Bae,2,,", "Cho,3,100,100", "do,4,,"];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
+}
+
+const ECHO_IN_C: &str = "#include <stdio.h>\nint main(void) { putchar(getchar()); }";
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_header_that_is_not_here_gives_no_mark() {
+    let library = format!("#include <course_library.h>\n{ECHO_IN_C}");
+    let class = [("broken/echo.c", "int main( {"), ("library/echo.c", &library)];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["broken,0,0", "library,,"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn an_error_in_the_teachers_driver_is_no_students() {
+    let sandbox = course(&["echo"]);
+    let echo = "#include <stdio.h>\nvoid echo(void) { putchar(getchar()); }";
+    sandbox.write_all("class", &[("kim/echo.c", echo), ("lee/echo.c", "void other(void) {}")]);
+    let grade = |call: &str| {
+        sandbox.write("driver.c", format!("void echo(void); int main(void) {{ {call} }}"));
+        sandbox.run("grade tests --submissions class --compile-flags=driver.c")
+    };
+    grade("echo()").refuses("driver.c:1");
+    grade("echo();").exits(0);
+    let sheet = sandbox.read("outputs/marks.csv");
+    assert_eq!(Vec::from_iter(sheet.lines().skip(1)), ["kim,100,100", "lee,0,0"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn only_grades_everyone_once_a_library_has_changed() {
+    let sandbox = course(&["echo"]);
+    sandbox.write_all("class", &[("kim/echo.play", "copy"), ("lee/echo.play", "copy")]);
+    let grade = "PYTHONPATH=$PWD/lib caserun grade tests --submissions class";
+    sandbox.write("lib/course.py", "LIMIT = 1").shell(grade).exits(0);
+    let again = sandbox.write("lib/course.py", "LIMIT = 2").shell(&format!("{grade} --only kim"));
+    again.warns("every student is graded again");
+}

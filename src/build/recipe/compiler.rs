@@ -74,11 +74,13 @@ impl Compiler<'_> {
         if let Some(lack) = complaints::missing_library(self.recipe.missing_library(), &log) {
             return Ok(Some(Cause::CannotBuild(lack)));
         }
-        let fault = if is_machines { Some(lines.clone()) } else { self.complaint_about_nothing()? };
+        let fault =
+            if is_machines { Some(lines.clone()) } else { self.complaint_about_nothing(&lines)? };
         Ok(Some(match fault {
-            Some(lines) => {
-                Cause::CannotBuild(format!("the compiler does not work: {}", lines.join(" | ")))
-            }
+            Some(lines) => Cause::CannotBuild(format!(
+                "even an empty program does not compile: {}",
+                lines.join(" | ")
+            )),
             None => Cause::DoesNotCompile(lines),
         }))
     }
@@ -112,8 +114,9 @@ impl Compiler<'_> {
         Ok(false)
     }
 
-    /// The errors for a program that does nothing, which can only be the machine's or the flags'.
-    fn complaint_about_nothing(&mut self) -> Step<Option<Vec<String>>> {
+    /// The errors for a program that does nothing, as far as they can only be the fault of the machine,
+    /// the flags or a driver. `errors` are those for the real program.
+    fn complaint_about_nothing(&mut self, errors: &[String]) -> Step<Option<Vec<String>>> {
         let Recipe { program, language, folder, .. } = self.recipe;
         let Some(text) = &language.empty else { return Ok(None) };
         let extension = language.extensions.first().map_or("txt", String::as_str);
@@ -121,12 +124,18 @@ impl Compiler<'_> {
         if let Err(error) = fs::write(&file, format!("{text}\n")) {
             return Ok(Some(vec![crate::error::cause(&error)]));
         }
+        let mut errors_with = |flags| -> Step<_> {
+            let refusal = self.compile(std::slice::from_ref(&file), flags)?;
+            Ok(refusal.map(|(finish, log)| complaints::first_errors(&log, &finish)))
+        };
+        let with_flags = errors_with(&program.build.flags)?;
         // A driver that a flag names needs the real solution, and may have a `main` of its own.
-        let names_file =
+        let has_driver =
             named_paths(&program.build.flags, folder).iter().any(|path| path.is_file());
-        let flags = if names_file { &[][..] } else { &program.build.flags };
-        let refusal = self.compile(&[file], flags)?;
-        Ok(refusal.map(|(finish, log)| complaints::first_errors(&log, &finish)))
+        let first = with_flags.as_ref().and_then(|lines| lines.first());
+        let is_drivers_own = first == errors.first()
+            && first.is_some_and(|line| !complaints::is_about_an_absent_part(line));
+        if has_driver && !is_drivers_own { errors_with(&[]) } else { Ok(with_flags) }
     }
 
     /// Tries the system's flags in turn, for as long as the linker refuses them.

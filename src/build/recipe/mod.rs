@@ -84,7 +84,7 @@ impl<'a> Recipe<'a> {
             &[words[0], words[1], language.flags.words(), &options.flags].concat(),
             &folder,
         );
-        named.extend(reads::paths_in_environment(language, &folder));
+        named.extend(language.paths_in_environment(&folder));
         let names = Vec::from_iter(sources.compiled.iter().map(|file| name_of(file)));
         let encoding = context.encoding.map(|encoding| encoding.name());
         let commands = (&language.compile, &language.run, &language.flags, &program.arguments);

@@ -1,14 +1,13 @@
 //! All that a build could read. A key may cover too much, but never too little.
 
 use std::cell::LazyCell;
-use std::env;
 use std::path::{Path, PathBuf};
 
 use super::Recipe;
 use crate::build::Secrets;
 use crate::build::dependencies::{Dependencies, is_of_the_system};
 use crate::build::fingerprint::Fingerprint;
-use crate::build::language::{Language, holds};
+use crate::build::language::holds;
 use crate::build::search::{Search, Wanted};
 use crate::exec::Confinement;
 use crate::fs::{self, Digest};
@@ -121,15 +120,4 @@ impl Recipe<'_> {
     fn search(&self, roots: Vec<PathBuf>, wanted: Wanted) -> Fingerprint {
         Fingerprint::of_search(Search { roots, wanted, reports: self.context.reports.to_vec() })
     }
-}
-
-/// What exists of the search paths that `language` takes from the environment, for a compiler in `folder`.
-pub(super) fn paths_in_environment(language: &Language, folder: &Path) -> Vec<PathBuf> {
-    let variables = language.toolchain.iter().filter_map(|name| name.strip_prefix('$'));
-    let lists: Vec<_> =
-        variables.filter(|name| name.ends_with("PATH")).filter_map(env::var_os).collect();
-    let without_star =
-        |path: PathBuf| if path.ends_with("*") { fs::folder_of(&path).to_owned() } else { path };
-    let paths = lists.iter().flat_map(env::split_paths).map(|path| without_star(folder.join(path)));
-    paths.filter(|path| path.exists()).collect()
 }

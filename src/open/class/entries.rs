@@ -47,6 +47,8 @@ pub struct HandedIn {
     pub path: PathBuf,
     /// If the pattern says which problem it is for.
     pub problem: Option<String>,
+    /// Differs between two files that the export shows to have been handed in at different times.
+    pub upload: String,
 }
 
 /// The sentence on a file that is not judged.
@@ -188,7 +190,7 @@ impl Entry {
                 .entry(exports::without_canvas_number(name).unwrap_or(name.clone()))
                 .or_default() += 1;
         }
-        for (Owner { layout, name, problem, time, .. }, path) in &files {
+        for (Owner { layout, name, problem, time, upload, .. }, path) in &files {
             if !time.is_empty() && latest[name] > time {
                 entry.strays.extend(
                     path.is_file()
@@ -199,15 +201,13 @@ impl Entry {
             let is_problem = problems
                 .iter()
                 .any(|problem| fs::stem_of(name.as_ref()).eq_ignore_ascii_case(problem));
-            let bare = exports::without_canvas_number(name)
-                .filter(|bare| *layout == Layout::Canvas && !is_problem && bare_names[bare] == 1);
+            let unnumbered = exports::without_canvas_number(name)
+                .filter(|_| *layout == Layout::Canvas && !is_problem);
+            let upload = if unnumbered.is_some() { name.clone() } else { upload.clone() };
+            let bare = unnumbered.filter(|bare| bare_names[bare] == 1);
             let alias = bare.is_some().then(|| name.clone());
-            let file = HandedIn {
-                name: bare.unwrap_or(name.clone()),
-                alias,
-                path: path.clone(),
-                problem: problem.clone(),
-            };
+            let (name, path) = (bare.unwrap_or(name.clone()), path.clone());
+            let file = HandedIn { name, alias, path, problem: problem.clone(), upload };
             entry.add(file, 0, context);
         }
         entry
@@ -279,11 +279,7 @@ impl Entry {
         }
         for (name, path) in listing(&folder, &[], 0) {
             let name = format!("{}/{name}", file.name);
-            self.add(
-                HandedIn { name, alias: None, path, problem: file.problem.clone() },
-                depth + 1,
-                context,
-            );
+            self.add(HandedIn { name, alias: None, path, ..file.clone() }, depth + 1, context);
         }
         Ok(())
     }

@@ -63,6 +63,8 @@ pub struct Owner {
     pub problem: Option<String>,
     /// When it was handed in, as figures from the year down. It is empty if the path does not say.
     pub time: Vec<u32>,
+    /// The same as the path has it, which tells two uploads apart even in a language that is not read.
+    pub upload: String,
 }
 
 impl Owner {
@@ -78,14 +80,14 @@ impl Owner {
 
     fn new(layout: Layout, parts: &Captures<'_>) -> Self {
         let part = |group| parts.name(group).map(|found| found.as_str().trim().to_owned());
-        let [student, id, name, time] =
+        let [student, id, name, upload] =
             ["student", "id", "rest", "time"].map(|group| part(group).unwrap_or_default());
         let time = if layout == Layout::Brightspace {
-            english_time(&time).unwrap_or_default()
+            english_time(&upload).unwrap_or_default()
         } else {
-            numbers_in(&time)
+            numbers_in(&upload)
         };
-        Self { layout, student, id, name, problem: part("problem"), time }
+        Self { layout, student, id, name, problem: part("problem"), time, upload }
     }
 
     pub fn is_exported(&self) -> bool {
@@ -107,10 +109,13 @@ fn english_time(text: &str) -> Option<Vec<u32>> {
         [day, year, hour @ ..24, minute @ ..60] => (day, year, hour * 100 + minute),
         _ => return None,
     };
-    let clock = match text.get(text.len().saturating_sub(2)..) {
-        Some("AM") => clock % 1200,
-        Some("PM") => clock % 1200 + 1200,
-        _ => clock,
+    let ending = text.rsplit(|c: char| c.is_ascii_digit()).next()?.replace(['.', ' '], "");
+    let clock = match ending.trim().to_lowercase().as_str() {
+        "am" => clock % 1200,
+        "pm" => clock % 1200 + 1200,
+        // `오후 105` has its half of the day before the clock.
+        "" if text.is_ascii() => clock,
+        _ => return None,
     };
     Some(vec![year, month as u32, day, clock])
 }

@@ -6,6 +6,7 @@ mod fit;
 mod kinds;
 mod solutions;
 mod staging;
+mod versions;
 mod work;
 
 use std::collections::HashSet;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::entries::{Entry, HandedIn, stray};
 use super::staging::Staging;
 use super::work::{Candidate, File, Work, without_program};
-use super::{fit, kinds};
+use super::{fit, kinds, versions};
 use crate::build::{Languages, has_main};
 use crate::error::Result;
 use crate::model::Method;
@@ -50,6 +50,7 @@ pub fn sort_out(
     {
         file.can_start = has_main(staging.text_of(&file.place));
     }
+    let in_two_versions = versions::in_doubt(&files, staging);
     let work = Work { files: &files, folder: staging.finish()?, languages };
     let mut solutions: Vec<_> =
         (0..problems.len()).map(|problem| work.candidates(problem)).collect();
@@ -68,6 +69,13 @@ pub fn sort_out(
         let may_be_for_it =
             |file: &&HandedIn| fit::best(file, problems).1.is_none_or(|own| own == problem);
         if solved[problem] {
+            let mut twice = in_two_versions.iter();
+            if let Some(file) = twice.find(|file| file.problem.is_none_or(|own| own == problem)) {
+                let doubt = format!("it is not known which version of {} counts", file.name);
+                *candidates = vec![Candidate::not_judged(Method::Unknown(doubt))];
+                continue;
+            }
+            candidates.extend(work.named_like_tests(problem, candidates));
             let rivals = unplaced
                 .iter()
                 .filter(|file| file.problem == Some(problem) && kinds::may_hold_program(file.name));

@@ -31,6 +31,7 @@ pub struct Candidate {
 
 pub struct File<'a> {
     pub name: &'a str,
+    pub upload: &'a str,
     /// Its path in the student's copy.
     pub place: PathBuf,
     pub language: Option<&'a str>,
@@ -43,11 +44,16 @@ pub struct File<'a> {
 /// For a problem that has no program, though one may be among the files `suspects`.
 pub fn without_program(suspects: &[&str]) -> Candidate {
     let named = suspects[..suspects.len().min(5)].join(" or ");
-    let method = match suspects {
+    Candidate::not_judged(match suspects {
         [] => Method::Missing,
         _ => Method::Unknown(format!("it is not known whether {named} holds the solution")),
-    };
-    Candidate { method, file: String::new(), fit: Fit::Name, may_be_module: false }
+    })
+}
+
+impl Candidate {
+    pub fn not_judged(method: Method) -> Self {
+        Self { method, file: String::new(), fit: Fit::Name, may_be_module: false }
+    }
 }
 
 /// The same program, run among copies of the student's files in `folder`.
@@ -69,12 +75,17 @@ impl<'a> File<'a> {
         let language = languages.of_file(file.name.as_ref());
         Ok(Self {
             name: &file.name,
+            upload: &file.upload,
             place: staging.add(file)?,
             language,
             fit,
             problem,
             can_start: language.is_some(),
         })
+    }
+
+    pub fn is_header(&self) -> bool {
+        fs::has_extension(&self.place, HEADERS)
     }
 
     /// Whether it could be in one program with a source in `language`.
@@ -153,13 +164,28 @@ impl<'a> Work<'a> {
         alone.flat_map(ways).collect()
     }
 
+    /// The programs that were left out of a problem's `candidates` as the student's own tests. Beginners
+    /// often call their solution `test.py`, so these count if they do better.
+    pub fn named_like_tests(&self, problem: usize, candidates: &[Candidate]) -> Vec<Candidate> {
+        if candidates.first().is_none_or(|best| best.fit == Fit::Name) {
+            return Vec::new();
+        }
+        let pool = Vec::from_iter(self.files.iter().filter(|file| file.problem == Some(problem)));
+        let is_left_out = |file: &File<'_>| candidates.iter().all(|other| other.file != file.name);
+        let tests = pool.iter().filter(|file| file.can_start && kinds::is_auxiliary(file.name));
+        let programs = tests
+            .filter(|file| is_left_out(file))
+            .filter_map(|file| Some(self.candidate(file, file.language?, &pool)));
+        programs.take(MOST_CANDIDATES).map(|test| Candidate { fit: Fit::Nothing, ..test }).collect()
+    }
+
     /// If one of the `sources` names a file of data: the folder from which that path leads to it.
     fn data_folder(&self, sources: &[&File<'_>]) -> Option<&'a Path> {
         let is_data = |file: &&File<'_>| {
             file.language.is_none()
                 && file.place.extension().is_some()
                 && !kinds::is_sample(file.name)
-                && !fs::has_extension(&file.place, HEADERS)
+                && !file.is_header()
         };
         let texts = LazyCell::new(|| {
             Vec::from_iter(
@@ -253,8 +279,7 @@ impl<'a> Work<'a> {
         let is_own = |file: &&File<'_>| {
             file.problem.is_none() || start.problem.is_none() || file.problem == start.problem
         };
-        let headers =
-            self.files.iter().filter(is_own).filter(|file| fs::has_extension(&file.place, HEADERS));
+        let headers = self.files.iter().filter(is_own).filter(|file| file.is_header());
         let folders: BTreeSet<_> =
             headers.flat_map(|header| header.place.ancestors().skip(1).take(2)).collect();
         let flags = |folder: &Path| {

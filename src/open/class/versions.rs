@@ -1,0 +1,37 @@
+//! Files that a student has handed in twice, where nothing tells which version counts.
+
+use std::collections::BTreeMap;
+
+use super::exports::without_canvas_number;
+use super::staging::Staging;
+use super::work::File;
+use crate::fs;
+
+/// One version of each such source or header. Two whole programs of different names are not among
+/// them, since each of those is judged.
+pub fn in_doubt<'a>(files: &'a [File<'a>], staging: &Staging<'_>) -> Vec<&'a File<'a>> {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for file in files.iter().filter(|file| file.language.is_some() || file.is_header()) {
+        let name = fs::name_of(file.name.as_ref());
+        by_name.entry(without_canvas_number(&name).unwrap_or(name.into())).or_default().push(file);
+    }
+    let text = |file: &File<'_>| staging.text_of(&file.place);
+    let is_named_by_another = |name: &str| {
+        let stem = fs::stem_of(name.as_ref());
+        let others = by_name.iter().filter(|(other, _)| *other != name).flat_map(|(_, all)| all);
+        let ends_word = |byte: &u8| byte.is_ascii_punctuation() && *byte != b'_' || *byte <= b' ';
+        others.flat_map(|other| text(other).split(ends_word)).any(|word| word == stem.as_bytes())
+    };
+    let doubtful = by_name.iter().filter_map(|(name, versions)| {
+        // Each folder or archive may rightly have a module of the same name.
+        let first = *versions.iter().min_by_key(|file| file.name.contains('/'))?;
+        let is_rival = |other: &&&File<'_>| {
+            other.upload != first.upload
+                && (other.name == first.name || !first.name.contains('/'))
+                && text(other) != text(first)
+        };
+        let rival = versions.iter().find(is_rival)?;
+        (rival.name == first.name || !first.can_start || is_named_by_another(name)).then_some(first)
+    });
+    doubtful.collect()
+}
