@@ -38,6 +38,7 @@ const OPT_IN: &[Part] = &[
     ("huge", checkers::huge_output),
     ("million", batches::million),
     ("earlier", batches::against_earlier),
+    ("earlier-commands", workflows::against_earlier),
 ];
 
 fn main() {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::harness::{Bench, baseline, medians, show};
+use crate::harness::{Bench, CASERUN, baseline, medians, show};
 
 /// Cases for the sum of two numbers.
 fn write_sums(bench: &Bench, folder: &str, count: usize) {
@@ -134,4 +134,64 @@ pub fn verifying(bench: &Bench) {
         show("  nothing changed", ("caserun", ours), ("peer", theirs));
         bench.shell("rm -rf package");
     }
+}
+
+/// The same jobs, against the caserun program in `CASERUN_EARLIER`. Each program has its own cache.
+pub fn against_earlier(bench: &Bench) {
+    let earlier =
+        std::env::var("CASERUN_EARLIER").expect("CASERUN_EARLIER names a caserun program");
+    let race = |work: &str, rounds, arguments: &str, prepare: &dyn Fn(usize)| {
+        let time = |program: &str, side: &str, round| {
+            prepare(round);
+            let cache =
+                format!("CASERUN_CACHE_DIR={}", bench.path(&format!("cache-{side}")).display());
+            let output = format!("outputs-{side}");
+            let words = [&cache, program].into_iter().chain(arguments.split(' '));
+            let output = ["-o", &output].into_iter().filter(|_| !arguments.starts_with("stress"));
+            let seconds = bench.time("env", &Vec::from_iter(words.chain(output)));
+            wait_for_header(bench);
+            seconds
+        };
+        let [then, now] = medians(
+            rounds,
+            [&|round| time(&earlier, "then", round), &|round| time(CASERUN, "now", round)],
+        );
+        show(work, ("earlier", then), ("now", now));
+    };
+    let afresh = |_| _ = bench.shell("rm -rf cache-* outputs-*");
+
+    write_sums(bench, "tests", 4);
+    race("edit", 15, "sol.cpp", &|round| {
+        write_edit(bench, "sum.cpp", "sol.cpp", &round.to_string())
+    });
+    write_edit(bench, "two_numbers.cpp", "gen.cpp", "");
+    write_edit(bench, "sum.cpp", "brute.cpp", "reference");
+    race("stress", 15, "stress sol.cpp --gen gen.cpp --ref brute.cpp --count 500 -j 1", &|_| {});
+
+    bench.compile("chatter.c");
+    bench.shell("mkdir cases; touch cases/1.in cases/1.ans; cp chatter interactor");
+    race(
+        "interact",
+        7,
+        "cases --cmd ./chatter --interactor ./interactor --checker kattis",
+        &|_| {},
+    );
+
+    write_sums(bench, "course/a", 20);
+    let hand_in = |student: usize, edit: usize| {
+        write_edit(bench, "sum.c", &format!("class/s{student}/a.c"), &format!("{student} {edit}"));
+    };
+    (0..60).for_each(|student| hand_in(student, 0));
+    race("grade, empty cache", 5, "grade course --submissions class", &afresh);
+    race("  one hands in again", 15, "grade course --submissions class", &|round| {
+        hand_in(7, round + 1)
+    });
+
+    write_sums(bench, "package/data/secret", 100);
+    bench.shell("echo 'limits: {time_limit: 1}' >package/problem.yaml");
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        write_edit(bench, "sum.c", &format!("package/submissions/accepted/{name}.c"), name);
+    }
+    race("verify, empty cache", 7, "verify package", &afresh);
+    race("  nothing changed", 41, "verify package", &|_| {});
 }
