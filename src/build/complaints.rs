@@ -42,8 +42,14 @@ pub fn first_errors(log: &str, finish: &Finish) -> Vec<String> {
 
 /// As where the static libraries are not installed, or the linker is not the usual one.
 pub fn is_about_libraries(log: &str) -> bool {
-    let signs =
-        ["cannot find -l", "library not found for", "unrecognized option", "LNK4044", "/STACK:"];
+    let signs = [
+        "cannot find -l",
+        "attempted static link",
+        "library not found for",
+        "unrecognized option",
+        "LNK4044",
+        "/STACK:",
+    ];
     signs.iter().any(|sign| log.contains(sign))
 }
 

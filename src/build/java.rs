@@ -1,5 +1,6 @@
 //! What Java needs in order to run a source, whatever its file is called and however it was saved.
 
+use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use regex_lite::Regex;
 
 use super::class_file;
 use super::search::files_in;
-use super::sources::NOT_CODE;
+use super::sources::{NOT_CODE, has_main};
 use crate::fs;
 use crate::text::decode;
 
@@ -33,6 +34,20 @@ pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
         }
     }
     None
+}
+
+/// Whether `text` starts a program and uses a type of the `solution`'s sources. A library may have a
+/// `main` too, but knows nothing of the solution.
+pub fn is_driver(text: &[u8], solution: &[Vec<u8>]) -> bool {
+    let names = |pattern: &str, text: &[u8]| -> HashSet<String> {
+        let token = Regex::new(&format!(r"{NOT_CODE}|{pattern}([\w$\x80-\x{{10FFFF}}]+)"));
+        let text = String::from_utf8_lossy(text);
+        let found = token.iter().flat_map(|token| token.captures_iter(&text));
+        found.filter_map(|token| Some(token.get(1)?.as_str().to_owned())).collect()
+    };
+    let types = |text: &[u8]| names(r"\b(?:class|enum|interface|record)\s+", text);
+    let used = &names("", text) - &types(text);
+    has_main(text) && solution.iter().any(|source| !types(source).is_disjoint(&used))
 }
 
 /// The text as plain UTF-8, where `javac` would refuse what an editor on Windows has saved: a
@@ -85,6 +100,15 @@ mod tests {
                       /* public class D */ public final class Main {}";
         assert_eq!(name(tricky), Some("Main.java".into()));
         assert_eq!(name("class Main { public class Inner {} }"), None);
+    }
+
+    #[test]
+    fn a_driver_uses_the_solution_and_a_library_does_not() {
+        let solution = [b"class Calc { int add() { return Io.read(); } }".to_vec()];
+        let drives = |text: &str| is_driver(text.as_bytes(), &solution);
+        assert!(drives("class Driver { static void main(String[] a) { new Calc().add(); } }"));
+        assert!(!drives("class Io { /* for Calc */ static void main(String[] a) {} }"));
+        assert!(!drives("class Shape extends Calc {}"));
     }
 
     #[test]

@@ -26,6 +26,7 @@ pub use command::{is_installed, locate, script_of};
 pub use fingerprint::Fingerprint;
 pub use flags::{anchored, named_paths};
 pub use header::{Header, PRECOMPILE, precompile};
+pub use java::is_driver;
 pub use language::{Adjustment, Languages, is_crash_report, is_source_name};
 pub use recipe::Recipe;
 pub use runnable::Runnable;

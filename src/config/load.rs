@@ -14,7 +14,7 @@ use super::reports::{Format, ReportTarget};
 use super::rules::Rules;
 use super::value::{TOP_KEYS, Value};
 use super::values;
-use crate::build::{Adjustment, BuildContext, Languages, Template};
+use crate::build::{Adjustment, BuildContext, Languages, Template, anchored};
 use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::model::{Command, PassPolicy, ProblemName, Shard};
@@ -152,13 +152,22 @@ fn languages(file: Value<'_>) -> Result<Languages> {
         let compile = table.read("compile", template)?;
         let flags = table.read("flags", template)?;
         let adjustment =
-            Adjustment { extensions, compile, run: table.read("run", template)?, flags };
+            Adjustment { extensions, compile, run: table.read("run", run_template)?, flags };
         languages.adjust(name.get_ref(), adjustment).map_err(|rule| {
             let help = Languages::name_like(name.get_ref());
             file.document.error(name.span(), rule).with_help(help)
         })?;
     }
     Ok(languages)
+}
+
+/// A program runs in a folder of its own, so a file that the command names needs its whole path.
+fn run_template(value: Value<'_>) -> Result<Template> {
+    let word = |word: String| match word.contains(['.', '/']) {
+        true => anchored(&word, value.document.folder()),
+        false => word,
+    };
+    value.checked(Template::new(value.words()?.into_iter().map(word).collect()))
 }
 
 fn reports(file: Value<'_>, flags: &Options) -> Result<Vec<ReportTarget>> {

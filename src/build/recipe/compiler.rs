@@ -1,5 +1,6 @@
 //! One run of a compiler, and what its ending means.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::env::consts;
 use std::ffi::OsString;
@@ -9,14 +10,14 @@ use std::time::Duration;
 
 use super::{MAIN_CLASS, Recipe, binary_in};
 use crate::build::command::find_on_path;
-use crate::build::flags::named_paths;
+use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
 use crate::build::runnable::{fixed_locale, temporary_folder};
 use crate::build::sources::LONGEST_SOURCE;
-use crate::build::{Template, complaints, java};
+use crate::build::{Template, complaints, files_in, java};
 use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch};
-use crate::fs::{Blob, name_of, remove_tree, stem_of};
+use crate::fs::{Blob, has_extension, name_of, remove_tree, stem_of};
 use crate::model::{Cause, Exit, Finish, Limits};
 
 pub const COMPILER_LIMITS: Limits =
@@ -98,16 +99,37 @@ impl Compiler<'_> {
         else {
             return Ok(false);
         };
-        let unblamed = others.iter().filter(|file| !complaints::blames(log, &name_of(file)));
+        let (mut blamed, mut unblamed): (Vec<_>, Vec<_>) =
+            others.iter().cloned().partition(|file| complaints::blames(log, &name_of(file)));
+        unblamed.insert(0, first.clone());
+        let text = |file: &PathBuf| self.recipe.text_of(file);
+        blamed.retain(|file| unblamed.iter().all(|kept| text(kept) != text(file)));
+        if complaints::is_about_duplicates(log) && self.has_rival(first, &blamed)? {
+            unblamed.truncate(1);
+        }
         let ways = [
-            self.recipe.with_c_as_c(sources),
-            [first].into_iter().chain(unblamed).cloned().collect(),
-            vec![first.clone()],
-            [sources, spares].concat(),
+            (self.recipe.with_c_as_c(sources), self.recipe.with_c_as_c(&options.flags)),
+            (unblamed, options.flags.clone()),
+            (vec![first.clone()], options.flags.clone()),
+            ([sources, spares].concat(), options.flags.clone()),
         ];
-        let mut tried = HashSet::from([sources]);
-        for way in ways.iter().filter(|way| tried.insert(way)) {
-            if self.compile(way, &options.flags)?.is_none() {
+        let as_it_is = (sources.to_vec(), options.flags.clone());
+        let mut tried = HashSet::from([&as_it_is]);
+        for (files, flags) in ways.iter().filter(|way| tried.insert(way)) {
+            if self.compile(files, flags)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether one of the `blamed` files clashes with another part, and not with the `first`. Then they are
+    /// two versions of that part, and to leave one out would be a guess.
+    fn has_rival(&mut self, first: &Path, blamed: &[PathBuf]) -> Step<bool> {
+        for file in blamed {
+            let refusal =
+                self.compile(&[first.into(), file.clone()], &self.recipe.program.build.flags)?;
+            if refusal.is_none_or(|(_, log)| !complaints::is_about_duplicates(&log)) {
                 return Ok(true);
             }
         }
@@ -156,6 +178,10 @@ impl Compiler<'_> {
         system_flags: &[String],
     ) -> Step<Option<Refusal>> {
         let Self { recipe, build, .. } = *self;
+        // The classes of an earlier attempt would stand in for the sources that this one leaves out.
+        for class in files_in(build).iter().filter(|file| has_extension(file, "class")) {
+            let _ = fs::remove_file(build.join(class));
+        }
         let header = recipe.header().and_then(|header| header.folder(recipe.context.cache));
         let flags = [&recipe.standard_flags(), own_flags, system_flags]
             .concat()
@@ -206,8 +232,16 @@ impl Recipe<'_> {
             let is_first_known = sources.len() == 1 || !options.sources.is_empty();
             let first =
                 sources.first().filter(|_| is_first_known).map(|file| stem_of(file).into_owned());
-            let preferred: Vec<_> =
-                options.entry.iter().cloned().chain(first).chain(["Main".to_owned()]).collect();
+            let own = [&self.sources.compiled, &options.spare_sources].into_iter().flatten();
+            let own = LazyCell::new(|| Vec::from_iter(own.map(|file| self.text_of(file))));
+            let named = self.named.iter().filter(|file| has_extension(file, "java"));
+            let drivers = named.filter(|file| java::is_driver(&self.text_of(file), &own));
+            let drivers = drivers.map(|file| stem_of(file).into_owned());
+            let preferred: Vec<_> = drivers
+                .chain(options.entry.clone())
+                .chain(first)
+                .chain(["Main".to_owned()])
+                .collect();
             match &java::main_classes(build, &preferred)[..] {
                 [class] => fs::write(build.join(MAIN_CLASS), class).or_cannot("write in", build)?,
                 [] => {
@@ -258,16 +292,17 @@ impl Recipe<'_> {
             .collect()
     }
 
-    /// The words that make `g++` take the `.c` and `.C` files among `sources` as C.
-    fn with_c_as_c(&self, sources: &[PathBuf]) -> Vec<PathBuf> {
+    /// `words`, with more that make `g++` take the `.c` and `.C` files among them as C.
+    fn with_c_as_c<W>(&self, words: &[W]) -> Vec<W>
+    where
+        W: AsRef<Path> + Clone + From<&'static str>,
+    {
         let is_cpp = self.sources.language == "cpp" && self.language.reports_reads;
-        let words = |file: &PathBuf| match is_cpp
-            && file.extension().is_some_and(|found| found.eq_ignore_ascii_case("c"))
-        {
-            true => vec!["-xc".into(), file.clone(), "-xnone".into()],
-            false => vec![file.clone()],
+        let marked = |word: &W| match is_cpp && has_extension(word.as_ref(), "c C") {
+            true => vec!["-xc".into(), word.clone(), "-xnone".into()],
+            false => vec![word.clone()],
         };
-        sources.iter().flat_map(words).collect()
+        words.iter().flat_map(marked).collect()
     }
 
     /// The name and the text that `javac` needs `file` to have, where they are not its own.
@@ -286,7 +321,8 @@ impl Recipe<'_> {
     /// `None` if the file's own name will do.
     fn name_with_known_extension(&self, file: &Path) -> Option<PathBuf> {
         let Language { extensions, links_all, .. } = self.language;
-        let is_known = extensions.iter().any(|known| file.extension() == Some(known.as_ref()));
+        let is_known = extensions.iter().any(|known| file.extension() == Some(known.as_ref()))
+            || (self.sources.language == "cpp" && file.extension() == Some("c".as_ref()));
         let extension = extensions.first().filter(|_| *links_all && !is_known)?;
         Some(Path::new("source").with_extension(extension))
     }
@@ -307,9 +343,13 @@ impl Recipe<'_> {
     ) -> Vec<OsString> {
         let Language { compile, run, .. } = self.language;
         let class_path = java::class_path(build, &self.flags(), &self.folder);
+        // A linker takes from a library only what the files before it have asked for.
+        let is_c = matches!(&*self.sources.language, "c" | "cpp") && compile.mentions("flags");
+        let (flags, libraries) =
+            if is_c { split_off_libraries(flags) } else { (flags, Vec::new()) };
         let mut command = compile.fill(&[
             ("flags", flags),
-            ("source", sources.iter().map(OsString::from).collect()),
+            ("source", sources.iter().map(OsString::from).chain(libraries).collect()),
             ("folder", vec![self.source_folder().into()]),
             ("binary", vec![binary_in(build).into()]),
             ("build", vec![build.into()]),

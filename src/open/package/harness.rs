@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::build::{BuildContext, files_in, is_source, main_language};
+use crate::build::{BuildContext, files_in, is_driver, is_source, main_language};
 use crate::error::Result;
 use crate::fs;
 use crate::model::{BuildOptions, Method, Program, Solver};
 use crate::open::stage::Stage;
+
+/// The stems of the included files at which a program starts.
+const DRIVERS: [&str; 3] = ["main", "__main__", "grader"];
 
 #[derive(Clone, Default)]
 pub struct Harness {
@@ -79,12 +82,18 @@ impl Harness {
             }
             stage.add(name, file)?;
         }
-        let stem = |path: &Path| path.file_stem().map(|stem| stem.to_string_lossy().into_owned());
-        let is_driver = |stem: &String| {
-            ["main", "__main__", "grader"].iter().any(|known| stem.eq_ignore_ascii_case(known))
+        let solution = Vec::from_iter(stage.0.values().cloned());
+        let starts_it = |file: &&&Included| match context.languages.of_file(&file.name) {
+            None => false,
+            Some("java")
+                if is_driver(&std::fs::read(&file.file).unwrap_or_default(), &solution) =>
+            {
+                true
+            }
+            Some(_) => DRIVERS.contains(&&*fs::stem_of(&file.name).to_lowercase()),
         };
-        let driver = included.iter().filter(|file| context.languages.of_file(&file.name).is_some());
-        let driver = driver.filter_map(|file| stem(&file.name)).find(is_driver);
+        let driver =
+            included.iter().find(starts_it).map(|file| fs::stem_of(&file.name).into_owned());
         included.iter().try_for_each(|file| stage.add(&file.name, &file.file))?;
         let entry = driver.or(entry);
         let is_code = |file: &&Included| {
