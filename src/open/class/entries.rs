@@ -32,7 +32,7 @@ pub struct Entry {
     pub files: Vec<HandedIn>,
     /// The names of what could not be opened, and so may hold any solution.
     pub unopened: Vec<String>,
-    /// The sources in a virtual environment or a hidden folder. They are not judged, but may be work.
+    /// The sources in a tool's folder. They are not judged, but may be work.
     pub set_aside: Vec<HandedIn>,
     pub strays: Vec<String>,
     unpacked: u64,
@@ -237,13 +237,18 @@ impl Entry {
     }
 
     fn set_aside(&mut self, folder: &HandedIn, context: BuildContext<'_>) {
-        let entries =
-            WalkDir::new(&folder.path).max_depth(2).sort_by_file_name().into_iter().flatten();
-        for source in entries
+        let is_tools_own = |entry: &DirEntry| {
+            kinds::is_litter_folder(entry.path())
+                || kinds::is_litter(&fs::name_of(entry.path()))
+                || ["bin", "Scripts"].iter().any(|name| entry.file_name() == *name)
+        };
+        let entries = WalkDir::new(&folder.path).max_depth(2).sort_by_file_name().into_iter();
+        for source in (entries.filter_entry(|entry| !is_tools_own(entry)).flatten())
             .filter(|entry| entry.file_type().is_file() && context.languages.is_code(entry.path()))
         {
             let name =
                 format!("{}{}", folder.name, composed(&fs::with_slashes(source.relative_path())));
+            self.strays.push(stray(&name, "it is in a tool's folder"));
             self.set_aside.push(HandedIn { name, path: source.into_path(), ..folder.clone() });
         }
     }

@@ -28,15 +28,15 @@ pub fn has_extension(name: &str, list: &str) -> bool {
 
 /// A folder that only a tool fills.
 pub fn is_litter_folder(folder: &Path) -> bool {
-    let name = fs::name_of(folder);
-    is_listed(LITTER_FOLDERS, &name) || name.starts_with("cmake-build-")
+    is_listed(LITTER_FOLDERS, &fs::name_of(folder))
 }
 
-/// A virtual environment or a hidden folder. It is a tool's, but a student may have saved work in it.
+/// A virtual environment, a build folder or a hidden one. It is a tool's, but a student may have saved work in it.
 pub fn is_tools_folder(folder: &Path) -> bool {
     let name = fs::name_of(folder);
     let has_part = |part: &&str| folder.join(part).is_dir();
     name.starts_with('.')
+        || name.starts_with("cmake-build-")
         || folder.join("pyvenv.cfg").exists()
         || (name == "venv" && ["bin", "Scripts", "lib"].iter().any(has_part))
 }

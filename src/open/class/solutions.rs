@@ -68,6 +68,7 @@ pub fn sort_out(
     for (problem, candidates) in solutions.iter_mut().enumerate() {
         let may_be_for_it =
             |file: &&HandedIn| fit::best(file, problems).1.is_none_or(|own| own == problem);
+        let set_aside = set_aside.iter().filter(may_be_for_it).map(|file| &*file.name);
         if solved[problem] {
             let mut twice = in_two_versions.iter();
             if let Some(file) = twice.find(|file| file.problem.is_none_or(|own| own == problem)) {
@@ -79,7 +80,7 @@ pub fn sort_out(
             let rivals = unplaced
                 .iter()
                 .filter(|file| file.problem == Some(problem) && kinds::may_hold_program(file.name));
-            let names = Vec::from_iter(rivals.map(|file| file.name));
+            let names = Vec::from_iter(rivals.map(|file| file.name).chain(set_aside));
             candidates.extend((!names.is_empty()).then(|| without_program(&names)));
             continue;
         }
@@ -91,8 +92,7 @@ pub fn sort_out(
         let mut suspects: Vec<_> =
             unplaced.iter().filter(could_be_it).map(|file| file.name).collect();
         suspects.extend(unopened.iter().map(String::as_str));
-        let set_aside = set_aside.iter().filter(|file| !kinds::is_litter(&file.name));
-        suspects.extend(set_aside.filter(may_be_for_it).map(|file| &*file.name));
+        suspects.extend(set_aside);
         if suspects.is_empty() && !solved.contains(&true) {
             suspects.extend(handed_in.iter().filter(may_be_for_it).map(|file| &*file.name));
         }

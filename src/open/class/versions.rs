@@ -13,7 +13,8 @@ pub fn in_doubt<'a>(files: &'a [File<'a>], staging: &Staging<'_>) -> Vec<&'a Fil
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for file in files.iter().filter(|file| file.language.is_some() || file.is_header()) {
         let name = fs::name_of(file.name.as_ref());
-        by_name.entry(without_canvas_number(&name).unwrap_or(name.into())).or_default().push(file);
+        let bare = without_canvas_number(&name).or_else(|| without_browser_number(&name));
+        by_name.entry(bare.unwrap_or(name.into())).or_default().push(file);
     }
     let text = |file: &File<'_>| staging.text_of(&file.place);
     let is_named_by_another = |name: &str| {
@@ -34,4 +35,11 @@ pub fn in_doubt<'a>(files: &'a [File<'a>], staging: &Staging<'_>) -> Vec<&'a Fil
         (rival.name == first.name || !first.can_start || is_named_by_another(name)).then_some(first)
     });
     doubtful.collect()
+}
+
+/// `main.c` for `main (1).c`, as a browser numbers a file that it saves again.
+fn without_browser_number(name: &str) -> Option<String> {
+    let (stem, extension) = name.rsplit_once(").")?;
+    let (bare, number) = stem.rsplit_once('(')?;
+    number.parse::<u8>().ok().map(|_| format!("{}.{extension}", bare.trim_end()))
 }

@@ -255,7 +255,7 @@ impl<'a> Work<'a> {
         program.build.is_hand_in = true;
         program.build.flags = match language {
             "c" | "cpp" => self.include_flags(start),
-            "java" => self.class_path_flags(),
+            "java" => self.class_path_flags(start),
             _ => Vec::new(),
         };
         let may_be_module = !self.languages.needs_main(language);
@@ -267,11 +267,20 @@ impl<'a> Work<'a> {
         }
     }
 
-    fn class_path_flags(&self) -> Vec<String> {
-        let archives = self.files.iter().filter(|file| fs::has_extension(&file.place, "jar"));
-        archives
-            .flat_map(|file| ["-cp".to_owned(), format!("./{}", fs::with_slashes(&file.place))])
-            .collect()
+    /// The student's archives, and the folders in which a program may look for its resources.
+    fn class_path_flags(&self, start: &File<'_>) -> Vec<String> {
+        let places =
+            self.files.iter().filter(|file| file.language.is_none()).map(|file| &*file.place);
+        let entry_for = |place: &'a Path| match fs::has_extension(place, "jar") {
+            true => Some(place),
+            false => place
+                .ancestors()
+                .skip(1)
+                .find(|folder| folder.ends_with("resources") || start.place.starts_with(folder)),
+        };
+        let entries = BTreeSet::from_iter(places.filter_map(entry_for));
+        let flags = |entry| ["-cp".to_owned(), format!("./{}", fs::with_slashes(entry))];
+        entries.into_iter().flat_map(flags).collect()
     }
 
     /// A project may keep its headers apart from its sources, as in `include/`.
