@@ -10,8 +10,11 @@ use super::{Judge, LoadedCase, Step, open_file, unreadable};
 use crate::build::Runnable;
 use crate::exec::Launch;
 use crate::fs::{self, Blob};
-use crate::model::{Clipped, Exceeded, Exit, Finish, Isolation, Limits, Role};
+use crate::model::{Clipped, Exceeded, Exit, FileNames, Finish, Isolation, Limits, Role};
 use crate::store::{Output, Sink};
+
+/// The solver's own folder, in the scratch folder.
+const FOLDER: &str = "solver";
 
 /// All that one run needs.
 #[derive(Clone, Copy)]
@@ -91,11 +94,22 @@ impl Judge<'_> {
         Ok(attempt)
     }
 
+    /// The file in which the run of `turn` has left what seems to be its output, though none was to be used.
+    pub(super) fn stray_output(&self, turn: &Turn<'_>) -> Option<String> {
+        let has_started_empty = turn.is_private()
+            && turn.program.working_files().is_none()
+            && turn.case.extra.files.is_none()
+            && *turn.case.problem.files() == FileNames::default();
+        let mut files = fs::entries(&self.scratch.path().join(FOLDER));
+        let found = files.find(|file| has_started_empty && fs::has_extension(file, "out txt"))?;
+        Some(fs::name_of(&found).into_owned())
+    }
+
     fn solver_launch(&self, turn: &Turn<'_>) -> Step<Launch> {
         let Turn { case, program, limits, input, .. } = *turn;
         let (is_private, is_confined) = (turn.is_private(), turn.is_confined());
         let folder =
-            self.in_scratch(is_private.then(|| self.scratch.empty_folder("solver")).transpose())?;
+            self.in_scratch(is_private.then(|| self.scratch.empty_folder(FOLDER)).transpose())?;
         let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
         launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
         let Some(folder) = folder else { return Ok(launch) };

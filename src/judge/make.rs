@@ -102,6 +102,11 @@ impl Judge<'_> {
                 (_, Some(assessment), _) if !matches!(assessment.said, Said::Valid(_)) => {
                     Err(failed(Fault::NotAccepted, in_brief(&assessment.words)).into())
                 }
+                _ if attempt.output.size == 0
+                    && let Some(name) = judge.stray_output(&turn) =>
+                {
+                    Err(failed(Fault::WroteFile(name), String::new()).into())
+                }
                 _ => Ok(attempt.output),
             }
         })

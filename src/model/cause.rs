@@ -118,6 +118,8 @@ pub enum Fault {
     TooManyPasses(u32),
     /// It did not write the file of this name.
     NoFile(String),
+    /// It is the reference, and has written this file instead of printing its answer.
+    WroteFile(String),
 }
 
 /// Why an input is not one of a built-in problem.

@@ -182,6 +182,9 @@ fn fault_phrase(role: Role, fault: &Fault) -> String {
         }
         Fault::Contradiction => "rejects it, and yet gives a score or asks for another pass".into(),
         Fault::TooManyPasses(n) => format!("asks for more passes than {n}; --passes allows more"),
+        Fault::WroteFile(name) => {
+            format!("prints nothing and writes {name}, which needs --file-io")
+        }
         Fault::NoFile(name) => format!("wrote no file {name}"),
     }
 }

@@ -376,3 +376,70 @@ fn only_grades_everyone_once_a_library_has_changed() {
     let again = sandbox.write("lib/course.py", "LIMIT = 2").shell(&format!("{grade} --only kim"));
     again.warns("every student is graded again");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_library_in_the_flags_is_linked() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("next.c", "#include <stdio.h>\nint next(void) { return getchar(); }");
+    sandbox.shell("mkdir lib && gcc -c next.c && ar rc lib/libnext.a next.o").exits(0);
+    let echo = "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }";
+    sandbox.write("class/kim/echo.c", echo);
+    for flags in ["-Llib -lnext", "-Llib -l next", "lib/libnext.a"] {
+        sandbox.run(&format!("grade tests --submissions class --compile-flags='{flags}'")).exits(0);
+        assert!(sandbox.read("outputs/marks.csv").contains("kim,100"), "{flags}");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn of_two_versions_of_a_part_neither_is_picked() {
+    let main = "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }";
+    let right = "#include <stdio.h>\nint next(void) { return getchar(); }";
+    let class = [
+        ("same/main.c", main),
+        ("same/next.c", right),
+        ("same/backup.c", right),
+        ("stale/main.c", main),
+        ("stale/next.c", right),
+        ("stale/backup.c", "int next(void) { return '?'; }"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["same,100,100", "stale,,"]);
+}
+
+#[test]
+fn a_starter_beside_work_in_a_tools_folder_gives_no_mark() {
+    let class = [
+        ("clion/main.play", "say hello"),
+        ("clion/cmake-build-debug/echo.play", "copy"),
+        ("pycharm/main.play", "say hello"),
+        ("pycharm/.venv/echo.play", "copy"),
+        ("wrong/main.play", "say hello"),
+        ("wrong/.venv/bin/tool.play", "copy"),
+        ("wrong/cmake-build-debug/CMakeFiles/probe.play", "copy"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["clion,,", "pycharm,,", "wrong,0,0"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_driver_in_a_languages_command_is_found_from_the_config() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("config.toml", "[language.shell]\nrun = 'bash driver.sh {source}'");
+    sandbox.write("driver.sh", "source \"$1\"; solve");
+    assert_eq!(marks(&sandbox, &[("kim/echo.sh", "solve() { cat; }")], 0), ["kim,100,100"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_reference_that_writes_a_file_makes_no_empty_answer() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("tests/1.in", "1")
+        .write("slow.sh", "cat >sum.out")
+        .write("wrong.sh", "echo 2 >sum.out");
+    sandbox
+        .run("tests wrong.sh --ref slow.sh")
+        .exits(1)
+        .says("writes sum.out, which needs --file-io");
+}
