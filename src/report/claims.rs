@@ -66,7 +66,8 @@ fn verified(all: Vec<&Row>, extent: Extent) -> Verified<'_> {
         findings.extend(tallies.unmet(tally).map(|text| Finding::new(Severity::Unmet, text)));
         if tallies.has_every_result(tally) {
             let weakness = weakness(tally, tallies.scores(tally).verdict, &of_solution);
-            findings.extend(weakness.map(|text| Finding::new(Severity::Warning, text)));
+            let doubt = weakness.or_else(|| tallies.shortfall(tally));
+            findings.extend(doubt.map(|text| Finding::new(Severity::Warning, text)));
         }
     }
     let is_accepted = |tally| tallies.scores(tally).verdict == Verdict::Accepted;

@@ -81,7 +81,10 @@ impl Summary {
         let unmet = tallies.tallies.iter().filter_map(|tally| tallies.unmet(tally));
         let mut findings: Vec<_> = unmet.map(|text| Finding::new(Severity::Unmet, text)).collect();
         let disagreement = tallies.disagreements.sentence();
-        findings.extend(disagreement.map(|text| Finding::new(Severity::Warning, text)));
+        let shortfalls = tallies.tallies.iter().filter_map(|tally| tallies.shortfall(tally));
+        findings.extend(
+            shortfalls.chain(disagreement).map(|text| Finding::new(Severity::Warning, text)),
+        );
         let tables =
             [tables::by_solver(&tallies)].into_iter().chain(tables::by_group(&tallies)).collect();
         let sections = vec![Section { tables, findings, ..Section::default() }];

@@ -164,6 +164,17 @@ impl Tallies {
         (!phrases.is_empty()).then(|| format!("{} {}", tally.solver, phrases.join("; and ")))
     }
 
+    /// A sentence on a solver that should be right and fails no case, but lacks points. In Kattis's legacy
+    /// format only a group has a maximum, so no verdict shows that.
+    pub fn shortfall(&self, tally: &Tally) -> Option<String> {
+        let is_faultless = tally.count(Verdict::Accepted) == tally.rows();
+        let should_be_right = tally.demands().next().is_none() && !tally.claims_nothing();
+        let mark = self.scores(tally).total.filter(|_| is_faultless && should_be_right)?;
+        let (score, most) = (mark.score.rounded(), mark.out_of?.rounded());
+        (score < most)
+            .then(|| format!("{} fails no case, but scores {score} of {most}", tally.solver))
+    }
+
     /// `30 cases`, or `30 cases, 90 results` with several solvers.
     pub fn size(&self) -> String {
         let cases = show::counted(self.cases, "case");

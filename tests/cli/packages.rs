@@ -356,6 +356,17 @@ fn legacy_groups_are_folded_by_the_default_grader() {
 }
 
 #[test]
+fn a_legacy_solution_that_fails_no_case_but_lacks_points_is_named() {
+    let sandbox =
+        package("type: scoring\nvalidation: custom score\nlimits: {time_limit: 2}", &["secret/a"]);
+    sandbox.write("p/data/testdata.yaml", "range: 0 100");
+    sandbox.write("p/output_validators/v.play", "write $3score.txt 40; exit 42");
+    for command in ["verify p", "p p/submissions/accepted/copy.play"] {
+        sandbox.run(command).exits(0).says("fails no case, but scores 40 of 100");
+    }
+}
+
+#[test]
 fn the_new_formats_groups_take_constants_files_and_multipliers() {
     let yaml = format!("{NEW}type: scoring\nconstants: {{part: 0.5}}");
     let sandbox = package(&yaml, &["sample/s", "secret/g1/a", "secret/g2/b", "secret/g2/half"]);
