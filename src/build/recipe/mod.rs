@@ -260,7 +260,7 @@ impl<'a> Recipe<'a> {
 
     fn built(&self, entry: &Path, included: Fingerprint) -> Built {
         let mut fingerprint = self.fingerprint.clone().and(included);
-        if !self.program.build.is_hand_in && self.script_has_any(&self.language.untraceable) {
+        if !self.program.build.is_hand_in && self.is_untraceable_script() {
             fingerprint = fingerprint.incomplete();
         }
         if let Ok(errors) = fs::read_to_string(entry.join(ERRORS)) {

@@ -51,6 +51,15 @@ impl Recipe<'_> {
         !self.is_self_contained() && files.of_the_user().any(|file| self.has_any(file, words))
     }
 
+    /// Whether it is a script that may read more than its key covers. One that finds its own folder can
+    /// open any file there, and only the key of a whole folder covers those.
+    pub(super) fn is_untraceable_script(&self) -> bool {
+        let is_whole_folder =
+            self.is_self_contained() || self.folder.join(&self.program.name).is_dir();
+        self.script_has_any(&self.language.untraceable)
+            || (!is_whole_folder && self.script_has_any(&self.language.finds_itself))
+    }
+
     /// Whether it is a script, and one of `words` is in it or in a file that it could import.
     pub(super) fn script_has_any(&self, words: &[String]) -> bool {
         let (languages, name) = (self.context.languages, self.sources.language.as_str());
