@@ -129,13 +129,18 @@ fn entry_among(files: &[PathBuf], program: &Program, folder: &Path) -> Result<Pa
 pub(super) const NOT_CODE: &str =
     r#"//[^\n]*|/\*(?s:.)*?\*/|"{3}(?s:.)*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]*|[^'\\\n])'"#;
 
-/// Whether a source of a compiled language seems to have a function at which a program starts.
+/// Whether a source of a compiled language seems to have a function at which a program starts. One
+/// under an `#if` does not count, since it is usually a part's own test.
 pub fn has_main(text: &[u8]) -> bool {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!(r"{NOT_CODE}|\.\w+|(\b[mM]ain)\s*\(\s*(\)\s*;)?"))
+        Regex::new(&format!(r"{NOT_CODE}|\.\w+|(\b[mM]ain)\s*\(\s*(\)\s*;)?|#\s*(if|endif)"))
             .expect("the pattern is well formed")
     });
     // `new Main();` and `main();` only call something.
     let text = String::from_utf8_lossy(text);
-    TOKEN.captures_iter(&text).any(|token| token.get(1).is_some() && token.get(2).is_none())
+    let mut depth = 0;
+    TOKEN.captures_iter(&text).any(|token| {
+        depth += token.get(3).map_or(0, |word| if word.as_str() == "if" { 1 } else { -1 });
+        depth <= 0 && token.get(1).is_some() && token.get(2).is_none()
+    })
 }

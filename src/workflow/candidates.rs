@@ -108,7 +108,7 @@ fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
         is_same
     });
     // A program that earns nothing may be a stub, beside the real work in a file that cannot be judged.
-    if let Some(at) =
+    while let Some(at) =
         trials.iter().position(|trial| matches!(trial.solver.method, Method::Unknown(_)))
     {
         let unknown = trials.remove(at);

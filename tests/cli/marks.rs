@@ -443,3 +443,37 @@ fn a_reference_that_writes_a_file_makes_no_empty_answer() {
         .exits(1)
         .says("writes sum.out, which needs --file-io");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_part_may_have_a_main_for_its_own_test() {
+    let main = "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }";
+    let next = "#include <stdio.h>\nint next(void) { return getchar(); }\n\
+                #ifdef UNIT_TEST\nint main(void) {}\n#endif";
+    let class = [("kim/main.c", main), ("kim/next.c", next)];
+    assert_eq!(marks(&course(&["echo"]), &class, 0), ["kim,100,100"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_data_file_is_found_by_a_built_name_or_else_there_is_no_mark() {
+    let class = [
+        ("built/echo.sh", "n=1; cat \"level$n.txt\" && cat"),
+        ("built/level1.txt", ""),
+        ("climbs/src/echo.sh", "cat ../data/level.txt && cat"),
+        ("climbs/data/level.txt", ""),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["built,100,100", "climbs,,"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn no_result_is_kept_of_a_script_that_opens_a_file_beside_it() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("class/kim/echo.play", "say x").write("check.sh", "exit $(cat \"${0%/*}/code\")");
+    for (code, mark) in [("0", "kim,100"), ("1", "kim,0")] {
+        let grade = "grade tests --submissions class --checker testlib --checker-cmd check.sh";
+        sandbox.write("code", code).run(grade).exits(0);
+        assert!(sandbox.read("outputs/marks.csv").contains(mark));
+    }
+}

@@ -41,6 +41,16 @@ pub struct File<'a> {
     pub can_start: bool,
 }
 
+/// How a program seems to use a file of data that was handed in with it.
+#[derive(Clone, Copy)]
+struct UseOfData<'a> {
+    file: &'a str,
+    /// The folder that it expects to run in.
+    folder: &'a Path,
+    /// It has a path with `../`, which leads nowhere from a copy of that folder.
+    leaves_folder: bool,
+}
+
 /// For a problem that has no program, though one may be among the files `suspects`.
 pub fn without_program(suspects: &[&str]) -> Candidate {
     let named = suspects[..suspects.len().min(5)].join(" or ");
@@ -156,12 +166,16 @@ impl<'a> Work<'a> {
         let alone = starts.iter().flat_map(|start| {
             languages(start).map(|language| self.candidate(start, language, &pool))
         });
-        let data_folder = self.data_folder(&pool);
+        let data = self.use_of_data(&pool);
         let ways = |alone: Candidate| {
-            let among_data = data_folder.and_then(|folder| among_files(alone.clone(), folder));
+            let among_data = data.and_then(|data| among_files(alone.clone(), data.folder));
             [alone].into_iter().chain(among_data)
         };
-        alone.flat_map(ways).collect()
+        let doubt = data.filter(|data| data.leaves_folder).map(|data| {
+            let reason = format!("it may need {}, by a path that leaves its folder", data.file);
+            Candidate::not_judged(Method::Unknown(reason))
+        });
+        alone.flat_map(ways).chain(doubt).collect()
     }
 
     /// The programs that were left out of a problem's `candidates` as the student's own tests. Beginners
@@ -179,8 +193,8 @@ impl<'a> Work<'a> {
         programs.take(MOST_CANDIDATES).map(|test| Candidate { fit: Fit::Nothing, ..test }).collect()
     }
 
-    /// If one of the `sources` names a file of data: the folder from which that path leads to it.
-    fn data_folder(&self, sources: &[&File<'_>]) -> Option<&'a Path> {
+    /// `None` unless one of the `sources` has the path of a file of data, or at least its extension.
+    fn use_of_data(&self, sources: &[&'a File<'a>]) -> Option<UseOfData<'a>> {
         let is_data = |file: &&File<'_>| {
             file.language.is_none()
                 && file.place.extension().is_some()
@@ -192,16 +206,24 @@ impl<'a> Work<'a> {
                 sources.iter().flat_map(|file| std::fs::read(self.folder.join(&file.place))),
             )
         });
-        let is_named = |path: &Path| {
-            texts.iter().any(|text| memmem::find(text, fs::with_slashes(path).as_bytes()).is_some())
+        let has =
+            |words: &str| texts.iter().any(|text| memmem::find(text, words.as_bytes()).is_some());
+        let data = || self.files.iter().filter(is_data);
+        let by_path = data().find_map(|file| {
+            let leads_to_it = |folder: &&Path| {
+                file.place.strip_prefix(folder).is_ok_and(|path| has(&fs::with_slashes(path)))
+            };
+            Some((file, file.place.ancestors().skip(1).filter(leads_to_it).last()?))
+        });
+        let by_extension = || {
+            let ends_text = |extension| {
+                ['"', '\'', '`'].iter().any(|quote| has(&format!(".{extension}{quote}")))
+            };
+            let file = data().find(|file| file.name.rsplit('.').next().is_some_and(ends_text))?;
+            Some((file, sources.first()?.place.parent()?))
         };
-        self.files.iter().filter(is_data).find_map(|file| {
-            file.place
-                .ancestors()
-                .skip(1)
-                .filter(|folder| file.place.strip_prefix(folder).is_ok_and(is_named))
-                .last()
-        })
+        let (file, folder) = by_path.or_else(by_extension)?;
+        Some(UseOfData { file: file.name, folder, leaves_folder: has("../") })
     }
 
     /// The programs that only their folder ties to a problem which has other programs too. A student may
