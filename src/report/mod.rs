@@ -33,6 +33,6 @@ pub use grades::summarise_grades;
 pub use merge::{Merged, read_and_merge};
 pub use reporter::Reporter;
 pub use row::{Coverage, PackageFacts, Row, Scope, Stage, hash_text};
-pub use summary::{Finding, Section, Severity, Summary};
+pub use summary::{Finding, Headline, Section, Severity, Summary};
 pub use tallies::{Extent, Tallies};
 pub use tally::Tally;

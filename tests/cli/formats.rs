@@ -129,7 +129,7 @@ fn kattis_scores_follow_each_version() {
     assert_eq!(score_without_c(&package(&graded, &[])), 50.0);
     let beyond =
         package(&graded, &[("data/testdata.yaml", "range: 0 100\ngrader_flags: no_errors")]);
-    beyond.run("verify p").exits(0).says("it can score only 75");
+    beyond.run("verify p").exits(0).warns("it can score only 75");
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn likely_slips_in_a_package_are_named() {
         ],
     );
     let ran =
-        sandbox.run("verify p").says("no solution is accepted").says("data/secret has no cases");
+        sandbox.run("verify p").says("no solution is accepted").warns("data/secret has no cases");
     let ran =
         ran.says("`acepted/A.play` in submissions.yaml matches no solution").says("`secret/x` in");
     ran.says("data/sample/lost.ans has no .in file").says("there is no input validator");
@@ -363,6 +363,19 @@ fn a_legacy_solution_that_fails_no_case_but_lacks_points_is_named() {
     sandbox.write("p/output_validators/v.play", "write $3score.txt 40; exit 42");
     for command in ["verify p", "p p/submissions/accepted/copy.play"] {
         sandbox.run(command).exits(0).says("fails no case, but scores 40 of 100");
+    }
+    sandbox.write("gen.play", "say $1");
+    let stress =
+        "stress p/submissions/accepted/copy.play --tests p --gen gen.play --ref cat --count 2";
+    sandbox.run(stress).exits(0).says("Partly checked").says("were not compared");
+}
+
+#[test]
+fn a_package_of_samples_alone_is_named_in_every_command() {
+    let sandbox = package("limits: {time_limit: 2}", &["sample/a"]);
+    sandbox.write("class/ann.play", "copy");
+    for command in ["verify p", "p class/ann.play", "grade p --submissions class"] {
+        sandbox.run(command).exits(0).warns("p: data/secret has no cases");
     }
 }
 

@@ -9,7 +9,7 @@ use crate::fs::PendingFile;
 use crate::model::{Claim, Command, Generator, LimitOrigin, Solver, Verdict};
 use crate::open::package::NotRun;
 use crate::open::{Opener, ProblemSet, archive};
-use crate::report::{Extent, Finding, Section, Severity, Summary, Tallies};
+use crate::report::{Extent, Finding, Headline, Section, Severity, Summary, Tallies};
 use crate::store::OutputFolder;
 use crate::text::show;
 use crate::workflow::invocation::{Frontend, Invocation};
@@ -82,6 +82,15 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
         let saved: Vec<_> = saved.iter().map(|path| show::path(path).into_owned()).collect();
         summary.written.push(format!("Saved: {}", saved.join(" and ")));
     } else {
+        let has_open_scores = hunt.extra.worth.unwrap_or(hunt.problem.worth).objective().is_some();
+        if has_open_scores
+            && hunt.problem.reference.is_some()
+            && summary.headline == Headline::Passed
+        {
+            summary.headline = Headline::PartlyChecked;
+            let doubt = "the scores have no maximum, and were not compared with the reference's";
+            findings.push(Finding::new(Severity::Warning, doubt));
+        }
         let is_unchecked = summary.tallies.count(Verdict::Unchecked) > 0;
         let caveat =
             if is_unchecked { " Without --ref, the outputs were not checked." } else { "" };

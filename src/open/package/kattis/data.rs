@@ -49,10 +49,10 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     {
         return Err(tree.error(Path::new("data").join(&case.path), "it has no .ans file"));
     }
-    let mut warnings = Vec::new();
+    let (mut warnings, mut doubts) = (Vec::new(), Vec::new());
     if metadata.kind.is_scoring {
         let has_validator = package.problem.judges().next().is_some();
-        warnings.extend(scoring::apply(tree, metadata, has_validator, &folders, &mut cases)?);
+        doubts.extend(scoring::apply(tree, metadata, has_validator, &folders, &mut cases)?);
     }
 
     let mut self_tests = Vec::new();
@@ -84,7 +84,7 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
         }
     }
     if cases.iter().all(|case| !case.path.starts_with("secret")) {
-        warnings.push("data/secret has no cases".to_owned());
+        doubts.push("data/secret has no cases".to_owned());
     }
     for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
         let entries = tree.entries(Path::new("data").join(&folder.name))?;
@@ -101,6 +101,8 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
         warnings.extend(lost.map(|file| format!("{} has no .in file", fs::with_slashes(file))));
     }
     package.warnings.extend(warnings);
+    let name = &package.name;
+    package.doubts.extend(doubts.iter().map(|doubt| format!("{name}: {doubt}")));
     package.cases = cases;
     package.self_tests = self_tests;
     Ok(())
