@@ -1,6 +1,6 @@
 //! Grades a class: one job with the students as its solvers, and then the sheet and the feedback.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::config::Reuse;
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan};
 use crate::error::{Context, Error, Result};
-use crate::model::{Fold, Isolation};
+use crate::model::{Case, Fold, Isolation, Objective};
 use crate::open::{Class, Opener, ProblemSet};
 use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
@@ -70,6 +70,7 @@ pub fn grade(
     writes.extend(class.students.iter().map(|student| file_for(&student.name)));
     let mut invocation = Invocation::start(opener, &[&plan], writes, frontend)?;
     invocation.reporter.warn(hidden.warning().as_slice())?;
+    invocation.reporter.warn(&where_lower_is_better(&plan.set))?;
     let flags = &opener.config.flags;
     if flags.default_isolation != Isolation::Confined && !flags.settings.no_confine {
         let risk = "this system cannot confine programs, so the students' can read and change whatever you can";
@@ -202,6 +203,20 @@ fn ensure_marks_can_be_known(set: &ProblemSet) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A warning for each problem whose scores would be misread as marks.
+fn where_lower_is_better(set: &ProblemSet) -> Vec<String> {
+    let is_minimized = |case: &Case<'_>| {
+        let worth = case.extra.worth.unwrap_or(set.problems[case.problem].worth);
+        worth.objective() == Some(Objective::Minimize)
+    };
+    let problems =
+        BTreeSet::from_iter(set.cases.iter().filter(is_minimized).map(|case| case.problem));
+    let names = problems.into_iter().map(|position| builtin::spell(&set.problems[position].name));
+    names
+        .map(|name| format!("lower is better in {name}, and the sheet has its scores as they are"))
+        .collect()
 }
 
 /// A student may be called like one of the `files` in the output folder, such as `marks.csv`. Their

@@ -364,6 +364,11 @@ fn a_legacy_solution_that_fails_no_case_but_lacks_points_is_named() {
     for command in ["verify p", "p p/submissions/accepted/copy.play"] {
         sandbox.run(command).exits(0).says("fails no case, but scores 40 of 100");
     }
+    let yaml = sandbox.read("p/problem.yaml");
+    sandbox
+        .write("p/problem.yaml", format!("{yaml}\ngrading: {{objective: min}}"))
+        .write("class/ann.play", "copy");
+    sandbox.run("grade p --submissions class -o graded").exits(0).warns("lower is better in p");
     sandbox.write("gen.play", "say $1");
     let stress =
         "stress p/submissions/accepted/copy.play --tests p --gen gen.play --ref cat --count 2";
