@@ -11,7 +11,7 @@ const LINES_SHOWN: usize = 16;
 /// From the first error on, since warnings may come before it.
 pub fn first_errors(log: &str, finish: &Finish) -> Vec<String> {
     let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
-    let signs = ["error:", "error[", "error CS", "undefined reference"];
+    let signs = ["error:", "error[", "error CS", "undefined reference", "multiple definition"];
     let is_error = |line: &&str| signs.iter().any(|sign| line.contains(sign));
     let start = lines.iter().position(is_error).unwrap_or(0);
     // Node follows a syntax error with its own stack.

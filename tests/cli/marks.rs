@@ -477,3 +477,35 @@ fn no_result_is_kept_of_a_script_that_opens_a_file_beside_it() {
         assert!(sandbox.read("outputs/marks.csv").contains(mark));
     }
 }
+
+#[test]
+fn a_program_that_has_another_problems_name_in_its_own_is_not_missing() {
+    let class = [
+        ("cloud/.merge_sort.play.icloud", ""),
+        ("cloud/sort.play", "copy"),
+        ("typo/merg_sort.play", "copy"),
+        ("typo/sort.play", "copy"),
+    ];
+    assert_eq!(marks(&course(&["merge_sort", "sort"]), &class, 1), ["cloud,,100,", "typo,,100,"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_hand_in_that_does_not_go_with_a_packages_grader_gets_no_mark() {
+    let sandbox = Sandbox::with_plays();
+    let task = [
+        ("task.yaml", "name: echo\ninfile: ''\noutfile: ''"),
+        ("input/input0.txt", "a"),
+        ("output/output0.txt", "a"),
+        ("sol/grader.c", "void echo(void); int main(void) { echo(); }"),
+    ];
+    let echo = "#include <stdio.h>\nvoid echo(void) { putchar(getchar()); }";
+    let class = [
+        ("other_language/echo.play", "copy"),
+        ("own_main/echo.c", echo),
+        ("own_main/main.c", "int main(void) {}"),
+        ("plain/echo.c", echo),
+    ];
+    let lines = ["other_language,,", "own_main,,", "plain,100,100"];
+    assert_eq!(marks(sandbox.write_all("tests", &task), &class, 1), lines);
+}

@@ -63,7 +63,7 @@ impl Compiler<'_> {
             log = log.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
         }
         let lines = complaints::first_errors(&log, &finish);
-        if program.build.sources.len() > 1 && complaints::is_about_duplicates(&log) {
+        if program.build.is_hand_in && sources.len() > 1 && complaints::is_about_duplicates(&log) {
             let doubt = "it is not known which of the files belong together";
             return Ok(Some(Cause::CannotBuild(format!("{doubt}: {}", lines.join(" | ")))));
         }

@@ -145,7 +145,8 @@ fn listing(root: &Path, left_out: &[PathBuf], named_by_others: usize) -> Vec<(St
         let is_clutter = match is_students && is_folder {
             true => kinds::is_litter_folder(entry.path()),
             false => {
-                entry.is_hidden()
+                // iCloud leaves a hidden placeholder for a file that it has not downloaded.
+                (entry.is_hidden() && !fs::has_extension(entry.path(), "icloud"))
                     || ["__MACOSX", "__pycache__"].iter().any(|name| entry.file_name() == *name)
             }
         };

@@ -216,6 +216,7 @@ fn read_solutions(tree: &Tree<'_>, name: Option<&Yaml>, package: &mut Package) -
             package.harness.files.push(Included { language, name, file });
         }
     }
+    package.harness.are_graders = !package.harness.files.is_empty();
     let stem =
         name.map(|key| file_name(key.text()?).map_err(|rule| key.error(rule))).transpose()?;
     package.harness.solution_stem = stem.flatten();

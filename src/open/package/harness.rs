@@ -14,6 +14,8 @@ const DRIVERS: [&str; 3] = ["main", "__main__", "grader"];
 #[derive(Clone, Default)]
 pub struct Harness {
     pub files: Vec<Included>,
+    /// The files make the program what it is, so a language without them cannot be used.
+    pub are_graders: bool,
     /// The stem that a grader expects a solution's file to have.
     pub solution_stem: Option<String>,
     /// For the compiler of a solution in C or C++.
@@ -63,6 +65,10 @@ impl Harness {
         let mut included: Vec<_> = for_language(family).collect();
         if included.is_empty() {
             included.extend(for_language(None));
+        }
+        if included.is_empty() && self.are_graders && program.build.is_hand_in {
+            let lack = "the package has no grader for its language".to_owned();
+            return Ok(Solver { method: Method::Unknown(lack), ..solver });
         }
         if included.is_empty() {
             let method = Method::Program(self.with_constants(program.clone(), context)?);
