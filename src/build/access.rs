@@ -15,12 +15,26 @@ const SYSTEM_FOLDERS: [&str; 13] = [
 /// Where `pip install --user` and Node keep libraries, from the home folder.
 const USERS_LIBRARIES: [&str; 2] = [".local/lib", ".node_modules"];
 
-/// The places that no confined program may read, even if they lie in a folder of the system.
-pub struct Secrets(Vec<PathBuf>);
+pub struct Secrets {
+    /// No confined program may read these, even if they lie in a folder of the system.
+    places: Vec<PathBuf>,
+    /// What every confined program may read. It is worked out once, since a class has many programs.
+    system: Confinement,
+}
 
 impl Secrets {
     pub fn new<'a>(places: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self(places.into_iter().map(fs::resolve).collect())
+        let places = places.into_iter().map(fs::resolve).collect();
+        let secrets = Self { places, system: Confinement::default() };
+        let rustup = env::var_os("RUSTUP_HOME").map(PathBuf::from);
+        let rustup = rustup.or_else(|| Some(env::home_dir()?.join(".rustup")));
+        let libraries = env::home_dir()
+            .into_iter()
+            .flat_map(|home| USERS_LIBRARIES.map(|name| home.join(name)));
+        let folders = SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(rustup).chain(libraries);
+        let mut system = Confinement::default();
+        secrets.allow_all(folders, &mut system);
+        Self { system, ..secrets }
     }
 
     pub(super) fn confinement<'a>(
@@ -28,23 +42,10 @@ impl Secrets {
         tools: &[PathBuf],
         own: impl IntoIterator<Item = &'a Path>,
     ) -> Confinement {
-        let rustup = env::var_os("RUSTUP_HOME").map(PathBuf::from);
-        let rustup = rustup.or_else(|| Some(env::home_dir()?.join(".rustup")));
-        let libraries = env::home_dir()
-            .into_iter()
-            .flat_map(|home| USERS_LIBRARIES.map(|name| home.join(name)));
         let installed =
             tools.iter().flat_map(|tool| [installation(tool), installation(&fs::resolve(tool))]);
-        let mut confinement = Confinement::default();
-        self.allow_all(
-            SYSTEM_FOLDERS
-                .map(PathBuf::from)
-                .into_iter()
-                .chain(installed)
-                .chain(rustup)
-                .chain(libraries),
-            &mut confinement,
-        );
+        let mut confinement = self.system.clone();
+        self.allow_all(installed, &mut confinement);
         for file in own.into_iter().filter_map(|file| std::path::absolute(file).ok()) {
             // An interpreter finds a module by listing its folder.
             confinement
@@ -66,10 +67,10 @@ impl Secrets {
 
     /// A right cannot be taken back below a folder, so a folder with a secret is allowed in parts.
     fn allow(&self, path: &Path, allowed: &mut Vec<OsString>) {
-        if self.0.iter().any(|secret| path.starts_with(secret)) || path.is_symlink() {
+        if self.places.iter().any(|secret| path.starts_with(secret)) || path.is_symlink() {
             return;
         }
-        if self.0.iter().any(|secret| secret.starts_with(path)) {
+        if self.places.iter().any(|secret| secret.starts_with(path)) {
             fs::entries(path).for_each(|inner| self.allow(&inner, allowed));
         } else if path.exists() && !allowed.iter().any(|above| path.starts_with(above)) {
             allowed.push(path.into());

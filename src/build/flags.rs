@@ -23,7 +23,8 @@ fn places(word: &str) -> Vec<Range<usize>> {
         start += piece.len() + 1;
     }
     places.dedup();
-    places.retain(|place| !place.is_empty());
+    // A flag or a placeholder is no path.
+    places.retain(|place| !place.is_empty() && !word[place.clone()].starts_with(['-', '{']));
     places
 }
 
@@ -33,7 +34,9 @@ pub fn named_paths(flags: &[String], folder: &Path) -> Vec<PathBuf> {
     for _ in 0..DEEPEST {
         for word in std::mem::take(&mut words) {
             let named = places(&word).into_iter().map(|place| folder.join(&word[place]));
-            paths.extend(named.filter(|path| path.is_file() || path.is_dir()));
+            paths.extend(named.filter(|path| {
+                path.metadata().is_ok_and(|found| found.is_file() || found.is_dir())
+            }));
             if let Some(file) = word.strip_prefix('@') {
                 let text =
                     fs::read_start(Blob::File(&folder.join(file)), 1 << 20).unwrap_or_default();

@@ -145,17 +145,17 @@ fn verify_one(
     }
     let mut rows = Vec::new();
     // Groups often share a case on purpose, so only cases in the same groups count as duplicates, and no link does.
-    let mut alike = BTreeMap::<_, Vec<_>>::new();
+    let (mut alike, mut last_case) = (BTreeMap::<_, Vec<_>>::new(), None);
     let work = invocation.run_into(job, &mut rows, &mut |event| {
         if let Event::Judged(record, row) = event
             && let Some(identity) = record.identity
+            && last_case.replace(row.case_number) != Some(row.case_number)
             && !record.case.files().filter_map(Blob::path).any(|file| file.is_symlink())
         {
             alike.entry((identity, row.group_names())).or_default().push(row.case.clone());
         }
     })?;
     let mut duplicates: Vec<_> = alike.into_values().collect();
-    duplicates.iter_mut().for_each(Vec::dedup);
     sort::by(&mut duplicates, Ord::cmp);
     let repeated = duplicates.iter().filter(|cases| cases.len() > 1);
     let duplicates =

@@ -34,7 +34,7 @@ impl<'a> Tree<'a> {
     /// `relative` as seen from the working directory, whether or not it exists.
     pub fn path(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
         let path = self.root.join(&relative);
-        let resolved = dunce::canonicalize(&path).unwrap_or_else(|_| fs::resolve(&path));
+        let resolved = fs::resolve(&path);
         let depth = relative.as_ref().components().try_fold(0_usize, |depth, part| match part {
             Component::Normal(_) => Some(depth + 1),
             Component::CurDir => Some(depth),
@@ -51,6 +51,16 @@ impl<'a> Tree<'a> {
     }
 
     pub fn existing(&self, relative: impl AsRef<Path>) -> Result<Option<PathBuf>> {
+        let path = self.root.join(&relative);
+        // Most optional files are absent, and it costs much more to resolve a path that leads nowhere.
+        let is_plain =
+            relative.as_ref().components().all(|part| matches!(part, Component::Normal(_)));
+        if is_plain {
+            self.read_from.add(&path);
+            if path.symlink_metadata().is_err() {
+                return Ok(None);
+            }
+        }
         Ok(Some(self.path(relative)?).filter(|path| path.exists()))
     }
 
