@@ -393,9 +393,11 @@ test("verify shows the setter's table", async () => {
 
 test("verify shows an unmet claim as text, and no spread of marks", async () => {
   const accepted = Object.fromEntries(range(5).map((s) => [`accepted/${s}.sh`, "cat"]));
-  writePackage("unmet", { ...accepted, "wrong_answer/<b>right.sh": "cat" }, "type: scoring\n");
+  writePackage("unmet", { ...accepted, "wrong_answer/right.sh": "cat" }, "type: scoring\n");
+  // The format ignores a file with markup in its name, so the markup is in the message that is claimed.
+  write({ "unmet/submissions/submissions.yaml": "wrong_answer/right.sh:\n  message: <b>too small\n" });
   const page = await openReportOf(["verify", "unmet"]);
-  assert.match((await texts(page, ".finding.failed")).join(), /<b>right\.sh/);
+  assert.match((await texts(page, ".finding.failed")).join(), /right\.sh.*<b>too small/);
   assert.equal(await page.locator("b").count(), 0);
   assert.ok(await page.isHidden("#spread"));
 });
