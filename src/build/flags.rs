@@ -23,8 +23,7 @@ fn places(word: &str) -> Vec<Range<usize>> {
         start += piece.len() + 1;
     }
     places.dedup();
-    // A flag or a placeholder is no path.
-    places.retain(|place| !place.is_empty() && !word[place.clone()].starts_with(['-', '{']));
+    places.retain(|place| !place.is_empty());
     places
 }
 

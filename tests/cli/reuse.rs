@@ -170,3 +170,15 @@ fn a_script_that_reaches_above_its_folder_is_never_reused_but_can_be_sharded() {
     sandbox.run("inputs mine/a.sh").exits(0);
     sandbox.write("lib/n.sh", "n=2").run("inputs mine/a.sh --failed").exits(1);
 }
+
+#[test]
+fn a_file_of_flags_is_noticed_whatever_its_name() {
+    for name in ["{flags}", "-flags"] {
+        let sandbox = Sandbox::new();
+        let source = "#include <stdio.h>\nint main(void) { printf(\"%d\", K); }";
+        sandbox.case("1", "", "1").write("src/a.c", source);
+        let run = format!("inputs src/a.c --compile-flags=@{name}");
+        sandbox.write(name, "-DK=1").run(&run).exits(0);
+        sandbox.write(name, "-DK=2").run(&run).exits(1).says("1 WA");
+    }
+}
