@@ -543,10 +543,8 @@ fn a_standard_polygon_package_makes_its_tests_and_answers_once() {
         ],
     );
     assert_eq!(results(&sandbox, "verify p", 0), ["main.play AC 60.0", "no-two.play WA 40.0"]);
-    assert_eq!(
-        sandbox.read("outputs/main.play/tests/01.out"),
-        if cfg!(windows) { "one\r\n" } else { "one\n" }
-    );
+    // testlib is built to want LF on every system.
+    assert_eq!(sandbox.read("outputs/main.play/tests/01.out"), "one\n");
     sandbox.write("sol.play", "unless $in one say $in");
     assert_eq!(results(&sandbox, "p sol.play", 1), ["sol WA 0.0"]);
     assert_eq!(sandbox.take_notes("runs"), "gg");
