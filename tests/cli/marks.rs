@@ -509,3 +509,42 @@ fn a_hand_in_that_does_not_go_with_a_packages_grader_gets_no_mark() {
     let lines = ["other_language,,", "own_main,,", "plain,100,100"];
     assert_eq!(marks(sandbox.write_all("tests", &task), &class, 1), lines);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn each_version_of_a_header_is_tried_unless_one_lies_beside_the_source() {
+    let main =
+        "#include <stdio.h>\n#include \"step.h\"\nint main(void) { putchar(getchar() + STEP); }";
+    let (right, wrong) = ("#define STEP 0", "#define STEP 1");
+    let class = [
+        ("apart/src/main.c", main),
+        ("apart/include/step.h", right),
+        ("apart/backup/step.h", wrong),
+        ("beside/work/main.c", &main.replace("\"step.h\"", "<step.h>")),
+        ("beside/work/step.h", right),
+        ("beside/starter/step.h", wrong),
+    ];
+    let sandbox = course(&["echo"]);
+    assert_eq!(marks(&sandbox, &class, 1), ["apart,,", "beside,100,100"]);
+    assert!(sandbox.read("outputs/report.csv").contains("with include/step.h would get 100"));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_script_finds_a_source_that_it_opens_by_name() {
+    let class = [("kim/echo.sh", ". './part.sh' && part"), ("kim/part.sh", "part() { cat; }")];
+    assert_eq!(marks(&course(&["echo"]), &class, 0), ["kim,100,100"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn an_included_file_is_recoded_whatever_its_extension() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all("tests", &[("1.in", ""), ("1.ans", "안녕")]);
+    for end in ["inc", "tpp"] {
+        let main = format!("#include <stdio.h>\n#include \"m.{end}\"\nint main() {{ puts(M); }}");
+        sandbox.write(format!("class/{end}/main.c"), main);
+        sandbox.write(format!("class/{end}/m.{end}"), b"#define M \"\xBE\xC8\xB3\xE7\"");
+    }
+    assert_eq!(marks(&sandbox, &[], 0), ["inc,100,100", "tpp,100,100"]);
+}

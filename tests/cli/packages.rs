@@ -549,6 +549,9 @@ fn a_standard_polygon_package_makes_its_tests_and_answers_once() {
     assert_eq!(results(&sandbox, "p sol.play", 1), ["sol WA 0.0"]);
     assert_eq!(sandbox.take_notes("runs"), "gg");
 
+    sandbox.write("p/problem.xml", POLYGON.replace("wrong-answer", "presentation-error"));
+    sandbox.run("verify p").exits(0).says("no-two.play is tagged presentation-error");
+
     for (old, new, cause) in [
         ("files/check.play", "../config.toml", "leads outside the package"),
         ("tests/%02d<", "../%02d<", "leads outside the package"),

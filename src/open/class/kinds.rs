@@ -16,6 +16,7 @@ const DOCUMENTS: &str = "pdf md rtf doc docx odt hwp hwpx ppt pptx xls xlsx png 
     in out ans csv json xml yml yaml toml ini cfg properties gradle csproj log";
 const PROJECT_FILES: &str =
     "readme makefile gnumakefile cmakelists license requirements gradlew mvnw input output";
+const HEADERS: &str = "h hpp hh hxx inc inl ipp tcc tpp";
 const PACKED: &str = "zip tar gz tgz bz2 xz zst 7z rar egg alz";
 
 fn is_listed(list: &str, word: &str) -> bool {
@@ -58,6 +59,11 @@ pub fn is_document(name: &str) -> bool {
     let stem = name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
     has_extension(name, DOCUMENTS)
         || is_listed(PROJECT_FILES, stem.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
+/// A file that a source in C or C++ includes.
+pub fn is_header(name: &str) -> bool {
+    has_extension(name, HEADERS)
 }
 
 /// An archive, whether or not caserun can unpack it.

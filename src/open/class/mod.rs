@@ -3,6 +3,7 @@
 mod entries;
 mod exports;
 mod fit;
+mod headers;
 mod kinds;
 mod solutions;
 mod staging;

@@ -70,7 +70,8 @@ impl<'a> Staging<'a> {
             Some("python" | "pypy") => !states_encoding,
             Some("java") => false,
             language => {
-                (language.is_some() || fs::has_extension(name, "h hpp")) && !*self.are_tests_legacy
+                (language.is_some() || super::kinds::is_header(&name.to_string_lossy()))
+                    && !*self.are_tests_legacy
             }
         }
     }

@@ -8,6 +8,7 @@ use memchr::memmem;
 
 use super::entries::HandedIn;
 use super::fit::{self, Fit};
+use super::headers::SearchPath;
 use super::kinds;
 use super::staging::Staging;
 use crate::build::Languages;
@@ -17,7 +18,6 @@ use crate::text::sort;
 
 /// With more programs for one problem, judging each is not worth its time.
 const MOST_CANDIDATES: usize = 12;
-const HEADERS: &str = "h hpp hh hxx";
 
 #[derive(Clone)]
 pub struct Candidate {
@@ -95,7 +95,7 @@ impl<'a> File<'a> {
     }
 
     pub fn is_header(&self) -> bool {
-        fs::has_extension(&self.place, HEADERS)
+        kinds::is_header(self.name)
     }
 
     /// Whether it could be in one program with a source in `language`.
@@ -164,7 +164,7 @@ impl<'a> Work<'a> {
                 .chain((has_cpp_part && start.language == Some("c")).then_some("cpp"))
         };
         let alone = starts.iter().flat_map(|start| {
-            languages(start).map(|language| self.candidate(start, language, &pool))
+            languages(start).flat_map(|language| self.starting_at(start, language, &pool))
         });
         let data = self.use_of_data(&pool);
         let ways = |alone: Candidate| {
@@ -185,11 +185,13 @@ impl<'a> Work<'a> {
             return Vec::new();
         }
         let pool = Vec::from_iter(self.files.iter().filter(|file| file.problem == Some(problem)));
-        let is_left_out = |file: &File<'_>| candidates.iter().all(|other| other.file != file.name);
+        let is_left_out =
+            |file: &File<'_>| candidates.iter().all(|other| !other.file.starts_with(file.name));
         let tests = pool.iter().filter(|file| file.can_start && kinds::is_auxiliary(file.name));
         let programs = tests
             .filter(|file| is_left_out(file))
-            .filter_map(|file| Some(self.candidate(file, file.language?, &pool)));
+            .filter_map(|file| Some(self.starting_at(file, file.language?, &pool)))
+            .flatten();
         programs.take(MOST_CANDIDATES).map(|test| Candidate { fit: Fit::Nothing, ..test }).collect()
     }
 
@@ -215,14 +217,24 @@ impl<'a> Work<'a> {
             };
             Some((file, file.place.ancestors().skip(1).filter(leads_to_it).last()?))
         });
+        let ends_text =
+            |end: &str| ['"', '\'', '`'].iter().any(|quote| has(&format!("{end}{quote}")));
         let by_extension = || {
-            let ends_text = |extension| {
-                ['"', '\'', '`'].iter().any(|quote| has(&format!(".{extension}{quote}")))
-            };
-            let file = data().find(|file| file.name.rsplit('.').next().is_some_and(ends_text))?;
+            let file = data().find(|file| {
+                file.name.rfind('.').is_some_and(|dot| ends_text(&file.name[dot..]))
+            })?;
             Some((file, sources.first()?.place.parent()?))
         };
-        let (file, folder) = by_path.or_else(by_extension)?;
+        let Some((file, folder)) = by_path.or_else(by_extension) else {
+            // A script may open another as a file, where most would import it.
+            let is_script = |file: &&&File<'_>| {
+                file.language.is_some_and(|language| !self.languages.needs_main(language))
+            };
+            let mut scripts = sources.iter().filter(is_script).filter(|_| sources.len() > 1);
+            let opened = scripts.find(|file| ends_text(&fs::name_of(&file.place)))?;
+            let folder = opened.place.parent()?;
+            return Some(UseOfData { file: opened.name, folder, leaves_folder: false });
+        };
         Some(UseOfData { file: file.name, folder, leaves_folder: has("../") })
     }
 
@@ -244,8 +256,8 @@ impl<'a> Work<'a> {
         !fs::stem_of(&file.place).contains("main") && self.folder.join(marker).exists()
     }
 
-    /// The program that starts at `start`, with every source of `pool` that cannot start one.
-    fn candidate(&self, start: &File<'_>, language: &str, pool: &[&File<'_>]) -> Candidate {
+    /// The programs that start at `start`, with every source of `pool` that cannot start one.
+    fn starting_at(&self, start: &File<'_>, language: &str, pool: &[&File<'_>]) -> Vec<Candidate> {
         let is_linked = |file: &&File<'_>| {
             let is_alike =
                 file.language == Some(language) || (language, file.language) == ("cpp", Some("c"));
@@ -276,18 +288,12 @@ impl<'a> Work<'a> {
         program.build.spare_sources =
             self.files.iter().filter(is_spare).map(|file| file.place.clone()).collect();
         program.build.is_hand_in = true;
-        program.build.flags = match language {
-            "c" | "cpp" => self.include_flags(start),
-            "java" => self.class_path_flags(start),
-            _ => Vec::new(),
-        };
-        let may_be_module = !self.languages.needs_main(language);
-        Candidate {
-            method: Method::Program(program),
-            file: start.name.to_owned(),
-            fit: start.fit,
-            may_be_module,
+        if language == "java" {
+            program.build.flags = self.class_path_flags(start);
         }
+        let may_be_module = !self.languages.needs_main(language);
+        let (method, file) = (Method::Program(program), start.name.to_owned());
+        self.with_headers(Candidate { method, file, fit: start.fit, may_be_module }, start)
     }
 
     /// The student's archives, and the folders in which a program may look for its resources.
@@ -306,17 +312,27 @@ impl<'a> Work<'a> {
         entries.into_iter().flat_map(flags).collect()
     }
 
-    /// A project may keep its headers apart from its sources, as in `include/`.
-    fn include_flags(&self, start: &File<'_>) -> Vec<String> {
+    /// `candidate`, which starts at `start`, once for each order in which its headers may be searched.
+    fn with_headers(&self, candidate: Candidate, start: &File<'_>) -> Vec<Candidate> {
+        if !matches!(start.language, Some("c" | "cpp")) {
+            return vec![candidate];
+        }
         let is_own = |file: &&File<'_>| {
             file.problem.is_none() || start.problem.is_none() || file.problem == start.problem
         };
         let headers = self.files.iter().filter(is_own).filter(|file| file.is_header());
-        let folders: BTreeSet<_> =
-            headers.flat_map(|header| header.place.ancestors().skip(1).take(2)).collect();
-        let flags = |folder: &Path| {
-            ["-iquote", "-idirafter"].map(|flag| format!("{flag}./{}", fs::with_slashes(folder)))
+        let headers = Vec::from_iter(headers.map(|file| &*file.place));
+        let searching = |path: SearchPath<'_>| {
+            let mut candidate = candidate.clone();
+            if let Method::Program(program) = &mut candidate.method {
+                program.build.flags = path.flags();
+            }
+            let preferred =
+                path.prefers.map(|header| format!(" with {}", fs::with_slashes(header)));
+            candidate.file.extend(preferred);
+            candidate
         };
-        folders.into_iter().flat_map(flags).collect()
+        let paths = SearchPath::all(&self.folder, &start.place, &headers);
+        paths.into_iter().take(MOST_CANDIDATES).map(searching).collect()
     }
 }

@@ -125,6 +125,10 @@ pub fn read_solutions(tree: &Tree<'_>, assets: Element<'_>, package: &mut Packag
         }
         let solver = jury::solver(name, program(tree, source)?, &rules, &package.cases);
         let solution = package.harness.fit(solver, tree.context)?;
+        if tag == "presentation-error" {
+            let doubt = "which caserun does not tell from wrong-answer";
+            package.warnings.push(format!("{} is tagged {tag}, {doubt}", solution.name));
+        }
         if tag == "main" {
             if package.main_solution.is_some() {
                 return Err(element.error("`tag`: there is a main solution already"));
