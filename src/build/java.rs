@@ -39,15 +39,20 @@ pub fn file_name_for(text: &[u8]) -> Option<PathBuf> {
 /// Whether `text` starts a program and uses a type of the `solution`'s sources. A library may have a
 /// `main` too, but knows nothing of the solution.
 pub fn is_driver(text: &[u8], solution: &[Vec<u8>]) -> bool {
-    let names = |pattern: &str, text: &[u8]| -> HashSet<String> {
-        let token = Regex::new(&format!(r"{NOT_CODE}|{pattern}([\w$\x80-\x{{10FFFF}}]+)"));
-        let text = String::from_utf8_lossy(text);
-        let found = token.iter().flat_map(|token| token.captures_iter(&text));
-        found.filter_map(|token| Some(token.get(1)?.as_str().to_owned())).collect()
-    };
-    let types = |text: &[u8]| names(r"\b(?:class|enum|interface|record)\s+", text);
-    let used = &names("", text) - &types(text);
-    has_main(text) && solution.iter().any(|source| !types(source).is_disjoint(&used))
+    let used = &names_after("", text) - &types_in(text);
+    has_main(text) && solution.iter().any(|source| !types_in(source).is_disjoint(&used))
+}
+
+/// The names of the types that `text` declares.
+pub fn types_in(text: &[u8]) -> HashSet<String> {
+    names_after(r"\b(?:class|enum|interface|record)\s+", text)
+}
+
+fn names_after(pattern: &str, text: &[u8]) -> HashSet<String> {
+    let token = Regex::new(&format!(r"{NOT_CODE}|{pattern}([\w$\x80-\x{{10FFFF}}]+)"));
+    let text = String::from_utf8_lossy(text);
+    let found = token.iter().flat_map(|token| token.captures_iter(&text));
+    found.filter_map(|token| Some(token.get(1)?.as_str().to_owned())).collect()
 }
 
 /// The text as plain UTF-8, where `javac` would refuse what an editor on Windows has saved: a

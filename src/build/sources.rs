@@ -144,3 +144,15 @@ pub fn has_main(text: &[u8]) -> bool {
         depth <= 0 && token.get(1).is_some() && token.get(2).is_none()
     })
 }
+
+/// The names of the functions that a source in a language like C seems to define for other files.
+pub(super) fn functions_in(text: &[u8]) -> HashSet<String> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        let head = r"(\bstatic\b[^;{}(]*?)?\b([\w:]+)\s*\([^;{}]*\)[\w\s]*\{";
+        Regex::new(&format!("{NOT_CODE}|{head}")).expect("the pattern is well formed")
+    });
+    let text = String::from_utf8_lossy(text);
+    let exported = TOKEN.captures_iter(&text).filter(|token| token.get(1).is_none());
+    let names = exported.filter_map(|token| Some(token.get(2)?.as_str().to_owned()));
+    names.filter(|name| !["if", "for", "while", "switch", "catch"].contains(&&**name)).collect()
+}

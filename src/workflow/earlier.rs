@@ -34,7 +34,8 @@ pub fn standard_id(plan: &Plan, programs: &Programs, config: &Config) -> String 
     let settings = Digest::of_value(&(flags, sanitize, config.languages.adjustments()));
     let libraries = [named.concat(), Languages::library_paths()].concat();
     let building = Fingerprint::of_code(libraries).digest().then(settings);
-    hash_text(standard_of(plan, programs).then(building).short())
+    let harnesses = plan.set.packages.iter().map(|(_, package)| package.harness.digest());
+    hash_text(harnesses.fold(standard_of(plan, programs).then(building), Digest::then).short())
 }
 
 /// The rows in `report` of the students who are not graded now. They must be of this class.

@@ -548,3 +548,47 @@ fn an_included_file_is_recoded_whatever_its_extension() {
     }
     assert_eq!(marks(&sandbox, &[], 0), ["inc,100,100", "tpp,100,100"]);
 }
+
+#[test]
+fn only_grades_everyone_once_a_packages_included_file_has_changed() {
+    let sandbox = Sandbox::with_plays();
+    let package = [
+        ("problem.yaml", "limits: {time_limit: 1}"),
+        ("data/secret/1.in", "a"),
+        ("data/secret/1.ans", "a"),
+        ("include/default/word", "b"),
+    ];
+    let class = [("ann/tests.play", "say <word"), ("bo/tests.play", "say <word")];
+    assert_eq!(marks(sandbox.write_all("tests", &package), &class, 0), ["ann,0,0", "bo,0,0"]);
+    sandbox.write("tests/include/default/word", "a");
+    let again = sandbox.run("grade tests --submissions class --only ann");
+    again.warns("every student is graded again");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn an_old_copy_never_stands_in_for_a_part_that_does_not_compile() {
+    let main = "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }";
+    let next = "#include <stdio.h>\nint next(void) { return getchar(); }";
+    let class = [
+        ("copy/echo.c", main),
+        ("copy/next.c", "int next(void)\n{ return }"),
+        ("copy/next_old.c", next),
+        ("notes/echo.c", main),
+        ("notes/next.c", next),
+        ("notes/scratch.c", "int other(void) { if (1) { return } }"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["copy,,", "notes,100,100"]);
+}
+
+#[test]
+fn a_part_that_a_browser_has_numbered_is_in_two_versions() {
+    let class = [
+        ("kim/echo.play", "include part.play"),
+        ("kim/part.play", "say x"),
+        ("kim/part (1).play", "copy"),
+    ];
+    let sandbox = course(&["echo"]);
+    assert_eq!(marks(&sandbox, &class, 1), ["kim,,"]);
+    assert!(sandbox.read("outputs/report.csv").contains("which version of part"));
+}

@@ -182,3 +182,13 @@ fn a_file_of_flags_is_noticed_whatever_its_name() {
         sandbox.write(name, "-DK=2").run(&run).exits(1).says("1 WA");
     }
 }
+
+#[test]
+fn a_precompiled_header_never_hides_an_edit() {
+    let sandbox = Sandbox::new();
+    let source = "#include \"word.h\"\n#include <stdio.h>\nint main(void) { puts(WORD); }";
+    sandbox.case("1", "", "a").write("sol.c", source).write("word.h", "#define WORD \"a\"");
+    sandbox.shell("gcc -O2 word.h && caserun sol.c && touch -t 200001010000 word.h.gch").exits(0);
+    sandbox.write("word.h", "#define WORD \"b\"").run("sol.c").refuses("word.h.gch is older");
+    sandbox.shell("gcc -O2 word.h && caserun sol.c").exits(1);
+}

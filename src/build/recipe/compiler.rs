@@ -13,7 +13,7 @@ use crate::build::command::find_on_path;
 use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
 use crate::build::runnable::{fixed_locale, temporary_folder};
-use crate::build::sources::LONGEST_SOURCE;
+use crate::build::sources::{LONGEST_SOURCE, functions_in};
 use crate::build::{Template, complaints, files_in, java};
 use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch};
@@ -39,6 +39,15 @@ struct Compiler<'a> {
     executor: &'a mut dyn Executor,
 }
 
+/// What came of trying other ways to build a student's files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rescue {
+    Built,
+    /// It could be built only by guessing which of two versions of a part counts.
+    InDoubt,
+    None,
+}
+
 /// A run of a compiler that has failed, with its messages.
 type Refusal = (Finish, String);
 type Step<T> = std::result::Result<T, Failure>;
@@ -53,17 +62,19 @@ impl Compiler<'_> {
         let is_broken = matches!(finish.exit, Exit::Code(126 | 127) | Exit::Signal(_));
         let is_machines =
             finish.exceeded.is_none() && (is_broken || complaints::is_about_the_machine(&log));
-        if !is_machines
-            && finish.exceeded.is_none()
-            && self.builds_otherwise(sources, spares, &log)?
-        {
+        let rescue = match is_machines || finish.exceeded.is_some() {
+            true => Rescue::None,
+            false => self.build_otherwise(sources, spares, &log)?,
+        };
+        if rescue == Rescue::Built {
             return Ok(None);
         }
         for (copy, original) in sources.iter().zip(&originals.compiled) {
             log = log.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
         }
         let lines = complaints::first_errors(&log, &finish);
-        if program.build.is_hand_in && sources.len() > 1 && complaints::is_about_duplicates(&log) {
+        let has_duplicates = sources.len() > 1 && complaints::is_about_duplicates(&log);
+        if program.build.is_hand_in && (has_duplicates || rescue == Rescue::InDoubt) {
             let doubt = "it is not known which of the files belong together";
             return Ok(Some(Cause::CannotBuild(format!("{doubt}: {}", lines.join(" | ")))));
         }
@@ -88,16 +99,16 @@ impl Compiler<'_> {
 
     /// Nothing tells which files a student built together, or how. So this tries the other likely ways:
     /// with C as C, without the files that the errors in `log` name, the first alone, and with the spares.
-    fn builds_otherwise(
+    fn build_otherwise(
         &mut self,
         sources: &[PathBuf],
         spares: &[PathBuf],
         log: &str,
-    ) -> Step<bool> {
+    ) -> Step<Rescue> {
         let options = &self.recipe.program.build;
         let Some((first, others)) = sources.split_first().filter(|_| !options.sources.is_empty())
         else {
-            return Ok(false);
+            return Ok(Rescue::None);
         };
         let (mut blamed, mut unblamed): (Vec<_>, Vec<_>) =
             others.iter().cloned().partition(|file| complaints::blames(log, &name_of(file)));
@@ -106,6 +117,8 @@ impl Compiler<'_> {
         blamed.retain(|file| unblamed.iter().all(|kept| text(kept) != text(file)));
         if complaints::is_about_duplicates(log) && self.has_rival(first, &blamed)? {
             unblamed.truncate(1);
+        } else if self.has_stand_in(&blamed, &unblamed[1..]) {
+            return Ok(Rescue::InDoubt);
         }
         let ways = [
             (self.recipe.with_c_as_c(sources), self.recipe.with_c_as_c(&options.flags)),
@@ -117,10 +130,24 @@ impl Compiler<'_> {
         let mut tried = HashSet::from([&as_it_is]);
         for (files, flags) in ways.iter().filter(|way| tried.insert(way)) {
             if self.compile(files, flags)?.is_none() {
-                return Ok(true);
+                return Ok(Rescue::Built);
             }
         }
-        Ok(false)
+        Ok(Rescue::None)
+    }
+
+    /// Whether one of the `kept` files defines something that one of the `blamed` does too. Without the
+    /// blamed file, an old copy of it would then be judged.
+    fn has_stand_in(&self, blamed: &[PathBuf], kept: &[PathBuf]) -> bool {
+        let defined = |files: &[PathBuf]| -> HashSet<_> {
+            let by_class = self.recipe.language.starts_at_class;
+            let defined_in = |file: &PathBuf| match by_class {
+                true => java::types_in(&self.recipe.text_of(file)),
+                false => functions_in(&self.recipe.text_of(file)),
+            };
+            files.iter().flat_map(defined_in).collect()
+        };
+        !defined(blamed).is_disjoint(&defined(kept))
     }
 
     /// Whether one of the `blamed` files clashes with another part, and not with the `first`. Then they are

@@ -116,7 +116,7 @@ impl<'a> Recipe<'a> {
             named,
             secrets,
         };
-        let surroundings = recipe.surroundings();
+        let surroundings = recipe.surroundings().and(recipe.precompiled_headers()?);
         Ok(Self { fingerprint: recipe.fingerprint.and(surroundings), ..recipe })
     }
 

@@ -10,7 +10,7 @@ use crate::build::fingerprint::Fingerprint;
 use crate::build::language::holds;
 use crate::build::search::{Search, Wanted};
 use crate::exec::Confinement;
-use crate::fs::{self, Digest};
+use crate::fs::{self, Digest, Stamp};
 
 /// What a linker may take from a folder that a flag names. No compiler reports these.
 const LIBRARIES: &str = "a so o lib dll dylib rlib jar class";
@@ -33,6 +33,30 @@ impl Recipe<'_> {
         let unreported =
             if self.language.reports_reads { Vec::new() } else { self.searched_folders() };
         own.and(named).and(self.includable(unreported))
+    }
+
+    /// The user's precompiled headers. GCC takes one in place of its header however old it is, and reports
+    /// neither. So one that is out of date is an error.
+    pub(super) fn precompiled_headers(&self) -> Result<Fingerprint, String> {
+        let is_c = matches!(&*self.sources.language, "c" | "cpp");
+        let folders = if is_c { self.source_folders() } else { Vec::new() };
+        let entries = folders.iter().flat_map(|folder| fs::entries(folder));
+        let texts = LazyCell::new(|| {
+            Vec::from_iter(self.sources.compiled.iter().map(|file| self.text_of(file)))
+        });
+        let is_used = |file: &PathBuf| {
+            fs::has_extension(file, "gch")
+                && texts.iter().any(|text| holds(text, &fs::stem_of(file)))
+        };
+        let compiled = Vec::from_iter(entries.filter(is_used));
+        let headers = Vec::from_iter(compiled.iter().map(|file| file.with_extension("")));
+        let time = |file: &Path| Stamp::of(file).map(|stamp| stamp.modified);
+        let mut pairs = compiled.iter().zip(&headers);
+        if let Some((file, header)) = pairs.find(|(file, header)| time(file) < time(header)) {
+            let [file, header] = [file, header].map(|path| fs::name_of(path));
+            return Err(format!("{file} is older than {header}, but would be used: delete it"));
+        }
+        Ok(Fingerprint::take(Digest::default(), [compiled, headers].concat()))
     }
 
     /// What a compiler has reported.

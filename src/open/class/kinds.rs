@@ -10,7 +10,7 @@ const LITTER_FOLDERS: &str =
     "site-packages node_modules CMakeFiles nbproject .git __MACOSX __pycache__";
 /// What a build or an editor leaves behind.
 const LITTER_EXTENSIONS: &str =
-    "class o obj d exe pdb ilk pyc iml swp lock sln vcxproj filters user";
+    "class o obj d gch pch exe pdb ilk pyc iml swp lock sln vcxproj filters user";
 /// What is handed in beside a program, and is never one.
 const DOCUMENTS: &str = "pdf md rtf doc docx odt hwp hwpx ppt pptx xls xlsx png jpg jpeg gif svg mp4 mov \
     in out ans csv json xml yml yaml toml ini cfg properties gradle csproj log";

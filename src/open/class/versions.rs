@@ -27,9 +27,10 @@ pub fn in_doubt<'a>(files: &'a [File<'a>], staging: &Staging<'_>) -> Vec<&'a Fil
         // Each folder or archive may rightly have a module of the same name.
         let first = *versions.iter().min_by_key(|file| file.name.contains('/'))?;
         let is_rival = |other: &&&File<'_>| {
-            other.upload != first.upload
-                && (other.name == first.name || !first.name.contains('/'))
-                && text(other) != text(first)
+            let is_from_elsewhere = other.upload != first.upload
+                && (other.name == first.name || !first.name.contains('/'));
+            let is_beside = other.place.parent() == first.place.parent();
+            (is_from_elsewhere || is_beside) && text(other) != text(first)
         };
         let rival = versions.iter().find(is_rival)?;
         (rival.name == first.name || !first.can_start || is_named_by_another(name)).then_some(first)

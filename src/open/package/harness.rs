@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::build::{BuildContext, files_in, is_driver, is_source, main_language};
+use crate::build::{BuildContext, Fingerprint, files_in, is_driver, is_source, main_language};
 use crate::error::Result;
-use crate::fs;
+use crate::fs::{self, Digest};
 use crate::model::{BuildOptions, Method, Program, Solver};
 use crate::open::stage::Stage;
 
@@ -34,6 +34,14 @@ pub struct Included {
 }
 
 impl Harness {
+    /// Digest of all that it adds to a solution.
+    pub fn digest(&self) -> Digest {
+        let names = Vec::from_iter(self.files.iter().map(|file| (&file.language, &file.name)));
+        let settings = (names, &self.solution_stem, &self.c_flags, &self.constants);
+        let files = self.files.iter().map(|included| included.file.clone()).collect();
+        Fingerprint::take(Digest::of_value(&settings), files).digest()
+    }
+
     /// `solver`, with the included files of its language.
     pub fn fit(&self, mut solver: Solver, context: BuildContext<'_>) -> Result<Solver> {
         if let Method::Program(program) = &mut solver.method
