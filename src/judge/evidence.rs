@@ -2,7 +2,7 @@
 
 use super::ReadyCase;
 use crate::fs;
-use crate::model::{Hint, Outcome, Solver};
+use crate::model::{Cause, Hint, Outcome, Solver};
 use crate::text::show;
 
 const LINES_SHOWN: usize = 10;
@@ -10,13 +10,18 @@ const LONGEST_INPUT: usize = 500;
 
 /// Adds what the input has to say about a failure.
 pub(super) fn explained(ready: &ReadyCase<'_>, solver: &Solver, mut outcome: Outcome) -> Outcome {
-    if outcome.cause().is_none() || solver.program().is_none() {
+    let Some(program) = solver.program().filter(|_| outcome.cause().is_some()) else {
         return outcome;
-    }
+    };
     let start =
         fs::read_start(ready.case.input.content(), LONGEST_INPUT as u64 + 1).unwrap_or_default();
     // `scanf` and its like read nothing past a byte-order mark, which no editor shows.
     let mark = encoding_rs::Encoding::for_bom(&start).map(|_| Hint::ByteOrderMarkInInput);
+    if mark.is_some() && program.build.is_hand_in && outcome.verdict().is_about_the_solver() {
+        let excuse = "the input starts with a byte-order mark: save it as UTF-8 without one";
+        let ruling = Cause::Excused(excuse.to_owned()).into();
+        return Outcome { ruling, mark: None, hint: None, ..outcome };
+    }
     outcome.hint = outcome.hint.or(mark);
     let lines = lines_of(&start);
     if start.len() <= LONGEST_INPUT && (1..=LINES_SHOWN).contains(&lines.len()) {

@@ -592,3 +592,24 @@ fn a_part_that_a_browser_has_numbered_is_in_two_versions() {
     assert_eq!(marks(&sandbox, &class, 1), ["kim,,"]);
     assert!(sandbox.read("outputs/report.csv").contains("which version of part"));
 }
+
+#[test]
+fn a_failure_on_an_input_with_a_byte_order_mark_gives_no_mark() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("tests/echo/a.in", "\u{FEFF}a");
+    let class = [("copes/echo.play", "copy"), ("trips/echo.play", "if $in b say b")];
+    assert_eq!(marks(&sandbox, &class, 1), ["copes,100,100", "trips,,"]);
+    sandbox.run("grade tests --submissions class").says("starts with a byte-order mark");
+}
+
+#[test]
+fn a_stub_beside_any_archive_that_was_not_opened_gets_no_mark() {
+    let class = [
+        ("broken/final.zip", "PK\x03\x04"),
+        ("broken/p.play", "say x"),
+        ("broken/q.play", "copy"),
+        ("packed/p.play", "say x"),
+        ("packed/work.rar", ""),
+    ];
+    assert_eq!(marks(&course(&["p", "q"]), &class, 1), ["broken,,100,", "packed,,,"]);
+}

@@ -623,3 +623,10 @@ fn a_total_does_without_a_group_that_is_worth_nothing() {
     sandbox.run("grade p/data/secret --submissions class").exits(0);
     assert!(sandbox.read("outputs/marks.csv").contains("ann,100"));
 }
+
+#[test]
+fn a_solution_outside_any_folder_of_submissions_is_named() {
+    let sandbox = package(NEW, &["secret/1"]);
+    sandbox.write("p/submissions/loose.play", "say x");
+    sandbox.run("verify p").exits(0).says("Not run: loose.play: it is in no folder");
+}

@@ -77,10 +77,14 @@ pub fn sort_out(
                 continue;
             }
             candidates.extend(work.named_like_tests(problem, candidates));
-            let rivals = unplaced
-                .iter()
-                .filter(|file| file.problem == Some(problem) && kinds::may_hold_program(file.name));
-            let names = Vec::from_iter(rivals.map(|file| file.name).chain(set_aside));
+            let is_rival = |file: &&&File<'_>| {
+                file.problem.map_or(file.language.is_none(), |own| own == problem)
+                    && kinds::may_hold_program(file.name)
+            };
+            let rivals = unplaced.iter().filter(is_rival).map(|file| file.name);
+            let archives =
+                unopened.iter().map(String::as_str).filter(|name| kinds::is_packed(name));
+            let names = Vec::from_iter(rivals.chain(archives).chain(set_aside));
             candidates.extend((!names.is_empty()).then(|| without_program(&names)));
             continue;
         }

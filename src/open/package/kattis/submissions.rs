@@ -34,6 +34,10 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     let mut jury = Vec::new();
     for folder in tree.entries("submissions")? {
         let folder_name = fs::name_of(&folder);
+        if !tree.is_folder(&folder) && tree.context.languages.is_code(&folder) {
+            let reason = format!("{folder_name}: it is in no folder such as accepted/");
+            package.not_run.push(NotRun::Other(reason));
+        }
         for entry in tree.entries(&folder)?.iter().filter(|entry| is_program(entry)) {
             let name = fs::with_slashes(entry.strip_prefix("submissions").unwrap_or(entry));
             if !is_allowed_name(entry) {
