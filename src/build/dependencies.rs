@@ -62,7 +62,7 @@ impl Dependencies {
         let search = Search {
             roots: Vec::from_iter(roots),
             wanted: Wanted::Names(names),
-            reports: Vec::new(),
+            excluded: Vec::new(),
         };
         Fingerprint::take(settings, self.of_the_user().cloned().collect())
             .and(Fingerprint::of_search(search))

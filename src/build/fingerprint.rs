@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use super::search::{Found, Search, Wanted};
-use crate::fs::{Blob, Digest, Stamp};
+use crate::fs::{Blob, Digest, Stamp, folder_of};
 
 /// A larger file, which is nearly always an installed runtime, goes by its size and time.
 const LARGEST_READ: u64 = 32 << 20;
@@ -54,16 +54,18 @@ impl Fingerprint {
         Self { searches: vec![Arc::new((search, found.into()))], ..taken }
     }
 
-    /// Of the files among `paths`, and of the headers, modules and libraries in and below the folders among them.
-    pub fn of_code(paths: Vec<PathBuf>) -> Self {
-        let (roots, files) = paths.into_iter().partition(|path| path.is_dir());
-        let wanted = Wanted::Extensions(
-            "h hpp hh inc a so o jar class py js mjs cjs".split(' ').map(str::to_owned).collect(),
-        );
+    /// Of the files among `paths`, and of all code in and below their folders and the folders among
+    /// `paths`, apart from what is `excluded`.
+    pub fn of_code(paths: Vec<PathBuf>, excluded: Vec<PathBuf>) -> Self {
+        const CODE: &str = "h hpp hh inc c cc cpp a so o java jar class py js mjs cjs sh";
+        let (mut roots, files): (Vec<_>, Vec<_>) =
+            paths.into_iter().partition(|path| path.is_dir());
+        roots.extend(files.iter().map(|file| folder_of(file).to_owned()));
+        let wanted = Wanted::Extensions(CODE.split(' ').map(str::to_owned).collect());
         Self::take(Digest::default(), files).and(Self::of_search(Search {
             roots,
             wanted,
-            reports: Vec::new(),
+            excluded,
         }))
     }
 

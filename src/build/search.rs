@@ -16,8 +16,8 @@ const MOST_FILES: usize = 2000;
 pub struct Search {
     pub roots: Vec<PathBuf>,
     pub wanted: Wanted,
-    /// The reports that caserun itself writes, resolved.
-    pub reports: Vec<PathBuf>,
+    /// Files and folders to pass over, resolved, such as the reports that caserun itself writes.
+    pub excluded: Vec<PathBuf>,
 }
 
 pub enum Wanted {
@@ -76,14 +76,13 @@ impl Search {
             Wanted::All => true,
             Wanted::Extensions(extensions) => is_folder || extensions.iter().any(has_extension),
         };
-        fits && !if is_folder { is_marked(path) } else { self.is_report(path) }
+        fits && !self.is_excluded(path) && !(is_folder && is_marked(path))
     }
 
-    fn is_report(&self, file: &Path) -> bool {
-        let is_same = |report: &PathBuf| {
-            report.file_name() == file.file_name() && *report == fs::resolve(file)
-        };
-        self.reports.iter().any(is_same)
+    fn is_excluded(&self, path: &Path) -> bool {
+        let is_same =
+            |other: &PathBuf| other.file_name() == path.file_name() && *other == fs::resolve(path);
+        self.excluded.iter().any(is_same)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::build::{Fingerprint, Languages, Programs, named_paths};
 use crate::config::Config;
 use crate::engine::{Plan, standard_of};
 use crate::error::{Error, Result};
-use crate::fs::Digest;
+use crate::fs::{self, Digest};
 use crate::model::{Command, Standing};
 use crate::open::Class;
 use crate::report::{Row, hash_text, read_and_merge};
@@ -29,11 +29,16 @@ pub fn standard_id(plan: &Plan, programs: &Programs, config: &Config) -> String 
     let (flags, sanitize): (Vec<_>, Vec<_>) = layers
         .map(|layer| (layer.compile_flags.clone().unwrap_or_default(), layer.sanitize))
         .unzip();
-    let named = [Path::new(""), config.document.folder()]
-        .map(|folder| named_paths(&flags.concat(), folder));
+    // A command's first word is an installed program, and its neighbours are no part of the course.
+    let commands = config.languages.adjustments().into_iter().flat_map(|[compile, run, flags]| {
+        compile.words().iter().skip(1).chain(run.words().iter().skip(1)).chain(flags.words())
+    });
+    let words = Vec::from_iter(commands.chain(flags.iter().flatten()).cloned());
+    let named = [Path::new(""), config.document.folder()].map(|folder| named_paths(&words, folder));
     let settings = Digest::of_value(&(flags, sanitize, config.languages.adjustments()));
     let libraries = [named.concat(), Languages::library_paths()].concat();
-    let building = Fingerprint::of_code(libraries).digest().then(settings);
+    let submissions = plan.set.submissions.iter().map(|folder| fs::resolve(folder)).collect();
+    let building = Fingerprint::of_code(libraries, submissions).digest().then(settings);
     let harnesses = plan.set.packages.iter().map(|(_, package)| package.harness.digest());
     hash_text(harnesses.fold(standard_of(plan, programs).then(building), Digest::then).short())
 }

@@ -613,3 +613,33 @@ fn a_stub_beside_any_archive_that_was_not_opened_gets_no_mark() {
     ];
     assert_eq!(marks(&course(&["p", "q"]), &class, 1), ["broken,,100,", "packed,,,"]);
 }
+
+#[test]
+fn a_program_with_another_problems_name_may_be_for_the_problem_that_has_none() {
+    let class = [("ann/p/p.play", "say x"), ("ann/q/p.play", "copy")];
+    assert_eq!(marks(&course(&["p", "q"]), &class, 1), ["ann,,,"]);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn only_grades_everyone_once_a_driver_or_what_lies_beside_it_has_changed() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("config.toml", "[language.shell]\nrun = 'bash drive.sh {source}'");
+    sandbox.write("drive.sh", "bash \"$1\"").write("lib/part.sh", "");
+    marks(&sandbox, &[("kim/echo.sh", "cat"), ("lee/echo.sh", "cat")], 0);
+    let only = "grade tests --submissions class --only kim";
+    sandbox.write("class/lee/echo.sh", "").run(only).exits(0);
+    assert!(sandbox.read("outputs/marks.csv").contains("lee,100"));
+    for file in ["drive.sh", "lib/part.sh"] {
+        sandbox.write(file, "true").run(only).warns("every student is graded again");
+    }
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_function_that_only_microsofts_library_has_gives_no_mark() {
+    let source =
+        "#include <stdio.h>\nint main(void) { char c; scanf_s(\"%c\", &c, 1); putchar(c); }";
+    let class = [("kim/echo.c", source), ("lee/echo.play", "copy")];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,", "lee,100,100"]);
+}

@@ -151,6 +151,6 @@ impl Recipe<'_> {
     }
 
     fn search(&self, roots: Vec<PathBuf>, wanted: Wanted) -> Fingerprint {
-        Fingerprint::of_search(Search { roots, wanted, reports: self.context.reports.to_vec() })
+        Fingerprint::of_search(Search { roots, wanted, excluded: self.context.reports.to_vec() })
     }
 }

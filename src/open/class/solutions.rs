@@ -64,7 +64,7 @@ pub fn sort_out(
         .iter()
         .filter(|file| !work.is_placed(file, &solved) && !parts.contains(&file.place))
         .collect();
-    let strangers = work.tied_loosely(&solutions);
+    let strangers = work.surplus(&solutions);
     for (problem, candidates) in solutions.iter_mut().enumerate() {
         let may_be_for_it =
             |file: &&HandedIn| fit::best(file, problems).1.is_none_or(|own| own == problem);

@@ -238,14 +238,13 @@ impl<'a> Work<'a> {
         Some(UseOfData { file: file.name, folder, leaves_folder: has("../") })
     }
 
-    /// The programs that only their folder or a part of their name ties to a problem which has other
-    /// programs too. A student may have named all their work after its first problem.
-    pub fn tied_loosely(&self, solutions: &[Vec<Candidate>]) -> Vec<Candidate> {
+    /// The programs of each problem that has several. A student may have named all their work after its
+    /// first problem.
+    pub fn surplus(&self, solutions: &[Vec<Candidate>]) -> Vec<Candidate> {
         let has_several = |own: &&Vec<Candidate>| own.iter().any(|other| other.file != own[0].file);
         let rivals = solutions.iter().filter(has_several).flatten();
-        let strangers = rivals
-            .filter(|rival| matches!(rival.fit, Fit::Folder | Fit::PartOfName | Fit::PartOfFolder));
-        strangers
+        rivals
+            .filter(|rival| rival.fit != Fit::Nothing)
             .take(MOST_CANDIDATES)
             .map(|rival| Candidate { fit: Fit::Nothing, ..rival.clone() })
             .collect()
