@@ -132,7 +132,7 @@ pub fn copy_tree(from: &Path, to: &Path) -> io::Result<()> {
             std::fs::create_dir_all(target)?;
         } else {
             copy(Blob::File(entry.path()), &target)?;
-            if is_program(Blob::File(&target)) {
+            if is_program(Blob::File(&target)) || has_extension(&target, "sh") {
                 allow_starting(&target)?;
             }
         }

@@ -643,3 +643,20 @@ fn a_function_that_only_microsofts_library_has_gives_no_mark() {
     let class = [("kim/echo.c", source), ("lee/echo.play", "copy")];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,", "lee,100,100"]);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_program_finds_its_scripts_and_empty_folders_or_else_there_is_no_mark() {
+    let class = [
+        ("backslash/data/k.txt", ""),
+        ("backslash/echo.sh", "cat 'data\\k.txt' && cat"),
+        ("capital/echo.sh", "cat Level.dat && cat"),
+        ("capital/level.dat", ""),
+        ("logs/echo.sh", "echo > logs/run.log && cat"),
+        ("logs/logs/.gitkeep", ""),
+        ("starts/echo.sh", "./part.sh now"),
+        ("starts/part.sh", "test $# = 0 || cat"),
+    ];
+    let lines = ["backslash,,", "capital,,", "logs,100,100", "starts,100,100"];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
+}

@@ -30,6 +30,7 @@ pub struct Entry {
     pub name: String,
     pub id: String,
     pub files: Vec<HandedIn>,
+    pub empty_folders: Vec<HandedIn>,
     /// The names of what could not be opened, and so may hold any solution.
     pub unopened: Vec<String>,
     /// The sources in a tool's folder. They are not judged, but may be work.
@@ -219,6 +220,10 @@ impl Entry {
             Ok(found) if found.is_dir() => {
                 if !file.name.is_empty() && kinds::is_tools_folder(&file.path) {
                     self.set_aside(&file, context);
+                } else if !file.name.is_empty()
+                    && fs::entries(&file.path).all(|entry| fs::name_of(&entry).starts_with('.'))
+                {
+                    self.empty_folders.push(file.clone());
                 }
                 file.path.read_dir().err().map(|error| crate::error::cause(&error))
             }

@@ -1,7 +1,9 @@
 //! A class: the problems in a folder of tests, and what each student has handed in for each.
 
+mod data;
 mod entries;
 mod exports;
+mod file;
 mod fit;
 mod headers;
 mod kinds;

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::entries::{Entry, HandedIn, stray};
+use super::file::File;
 use super::staging::Staging;
-use super::work::{Candidate, File, Work, without_program};
+use super::work::{Candidate, Work, without_program};
 use super::{fit, kinds, versions};
 use crate::build::{Languages, has_main};
 use crate::error::Result;
@@ -26,7 +27,16 @@ pub fn sort_out(
     staging: &mut Staging<'_>,
     languages: &Languages,
 ) -> Result<Student> {
-    let Entry { name, id, files: handed_in, mut unopened, set_aside, mut strays, .. } = entry;
+    let Entry {
+        name,
+        id,
+        files: handed_in,
+        empty_folders,
+        mut unopened,
+        set_aside,
+        mut strays,
+        ..
+    } = entry;
     let mut files = Vec::new();
     for file in handed_in.iter().filter(|file| !kinds::is_litter(&file.name)) {
         match File::stage(file, problems, staging, languages) {
@@ -51,7 +61,8 @@ pub fn sort_out(
         file.can_start = has_main(staging.text_of(&file.place));
     }
     let in_two_versions = versions::in_doubt(&files, staging);
-    let work = Work { files: &files, folder: staging.finish()?, languages };
+    let empty_folders = empty_folders.iter().map(|folder| staging.add_folder(folder)).collect();
+    let work = Work { files: &files, folder: staging.finish()?, empty_folders, languages };
     let mut solutions: Vec<_> =
         (0..problems.len()).map(|problem| work.candidates(problem)).collect();
     let solved: Vec<_> = solutions.iter().map(|candidates| !candidates.is_empty()).collect();

@@ -60,6 +60,16 @@ impl<'a> Staging<'a> {
         Ok(place)
     }
 
+    /// Gives the path of an empty folder in the copy. A hidden file keeps it there.
+    pub fn add_folder(&mut self, folder: &HandedIn) -> PathBuf {
+        let place = Path::new(folder.problem.as_deref().unwrap_or_default()).join(&folder.name);
+        let keeper = place.join(".keep");
+        if self.stage.has_room_for(&keeper) {
+            self.stage.0.insert(keeper, Vec::new());
+        }
+        place
+    }
+
     /// Java sources are recoded when they are built, and a Python source may state its own encoding.
     fn is_recoded(&self, name: &Path, content: &[u8]) -> bool {
         let states_encoding = content

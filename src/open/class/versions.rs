@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::exports::without_canvas_number;
+use super::file::File;
 use super::staging::Staging;
-use super::work::File;
 use crate::fs;
 
 /// One version of each such source or header. Two whole programs of different names are not among

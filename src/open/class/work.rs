@@ -1,16 +1,13 @@
 //! The programs that can be made of one student's files.
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use memchr::memmem;
-
-use super::entries::HandedIn;
-use super::fit::{self, Fit};
+use super::data::UseOfData;
+use super::file::File;
+use super::fit::Fit;
 use super::headers::SearchPath;
 use super::kinds;
-use super::staging::Staging;
 use crate::build::Languages;
 use crate::fs;
 use crate::model::{Method, Program};
@@ -27,28 +24,6 @@ pub struct Candidate {
     pub fit: Fit,
     /// Any file of a script's language can be started, even one that only defines things.
     pub may_be_module: bool,
-}
-
-pub struct File<'a> {
-    pub name: &'a str,
-    pub upload: &'a str,
-    /// Its path in the student's copy.
-    pub place: PathBuf,
-    pub language: Option<&'a str>,
-    pub fit: Fit,
-    pub problem: Option<usize>,
-    /// A program can start at it.
-    pub can_start: bool,
-}
-
-/// How a program seems to use a file of data that was handed in with it.
-#[derive(Clone, Copy)]
-struct UseOfData<'a> {
-    file: &'a str,
-    /// The folder that it expects to run in.
-    folder: &'a Path,
-    /// It has a path with `../`, which leads nowhere from a copy of that folder.
-    leaves_folder: bool,
 }
 
 /// For a problem that has no program, though one may be among the files `suspects`.
@@ -74,42 +49,12 @@ fn among_files(mut candidate: Candidate, folder: &Path) -> Option<Candidate> {
     Some(candidate)
 }
 
-impl<'a> File<'a> {
-    pub fn stage(
-        file: &'a HandedIn,
-        problems: &[&str],
-        staging: &mut Staging<'_>,
-        languages: &'a Languages,
-    ) -> std::result::Result<Self, String> {
-        let (fit, problem) = fit::best(file, problems);
-        let language = languages.of_file(file.name.as_ref());
-        Ok(Self {
-            name: &file.name,
-            upload: &file.upload,
-            place: staging.add(file)?,
-            language,
-            fit,
-            problem,
-            can_start: language.is_some(),
-        })
-    }
-
-    pub fn is_header(&self) -> bool {
-        kinds::is_header(self.name)
-    }
-
-    /// Whether it could be in one program with a source in `language`.
-    pub fn goes_with(&self, language: &str) -> bool {
-        let is_c_or_cpp = |language| matches!(language, "c" | "cpp");
-        self.language
-            .is_some_and(|own| own == language || (is_c_or_cpp(own) && is_c_or_cpp(language)))
-    }
-}
-
 /// One student's files, and the folder that holds their copies.
 pub struct Work<'a> {
     pub files: &'a [File<'a>],
     pub folder: PathBuf,
+    /// By their paths in `folder`.
+    pub empty_folders: Vec<PathBuf>,
     pub languages: &'a Languages,
 }
 
@@ -166,15 +111,14 @@ impl<'a> Work<'a> {
         let alone = starts.iter().flat_map(|start| {
             languages(start).flat_map(|language| self.starting_at(start, language, &pool))
         });
-        let data = self.use_of_data(&pool);
+        let data =
+            UseOfData::find(&self.folder, &pool, self.files, &self.empty_folders, self.languages);
         let ways = |alone: Candidate| {
-            let among_data = data.and_then(|data| among_files(alone.clone(), data.folder));
+            let among_data = data.as_ref().and_then(|data| among_files(alone.clone(), data.folder));
             [alone].into_iter().chain(among_data)
         };
-        let doubt = data.filter(|data| data.leaves_folder).map(|data| {
-            let reason = format!("it may need {}, by a path that leaves its folder", data.file);
-            Candidate::not_judged(Method::Unknown(reason))
-        });
+        let doubt = data.as_ref().and_then(|data| data.doubt.clone());
+        let doubt = doubt.map(|reason| Candidate::not_judged(Method::Unknown(reason)));
         alone.flat_map(ways).chain(doubt).collect()
     }
 
@@ -193,49 +137,6 @@ impl<'a> Work<'a> {
             .filter_map(|file| Some(self.starting_at(file, file.language?, &pool)))
             .flatten();
         programs.take(MOST_CANDIDATES).map(|test| Candidate { fit: Fit::Nothing, ..test }).collect()
-    }
-
-    /// `None` unless one of the `sources` has the path of a file of data, or at least its extension.
-    fn use_of_data(&self, sources: &[&'a File<'a>]) -> Option<UseOfData<'a>> {
-        let is_data = |file: &&File<'_>| {
-            file.language.is_none()
-                && file.place.extension().is_some()
-                && !kinds::is_sample(file.name)
-                && !file.is_header()
-        };
-        let texts = LazyCell::new(|| {
-            Vec::from_iter(
-                sources.iter().flat_map(|file| std::fs::read(self.folder.join(&file.place))),
-            )
-        });
-        let has =
-            |words: &str| texts.iter().any(|text| memmem::find(text, words.as_bytes()).is_some());
-        let data = || self.files.iter().filter(is_data);
-        let by_path = data().find_map(|file| {
-            let leads_to_it = |folder: &&Path| {
-                file.place.strip_prefix(folder).is_ok_and(|path| has(&fs::with_slashes(path)))
-            };
-            Some((file, file.place.ancestors().skip(1).filter(leads_to_it).last()?))
-        });
-        let ends_text =
-            |end: &str| ['"', '\'', '`'].iter().any(|quote| has(&format!("{end}{quote}")));
-        let by_extension = || {
-            let file = data().find(|file| {
-                file.name.rfind('.').is_some_and(|dot| ends_text(&file.name[dot..]))
-            })?;
-            Some((file, sources.first()?.place.parent()?))
-        };
-        let Some((file, folder)) = by_path.or_else(by_extension) else {
-            // A script may open another as a file, where most would import it.
-            let is_script = |file: &&&File<'_>| {
-                file.language.is_some_and(|language| !self.languages.needs_main(language))
-            };
-            let mut scripts = sources.iter().filter(is_script).filter(|_| sources.len() > 1);
-            let opened = scripts.find(|file| ends_text(&fs::name_of(&file.place)))?;
-            let folder = opened.place.parent()?;
-            return Some(UseOfData { file: opened.name, folder, leaves_folder: false });
-        };
-        Some(UseOfData { file: file.name, folder, leaves_folder: has("../") })
     }
 
     /// The programs of each problem that has several. A student may have named all their work after its

@@ -1,0 +1,53 @@
+//! One of a student's files, once it is in their copy.
+
+use std::path::PathBuf;
+
+use super::entries::HandedIn;
+use super::fit::{self, Fit};
+use super::kinds;
+use super::staging::Staging;
+use crate::build::Languages;
+
+pub struct File<'a> {
+    pub name: &'a str,
+    pub upload: &'a str,
+    /// Its path in the student's copy.
+    pub place: PathBuf,
+    pub language: Option<&'a str>,
+    pub fit: Fit,
+    pub problem: Option<usize>,
+    /// A program can start at it.
+    pub can_start: bool,
+}
+
+impl<'a> File<'a> {
+    pub fn stage(
+        file: &'a HandedIn,
+        problems: &[&str],
+        staging: &mut Staging<'_>,
+        languages: &'a Languages,
+    ) -> std::result::Result<Self, String> {
+        let (fit, problem) = fit::best(file, problems);
+        let language = languages.of_file(file.name.as_ref());
+        Ok(Self {
+            name: &file.name,
+            upload: &file.upload,
+            place: staging.add(file)?,
+            language,
+            fit,
+            problem,
+            can_start: language.is_some(),
+        })
+    }
+
+    pub fn is_header(&self) -> bool {
+        kinds::is_header(self.name)
+    }
+
+    /// Whether it could be in one program with a source in `language`.
+    pub fn goes_with(&self, language: &str) -> bool {
+        let is_c_or_cpp = |language| matches!(language, "c" | "cpp");
+        self.language
+            .is_some_and(|own| own == language || (is_c_or_cpp(own) && is_c_or_cpp(language)))
+    }
+}
