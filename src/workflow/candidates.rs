@@ -99,10 +99,11 @@ fn judge_each(
 
 /// The solver that stands for a student's `trials`, of which there is at least one, and its file.
 fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
-    // A program that was built or run in several ways gets its best mark.
+    // A program that was built or run in several ways gets its best mark. The later ways give it more of the
+    // student's files, so they tell better why it earns nothing.
     trials.dedup_by(|later, earlier| {
         let is_same = later.candidate.file == earlier.candidate.file;
-        if is_same && later.mark > earlier.mark {
+        if is_same && (later.mark > earlier.mark || earlier.mark == Some(Score::ZERO)) {
             std::mem::swap(later, earlier);
         }
         is_same

@@ -652,11 +652,34 @@ fn a_program_finds_its_scripts_and_empty_folders_or_else_there_is_no_mark() {
         ("backslash/echo.sh", "cat 'data\\k.txt' && cat"),
         ("capital/echo.sh", "cat Level.dat && cat"),
         ("capital/level.dat", ""),
+        ("hidden/.settings", ""),
+        ("hidden/echo.sh", "cat .settings && cat"),
         ("logs/echo.sh", "echo > logs/run.log && cat"),
         ("logs/logs/.gitkeep", ""),
         ("starts/echo.sh", "./part.sh now"),
         ("starts/part.sh", "test $# = 0 || cat"),
     ];
-    let lines = ["backslash,,", "capital,,", "logs,100,100", "starts,100,100"];
-    assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
+    let sandbox = course(&["echo"]);
+    sandbox.write("class/recoded/echo.sh", "grep -q 안녕 word.txt && cat");
+    sandbox.write("class/recoded/word.txt", b"\xBE\xC8\xB3\xE7");
+    let lines = [
+        "backslash,,",
+        "capital,,",
+        "hidden,100,100",
+        "logs,100,100",
+        "recoded,,",
+        "starts,100,100",
+    ];
+    assert_eq!(marks(&sandbox, &class, 1), lines);
+}
+
+#[test]
+fn a_last_attempt_without_a_file_may_hold_the_work() {
+    let class = [
+        ("HW_ann_attempt_2026-03-01-10-00-00.txt", ""),
+        ("HW_ann_attempt_2026-03-01-10-00-00_echo.play", "say x"),
+        ("HW_bo_attempt_2026-03-01-10-00-00_echo.play", "say x"),
+        ("HW_bo_attempt_2026-03-02-10-00-00.txt", "Submission Field:\ncopy"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["ann,0,0", "bo,,"]);
 }

@@ -61,11 +61,13 @@ impl<'a> UseOfData<'a> {
         {
             let for_windows = data().find(|file| is_spelt_for_windows(file));
             let doubt = match for_windows {
-                Some(file) => Some((file, "works only on Windows")),
-                None => text.contains("../").then_some((file, "leaves its folder")),
+                Some(file) => Some((file, "by a path that works only on Windows")),
+                None if text.contains("../") => Some((file, "by a path that leaves its folder")),
+                None => {
+                    is_legacy_text(&root.join(&file.place)).then_some((file, "which is not UTF-8"))
+                }
             };
-            let doubt = doubt
-                .map(|(file, fault)| format!("it may need {}, by a path that {fault}", file.name));
+            let doubt = doubt.map(|(file, fault)| format!("it may need {}, {fault}", file.name));
             return Some(Self { folder, doubt });
         }
 
@@ -95,7 +97,11 @@ impl<'a> UseOfData<'a> {
 
 fn is_data(file: &File<'_>) -> bool {
     file.language.is_none()
-        && file.place.extension().is_some()
+        && fs::name_of(&file.place).contains('.')
         && !kinds::is_sample(file.name)
         && !file.is_header()
+}
+
+fn is_legacy_text(file: &Path) -> bool {
+    std::fs::read(file).is_ok_and(|bytes| !bytes.contains(&0) && str::from_utf8(&bytes).is_err())
 }

@@ -31,6 +31,8 @@ pub struct Entry {
     pub id: String,
     pub files: Vec<HandedIn>,
     pub empty_folders: Vec<HandedIn>,
+    /// Most are a tool's, so these count only if a source names them.
+    pub hidden: Vec<HandedIn>,
     /// The names of what could not be opened, and so may hold any solution.
     pub unopened: Vec<String>,
     /// The sources in a tool's folder. They are not judged, but may be work.
@@ -192,6 +194,15 @@ impl Entry {
                 .entry(exports::without_canvas_number(name).unwrap_or(name.clone()))
                 .or_default() += 1;
         }
+        let last_time = files.iter().map(|(owner, _)| &owner.time).max();
+        let mut of_last_time = files.iter().filter(|(owner, _)| Some(&owner.time) == last_time);
+        if files.len() > 1
+            && of_last_time.all(|(owner, _)| kinds::is_blackboard_receipt(&owner.name))
+        {
+            let text = "the text of the last attempt";
+            entry.strays.push(stray(text, "it came without a file"));
+            entry.unopened.push(text.to_owned());
+        }
         for (Owner { layout, name, problem, time, upload, .. }, path) in &files {
             if !time.is_empty() && latest[name] > time {
                 entry.strays.extend(
@@ -225,6 +236,7 @@ impl Entry {
                 {
                     self.empty_folders.push(file.clone());
                 }
+                self.note_hidden(&file);
                 file.path.read_dir().err().map(|error| crate::error::cause(&error))
             }
             Ok(found) if !found.is_file() => Some("it is a link, or no regular file".to_owned()),
@@ -239,6 +251,15 @@ impl Entry {
             let name = if file.name.is_empty() { "the folder".to_owned() } else { file.name };
             self.strays.push(stray(&name, &reason));
             self.unopened.push(name);
+        }
+    }
+
+    fn note_hidden(&mut self, folder: &HandedIn) {
+        let files = fs::entries(&folder.path).filter(|path| fs::name_of(path).starts_with('.'));
+        for path in files.filter(|path| path.symlink_metadata().is_ok_and(|found| found.is_file()))
+        {
+            let name = format!("{}{}", folder.name, composed(&fs::name_of(&path)));
+            self.hidden.push(HandedIn { name, alias: None, path, ..folder.clone() });
         }
     }
 
@@ -288,6 +309,11 @@ impl Entry {
                 show::size(LARGEST_UNPACKED)
             ));
         }
+        self.note_hidden(&HandedIn {
+            name: format!("{}/", file.name),
+            path: folder.clone(),
+            ..file.clone()
+        });
         for (name, path) in listing(&folder, &[], 0) {
             let name = format!("{}/{name}", file.name);
             self.add(HandedIn { name, alias: None, path, ..file.clone() }, depth + 1, context);

@@ -48,11 +48,15 @@ pub fn is_litter(name: &str) -> bool {
         || file == "activate_this.py"
         || file.ends_with('~')
         || file == "a.out";
-    let is_blackboard_receipt = file.contains("_attempt_") && file.ends_with(".txt");
     is_leftover
-        || is_blackboard_receipt
+        || is_blackboard_receipt(file)
         || is_listed("module-info.java Thumbs.db desktop.ini", file)
         || has_extension(file, LITTER_EXTENSIONS)
+}
+
+/// Blackboard writes one for each attempt, with whatever was typed in its text box.
+pub fn is_blackboard_receipt(name: &str) -> bool {
+    name.contains("_attempt_") && name.ends_with(".txt")
 }
 
 pub fn is_document(name: &str) -> bool {

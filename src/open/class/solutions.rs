@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use memchr::memmem;
+
 use super::entries::{Entry, HandedIn, stray};
 use super::file::File;
 use super::staging::Staging;
@@ -9,6 +11,7 @@ use super::work::{Candidate, Work, without_program};
 use super::{fit, kinds, versions};
 use crate::build::{Languages, has_main};
 use crate::error::Result;
+use crate::fs;
 use crate::model::Method;
 
 pub struct Student {
@@ -32,6 +35,7 @@ pub fn sort_out(
         id,
         files: handed_in,
         empty_folders,
+        hidden,
         mut unopened,
         set_aside,
         mut strays,
@@ -45,6 +49,16 @@ pub fn sort_out(
                 strays.push(stray(&file.name, &reason));
                 unopened.extend((!kinds::is_document(&file.name)).then(|| file.name.clone()));
             }
+        }
+    }
+    for file in &hidden {
+        let name = fs::name_of(file.name.as_ref());
+        let names_it = |source: &File<'_>| {
+            source.language.is_some()
+                && memmem::find(staging.text_of(&source.place), name.as_bytes()).is_some()
+        };
+        if files.iter().any(names_it) {
+            files.extend(File::stage(file, problems, staging, languages));
         }
     }
     // A lone source is the program whatever it holds, which spares reading it.
@@ -93,9 +107,8 @@ pub fn sort_out(
                     && kinds::may_hold_program(file.name)
             };
             let rivals = unplaced.iter().filter(is_rival).map(|file| file.name);
-            let archives =
-                unopened.iter().map(String::as_str).filter(|name| kinds::is_packed(name));
-            let names = Vec::from_iter(rivals.chain(archives).chain(set_aside));
+            let unopened = unopened.iter().map(String::as_str);
+            let names = Vec::from_iter(rivals.chain(unopened).chain(set_aside));
             candidates.extend((!names.is_empty()).then(|| without_program(&names)));
             continue;
         }

@@ -151,6 +151,18 @@ impl<'a> Work<'a> {
             .collect()
     }
 
+    /// Whether `file` is a Java class of no package, outside the folder of `start`. It may be other work, and
+    /// would replace a class of the same name in Java's library.
+    fn is_loose_class(&self, file: &File<'_>, start: &File<'_>) -> bool {
+        let has_package = || {
+            let text = std::fs::read(self.folder.join(&file.place)).unwrap_or_default();
+            String::from_utf8_lossy(&text)
+                .lines()
+                .any(|line| line.trim_start().starts_with("package "))
+        };
+        start.place.parent().is_some_and(|folder| !file.place.starts_with(folder)) && !has_package()
+    }
+
     fn is_in_python_package(&self, file: &File<'_>) -> bool {
         let marker = file.place.with_file_name("__init__.py");
         !fs::stem_of(&file.place).contains("main") && self.folder.join(marker).exists()
@@ -169,6 +181,7 @@ impl<'a> Work<'a> {
                 && !file.can_start
                 && file.place != start.place
                 && is_at_hand
+                && !(language == "java" && self.is_loose_class(file, start))
         };
         let mut program = Program::source(start.place.to_string_lossy()).in_folder(&self.folder);
         program.build.language = Some(language.to_owned());
