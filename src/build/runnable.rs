@@ -55,7 +55,8 @@ pub(super) struct SourceStart {
     pub shared_folder_sign: Option<&'static str>,
     /// If it is a student's: the pattern of what its runtime says when a library is missing.
     pub missing_library: Option<String>,
-    pub may_write_beside_source: bool,
+    /// It is a script that knows its own folder, which all its runs share.
+    pub finds_own_folder: bool,
 }
 
 impl Runnable {
@@ -64,9 +65,19 @@ impl Runnable {
         matches!(self.start, Start::Source(_))
     }
 
-    /// Whether it is a script that knows its own folder, which all its runs share.
+    fn finds_own_folder(&self) -> bool {
+        matches!(&self.start, Start::Source(start) if start.finds_own_folder)
+    }
+
     pub fn may_write_beside_source(&self) -> bool {
-        matches!(&self.start, Start::Source(start) if start.may_write_beside_source)
+        self.finds_own_folder() && self.confinement.is_none()
+    }
+
+    /// Why a student's script that has failed may not have found the input file of its case.
+    pub fn excuse_for_files(&self) -> Option<String> {
+        let excuse =
+            "it may look for the case's files beside itself, and not in its working folder";
+        (self.program.build.is_hand_in && self.finds_own_folder()).then(|| excuse.to_owned())
     }
 
     /// The folder whose content is copied into its working folder.

@@ -166,6 +166,7 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         evidence.is_beyond_output = true;
         evidence.pass = Some(turn.pass).filter(|&pass| pass > 1);
     }
+    let lacks_its_file = missing_file.is_some();
     if let Some(name) = missing_file.filter(|_| outcome.verdict() == Verdict::WrongAnswer) {
         outcome.hint = Some(Hint::NoOutputFile(name));
     }
@@ -175,7 +176,8 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         outcome.hint = Some(Hint::NoAnswerForInteractor);
     }
     if matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
-        && let Some(excuse) = turn.program.excuse(&stderr, turn.is_confined())
+        && let Some(excuse) = (turn.program.excuse(&stderr, turn.is_confined()))
+            .or_else(|| turn.program.excuse_for_files().filter(|_| lacks_its_file))
     {
         outcome =
             Outcome { ruling: Cause::Excused(excuse).into(), mark: None, hint: None, ..outcome };

@@ -1,6 +1,6 @@
 //! Settles which of a student's several programs counts for a problem, by judging each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::invocation::Invocation;
 use crate::builtin;
@@ -9,7 +9,7 @@ use crate::engine::{Job, Keep, Plan};
 use crate::error::Result;
 use crate::model::{Method, Score, Solver};
 use crate::open::{Candidate, Class, Fit, ListedCase, ProblemSet};
-use crate::report::{Extent, Row, Tallies};
+use crate::report::{Extent, Row, Stage, Tallies};
 use crate::store::{self, OutputFolder};
 
 /// For each student and problem, by their names, the file that is judged.
@@ -51,13 +51,18 @@ pub fn settle(
         let mut are_silent = HashMap::new();
         rows.iter()
             .for_each(|row| *are_silent.entry(&row.solver).or_insert(true) &= row.is_silent());
+        let unbuilt = rows.iter().filter(|row| row.stage == Stage::Build);
+        let unbuilt = HashSet::<_>::from_iter(unbuilt.map(|row| &row.solver));
         for own in by_student() {
             let candidates = &students[&own[0].name].solutions[position];
-            let trials = own.iter().zip(candidates).enumerate().map(|(at, (solver, candidate))| {
-                let name = trial_solver(own, at).name;
-                let mark = marks.get(&name).copied().flatten().map(|mark| mark.score.rounded());
-                Trial { solver, candidate, mark, is_silent: are_silent.get(&name) == Some(&true) }
-            });
+            let trials =
+                own.iter().zip(candidates).enumerate().filter_map(|(at, (solver, candidate))| {
+                    let name = trial_solver(own, at).name;
+                    let mark = marks.get(&name).copied().flatten().map(|mark| mark.score.rounded());
+                    let is_silent = are_silent.get(&name) == Some(&true);
+                    let counts = !(candidate.is_reduced && unbuilt.contains(&name));
+                    counts.then_some(Trial { solver, candidate, mark, is_silent })
+                });
             let (solver, file) = choose(trials.collect());
             chosen.insert((solver.name.clone(), problem.clone()), file);
             set.solvers[position].push(solver);

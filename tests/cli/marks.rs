@@ -683,3 +683,29 @@ fn a_last_attempt_without_a_file_may_hold_the_work() {
     ];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["ann,0,0", "bo,,"]);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_program_that_is_whole_alone_is_also_judged_alone() {
+    let main =
+        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { if (rand()) putchar('a'); }";
+    let class = [
+        ("harmless/echo.c", main),
+        ("harmless/lab/unused.c", "int unused(void) { return 0; }"),
+        ("replaces/echo.c", main),
+        ("replaces/lab/dice.c", "int rand(void) { return 0; }"),
+    ];
+    let sandbox = course(&["echo"]);
+    assert_eq!(marks(&sandbox, &class, 1), ["harmless,50,50", "replaces,,"]);
+    assert!(sandbox.read("outputs/report.csv").contains("echo.c alone would get 50"));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_script_that_looks_for_the_cases_files_beside_itself_gets_no_mark() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("class/beside/echo.sh", "cd \"${0%/*}\" && test -f e.in && cat e.in > e.out");
+    sandbox.write("class/plain/echo.sh", "cat e.in > e.out");
+    sandbox.run("grade tests --submissions class --file-io e").exits(1);
+    assert!(sandbox.read("outputs/marks.csv").contains("beside,,"));
+}

@@ -291,8 +291,7 @@ impl<'a> Recipe<'a> {
                 })
             }),
             missing_library: self.missing_library().map(str::to_owned),
-            may_write_beside_source: self.secrets.is_none()
-                && self.script_has_any(&self.language.finds_itself),
+            finds_own_folder: self.script_has_any(&self.language.finds_itself),
             could_sanitize: !self.program.build.sanitize
                 && self.language.sanitize.words().iter().any(|flag| flag.starts_with("-fsanitize")),
         };

@@ -24,6 +24,8 @@ pub struct Candidate {
     pub fit: Fit,
     /// Any file of a script's language can be started, even one that only defines things.
     pub may_be_module: bool,
+    /// It leaves out the student's other sources, so it counts only if it can be built.
+    pub is_reduced: bool,
 }
 
 /// For a problem that has no program, though one may be among the files `suspects`.
@@ -37,7 +39,13 @@ pub fn without_program(suspects: &[&str]) -> Candidate {
 
 impl Candidate {
     pub fn not_judged(method: Method) -> Self {
-        Self { method, file: String::new(), fit: Fit::Name, may_be_module: false }
+        Self {
+            method,
+            file: String::new(),
+            fit: Fit::Name,
+            may_be_module: false,
+            is_reduced: false,
+        }
     }
 }
 
@@ -142,10 +150,12 @@ impl<'a> Work<'a> {
     /// The programs of each problem that has several. A student may have named all their work after its
     /// first problem.
     pub fn surplus(&self, solutions: &[Vec<Candidate>]) -> Vec<Candidate> {
-        let has_several = |own: &&Vec<Candidate>| own.iter().any(|other| other.file != own[0].file);
+        let has_several = |own: &&Vec<Candidate>| {
+            own.iter().any(|other| other.file != own[0].file && !other.is_reduced)
+        };
         let rivals = solutions.iter().filter(has_several).flatten();
         rivals
-            .filter(|rival| rival.fit != Fit::Nothing)
+            .filter(|rival| rival.fit != Fit::Nothing && !rival.is_reduced)
             .take(MOST_CANDIDATES)
             .map(|rival| Candidate { fit: Fit::Nothing, ..rival.clone() })
             .collect()
@@ -206,7 +216,28 @@ impl<'a> Work<'a> {
         }
         let may_be_module = !self.languages.needs_main(language);
         let (method, file) = (Method::Program(program), start.name.to_owned());
-        self.with_headers(Candidate { method, file, fit: start.fit, may_be_module }, start)
+        let whole = Candidate { method, file, fit: start.fit, may_be_module, is_reduced: false };
+        let alone = self.alone(&whole, start);
+        self.with_headers(whole, start).into_iter().chain(alone).collect()
+    }
+
+    /// `whole` without its other sources, if `start` is in C or C++ and shows no sign of needing them. They
+    /// may be other work, and would replace its functions or the library's if they were linked in.
+    fn alone(&self, whole: &Candidate, start: &File<'_>) -> Option<Candidate> {
+        let Method::Program(program) = &whole.method else { return None };
+        if !start.goes_with("c") || program.build.sources.len() == 1 {
+            return None;
+        }
+        let text = std::fs::read(self.folder.join(&start.place)).ok()?;
+        let is_own_include = |line: &str| line.contains("include") && line.contains('"');
+        if String::from_utf8_lossy(&text).lines().any(is_own_include) {
+            return None;
+        }
+        let mut program = program.clone();
+        program.build.sources.truncate(1);
+        program.build.spare_sources.clear();
+        let (method, file) = (Method::Program(program), format!("{} alone", start.name));
+        Some(Candidate { method, file, is_reduced: true, ..whole.clone() })
     }
 
     /// The student's archives, and the folders in which a program may look for its resources.
