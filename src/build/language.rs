@@ -28,6 +28,7 @@ pub struct Language {
     pub(super) starts_at_class: bool,
     pub(super) reports_reads: bool,
     pub(super) untraceable: Vec<String>,
+    pub(super) reads_above: Vec<String>,
     pub(super) finds_itself: Vec<String>,
     pub(super) too_new: Option<String>,
     pub(super) missing: Option<String>,

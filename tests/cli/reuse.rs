@@ -192,3 +192,23 @@ fn a_precompiled_header_never_hides_an_edit() {
     sandbox.write("word.h", "#define WORD \"b\"").run("sol.c").refuses("word.h.gch is older");
     sandbox.shell("gcc -O2 word.h && caserun sol.c").exits(1);
 }
+
+#[test]
+fn a_part_of_the_script_that_starts_every_solution_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", "[language.shell]\nrun = 'bash course/start.sh {source}'");
+    sandbox.write("course/start.sh", format!(". '{}'", sandbox.path("course/part.sh").display()));
+    sandbox.case("1", "", "a").write("src/sol.sh", "");
+    sandbox.write("course/part.sh", "echo a").run("inputs src/sol.sh").exits(0);
+    sandbox.write("course/part.sh", "echo b").run("inputs src/sol.sh --failed").exits(1);
+}
+
+#[test]
+fn a_package_file_above_a_script_for_node_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", "[language.javascript]\ncompile = 'true'\nrun = 'cat {source}'");
+    sandbox.case("1", "", "a").write("project/src/sol.js", "a");
+    sandbox.run("inputs project/src/sol.js").exits(0);
+    sandbox.write("project/package.json", "{}");
+    sandbox.run("inputs project/src/sol.js --failed").says("0 rows carried over");
+}

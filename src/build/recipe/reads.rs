@@ -30,9 +30,29 @@ impl Recipe<'_> {
         };
         let libraries = Wanted::Extensions(LIBRARIES.split(' ').map(str::to_owned).collect());
         let named = self.search(self.searched_folders(), libraries);
-        let unreported =
-            if self.language.reports_reads { Vec::new() } else { self.searched_folders() };
-        own.and(named).and(self.includable(unreported))
+        let unreported = match self.language.reports_reads {
+            true => Vec::new(),
+            false => [self.searched_folders(), self.folders_of_named_scripts()].concat(),
+        };
+        own.and(named).and(self.includable(unreported)).and(self.files_above())
+    }
+
+    /// A script that a command names, such as a teacher's driver, can import its own neighbours.
+    fn folders_of_named_scripts(&self) -> Vec<PathBuf> {
+        let is_script = |file: &&PathBuf| {
+            !self.language.links_all
+                && self.context.languages.can_include(&self.sources.language, file)
+        };
+        self.named.iter().filter(is_script).map(|file| fs::folder_of(file).to_owned()).collect()
+    }
+
+    fn files_above(&self) -> Fingerprint {
+        let names = &self.language.reads_above;
+        let is_users = !names.is_empty() && !self.context.cache.holds(&self.folder);
+        let folders = if is_users { self.source_folders() } else { Vec::new() };
+        let above = folders.iter().flat_map(|folder| folder.ancestors());
+        let files = above.flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        Fingerprint::take(Digest::default(), files.filter(|file| file.is_file()).collect())
     }
 
     /// The user's precompiled headers. GCC takes one in place of its header however old it is, and reports
