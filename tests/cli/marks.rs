@@ -706,6 +706,20 @@ fn a_script_that_looks_for_the_cases_files_beside_itself_gets_no_mark() {
     let sandbox = course(&["echo"]);
     sandbox.write("class/beside/echo.sh", "cd \"${0%/*}\" && test -f e.in && cat e.in > e.out");
     sandbox.write("class/plain/echo.sh", "cat e.in > e.out");
+    sandbox.write_all("class/own", &[("echo.sh", "cat \"${0%/*}/e.in\" > e.out"), ("e.in", "x")]);
     sandbox.run("grade tests --submissions class --file-io e").exits(1);
-    assert!(sandbox.read("outputs/marks.csv").contains("beside,,"));
+    let sheet = sandbox.read("outputs/marks.csv");
+    assert!(sheet.lines().skip(1).eq(["beside,,", "own,,", "plain,100,100"]));
+}
+
+#[test]
+fn the_number_of_a_copy_is_not_that_of_a_problem() {
+    let class = [
+        ("browser/q1 (2).play", "copy"),
+        ("finder/q1 2.play", "copy"),
+        ("folder/work (1)/q2.play", "copy"),
+        ("plain/task 2 (1).play", "copy"),
+    ];
+    let lines = ["browser,,,", "finder,,,", "folder,,,", "plain,0,100,100"];
+    assert_eq!(marks(&course(&["1", "2"]), &class, 1), lines);
 }

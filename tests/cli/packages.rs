@@ -549,6 +549,10 @@ fn a_standard_polygon_package_makes_its_tests_and_answers_once() {
     assert_eq!(results(&sandbox, "p sol.play", 1), ["sol WA 0.0"]);
     assert_eq!(sandbox.take_notes("runs"), "gg");
 
+    let tagged =
+        r#"no-two.play"/><extra-tags><extra-tag testset="tests" tag="accepted"/></extra-tags>"#;
+    sandbox.write("p/problem.xml", POLYGON.replace(r#"no-two.play"/>"#, tagged));
+    sandbox.run("verify p").exits(1).says("no-two.play gets WA");
     sandbox.write("p/problem.xml", POLYGON.replace("wrong-answer", "presentation-error"));
     sandbox.run("verify p").exits(0).says("no-two.play is tagged presentation-error");
 

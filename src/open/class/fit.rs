@@ -38,6 +38,7 @@ fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
     };
     let is = |text: &str| text.eq_ignore_ascii_case(problem) || has_the_letters(text);
     let holds = |text: &str| {
+        let text = without_copy_number(text);
         let has_run = |words: Vec<String>| words.windows(wanted.len()).any(|run| run == wanted);
         !wanted.is_empty() && (has_run(words(text)) || has_run(words(&split_camel_case(text))))
     };
@@ -61,6 +62,16 @@ fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
         (problem_count == 1, Fit::OnlyProblem),
     ];
     fits.into_iter().find_map(|(fits, how)| fits.then_some(how))
+}
+
+/// `q1` for `q1 (2)` and `q1 2`, as a browser and macOS name a copy.
+fn without_copy_number(name: &str) -> &str {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let in_brackets = || name.strip_suffix(')')?.trim_end_matches(is_digit).strip_suffix('(');
+    let after_number = || {
+        name.trim_end_matches(is_digit).strip_suffix(' ').filter(|rest| rest.ends_with(is_digit))
+    };
+    in_brackets().or_else(after_number).unwrap_or(name)
 }
 
 fn words(text: &str) -> Vec<String> {

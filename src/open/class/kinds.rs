@@ -78,6 +78,7 @@ pub fn is_packed(name: &str) -> bool {
 /// Whether it may hold a program that cannot be judged: a notebook, an archive or `sum.py.txt`.
 pub fn may_hold_program(name: &str) -> bool {
     is_packed(name)
+        || has_extension(name, "s asm")
         || is_source_name(name.as_ref())
         || name.strip_suffix(".txt").is_some_and(|name| is_source_name(name.as_ref()))
 }

@@ -106,11 +106,15 @@ pub fn read_solutions(tree: &Tree<'_>, assets: Element<'_>, package: &mut Packag
         };
         let (mut rules, mut others) = (Vec::new(), Vec::from_iter(&package.cases));
         for extra in element.all("extra-tags/extra-tag") {
-            let (Some(group), Some(own)) = (extra.attribute("group"), rule_of(extra)?) else {
+            let ("tests", Some(own)) =
+                (extra.attribute("testset").unwrap_or("tests"), rule_of(extra)?)
+            else {
                 continue;
             };
-            let is_in_group = |case: &mut &PackageCase| case.group == group;
-            rules.push(own.among(&format!("group {group}"), others.extract_if(.., is_in_group)));
+            let group = extra.attribute("group");
+            let is_meant = |case: &mut &PackageCase| group.is_none_or(|group| case.group == group);
+            let name = group.map_or("the testset".to_owned(), |group| format!("group {group}"));
+            rules.push(own.among(&name, others.extract_if(.., is_meant)));
         }
         if !rules.is_empty() {
             rules.push(
