@@ -26,7 +26,7 @@ mod unused;
 mod yaml;
 
 pub use cases::{Cases, Input, ListedCase};
-pub use class::{Candidate, Class, Fit};
+pub use class::{Candidate, Class, Counts, Fit};
 pub use draft::jury_set;
 pub use opener::Opener;
 pub use problem_set::ProblemSet;

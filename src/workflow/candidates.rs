@@ -1,6 +1,6 @@
 //! Settles which of a student's several programs counts for a problem, by judging each.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::invocation::Invocation;
 use crate::builtin;
@@ -8,7 +8,7 @@ use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan};
 use crate::error::Result;
 use crate::model::{Method, Score, Solver};
-use crate::open::{Candidate, Class, Fit, ListedCase, ProblemSet};
+use crate::open::{Candidate, Class, Counts, Fit, ListedCase, ProblemSet};
 use crate::report::{Extent, Row, Stage, Tallies};
 use crate::store::{self, OutputFolder};
 
@@ -48,19 +48,23 @@ pub fn settle(
             .iter()
             .map(|tally| (&tally.solver, tallies.scores(tally).total))
             .collect();
-        let mut are_silent = HashMap::new();
-        rows.iter()
-            .for_each(|row| *are_silent.entry(&row.solver).or_insert(true) &= row.is_silent());
-        let unbuilt = rows.iter().filter(|row| row.stage == Stage::Build);
-        let unbuilt = HashSet::<_>::from_iter(unbuilt.map(|row| &row.solver));
+        let mut rows_of = HashMap::<_, Vec<_>>::new();
+        rows.iter().for_each(|row| rows_of.entry(&row.solver).or_default().push(row));
         for own in by_student() {
             let candidates = &students[&own[0].name].solutions[position];
             let trials =
                 own.iter().zip(candidates).enumerate().filter_map(|(at, (solver, candidate))| {
                     let name = trial_solver(own, at).name;
+                    let rows = rows_of.get(&name).map_or(&[][..], Vec::as_slice);
                     let mark = marks.get(&name).copied().flatten().map(|mark| mark.score.rounded());
-                    let is_silent = are_silent.get(&name) == Some(&true);
-                    let counts = !(candidate.is_reduced && unbuilt.contains(&name));
+                    let is_silent = !rows.is_empty() && rows.iter().all(|row| row.is_silent());
+                    let counts = match candidate.counts {
+                        Counts::Always => true,
+                        Counts::IfItBuilds => rows.iter().all(|row| row.stage != Stage::Build),
+                        Counts::IfItsOutputsDiffer => {
+                            rows.iter().any(|row| row.output_hash != rows[0].output_hash)
+                        }
+                    };
                     counts.then_some(Trial { solver, candidate, mark, is_silent })
                 });
             let (solver, file) = choose(trials.collect());

@@ -723,3 +723,17 @@ fn the_number_of_a_copy_is_not_that_of_a_problem() {
     let lines = ["browser,,,", "finder,,,", "folder,,,", "plain,0,100,100"];
     assert_eq!(marks(&course(&["1", "2"]), &class, 1), lines);
 }
+
+#[test]
+fn any_data_file_is_supplied_but_a_sample_earns_nothing_by_itself() {
+    let class = [
+        ("built/echo.play", "if-file rates.c$9sv copy"),
+        ("built/rates.csv", ""),
+        ("reads_sample/echo.play", "say <input.txt"),
+        ("reads_sample/input.txt", "a"),
+        ("table/echo.play", "if-file input.txt copy"),
+        ("table/input.txt", "x"),
+    ];
+    let lines = ["built,100,100", "reads_sample,0,0", "table,100,100"];
+    assert_eq!(marks(&course(&["echo"]), &class, 0), lines);
+}

@@ -1,7 +1,6 @@
-//! Whether a student's program opens files that were handed in with it. A program runs in an empty folder,
-//! so such a one is also tried among copies of its files.
+//! The files that a student's program may open. A program runs in an empty folder, so one that has any is
+//! also tried among copies of them.
 
-use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use super::file::File;
@@ -12,13 +11,15 @@ use crate::fs;
 pub struct UseOfData<'a> {
     /// The folder that the program expects to run in.
     pub folder: &'a Path,
-    /// Why it may not find a file even there.
+    /// Why it may not be able to use a file even there.
     pub doubt: Option<String>,
+    /// It names a file that may be a copy of a test, and so may read that in place of its input.
+    pub names_sample: bool,
 }
 
 impl<'a> UseOfData<'a> {
-    /// `None` unless one of `sources` names one of the other `files` or `empty_folders`, or has a data
-    /// file's extension. All paths are from `root`.
+    /// `None` if the program of `sources` can have no use for the other `files` or the `empty_folders`.
+    /// All paths are from `root`.
     pub fn find(
         root: &Path,
         sources: &[&'a File<'a>],
@@ -26,82 +27,64 @@ impl<'a> UseOfData<'a> {
         empty_folders: &'a [PathBuf],
         languages: &Languages,
     ) -> Option<Self> {
-        let text_of = |file: &File<'_>| {
-            String::from_utf8_lossy(&std::fs::read(root.join(&file.place)).unwrap_or_default())
-                .into_owned()
-        };
-        let texts = LazyCell::new(|| Vec::from_iter(sources.iter().map(|file| text_of(file))));
-        let text = LazyCell::new(|| texts.concat());
-        let lower_case = LazyCell::new(|| text.to_lowercase());
-        let is_spelt_for_windows = |file: &File<'_>| {
-            let name = fs::name_of(&file.place);
-            text.contains(&format!("\\{name}"))
-                || (!text.contains(&*name) && lower_case.contains(&name.to_lowercase()))
-        };
-        let ends_string = |end: &str| {
-            ['"', '\'', '`'].iter().any(|quote| text.contains(&format!("{end}{quote}")))
-        };
-        let data = || files.iter().filter(|file| is_data(file));
-
-        let by_path = |file: &'a File<'a>| {
-            let leads_to_it = |folder: &&Path| {
-                file.place
-                    .strip_prefix(folder)
-                    .is_ok_and(|path| text.contains(&fs::with_slashes(path)))
-            };
-            Some((file, file.place.ancestors().skip(1).filter(leads_to_it).last()?))
-        };
-        let by_likeness = |file: &'a File<'a>| {
-            let extension = &file.name[file.name.rfind('.')?..];
-            let is_like = ends_string(extension) || is_spelt_for_windows(file);
-            is_like.then_some((file, sources.first()?.place.parent()?))
-        };
-        if let Some((file, folder)) =
-            data().find_map(by_path).or_else(|| data().find_map(by_likeness))
-        {
-            let for_windows = data().find(|file| is_spelt_for_windows(file));
-            let doubt = match for_windows {
-                Some(file) => Some((file, "by a path that works only on Windows")),
-                None if text.contains("../") => Some((file, "by a path that leaves its folder")),
-                None => {
-                    is_legacy_text(&root.join(&file.place)).then_some((file, "which is not UTF-8"))
-                }
-            };
-            let doubt = doubt.map(|(file, fault)| format!("it may need {}, {fault}", file.name));
-            return Some(Self { folder, doubt });
+        let data = Vec::from_iter(files.iter().filter(|file| is_data(file)));
+        let is_script =
+            |file: &&&File<'_>| file.language.is_some_and(|name| !languages.needs_main(name));
+        let scripts = Vec::from_iter(sources.iter().filter(is_script).copied());
+        if data.is_empty() && empty_folders.is_empty() && scripts.len() < 2 {
+            return None;
         }
+        let read = |file: &File<'_>| std::fs::read(root.join(&file.place)).unwrap_or_default();
+        let text = Vec::from_iter(sources.iter().flat_map(|file| read(file)));
+        let text = String::from_utf8_lossy(&text);
+        // The folder from which the text's longest path to `place` starts.
+        let start_of_path = |place: &'a Path| {
+            let leads_to_it = |folder: &&Path| {
+                place.strip_prefix(folder).is_ok_and(|path| text.contains(&fs::with_slashes(path)))
+            };
+            place.ancestors().skip(1).filter(leads_to_it).last()
+        };
+        let (samples, others): (Vec<&File<'_>>, Vec<_>) =
+            data.iter().partition(|file| kinds::is_sample(file.name));
+        let places = others.iter().chain(&samples).chain(&scripts).map(|file| &*file.place);
+        let named =
+            places.chain(empty_folders.iter().map(PathBuf::as_path)).find_map(start_of_path);
+        // A program can put a file's name together as it runs.
+        let own = sources
+            .first()?
+            .place
+            .parent()
+            .filter(|_| others.iter().any(|file| !kinds::is_prose(file.name)));
 
-        // A script may open or start another as a file, where most would import it.
-        let is_opened = |script: &&&File<'_>| {
-            let name = fs::name_of(&script.place);
-            let mut others =
-                sources.iter().zip(&*texts).filter(|(other, _)| other.place != script.place);
-            script.language.is_some_and(|language| !languages.needs_main(language))
-                && others.any(|(_, text)| text.contains(&*name))
+        let lower_case = text.to_lowercase();
+        let fault_of = |file: &&File<'_>| {
+            let name = fs::name_of(&file.place);
+            let is_named = text.contains(&*name);
+            let fault = if text.contains(&format!("\\{name}"))
+                || (!is_named && lower_case.contains(&name.to_lowercase()))
+            {
+                "by a path that works only on Windows"
+            } else if is_named && text.contains("../") {
+                "by a path that leaves its folder"
+            } else if is_named && is_legacy_text(&read(file)) {
+                "which is not UTF-8"
+            } else {
+                return None;
+            };
+            Some(format!("it may need {}, {fault}", file.name))
         };
-        let is_used = |folder: &&PathBuf| {
-            let name = fs::name_of(folder);
-            ends_string(&name) || text.contains(&format!("{name}/"))
-        };
-        let script = sources
-            .iter()
-            .filter(|_| sources.len() > 1)
-            .find(is_opened)
-            .and_then(|script| by_path(script));
-        let folder = script
-            .map(|(_, folder)| folder)
-            .or_else(|| empty_folders.iter().find(is_used)?.parent())?;
-        Some(Self { folder, doubt: None })
+        Some(Self {
+            folder: named.or(own)?,
+            doubt: others.iter().find_map(fault_of),
+            names_sample: samples.iter().any(|file| start_of_path(&file.place).is_some()),
+        })
     }
 }
 
 fn is_data(file: &File<'_>) -> bool {
-    file.language.is_none()
-        && fs::name_of(&file.place).contains('.')
-        && !kinds::is_sample(file.name)
-        && !file.is_header()
+    file.language.is_none() && fs::name_of(&file.place).contains('.') && !file.is_header()
 }
 
-fn is_legacy_text(file: &Path) -> bool {
-    std::fs::read(file).is_ok_and(|bytes| !bytes.contains(&0) && str::from_utf8(&bytes).is_err())
+fn is_legacy_text(bytes: &[u8]) -> bool {
+    !bytes.contains(&0) && str::from_utf8(bytes).is_err()
 }

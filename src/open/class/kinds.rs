@@ -11,9 +11,12 @@ const LITTER_FOLDERS: &str =
 /// What a build or an editor leaves behind.
 const LITTER_EXTENSIONS: &str =
     "class o obj d gch pch exe pdb ilk pyc iml swp lock sln vcxproj filters user";
-/// What is handed in beside a program, and is never one.
-const DOCUMENTS: &str = "pdf md rtf doc docx odt hwp hwpx ppt pptx xls xlsx png jpg jpeg gif svg mp4 mov \
-    in out ans csv json xml yml yaml toml ini cfg properties gradle csproj log";
+/// What is handed in for people to look at.
+const PROSE: &str =
+    "pdf md rtf doc docx odt hwp hwpx ppt pptx xls xlsx png jpg jpeg gif svg mp4 mov";
+/// What else is handed in beside a program, and is never one.
+const DOCUMENTS: &str =
+    "in out ans csv json xml yml yaml toml ini cfg properties gradle csproj log";
 const PROJECT_FILES: &str =
     "readme makefile gnumakefile cmakelists license requirements gradlew mvnw input output";
 const HEADERS: &str = "h hpp hh hxx inc inl ipp tcc tpp";
@@ -59,9 +62,14 @@ pub fn is_blackboard_receipt(name: &str) -> bool {
     name.contains("_attempt_") && name.ends_with(".txt")
 }
 
+pub fn is_prose(name: &str) -> bool {
+    has_extension(name, PROSE) || fs::stem_of(name.as_ref()).eq_ignore_ascii_case("readme")
+}
+
 pub fn is_document(name: &str) -> bool {
     let stem = name.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
-    has_extension(name, DOCUMENTS)
+    is_prose(name)
+        || has_extension(name, DOCUMENTS)
         || is_listed(PROJECT_FILES, stem.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 

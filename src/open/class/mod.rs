@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 pub use self::fit::Fit;
 use self::solutions::Student;
 use self::staging::Staging;
-pub use self::work::Candidate;
+pub use self::work::{Candidate, Counts};
 use super::folder::looks_like_test_data;
 use super::{archive, package};
 use crate::build::BuildContext;

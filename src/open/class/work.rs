@@ -24,8 +24,17 @@ pub struct Candidate {
     pub fit: Fit,
     /// Any file of a script's language can be started, even one that only defines things.
     pub may_be_module: bool,
-    /// It leaves out the student's other sources, so it counts only if it can be built.
-    pub is_reduced: bool,
+    pub counts: Counts,
+}
+
+/// When a candidate's mark counts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counts {
+    Always,
+    /// It leaves out the student's other sources, which it may need.
+    IfItBuilds,
+    /// It may read the student's copy of a test, and then prints the same on every case.
+    IfItsOutputsDiffer,
 }
 
 /// For a problem that has no program, though one may be among the files `suspects`.
@@ -44,16 +53,19 @@ impl Candidate {
             file: String::new(),
             fit: Fit::Name,
             may_be_module: false,
-            is_reduced: false,
+            counts: Counts::Always,
         }
     }
 }
 
-/// The same program, run among copies of the student's files in `folder`.
-fn among_files(mut candidate: Candidate, folder: &Path) -> Option<Candidate> {
+/// The same program, run among copies of the student's files.
+fn among_files(mut candidate: Candidate, data: &UseOfData<'_>) -> Option<Candidate> {
     let Method::Program(program) = &mut candidate.method else { return None };
-    program.name = Path::new(".").join(folder).to_string_lossy().into_owned();
+    program.name = Path::new(".").join(data.folder).to_string_lossy().into_owned();
     program.build.brings_files = true;
+    if data.names_sample {
+        candidate.counts = Counts::IfItsOutputsDiffer;
+    }
     Some(candidate)
 }
 
@@ -122,7 +134,7 @@ impl<'a> Work<'a> {
         let data =
             UseOfData::find(&self.folder, &pool, self.files, &self.empty_folders, self.languages);
         let ways = |alone: Candidate| {
-            let among_data = data.as_ref().and_then(|data| among_files(alone.clone(), data.folder));
+            let among_data = data.as_ref().and_then(|data| among_files(alone.clone(), data));
             [alone].into_iter().chain(among_data)
         };
         let doubt = data.as_ref().and_then(|data| data.doubt.clone());
@@ -151,11 +163,11 @@ impl<'a> Work<'a> {
     /// first problem.
     pub fn surplus(&self, solutions: &[Vec<Candidate>]) -> Vec<Candidate> {
         let has_several = |own: &&Vec<Candidate>| {
-            own.iter().any(|other| other.file != own[0].file && !other.is_reduced)
+            own.iter().any(|other| other.file != own[0].file && other.counts == Counts::Always)
         };
         let rivals = solutions.iter().filter(has_several).flatten();
         rivals
-            .filter(|rival| rival.fit != Fit::Nothing && !rival.is_reduced)
+            .filter(|rival| rival.fit != Fit::Nothing && rival.counts == Counts::Always)
             .take(MOST_CANDIDATES)
             .map(|rival| Candidate { fit: Fit::Nothing, ..rival.clone() })
             .collect()
@@ -216,7 +228,8 @@ impl<'a> Work<'a> {
         }
         let may_be_module = !self.languages.needs_main(language);
         let (method, file) = (Method::Program(program), start.name.to_owned());
-        let whole = Candidate { method, file, fit: start.fit, may_be_module, is_reduced: false };
+        let whole =
+            Candidate { method, file, fit: start.fit, may_be_module, counts: Counts::Always };
         let alone = self.alone(&whole, start);
         self.with_headers(whole, start).into_iter().chain(alone).collect()
     }
@@ -237,7 +250,7 @@ impl<'a> Work<'a> {
         program.build.sources.truncate(1);
         program.build.spare_sources.clear();
         let (method, file) = (Method::Program(program), format!("{} alone", start.name));
-        Some(Candidate { method, file, is_reduced: true, ..whole.clone() })
+        Some(Candidate { method, file, counts: Counts::IfItBuilds, ..whole.clone() })
     }
 
     /// The student's archives, and the folders in which a program may look for its resources.
