@@ -737,3 +737,14 @@ fn any_data_file_is_supplied_but_a_sample_earns_nothing_by_itself() {
     let lines = ["built,100,100", "reads_sample,0,0", "table,100,100"];
     assert_eq!(marks(&course(&["echo"]), &class, 0), lines);
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it needs gcc and glibc")]
+fn a_program_is_built_as_by_hand_where_the_tests_allow() {
+    let sandbox = course(&["echo"]);
+    let end = b"#include <stdio.h>\nint main(void) { if (FITS) putchar(getchar()); }";
+    let narrow = b"#define FITS sizeof \"\xBE\xC8\xB3\xE7\" == 5\n";
+    sandbox.write("class/narrow/echo.c", [&narrow[..], end].concat());
+    sandbox.write("class/shadows/echo.c", [b"int free[9];\n#define FITS 1\n", &end[..]].concat());
+    assert_eq!(marks(&sandbox, &[], 0), ["narrow,100,100", "shadows,100,100"]);
+}

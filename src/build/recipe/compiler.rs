@@ -354,10 +354,13 @@ impl Recipe<'_> {
         Some(Path::new("source").with_extension(extension))
     }
 
-    /// A sanitizer's library cannot be linked statically.
+    /// A sanitizer's library cannot be linked statically. Nor is a student's program on Linux, where a global
+    /// such as `read` or `free` would then clash with the library's.
     fn system_flags(&self) -> &[Template] {
         let is_sanitized = self.flags().iter().any(|flag| flag.starts_with("-fsanitize"));
-        let flags = self.language.system_flags.get(consts::OS).filter(|_| !is_sanitized);
+        let is_dynamic =
+            is_sanitized || (self.program.build.is_hand_in && cfg!(target_os = "linux"));
+        let flags = self.language.system_flags.get(consts::OS).filter(|_| !is_dynamic);
         flags.map_or(&[], Vec::as_slice)
     }
 

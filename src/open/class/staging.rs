@@ -13,25 +13,40 @@ use crate::text::{decode, show};
 const LARGEST_FILE: u64 = 16 << 20;
 const LARGEST_IN_ALL: usize = 128 << 20;
 
+/// What the tests are written in, and so which bytes a program's strings must have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Text {
+    Ascii,
+    Utf8,
+    Legacy,
+}
+
 pub struct Staging<'a> {
     context: BuildContext<'a>,
-    /// Whether a test is in an older encoding too, so that a program's strings must keep their bytes.
-    are_tests_legacy: LazyCell<bool, Box<dyn FnOnce() -> bool + 'a>>,
+    tests: LazyCell<Text, Box<dyn FnOnce() -> Text + 'a>>,
     stage: Stage,
     size: usize,
 }
 
 impl<'a> Staging<'a> {
     pub fn new(tests: &'a Path, context: BuildContext<'a>) -> Self {
-        let is_legacy = move |file: &PathBuf| {
+        let text_of = move |file: &PathBuf| {
             let start = fs::read_start(Blob::File(&tests.join(file)), 1 << 16).unwrap_or_default();
             let is_text =
                 !start.contains(&0) && !super::kinds::has_extension(&file.to_string_lossy(), "pdf");
-            is_text && str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
+            match str::from_utf8(&start) {
+                _ if !is_text || start.is_ascii() => Text::Ascii,
+                Err(error) if error.error_len().is_some() => Text::Legacy,
+                _ => Text::Utf8,
+            }
         };
-        let are_tests_legacy =
-            LazyCell::new(Box::new(move || files_in(tests).iter().any(is_legacy)) as _);
-        Self { context, are_tests_legacy, stage: Stage::default(), size: 0 }
+        let find = move || files_in(tests).iter().map(text_of).max().unwrap_or(Text::Ascii);
+        Self {
+            context,
+            tests: LazyCell::new(Box::new(find) as _),
+            stage: Stage::default(),
+            size: 0,
+        }
     }
 
     /// Gives the file's path in the copy, or why it cannot be there.
@@ -79,11 +94,20 @@ impl<'a> Staging<'a> {
         match self.context.languages.of_file(name) {
             Some("python" | "pypy") => !states_encoding,
             Some("java") => false,
-            language => {
-                (language.is_some() || super::kinds::is_header(&name.to_string_lossy()))
-                    && !*self.are_tests_legacy
-            }
+            None if !super::kinds::is_header(&name.to_string_lossy()) => false,
+            _ if content.contains(&0) => true,
+            // Recoding makes a string longer, so that it may no longer fit its array.
+            Some("c" | "cpp") | None if *self.tests == Text::Ascii => self.trips_compiler(content),
+            _ => *self.tests != Text::Legacy,
         }
+    }
+
+    /// Whether a C source that is not UTF-8 has wide strings, or characters that end in a backslash's byte.
+    fn trips_compiler(&self, content: &[u8]) -> bool {
+        let text = decode::legacy(content, self.context.encoding);
+        let backslashes = |bytes: &[u8]| memchr::memchr_iter(b'\\', bytes).count();
+        ["L\"", "L'"].iter().any(|start| text.contains(start))
+            || backslashes(text.as_bytes()) != backslashes(content)
     }
 
     pub fn text_of(&self, place: &Path) -> &[u8] {
