@@ -14,12 +14,17 @@ const JOINED: [&str; 9] =
 
 /// Where in `word` a path could be: all of it, or what follows a flag or a separator.
 fn places(word: &str) -> Vec<Range<usize>> {
-    let flag = JOINED.iter().find(|flag| word.starts_with(**flag)).map_or(0, |flag| flag.len());
+    let flag_length = |text: &str| {
+        JOINED.iter().find(|flag| text.starts_with(**flag)).map_or(0, |flag| flag.len())
+    };
+    let flag = flag_length(word);
     let mut places = Vec::from_iter(std::iter::once(flag..word.len()));
     let mut start = flag;
     for piece in word[flag..].split(['=', ',', '@', if cfg!(windows) { ';' } else { ':' }]) {
         // In a class path, `lib/*` stands for the archives in `lib`.
-        places.push(start..start + piece.strip_suffix('*').unwrap_or(piece).len());
+        places.push(
+            start + flag_length(piece)..start + piece.strip_suffix('*').unwrap_or(piece).len(),
+        );
         start += piece.len() + 1;
     }
     places.dedup();

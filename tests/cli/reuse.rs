@@ -212,3 +212,32 @@ fn a_package_file_above_a_script_for_node_is_noticed() {
     sandbox.write("project/package.json", "{}");
     sandbox.run("inputs project/src/sol.js --failed").says("0 rows carried over");
 }
+
+#[test]
+fn a_script_that_may_load_code_from_anywhere_is_never_reused() {
+    let sandbox = Sandbox::new();
+    let table = |name| format!("[language.{name}]\ncompile = 'true'\nrun = 'true {{source}}'\n");
+    sandbox.write("config.toml", ["python", "javascript", "shell"].map(table).concat());
+    sandbox.case("1", "", "");
+    for (file, text, carried) in [
+        ("a/sol.py", "from sys import stdin, path", 0),
+        ("a/sol.py", "import sys as s; s.path.append(place)", 0),
+        ("a/sol.py", "import sys; path = []", 1),
+        ("b/sol.js", "require('/lib/part.js')", 0),
+        ("c/sol.sh", "source /lib/part.sh", 0),
+    ] {
+        sandbox.write(file, text).run(&format!("inputs {file}")).exits(0);
+        sandbox.run(&format!("inputs {file} --failed")).says(&format!("; {carried} row"));
+    }
+}
+
+#[test]
+fn a_library_folder_that_is_passed_through_to_the_linker_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "", "").write("src/a.c", "int code(void); int main(void) { return code(); }");
+    for code in [0, 1] {
+        sandbox.write("code.c", format!("int code(void) {{ return {code}; }}"));
+        sandbox.shell("mkdir -p lib && gcc -c code.c && ar rc lib/libcode.a code.o").exits(0);
+        sandbox.run("inputs src/a.c --compile-flags='-Wl,-Llib -lcode'").exits(code);
+    }
+}

@@ -116,7 +116,7 @@ impl Recipe<'_> {
 
     fn has_any(&self, file: &Path, words: &[String]) -> bool {
         let text = LazyCell::new(|| self.text_of(file));
-        words.iter().any(|word| holds(&text, word))
+        words.iter().any(|sign| sign.split(" & ").all(|word| holds(&text, word)))
     }
 
     /// Whether all that it could read, apart from the system, is in a folder that never changes.
