@@ -748,3 +748,35 @@ fn a_program_is_built_as_by_hand_where_the_tests_allow() {
     sandbox.write("class/shadows/echo.c", [b"int free[9];\n#define FITS 1\n", &end[..]].concat());
     assert_eq!(marks(&sandbox, &[], 0), ["narrow,100,100", "shadows,100,100"]);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn two_versions_of_what_a_driver_calls_give_no_mark() {
+    let sandbox = course(&["echo"]);
+    sandbox.write(
+        "driver.c",
+        "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }",
+    );
+    let right = "#include <stdio.h>\nint next(void) { return getchar(); }";
+    let wrong = "int next(void) { return 'x'; }";
+    let class = [("once/next.c", right), ("twice/old/next.c", wrong), ("twice/src/next.c", right)];
+    sandbox.write_all("class", &class);
+    sandbox.run("grade tests --submissions class --compile-flags driver.c").exits(1);
+    assert!(sandbox.read("outputs/marks.csv").lines().skip(1).eq(["once,100,100", "twice,,"]));
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_part_that_was_handed_in_again_in_an_archive_of_its_own_is_in_two_versions() {
+    let sandbox = course(&["echo"]);
+    let main =
+        "#include <stdio.h>\n#include \"step.h\"\nint main(void) { putchar(getchar() + STEP); }";
+    let first = zip(&[("echo.c", main), ("step.h", "#define STEP 1")]);
+    sandbox.write("class/HW_kim_attempt_2026-03-01-10-00-00_hw.zip", first);
+    sandbox.write(
+        "class/HW_kim_attempt_2026-03-02-10-00-00_fix.zip",
+        zip(&[("step.h", "#define STEP 0")]),
+    );
+    let other = [("HW_lee_attempt_2026-03-01-10-00-00_echo.play", "copy")];
+    assert_eq!(marks(&sandbox, &other, 1), ["kim,,", "lee,100,100"]);
+}

@@ -13,7 +13,7 @@ use crate::build::command::find_on_path;
 use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
 use crate::build::runnable::{fixed_locale, temporary_folder};
-use crate::build::sources::{LONGEST_SOURCE, functions_in};
+use crate::build::sources::{LONGEST_SOURCE, functions_in, has_main};
 use crate::build::{Template, complaints, files_in, java};
 use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch};
@@ -115,6 +115,10 @@ impl Compiler<'_> {
         unblamed.insert(0, first.clone());
         let text = |file: &PathBuf| self.recipe.text_of(file);
         blamed.retain(|file| unblamed.iter().all(|kept| text(kept) != text(file)));
+        // Where a driver starts the program, the first file is only one of the parts.
+        if !has_main(&text(first)) && self.has_stand_in(&blamed, &unblamed[..1]) {
+            return Ok(Rescue::InDoubt);
+        }
         if complaints::is_about_duplicates(log) && self.has_rival(first, &blamed)? {
             unblamed.truncate(1);
         } else if self.has_stand_in(&blamed, &unblamed[1..]) {

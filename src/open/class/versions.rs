@@ -1,6 +1,6 @@
 //! Files that a student has handed in twice, where nothing tells which version counts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::exports::without_canvas_number;
 use super::file::File;
@@ -23,12 +23,18 @@ pub fn in_doubt<'a>(files: &'a [File<'a>], staging: &Staging<'_>) -> Vec<&'a Fil
         let ends_word = |byte: &u8| byte.is_ascii_punctuation() && *byte != b'_' || *byte <= b' ';
         others.flat_map(|other| text(other).split(ends_word)).any(|word| word == stem.as_bytes())
     };
+    let with_program =
+        BTreeSet::from_iter(files.iter().filter(|file| file.can_start).map(|file| file.upload));
+    let is_patch = |file: &File<'_>| !with_program.contains(file.upload);
     let doubtful = by_name.iter().filter_map(|(name, versions)| {
-        // Each folder or archive may rightly have a module of the same name.
+        // Each folder, or archive with a program in it, may rightly have a module of the same name.
         let first = *versions.iter().min_by_key(|file| file.name.contains('/'))?;
         let is_rival = |other: &&&File<'_>| {
             let is_from_elsewhere = other.upload != first.upload
-                && (other.name == first.name || !first.name.contains('/'));
+                && (other.name == first.name
+                    || !first.name.contains('/')
+                    || is_patch(first)
+                    || is_patch(other));
             let is_beside = other.place.parent() == first.place.parent();
             (is_from_elsewhere || is_beside) && text(other) != text(first)
         };

@@ -203,7 +203,7 @@ impl<'a> Work<'a> {
                 && !file.can_start
                 && file.place != start.place
                 && is_at_hand
-                && !(language == "java" && self.is_loose_class(file, start))
+                && !(language == "java" && start.can_start && self.is_loose_class(file, start))
         };
         let mut program = Program::source(start.place.to_string_lossy()).in_folder(&self.folder);
         program.build.language = Some(language.to_owned());
