@@ -17,11 +17,18 @@ pub type Chosen = HashMap<(String, String), String>;
 
 /// What came of judging one candidate on every case.
 struct Trial<'a> {
-    solver: &'a Solver,
+    solver: Solver,
     candidate: &'a Candidate,
     mark: Option<Score>,
-    /// It always ended well, and never printed anything.
-    is_silent: bool,
+    /// Empty if it is its student's only candidate, and so was not judged here.
+    rows: &'a [&'a Row],
+}
+
+impl Trial<'_> {
+    /// Whether it always ended well, and never printed anything.
+    fn is_silent(&self) -> bool {
+        !self.rows.is_empty() && self.rows.iter().all(|row| row.is_silent())
+    }
 }
 
 /// Leaves each student with one solver for each problem of `set`.
@@ -52,22 +59,14 @@ pub fn settle(
         rows.iter().for_each(|row| rows_of.entry(&row.solver).or_default().push(row));
         for own in by_student() {
             let candidates = &students[&own[0].name].solutions[position];
-            let trials =
-                own.iter().zip(candidates).enumerate().filter_map(|(at, (solver, candidate))| {
-                    let name = trial_solver(own, at).name;
-                    let rows = rows_of.get(&name).map_or(&[][..], Vec::as_slice);
-                    let mark = marks.get(&name).copied().flatten().map(|mark| mark.score.rounded());
-                    let is_silent = !rows.is_empty() && rows.iter().all(|row| row.is_silent());
-                    let counts = match candidate.counts {
-                        Counts::Always => true,
-                        Counts::IfItBuilds => rows.iter().all(|row| row.stage != Stage::Build),
-                        Counts::IfItsOutputsDiffer => {
-                            rows.iter().any(|row| row.output_hash != rows[0].output_hash)
-                        }
-                    };
-                    counts.then_some(Trial { solver, candidate, mark, is_silent })
-                });
-            let (solver, file) = choose(trials.collect());
+            let trial = |(at, (solver, candidate)): (usize, (&Solver, _))| {
+                let name = trial_solver(own, at).name;
+                let rows = rows_of.get(&name).map_or(&[][..], Vec::as_slice);
+                let mark = marks.get(&name).copied().flatten().map(|mark| mark.score.rounded());
+                Trial { solver: solver.clone(), candidate, mark, rows }
+            };
+            let trials = that_count(own.iter().zip(candidates).enumerate().map(trial).collect());
+            let (solver, file) = choose(trials);
             chosen.insert((solver.name.clone(), problem.clone()), file);
             set.solvers[position].push(solver);
         }
@@ -106,6 +105,24 @@ fn judge_each(
     Ok(rows)
 }
 
+fn that_count(mut trials: Vec<Trial<'_>>) -> Vec<Trial<'_>> {
+    let is_first_silent = trials.first().is_some_and(Trial::is_silent);
+    trials.retain_mut(|trial| match (trial.candidate.counts, trial.rows) {
+        (Counts::Always, _) => true,
+        (Counts::IfItBuilds, rows) => rows.iter().all(|row| row.stage != Stage::Build),
+        (Counts::IfTheFirstIsSilent, _) => is_first_silent,
+        (Counts::IfItsOutputsDiffer, [_]) => {
+            let doubt = "with one case, it is not known whether it reads a copy of that";
+            trial.solver.method = Method::Unknown(doubt.to_owned());
+            trial.mark.take() > Some(Score::ZERO)
+        }
+        (Counts::IfItsOutputsDiffer, rows) => {
+            rows.iter().any(|row| row.output_hash != rows[0].output_hash)
+        }
+    });
+    trials
+}
+
 /// The solver that stands for a student's `trials`, of which there is at least one, and its file.
 fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
     // A program that was built or run in several ways gets its best mark. The later ways give it more of the
@@ -123,11 +140,11 @@ fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
     {
         let unknown = trials.remove(at);
         if trials.iter().all(|trial| trial.mark <= Some(Score::ZERO)) {
-            return (unknown.solver.clone(), String::new());
+            return (unknown.solver, String::new());
         }
     }
     let is_module = |trial: &Trial<'_>| {
-        trial.candidate.may_be_module && trial.is_silent && trial.mark == Some(Score::ZERO)
+        trial.candidate.may_be_module && trial.is_silent() && trial.mark == Some(Score::ZERO)
     };
     if !trials.iter().all(is_module) {
         trials.retain(|trial| !is_module(trial));

@@ -780,3 +780,32 @@ fn a_part_that_was_handed_in_again_in_an_archive_of_its_own_is_in_two_versions()
     let other = [("HW_lee_attempt_2026-03-01-10-00-00_echo.play", "copy")];
     assert_eq!(marks(&sandbox, &other, 1), ["kim,,", "lee,100,100"]);
 }
+
+#[test]
+fn a_script_named_like_a_test_starts_a_solution_that_only_defines_things() {
+    let class = [("kim/echo.play", ""), ("kim/test.play", "copy")];
+    assert_eq!(marks(&course(&["echo"]), &class, 0), ["kim,100,100"]);
+}
+
+#[test]
+fn one_case_cannot_tell_a_copy_of_it_from_data() {
+    let sandbox = course(&["echo"]);
+    sandbox.remove("tests/echo/b.in").remove("tests/echo/b.ans");
+    let class =
+        [("kim/echo.play", "say <input.txt"), ("kim/input.txt", "a"), ("lee/echo.play", "copy")];
+    assert_eq!(marks(&sandbox, &class, 1), ["kim,,", "lee,100,100"]);
+}
+
+#[test]
+fn litter_with_a_problems_name_shows_that_work_was_done() {
+    let class = [
+        ("backup/p.play", "copy"),
+        ("backup/q.play~", "copy"),
+        ("built/p.play", "copy"),
+        ("built/q.exe", ""),
+        ("hidden/.q.play", "copy"),
+        ("hidden/p.play", "copy"),
+    ];
+    let lines = ["backup,100,,", "built,100,,", "hidden,100,,"];
+    assert_eq!(marks(&course(&["p", "q"]), &class, 1), lines);
+}

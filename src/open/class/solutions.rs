@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::entries::{Entry, HandedIn, stray};
 use super::file::File;
+use super::fit::Fit;
 use super::staging::Staging;
 use super::work::{Candidate, Work, without_program};
 use super::{fit, kinds, versions};
@@ -121,6 +122,10 @@ pub fn sort_out(
             unplaced.iter().filter(could_be_it).map(|file| file.name).collect();
         suspects.extend(unopened.iter().map(String::as_str));
         suspects.extend(set_aside);
+        let has_its_name =
+            |file: &&HandedIn| fit::best(file, problems) == (Fit::Name, Some(problem));
+        let litter = handed_in.iter().filter(|file| kinds::is_litter(&file.name)).chain(&hidden);
+        suspects.extend(litter.filter(has_its_name).map(|file| &*file.name));
         if suspects.is_empty() && !solved.contains(&true) {
             suspects.extend(handed_in.iter().filter(may_be_for_it).map(|file| &*file.name));
         }

@@ -35,6 +35,8 @@ pub enum Counts {
     IfItBuilds,
     /// It may read the student's copy of a test, and then prints the same on every case.
     IfItsOutputsDiffer,
+    /// It is named like a test of the first candidate, which may only define what this one calls.
+    IfTheFirstIsSilent,
 }
 
 /// For a problem that has no program, though one may be among the files `suspects`.
@@ -145,9 +147,11 @@ impl<'a> Work<'a> {
     /// The programs that were left out of a problem's `candidates` as the student's own tests. Beginners
     /// often call their solution `test.py`, so these count if they do better.
     pub fn named_like_tests(&self, problem: usize, candidates: &[Candidate]) -> Vec<Candidate> {
-        if candidates.first().is_none_or(|best| best.fit == Fit::Name) {
-            return Vec::new();
-        }
+        let counts = match candidates.first() {
+            Some(best) if best.fit != Fit::Name => Counts::Always,
+            Some(best) if best.may_be_module => Counts::IfTheFirstIsSilent,
+            _ => return Vec::new(),
+        };
         let pool = Vec::from_iter(self.files.iter().filter(|file| file.problem == Some(problem)));
         let is_left_out =
             |file: &File<'_>| candidates.iter().all(|other| !other.file.starts_with(file.name));
@@ -156,7 +160,11 @@ impl<'a> Work<'a> {
             .filter(|file| is_left_out(file))
             .filter_map(|file| Some(self.starting_at(file, file.language?, &pool)))
             .flatten();
-        programs.take(MOST_CANDIDATES).map(|test| Candidate { fit: Fit::Nothing, ..test }).collect()
+        let as_test = |test: Candidate| {
+            let counts = if test.counts == Counts::Always { counts } else { test.counts };
+            Candidate { fit: Fit::Nothing, counts, ..test }
+        };
+        programs.take(MOST_CANDIDATES).map(as_test).collect()
     }
 
     /// The programs of each problem that has several. A student may have named all their work after its
