@@ -7,7 +7,7 @@ use crate::builtin;
 use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan};
 use crate::error::Result;
-use crate::model::{Method, Score, Solver};
+use crate::model::{Method, Score, Solver, Verdict};
 use crate::open::{Candidate, Class, Counts, Fit, ListedCase, ProblemSet};
 use crate::report::{Extent, Row, Stage, Tallies};
 use crate::store::{self, OutputFolder};
@@ -107,9 +107,12 @@ fn judge_each(
 
 fn that_count(mut trials: Vec<Trial<'_>>) -> Vec<Trial<'_>> {
     let is_first_silent = trials.first().is_some_and(Trial::is_silent);
+    let does_one_pass =
+        trials.iter().any(|trial| trial.rows.iter().all(|row| row.verdict == Verdict::Accepted));
     trials.retain_mut(|trial| match (trial.candidate.counts, trial.rows) {
         (Counts::Always, _) => true,
         (Counts::IfItBuilds, rows) => rows.iter().all(|row| row.stage != Stage::Build),
+        (Counts::UnlessAnotherPasses, _) => !does_one_pass,
         (Counts::IfTheFirstIsSilent, _) => is_first_silent,
         (Counts::IfItsOutputsDiffer, [_]) => {
             let doubt = "with one case, it is not known whether it reads a copy of that";
@@ -139,7 +142,9 @@ fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
         trials.iter().position(|trial| matches!(trial.solver.method, Method::Unknown(_)))
     {
         let unknown = trials.remove(at);
-        if trials.iter().all(|trial| trial.mark <= Some(Score::ZERO)) {
+        if unknown.candidate.counts == Counts::UnlessAnotherPasses
+            || trials.iter().all(|trial| trial.mark <= Some(Score::ZERO))
+        {
             return (unknown.solver, String::new());
         }
     }

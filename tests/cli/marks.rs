@@ -809,3 +809,17 @@ fn litter_with_a_problems_name_shows_that_work_was_done() {
     let lines = ["backup,100,,", "built,100,,", "hidden,100,,"];
     assert_eq!(marks(&course(&["p", "q"]), &class, 1), lines);
 }
+
+#[test]
+fn data_in_a_build_folder_is_supplied_and_data_out_of_reach_gives_no_partial_mark() {
+    let class = [
+        ("clion/cmake-build-debug/rates.txt", ""),
+        ("clion/echo.play", "if-file rates.txt copy"),
+        ("lucky/data/rates.txt", ""),
+        ("lucky/src/echo.play", "# '..', 'data'; say a"),
+        ("needless/data/rates.txt", ""),
+        ("needless/src/echo.play", "# '..', 'data'; copy"),
+    ];
+    let lines = ["clion,100,100", "lucky,,", "needless,100,100"];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
+}

@@ -57,6 +57,15 @@ impl<'a> UseOfData<'a> {
             .filter(|_| others.iter().any(|file| !kinds::is_prose(file.name)));
 
         let lower_case = text.to_lowercase();
+        let climbs =
+            ["../", "'..'", "\"..\"", ").parent", "pardir"].iter().any(|sign| text.contains(sign));
+        let is_hinted_at = |place: &Path| {
+            let parts = [fs::stem_of(place), fs::name_of(fs::folder_of(place))];
+            let is_quoted = |part: &str| {
+                ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{part}{quote}")))
+            };
+            parts.iter().any(|part| part.len() > 1 && is_quoted(part))
+        };
         let fault_of = |file: &&File<'_>| {
             let name = fs::name_of(&file.place);
             let is_named = text.contains(&*name);
@@ -64,7 +73,7 @@ impl<'a> UseOfData<'a> {
                 || (!is_named && lower_case.contains(&name.to_lowercase()))
             {
                 "by a path that works only on Windows"
-            } else if is_named && text.contains("../") {
+            } else if climbs && (is_named || is_hinted_at(&file.place)) {
                 "by a path that leaves its folder"
             } else if is_named && is_legacy_text(&read(file)) {
                 "which is not UTF-8"
@@ -75,7 +84,7 @@ impl<'a> UseOfData<'a> {
         };
         Some(Self {
             folder: named.or(own)?,
-            doubt: others.iter().find_map(fault_of),
+            doubt: others.iter().filter(|file| !kinds::is_prose(file.name)).find_map(fault_of),
             names_sample: samples.iter().any(|file| start_of_path(&file.place).is_some()),
         })
     }

@@ -31,7 +31,7 @@ pub struct Entry {
     pub id: String,
     pub files: Vec<HandedIn>,
     pub empty_folders: Vec<HandedIn>,
-    /// Most are a tool's, so these count only if a source names them.
+    /// Hidden files, and data in a tool's folder. Most are a tool's, so these count only if a source names them.
     pub hidden: Vec<HandedIn>,
     /// The names of what could not be opened, and so may hold any solution.
     pub unopened: Vec<String>,
@@ -270,13 +270,17 @@ impl Entry {
                 || ["bin", "Scripts"].iter().any(|name| entry.file_name() == *name)
         };
         let entries = WalkDir::new(&folder.path).max_depth(2).sort_by_file_name().into_iter();
-        for source in (entries.filter_entry(|entry| !is_tools_own(entry)).flatten())
-            .filter(|entry| entry.file_type().is_file() && context.languages.is_code(entry.path()))
-        {
+        let entries = entries.filter_entry(|entry| !is_tools_own(entry)).flatten();
+        for entry in entries.filter(|entry| entry.file_type().is_file()) {
             let name =
-                format!("{}{}", folder.name, composed(&fs::with_slashes(source.relative_path())));
-            self.strays.push(stray(&name, "it is in a tool's folder"));
-            self.set_aside.push(HandedIn { name, path: source.into_path(), ..folder.clone() });
+                format!("{}{}", folder.name, composed(&fs::with_slashes(entry.relative_path())));
+            let file = HandedIn { name, path: entry.into_path(), ..folder.clone() };
+            if context.languages.is_code(&file.path) {
+                self.strays.push(stray(&file.name, "it is in a tool's folder"));
+                self.set_aside.push(file);
+            } else if file.path.extension().is_some() {
+                self.hidden.push(file);
+            }
         }
     }
 

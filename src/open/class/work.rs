@@ -37,6 +37,8 @@ pub enum Counts {
     IfItsOutputsDiffer,
     /// It is named like a test of the first candidate, which may only define what this one calls.
     IfTheFirstIsSilent,
+    /// It is a doubt about every case that the others fail.
+    UnlessAnotherPasses,
 }
 
 /// For a problem that has no program, though one may be among the files `suspects`.
@@ -140,7 +142,10 @@ impl<'a> Work<'a> {
             [alone].into_iter().chain(among_data)
         };
         let doubt = data.as_ref().and_then(|data| data.doubt.clone());
-        let doubt = doubt.map(|reason| Candidate::not_judged(Method::Unknown(reason)));
+        let doubt = doubt.map(|reason| Candidate {
+            counts: Counts::UnlessAnotherPasses,
+            ..Candidate::not_judged(Method::Unknown(reason))
+        });
         alone.flat_map(ways).chain(doubt).collect()
     }
 
