@@ -4,6 +4,7 @@
 
 mod checkers;
 mod commands;
+mod data_files;
 mod formats;
 mod grade;
 mod imports;
@@ -16,6 +17,7 @@ mod main_job;
 mod manual;
 mod marks;
 mod one_problem;
+mod only;
 mod packages;
 mod peers;
 mod reports;
@@ -30,6 +32,7 @@ mod stored;
 mod stress;
 mod suites;
 mod summary;
+mod versions;
 #[cfg(windows)]
 mod windows;
 mod zips;

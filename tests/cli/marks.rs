@@ -3,8 +3,10 @@
 use crate::sandbox::{PLAYS, Sandbox};
 use crate::zips::zip;
 
+const ECHO_IN_C: &str = "#include <stdio.h>\nint main(void) { putchar(getchar()); }";
+
 /// In each of `problems`, each answer is its input.
-fn course(problems: &[&str]) -> Sandbox {
+pub fn course(problems: &[&str]) -> Sandbox {
     let sandbox = Sandbox::with_plays();
     for (problem, word) in problems.iter().flat_map(|problem| [(problem, "a"), (problem, "b")]) {
         let [input, answer] = ["in", "ans"].map(|end| format!("{problem}/{word}.{end}"));
@@ -14,7 +16,7 @@ fn course(problems: &[&str]) -> Sandbox {
 }
 
 /// The lines of the sheet, below its titles.
-fn marks(sandbox: &Sandbox, class: &[(&str, &str)], code: i32) -> Vec<String> {
+pub fn marks(sandbox: &Sandbox, class: &[(&str, &str)], code: i32) -> Vec<String> {
     sandbox.write_all("class", class).run("grade tests --submissions class").exits(code);
     sandbox.read("outputs/marks.csv").lines().skip(1).map(str::to_owned).collect()
 }
@@ -88,23 +90,6 @@ fn work_in_an_odd_place_is_never_taken_for_none() {
         "venv,100,,",
     ];
     assert_eq!(marks(&course(&["p", "q"]), &class, 1), lines);
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs bash")]
-fn a_program_finds_its_own_data_but_not_its_samples() {
-    let class = [
-        ("data/src/echo.sh", "read -r word; grep \"$word\" data/words.txt"),
-        ("data/data/words.txt", "a\nb\n"),
-        ("sample/echo.sh", "cat input.txt"),
-        ("sample/input.txt", "a"),
-        ("trying/echo.sh", "if [ -e try.txt ]; then cat try.txt; else cat; fi"),
-        ("trying/try.txt", "a"),
-    ];
-    assert_eq!(
-        marks(&course(&["echo"]), &class, 0),
-        ["data,100,100", "sample,0,0", "trying,100,100"]
-    );
 }
 
 #[test]
@@ -222,22 +207,6 @@ fn a_source_in_an_older_encoding_is_recoded() {
 }
 
 #[test]
-fn only_grades_everyone_once_an_answer_has_changed() {
-    let sandbox = course(&["echo"]);
-    marks(&sandbox, &[("ann/echo.play", "say a"), ("bo/echo.play", "say a")], 0);
-    sandbox
-        .write("class/bo/echo.play", "copy")
-        .run("grade tests --submissions class --only ann")
-        .exits(0);
-    assert!(sandbox.read("outputs/marks.csv").contains("bo,50"));
-    sandbox.write("class/bo/echo.play", "say a").write("tests/echo/b.ans", "a");
-    sandbox
-        .run("grade tests --submissions class --only ann")
-        .warns("every student is graded again");
-    assert!(sandbox.read("outputs/marks.csv").contains("bo,100"));
-}
-
-#[test]
 fn a_sheet_that_is_not_caseruns_own_is_never_lost() {
     let sandbox = course(&["echo"]);
     let grade = "grade tests --submissions class";
@@ -324,25 +293,6 @@ fn a_solution_that_is_named_like_a_test_is_not_passed_over() {
 }
 
 #[test]
-fn of_two_versions_the_later_counts_or_else_neither() {
-    let class = [
-        ("1-9 - Ahn - Oct 3, 2024 1105 a.m./echo.play", "say x"),
-        ("1-9 - Ahn - Oct 3, 2024 105 p.m./echo.play", "copy"),
-        ("2-9 - Bae - 2024년 9월 30일 오후 1105/echo.play", "copy"),
-        ("2-9 - Bae - 2024년 10월 1일 오전 905/echo.play", "say x"),
-        ("3-9 - Cho - 30 sept. 2024 1005/echo.play", "copy"),
-        ("3-9 - Cho - 1 oct. 2024 905/echo.play", "copy"),
-        ("do_4_100_echo.play", "say part"),
-        ("do_4_101_part.play", ""),
-        ("do_4_102_part-1.play", "\n"),
-    ];
-    let lines = ["Ahn,1,100,100", "Bae,2,,", "Cho,3,100,100", "do,4,,"];
-    assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
-}
-
-const ECHO_IN_C: &str = "#include <stdio.h>\nint main(void) { putchar(getchar()); }";
-
-#[test]
 #[cfg_attr(windows, ignore = "it needs gcc")]
 fn a_header_that_is_not_here_gives_no_mark() {
     let library = format!("#include <course_library.h>\n{ECHO_IN_C}");
@@ -367,17 +317,6 @@ fn an_error_in_the_teachers_driver_is_no_students() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "it needs bash")]
-fn only_grades_everyone_once_a_library_has_changed() {
-    let sandbox = course(&["echo"]);
-    sandbox.write_all("class", &[("kim/echo.play", "copy"), ("lee/echo.play", "copy")]);
-    let grade = "PYTHONPATH=$PWD/lib caserun grade tests --submissions class";
-    sandbox.write("lib/course.py", "LIMIT = 1").shell(grade).exits(0);
-    let again = sandbox.write("lib/course.py", "LIMIT = 2").shell(&format!("{grade} --only kim"));
-    again.warns("every student is graded again");
-}
-
-#[test]
 #[cfg_attr(windows, ignore = "it needs gcc")]
 fn a_library_in_the_flags_is_linked() {
     let sandbox = course(&["echo"]);
@@ -389,22 +328,6 @@ fn a_library_in_the_flags_is_linked() {
         sandbox.run(&format!("grade tests --submissions class --compile-flags='{flags}'")).exits(0);
         assert!(sandbox.read("outputs/marks.csv").contains("kim,100"), "{flags}");
     }
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs gcc")]
-fn of_two_versions_of_a_part_neither_is_picked() {
-    let main = "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }";
-    let right = "#include <stdio.h>\nint next(void) { return getchar(); }";
-    let class = [
-        ("same/main.c", main),
-        ("same/next.c", right),
-        ("same/backup.c", right),
-        ("stale/main.c", main),
-        ("stale/next.c", right),
-        ("stale/backup.c", "int next(void) { return '?'; }"),
-    ];
-    assert_eq!(marks(&course(&["echo"]), &class, 1), ["same,100,100", "stale,,"]);
 }
 
 #[test]
@@ -456,18 +379,6 @@ fn a_part_may_have_a_main_for_its_own_test() {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs bash")]
-fn a_data_file_is_found_by_a_built_name_or_else_there_is_no_mark() {
-    let class = [
-        ("built/echo.sh", "n=1; cat \"level$n.txt\" && cat"),
-        ("built/level1.txt", ""),
-        ("climbs/src/echo.sh", "cat ../data/level.txt && cat"),
-        ("climbs/data/level.txt", ""),
-    ];
-    assert_eq!(marks(&course(&["echo"]), &class, 1), ["built,100,100", "climbs,,"]);
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs bash")]
 fn no_result_is_kept_of_a_script_that_opens_a_file_beside_it() {
     let sandbox = course(&["echo"]);
     sandbox.write("class/kim/echo.play", "say x").write("check.sh", "exit $(cat \"${0%/*}/code\")");
@@ -512,32 +423,6 @@ fn a_hand_in_that_does_not_go_with_a_packages_grader_gets_no_mark() {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs gcc")]
-fn each_version_of_a_header_is_tried_unless_one_lies_beside_the_source() {
-    let main =
-        "#include <stdio.h>\n#include \"step.h\"\nint main(void) { putchar(getchar() + STEP); }";
-    let (right, wrong) = ("#define STEP 0", "#define STEP 1");
-    let class = [
-        ("apart/src/main.c", main),
-        ("apart/include/step.h", right),
-        ("apart/backup/step.h", wrong),
-        ("beside/work/main.c", &main.replace("\"step.h\"", "<step.h>")),
-        ("beside/work/step.h", right),
-        ("beside/starter/step.h", wrong),
-    ];
-    let sandbox = course(&["echo"]);
-    assert_eq!(marks(&sandbox, &class, 1), ["apart,,", "beside,100,100"]);
-    assert!(sandbox.read("outputs/report.csv").contains("with include/step.h would get 100"));
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs bash")]
-fn a_script_finds_a_source_that_it_opens_by_name() {
-    let class = [("kim/echo.sh", ". './part.sh' && part"), ("kim/part.sh", "part() { cat; }")];
-    assert_eq!(marks(&course(&["echo"]), &class, 0), ["kim,100,100"]);
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs gcc")]
 fn an_included_file_is_recoded_whatever_its_extension() {
     let sandbox = Sandbox::new();
     sandbox.write_all("tests", &[("1.in", ""), ("1.ans", "안녕")]);
@@ -547,50 +432,6 @@ fn an_included_file_is_recoded_whatever_its_extension() {
         sandbox.write(format!("class/{end}/m.{end}"), b"#define M \"\xBE\xC8\xB3\xE7\"");
     }
     assert_eq!(marks(&sandbox, &[], 0), ["inc,100,100", "tpp,100,100"]);
-}
-
-#[test]
-fn only_grades_everyone_once_a_packages_included_file_has_changed() {
-    let sandbox = Sandbox::with_plays();
-    let package = [
-        ("problem.yaml", "limits: {time_limit: 1}"),
-        ("data/secret/1.in", "a"),
-        ("data/secret/1.ans", "a"),
-        ("include/default/word", "b"),
-    ];
-    let class = [("ann/tests.play", "say <word"), ("bo/tests.play", "say <word")];
-    assert_eq!(marks(sandbox.write_all("tests", &package), &class, 0), ["ann,0,0", "bo,0,0"]);
-    sandbox.write("tests/include/default/word", "a");
-    let again = sandbox.run("grade tests --submissions class --only ann");
-    again.warns("every student is graded again");
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs gcc")]
-fn an_old_copy_never_stands_in_for_a_part_that_does_not_compile() {
-    let main = "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }";
-    let next = "#include <stdio.h>\nint next(void) { return getchar(); }";
-    let class = [
-        ("copy/echo.c", main),
-        ("copy/next.c", "int next(void)\n{ return }"),
-        ("copy/next_old.c", next),
-        ("notes/echo.c", main),
-        ("notes/next.c", next),
-        ("notes/scratch.c", "int other(void) { if (1) { return } }"),
-    ];
-    assert_eq!(marks(&course(&["echo"]), &class, 1), ["copy,,", "notes,100,100"]);
-}
-
-#[test]
-fn a_part_that_a_browser_has_numbered_is_in_two_versions() {
-    let class = [
-        ("kim/echo.play", "include part.play"),
-        ("kim/part.play", "say x"),
-        ("kim/part (1).play", "copy"),
-    ];
-    let sandbox = course(&["echo"]);
-    assert_eq!(marks(&sandbox, &class, 1), ["kim,,"]);
-    assert!(sandbox.read("outputs/report.csv").contains("which version of part"));
 }
 
 #[test]
@@ -621,95 +462,12 @@ fn a_program_with_another_problems_name_may_be_for_the_problem_that_has_none() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "it needs bash")]
-fn only_grades_everyone_once_a_driver_or_what_lies_beside_it_has_changed() {
-    let sandbox = course(&["echo"]);
-    sandbox.write("config.toml", "[language.shell]\nrun = 'bash drive.sh {source}'");
-    sandbox.write("drive.sh", "bash \"$1\"").write("lib/part.sh", "");
-    marks(&sandbox, &[("kim/echo.sh", "cat"), ("lee/echo.sh", "cat")], 0);
-    let only = "grade tests --submissions class --only kim";
-    sandbox.write("class/lee/echo.sh", "").run(only).exits(0);
-    assert!(sandbox.read("outputs/marks.csv").contains("lee,100"));
-    for file in ["drive.sh", "lib/part.sh"] {
-        sandbox.write(file, "true").run(only).warns("every student is graded again");
-    }
-}
-
-#[test]
 #[cfg_attr(windows, ignore = "it needs gcc")]
 fn a_function_that_only_microsofts_library_has_gives_no_mark() {
     let source =
         "#include <stdio.h>\nint main(void) { char c; scanf_s(\"%c\", &c, 1); putchar(c); }";
     let class = [("kim/echo.c", source), ("lee/echo.play", "copy")];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,", "lee,100,100"]);
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs bash")]
-fn a_program_finds_its_scripts_and_empty_folders_or_else_there_is_no_mark() {
-    let class = [
-        ("backslash/data/k.txt", ""),
-        ("backslash/echo.sh", "cat 'data\\k.txt' && cat"),
-        ("capital/echo.sh", "cat Level.dat && cat"),
-        ("capital/level.dat", ""),
-        ("hidden/.settings", ""),
-        ("hidden/echo.sh", "cat .settings && cat"),
-        ("logs/echo.sh", "echo > logs/run.log && cat"),
-        ("logs/logs/.gitkeep", ""),
-        ("starts/echo.sh", "./part.sh now"),
-        ("starts/part.sh", "test $# = 0 || cat"),
-    ];
-    let sandbox = course(&["echo"]);
-    sandbox.write("class/recoded/echo.sh", "grep -q 안녕 word.txt && cat");
-    sandbox.write("class/recoded/word.txt", b"\xBE\xC8\xB3\xE7");
-    let lines = [
-        "backslash,,",
-        "capital,,",
-        "hidden,100,100",
-        "logs,100,100",
-        "recoded,,",
-        "starts,100,100",
-    ];
-    assert_eq!(marks(&sandbox, &class, 1), lines);
-}
-
-#[test]
-fn a_last_attempt_without_a_file_may_hold_the_work() {
-    let class = [
-        ("HW_ann_attempt_2026-03-01-10-00-00.txt", ""),
-        ("HW_ann_attempt_2026-03-01-10-00-00_echo.play", "say x"),
-        ("HW_bo_attempt_2026-03-01-10-00-00_echo.play", "say x"),
-        ("HW_bo_attempt_2026-03-02-10-00-00.txt", "Submission Field:\ncopy"),
-    ];
-    assert_eq!(marks(&course(&["echo"]), &class, 1), ["ann,0,0", "bo,,"]);
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs gcc")]
-fn a_program_that_is_whole_alone_is_also_judged_alone() {
-    let main =
-        "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { if (rand()) putchar('a'); }";
-    let class = [
-        ("harmless/echo.c", main),
-        ("harmless/lab/unused.c", "int unused(void) { return 0; }"),
-        ("replaces/echo.c", main),
-        ("replaces/lab/dice.c", "int rand(void) { return 0; }"),
-    ];
-    let sandbox = course(&["echo"]);
-    assert_eq!(marks(&sandbox, &class, 1), ["harmless,50,50", "replaces,,"]);
-    assert!(sandbox.read("outputs/report.csv").contains("echo.c alone would get 50"));
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs bash")]
-fn a_script_that_looks_for_the_cases_files_beside_itself_gets_no_mark() {
-    let sandbox = course(&["echo"]);
-    sandbox.write("class/beside/echo.sh", "cd \"${0%/*}\" && test -f e.in && cat e.in > e.out");
-    sandbox.write("class/plain/echo.sh", "cat e.in > e.out");
-    sandbox.write_all("class/own", &[("echo.sh", "cat \"${0%/*}/e.in\" > e.out"), ("e.in", "x")]);
-    sandbox.run("grade tests --submissions class --file-io e").exits(1);
-    let sheet = sandbox.read("outputs/marks.csv");
-    assert!(sheet.lines().skip(1).eq(["beside,,", "own,,", "plain,100,100"]));
 }
 
 #[test]
@@ -725,20 +483,6 @@ fn the_number_of_a_copy_is_not_that_of_a_problem() {
 }
 
 #[test]
-fn any_data_file_is_supplied_but_a_sample_earns_nothing_by_itself() {
-    let class = [
-        ("built/echo.play", "if-file rates.c$9sv copy"),
-        ("built/rates.csv", ""),
-        ("reads_sample/echo.play", "say <input.txt"),
-        ("reads_sample/input.txt", "a"),
-        ("table/echo.play", "if-file input.txt copy"),
-        ("table/input.txt", "x"),
-    ];
-    let lines = ["built,100,100", "reads_sample,0,0", "table,100,100"];
-    assert_eq!(marks(&course(&["echo"]), &class, 0), lines);
-}
-
-#[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "it needs gcc and glibc")]
 fn a_program_is_built_as_by_hand_where_the_tests_allow() {
     let sandbox = course(&["echo"]);
@@ -750,50 +494,9 @@ fn a_program_is_built_as_by_hand_where_the_tests_allow() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "it needs gcc")]
-fn two_versions_of_what_a_driver_calls_give_no_mark() {
-    let sandbox = course(&["echo"]);
-    sandbox.write(
-        "driver.c",
-        "#include <stdio.h>\nint next(void);\nint main(void) { putchar(next()); }",
-    );
-    let right = "#include <stdio.h>\nint next(void) { return getchar(); }";
-    let wrong = "int next(void) { return 'x'; }";
-    let class = [("once/next.c", right), ("twice/old/next.c", wrong), ("twice/src/next.c", right)];
-    sandbox.write_all("class", &class);
-    sandbox.run("grade tests --submissions class --compile-flags driver.c").exits(1);
-    assert!(sandbox.read("outputs/marks.csv").lines().skip(1).eq(["once,100,100", "twice,,"]));
-}
-
-#[test]
-#[cfg_attr(windows, ignore = "it needs gcc")]
-fn a_part_that_was_handed_in_again_in_an_archive_of_its_own_is_in_two_versions() {
-    let sandbox = course(&["echo"]);
-    let main =
-        "#include <stdio.h>\n#include \"step.h\"\nint main(void) { putchar(getchar() + STEP); }";
-    let first = zip(&[("echo.c", main), ("step.h", "#define STEP 1")]);
-    sandbox.write("class/HW_kim_attempt_2026-03-01-10-00-00_hw.zip", first);
-    sandbox.write(
-        "class/HW_kim_attempt_2026-03-02-10-00-00_fix.zip",
-        zip(&[("step.h", "#define STEP 0")]),
-    );
-    let other = [("HW_lee_attempt_2026-03-01-10-00-00_echo.play", "copy")];
-    assert_eq!(marks(&sandbox, &other, 1), ["kim,,", "lee,100,100"]);
-}
-
-#[test]
 fn a_script_named_like_a_test_starts_a_solution_that_only_defines_things() {
     let class = [("kim/echo.play", ""), ("kim/test.play", "copy")];
     assert_eq!(marks(&course(&["echo"]), &class, 0), ["kim,100,100"]);
-}
-
-#[test]
-fn one_case_cannot_tell_a_copy_of_it_from_data() {
-    let sandbox = course(&["echo"]);
-    sandbox.remove("tests/echo/b.in").remove("tests/echo/b.ans");
-    let class =
-        [("kim/echo.play", "say <input.txt"), ("kim/input.txt", "a"), ("lee/echo.play", "copy")];
-    assert_eq!(marks(&sandbox, &class, 1), ["kim,,", "lee,100,100"]);
 }
 
 #[test]
@@ -808,18 +511,4 @@ fn litter_with_a_problems_name_shows_that_work_was_done() {
     ];
     let lines = ["backup,100,,", "built,100,,", "hidden,100,,"];
     assert_eq!(marks(&course(&["p", "q"]), &class, 1), lines);
-}
-
-#[test]
-fn data_in_a_build_folder_is_supplied_and_data_out_of_reach_gives_no_partial_mark() {
-    let class = [
-        ("clion/cmake-build-debug/rates.txt", ""),
-        ("clion/echo.play", "if-file rates.txt copy"),
-        ("lucky/data/rates.txt", ""),
-        ("lucky/src/echo.play", "# '..', 'data'; say a"),
-        ("needless/data/rates.txt", ""),
-        ("needless/src/echo.play", "# '..', 'data'; copy"),
-    ];
-    let lines = ["clion,100,100", "lucky,,", "needless,100,100"];
-    assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
 }
