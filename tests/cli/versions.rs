@@ -96,18 +96,23 @@ fn a_last_attempt_without_a_file_may_hold_the_work() {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs gcc")]
-fn a_program_that_is_whole_alone_is_also_judged_alone() {
+fn a_program_is_also_judged_without_the_sources_that_it_shows_no_need_of() {
     let main =
         "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { if (rand()) putchar('a'); }";
     let class = [
         ("harmless/echo.c", main),
         ("harmless/lab/unused.c", "int unused(void) { return 0; }"),
+        ("parts/dice.c", "int rand(void) { return 0; }"),
+        ("parts/dice.h", ""),
+        ("parts/echo.c", "#include \"roll.h\"\nint main(void) { roll(); }"),
+        ("parts/roll.c", &main.replace("int main", "void roll")),
+        ("parts/roll.h", "void roll(void);"),
         ("replaces/echo.c", main),
         ("replaces/lab/dice.c", "int rand(void) { return 0; }"),
     ];
     let sandbox = course(&["echo"]);
-    assert_eq!(marks(&sandbox, &class, 1), ["harmless,50,50", "replaces,,"]);
-    assert!(sandbox.read("outputs/report.csv").contains("echo.c alone would get 50"));
+    assert_eq!(marks(&sandbox, &class, 1), ["harmless,50,50", "parts,,", "replaces,,"]);
+    assert!(sandbox.read("outputs/report.csv").contains("echo.c without lab/dice.c would get 50"));
 }
 
 #[test]

@@ -48,3 +48,20 @@ impl<'a> SearchPath<'a> {
         self.folders.iter().flat_map(flags).collect()
     }
 }
+
+/// Those of the headers and sources `others` that no chain of includes leads to from `start`. A source counts as
+/// reached with the header of its name. All paths are from the student's folder `root`.
+pub fn unreached<'a>(root: &Path, start: &'a Path, mut others: Vec<&'a Path>) -> Vec<&'a Path> {
+    let mut waiting = vec![start];
+    while let Some(file) = waiting.pop() {
+        let text = std::fs::read(root.join(file)).unwrap_or_default();
+        let text = String::from_utf8_lossy(&text);
+        let includes = text.lines().filter(|line| line.contains("include"));
+        let names = includes.filter_map(|line| line.split(['"', '<', '>']).nth(1));
+        let stems = BTreeSet::from_iter(names.filter_map(|name| Path::new(name).file_stem()));
+        let is_included =
+            |other: &mut &Path| other.file_stem().is_some_and(|stem| stems.contains(stem));
+        waiting.extend(others.extract_if(.., is_included));
+    }
+    others
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::data::UseOfData;
 use super::file::File;
 use super::fit::Fit;
-use super::headers::SearchPath;
+use super::headers::{self, SearchPath};
 use super::kinds;
 use crate::build::Languages;
 use crate::fs;
@@ -243,27 +243,27 @@ impl<'a> Work<'a> {
         let (method, file) = (Method::Program(program), start.name.to_owned());
         let whole =
             Candidate { method, file, fit: start.fit, may_be_module, counts: Counts::Always };
-        let alone = self.alone(&whole, start);
-        self.with_headers(whole, start).into_iter().chain(alone).collect()
+        let reduced = self.reduced(&whole, start);
+        [whole].into_iter().chain(reduced).flat_map(|way| self.with_headers(way, start)).collect()
     }
 
-    /// `whole` without its other sources, if `start` is in C or C++ and shows no sign of needing them. They
-    /// may be other work, and would replace its functions or the library's if they were linked in.
-    fn alone(&self, whole: &Candidate, start: &File<'_>) -> Option<Candidate> {
+    /// `whole`, in C or C++, without the sources whose headers it does not include. They may be other work,
+    /// and would replace its functions or the library's if they were linked in.
+    fn reduced(&self, whole: &Candidate, start: &File<'_>) -> Option<Candidate> {
         let Method::Program(program) = &whole.method else { return None };
         if !start.goes_with("c") || program.build.sources.len() == 1 {
             return None;
         }
-        let text = std::fs::read(self.folder.join(&start.place)).ok()?;
-        let is_own_include = |line: &str| line.contains("include") && line.contains('"');
-        if String::from_utf8_lossy(&text).lines().any(is_own_include) {
-            return None;
-        }
+        let headers = self.files.iter().filter(|file| file.is_header()).map(|file| &file.place);
+        let others = headers.chain(&program.build.sources[1..]).map(PathBuf::as_path).collect();
+        let unreached = headers::unreached(&self.folder, &start.place, others);
         let mut program = program.clone();
-        program.build.sources.truncate(1);
+        let left_out = program.build.sources.extract_if(.., |file| unreached.contains(&&**file));
+        let left_out = Vec::from_iter(left_out.map(|file| fs::with_slashes(&file)));
         program.build.spare_sources.clear();
-        let (method, file) = (Method::Program(program), format!("{} alone", start.name));
-        Some(Candidate { method, file, counts: Counts::IfItBuilds, ..whole.clone() })
+        let file = format!("{} without {}", start.name, left_out.join(" and "));
+        let (method, counts) = (Method::Program(program), Counts::IfItBuilds);
+        (!left_out.is_empty()).then(|| Candidate { method, file, counts, ..whole.clone() })
     }
 
     /// The student's archives, and the folders in which a program may look for its resources.
