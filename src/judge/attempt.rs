@@ -10,7 +10,7 @@ use super::{Judge, LoadedCase, Step, open_file, unreadable};
 use crate::build::Runnable;
 use crate::exec::Launch;
 use crate::fs::{self, Blob};
-use crate::model::{Clipped, Exceeded, Exit, FileNames, Finish, Isolation, Limits, Role};
+use crate::model::{Clipped, Exceeded, Exit, Finish, Isolation, Limits, Role};
 use crate::store::{Output, Sink};
 
 /// The solver's own folder, in the scratch folder.
@@ -99,7 +99,7 @@ impl Judge<'_> {
         let has_started_empty = turn.is_private()
             && turn.program.working_files().is_none()
             && turn.case.extra.files.is_none()
-            && *turn.case.problem.files() == FileNames::default();
+            && !turn.case.problem.uses_files();
         let mut files = fs::entries(&self.scratch.path().join(FOLDER));
         let found = files.find(|file| has_started_empty && fs::has_extension(file, "out txt"))?;
         Some(fs::name_of(&found).into_owned())

@@ -7,8 +7,8 @@ use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::Blob;
 use crate::model::{
-    Cause, Checker, Clipped, Exceeded, Fault, FileNames, Finish, Hint, Limits, Method, Outcome,
-    Problem, Program, Role, Ruling, Solver, Usage, Verdict,
+    Cause, Checker, Clipped, Exceeded, Fault, Finish, Hint, Limits, Method, Outcome, Problem,
+    Program, Role, Ruling, Solver, Usage, Verdict,
 };
 use crate::store::Output;
 
@@ -166,7 +166,6 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         evidence.is_beyond_output = true;
         evidence.pass = Some(turn.pass).filter(|&pass| pass > 1);
     }
-    let uses_files = *turn.case.problem.files() != FileNames::default();
     if let Some(name) = missing_file.filter(|_| outcome.verdict() == Verdict::WrongAnswer) {
         outcome.hint = Some(Hint::NoOutputFile(name));
     }
@@ -177,7 +176,7 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
     }
     if matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
         && let Some(excuse) = (turn.program.excuse(&stderr, turn.is_confined()))
-            .or_else(|| turn.program.excuse_for_files().filter(|_| uses_files))
+            .or_else(|| turn.program.excuse_for_files().filter(|_| turn.case.problem.uses_files()))
     {
         outcome =
             Outcome { ruling: Cause::Excused(excuse).into(), mark: None, hint: None, ..outcome };

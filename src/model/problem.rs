@@ -174,6 +174,11 @@ impl Problem {
         }
     }
 
+    /// Whether a solution reads or writes a file in place of a standard stream.
+    pub fn uses_files(&self) -> bool {
+        *self.files() != FileNames::default()
+    }
+
     /// The checker program and the interactor, as far as there are any.
     pub fn judges(&self) -> impl Iterator<Item = &Helper> {
         self.checker.helper().into_iter().chain(self.interactor())
@@ -188,7 +193,7 @@ impl Problem {
 
     /// Whether even a command gets a working folder of its own, on a case with `extra`.
     pub fn needs_private_folder(&self, extra: &CaseExtra) -> bool {
-        let uses_files = *self.files() != FileNames::default() || extra.files.is_some();
+        let uses_files = self.uses_files() || extra.files.is_some();
         self.isolation != Isolation::None || uses_files || self.passes > Some(1)
     }
 

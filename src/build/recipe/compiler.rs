@@ -378,7 +378,7 @@ impl Recipe<'_> {
         let Language { compile, run, .. } = self.language;
         let class_path = java::class_path(build, &self.flags(), &self.folder);
         // A linker takes from a library only what the files before it have asked for.
-        let is_c = matches!(&*self.sources.language, "c" | "cpp") && compile.mentions("flags");
+        let is_c = self.is_c_or_cpp() && compile.mentions("flags");
         let (flags, libraries) =
             if is_c { split_off_libraries(flags) } else { (flags, Vec::new()) };
         let mut command = compile.fill(&[

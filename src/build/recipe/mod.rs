@@ -218,6 +218,10 @@ impl<'a> Recipe<'a> {
         }
     }
 
+    fn is_c_or_cpp(&self) -> bool {
+        matches!(&*self.sources.language, "c" | "cpp")
+    }
+
     fn source_folder(&self) -> PathBuf {
         let first = self.sources.compiled.first().map(|file| self.folder.join(file));
         first.as_deref().map_or(self.folder.clone(), |file| crate::fs::folder_of(file).to_owned())

@@ -58,8 +58,7 @@ impl Recipe<'_> {
     /// The user's precompiled headers. GCC takes one in place of its header however old it is, and reports
     /// neither. So one that is out of date is an error.
     pub(super) fn precompiled_headers(&self) -> Result<Fingerprint, String> {
-        let is_c = matches!(&*self.sources.language, "c" | "cpp");
-        let folders = if is_c { self.source_folders() } else { Vec::new() };
+        let folders = if self.is_c_or_cpp() { self.source_folders() } else { Vec::new() };
         let entries = folders.iter().flat_map(|folder| fs::entries(folder));
         let texts = LazyCell::new(|| {
             Vec::from_iter(self.sources.compiled.iter().map(|file| self.text_of(file)))

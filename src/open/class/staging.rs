@@ -63,7 +63,7 @@ impl<'a> Staging<'a> {
             content = decode::legacy(&content, self.context.encoding).into_bytes();
         }
         self.size += content.len();
-        let name = Path::new(file.problem.as_deref().unwrap_or_default()).join(&file.name);
+        let name = usual_place(file);
         let mut places = [name.clone()]
             .into_iter()
             .chain((2..).map(|copy: u32| Path::new(&format!("({copy})")).join(&name)));
@@ -77,7 +77,7 @@ impl<'a> Staging<'a> {
 
     /// Gives the path of an empty folder in the copy. A hidden file keeps it there.
     pub fn add_folder(&mut self, folder: &HandedIn) -> PathBuf {
-        let place = Path::new(folder.problem.as_deref().unwrap_or_default()).join(&folder.name);
+        let place = usual_place(folder);
         let keeper = place.join(".keep");
         if self.stage.has_room_for(&keeper) {
             self.stage.0.insert(keeper, Vec::new());
@@ -119,4 +119,9 @@ impl<'a> Staging<'a> {
         self.size = 0;
         std::mem::take(&mut self.stage).folder(self.context.cache)
     }
+}
+
+/// Its path in the copy, unless another file has taken that.
+fn usual_place(file: &HandedIn) -> PathBuf {
+    Path::new(file.problem.as_deref().unwrap_or_default()).join(&file.name)
 }

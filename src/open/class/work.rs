@@ -51,6 +51,12 @@ pub fn without_program(suspects: &[&str]) -> Candidate {
 }
 
 impl Candidate {
+    /// The path of the source at which it starts, in the student's copy.
+    fn start(&self) -> Option<&PathBuf> {
+        let Method::Program(program) = &self.method else { return None };
+        program.build.sources.first()
+    }
+
     pub fn not_judged(method: Method) -> Self {
         Self {
             method,
@@ -159,7 +165,7 @@ impl<'a> Work<'a> {
         };
         let pool = Vec::from_iter(self.files.iter().filter(|file| file.problem == Some(problem)));
         let is_left_out =
-            |file: &File<'_>| candidates.iter().all(|other| !other.file.starts_with(file.name));
+            |file: &File<'_>| candidates.iter().all(|other| other.start() != Some(&file.place));
         let tests = pool.iter().filter(|file| file.can_start && kinds::is_auxiliary(file.name));
         let programs = tests
             .filter(|file| is_left_out(file))
@@ -284,7 +290,7 @@ impl<'a> Work<'a> {
 
     /// `candidate`, which starts at `start`, once for each order in which its headers may be searched.
     fn with_headers(&self, candidate: Candidate, start: &File<'_>) -> Vec<Candidate> {
-        if !matches!(start.language, Some("c" | "cpp")) {
+        if !start.goes_with("c") {
             return vec![candidate];
         }
         let is_own = |file: &&File<'_>| {
