@@ -57,7 +57,8 @@ impl Fingerprint {
     /// Of the files among `paths`, and of all code in and below their folders and the folders among
     /// `paths`, apart from what is `excluded`.
     pub fn of_code(paths: Vec<PathBuf>, excluded: Vec<PathBuf>) -> Self {
-        const CODE: &str = "h hpp hh inc c cc cpp a so o java jar class py js mjs cjs sh";
+        const CODE: &str =
+            "h hpp hh hxx inc inl ipp tcc tpp c cc cpp a so o java jar class py js mjs cjs sh";
         let (mut roots, files): (Vec<_>, Vec<_>) =
             paths.into_iter().partition(|path| path.is_dir());
         roots.extend(files.iter().map(|file| folder_of(file).to_owned()));

@@ -56,7 +56,7 @@ fn only_grades_everyone_once_a_driver_or_what_lies_beside_it_has_changed() {
     let only = "grade tests --submissions class --only kim";
     sandbox.write("class/lee/echo.sh", "").run(only).exits(0);
     assert!(sandbox.read("outputs/marks.csv").contains("lee,100"));
-    for file in ["drive.sh", "lib/part.sh"] {
+    for file in ["drive.sh", "lib/part.sh", "lib/part.tpp"] {
         sandbox.write(file, "true").run(only).warns("every student is graded again");
     }
 }
