@@ -80,6 +80,12 @@ impl Runnable {
         (self.program.build.is_hand_in && self.finds_own_folder()).then(|| excuse.to_owned())
     }
 
+    /// Why a confined script may have crashed without saying that it was refused something.
+    pub fn excuse_for_crash(&self) -> Option<String> {
+        let excuse = "it finds its own folder, where only --no-confine lets it write";
+        (self.confinement.is_some() && self.finds_own_folder()).then(|| excuse.to_owned())
+    }
+
     /// The folder whose content is copied into its working folder.
     pub fn working_files(&self) -> Option<&Path> {
         let Start::Source(start) = &self.start else { return None };

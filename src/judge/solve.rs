@@ -174,9 +174,11 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
     {
         outcome.hint = Some(Hint::NoAnswerForInteractor);
     }
-    if matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError)
+    let has_crashed = outcome.verdict() == Verdict::RuntimeError;
+    if (has_crashed || outcome.verdict() == Verdict::WrongAnswer)
         && let Some(excuse) = (turn.program.excuse(&stderr, turn.is_confined()))
             .or_else(|| turn.program.excuse_for_files().filter(|_| turn.case.problem.uses_files()))
+            .or_else(|| turn.program.excuse_for_crash().filter(|_| has_crashed))
     {
         outcome =
             Outcome { ruling: Cause::Excused(excuse).into(), mark: None, hint: None, ..outcome };

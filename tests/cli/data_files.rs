@@ -115,3 +115,22 @@ fn data_in_a_build_folder_is_supplied_and_data_out_of_reach_gives_no_partial_mar
     let lines = ["clion,100,100", "lucky,,", "needless,100,100"];
     assert_eq!(marks(&course(&["echo"]), &class, 1), lines);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn an_archive_that_a_program_opens_stays_whole() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("class/kim/words.zip", crate::zips::zip(&[("k.txt", "1")]));
+    let class = [("kim/echo.sh", "test -f 'words.zip' && cat")];
+    assert_eq!(marks(&sandbox, &class, 0), ["kim,100,100"]);
+}
+
+#[test]
+#[cfg(all(target_os = "linux", not(portable)))]
+fn a_script_that_crashes_where_it_may_not_write_gets_no_mark() {
+    let class = [
+        ("logs/echo.sh", "{ echo > \"$(dirname \"$0\")/log\"; } 2>/dev/null && cat"),
+        ("wrong/echo.sh", "dirname \"$0\""),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["logs,,", "wrong,0,0"]);
+}

@@ -479,7 +479,9 @@ fn the_number_of_a_copy_is_not_that_of_a_problem() {
         ("plain/task 2 (1).play", "copy"),
     ];
     let lines = ["browser,,,", "finder,,,", "folder,,,", "plain,0,100,100"];
-    assert_eq!(marks(&course(&["1", "2"]), &class, 1), lines);
+    let sandbox = course(&["2"]);
+    sandbox.write_all("tests/1", &[("a.in", "a"), ("a.ans", "z")]);
+    assert_eq!(marks(&sandbox, &class, 1), lines);
 }
 
 #[test]
@@ -511,4 +513,12 @@ fn litter_with_a_problems_name_shows_that_work_was_done() {
     ];
     let lines = ["backup,100,,", "built,100,,", "hidden,100,,"];
     assert_eq!(marks(&course(&["p", "q"]), &class, 1), lines);
+}
+
+#[test]
+fn a_number_within_a_name_may_not_be_the_problems() {
+    let sandbox = course(&["2"]);
+    sandbox.write_all("tests/1", &[("a.in", "a"), ("a.ans", "z")]);
+    let class = [("kim/Untitled-1.play", "copy"), ("lee/task_1.play", "say z")];
+    assert_eq!(marks(&sandbox, &class, 1), ["kim,0,,", "lee,100,0,100"]);
 }

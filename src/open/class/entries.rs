@@ -10,7 +10,7 @@ use super::kinds;
 use crate::build::BuildContext;
 use crate::config::is_solver_name;
 use crate::error::{Context, Result, error};
-use crate::fs;
+use crate::fs::{self, Blob};
 use crate::open::archive::{self, Oddities, Rules};
 use crate::text::decode::composed;
 use crate::text::{natural, show, sort};
@@ -38,6 +38,8 @@ pub struct Entry {
     /// The sources in a tool's folder. They are not judged, but may be work.
     pub set_aside: Vec<HandedIn>,
     pub strays: Vec<String>,
+    /// Those that have been unpacked, by their own names, without their folders.
+    archives: HashMap<String, HandedIn>,
     unpacked: u64,
 }
 
@@ -223,7 +225,30 @@ impl Entry {
             let file = HandedIn { name, alias, path, problem: problem.clone(), upload };
             entry.add(file, 0, context);
         }
+        entry.restore_opened_archives(context);
         entry
+    }
+
+    /// An archive whose name is quoted in a source outside it is the program's data, so it stays whole.
+    fn restore_opened_archives(&mut self, context: BuildContext<'_>) {
+        let is_inside = |file: &HandedIn, archive: &HandedIn| {
+            file.name.strip_prefix(&archive.name).is_some_and(|rest| rest.starts_with('/'))
+        };
+        let mut opened = Vec::new();
+        for source in self.files.iter().filter(|file| context.languages.is_code(&file.path)) {
+            if self.archives.values().all(|archive| is_inside(source, archive)) {
+                continue;
+            }
+            let text = fs::read_start(Blob::File(&source.path), 1 << 20).unwrap_or_default();
+            for quoted in String::from_utf8_lossy(&text).split(['"', '\'']) {
+                let name = quoted.rsplit('/').next().unwrap_or(quoted);
+                if self.archives.get(name).is_some_and(|archive| !is_inside(source, archive)) {
+                    opened.extend(self.archives.remove(name));
+                }
+            }
+        }
+        self.files.retain(|file| !opened.iter().any(|archive| is_inside(file, archive)));
+        self.files.extend(opened);
     }
 
     fn add(&mut self, file: HandedIn, depth: usize, context: BuildContext<'_>) {
@@ -313,6 +338,7 @@ impl Entry {
                 show::size(LARGEST_UNPACKED)
             ));
         }
+        self.archives.insert(fs::name_of(file.name.as_ref()).into_owned(), file.clone());
         self.note_hidden(&HandedIn {
             name: format!("{}/", file.name),
             path: folder.clone(),

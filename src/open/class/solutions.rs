@@ -90,7 +90,7 @@ pub fn sort_out(
         .iter()
         .filter(|file| !work.is_placed(file, &solved) && !parts.contains(&file.place))
         .collect();
-    let strangers = work.surplus(&solutions);
+    let strangers = work.surplus(&solutions, problems);
     for (problem, candidates) in solutions.iter_mut().enumerate() {
         let may_be_for_it =
             |file: &&HandedIn| fit::best(file, problems).1.is_none_or(|own| own == problem);

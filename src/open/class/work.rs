@@ -178,13 +178,18 @@ impl<'a> Work<'a> {
         programs.take(MOST_CANDIDATES).map(as_test).collect()
     }
 
-    /// The programs of each problem that has several. A student may have named all their work after its
-    /// first problem.
-    pub fn surplus(&self, solutions: &[Vec<Candidate>]) -> Vec<Candidate> {
+    /// The programs that may be for another problem than their names say. A student with several for one
+    /// problem may have named all their work after it, and the number in `Untitled-1` is no problem's.
+    pub fn surplus(&self, solutions: &[Vec<Candidate>], problems: &[&str]) -> Vec<Candidate> {
         let has_several = |own: &&Vec<Candidate>| {
             own.iter().any(|other| other.file != own[0].file && other.counts == Counts::Always)
         };
-        let rivals = solutions.iter().filter(has_several).flatten();
+        let is_in_doubt = |(own, problem): &(&Vec<Candidate>, &&str)| {
+            let fits_by_number = !problem.contains(char::is_alphabetic)
+                && own.first().is_some_and(|best| best.fit >= Fit::PartOfName);
+            fits_by_number || has_several(own)
+        };
+        let rivals = solutions.iter().zip(problems).filter(is_in_doubt).flat_map(|(own, _)| own);
         rivals
             .filter(|rival| rival.fit != Fit::Nothing && rival.counts == Counts::Always)
             .take(MOST_CANDIDATES)
