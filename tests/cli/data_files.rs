@@ -134,3 +134,21 @@ fn a_script_that_crashes_where_it_may_not_write_gets_no_mark() {
     ];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["logs,,", "wrong,0,0"]);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_program_finds_its_data_from_any_folder_above_it() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("class/packed/z.zip", crate::zips::zip(&[("k.txt", "1")]));
+    let class = [
+        ("joined/data/z.csv", ""),
+        ("joined/src/echo.sh", "at=data; cat \"$at/z.csv\" && cat"),
+        ("logs/out/old.txt", ""),
+        ("logs/src/echo.sh", "echo > out/log.txt && cat"),
+        ("packed/echo.sh", "n=z; test -f \"$n.zip\" && cat"),
+        ("project/app/level1.txt", ""),
+        ("project/app/src/echo.sh", "n=1; cat \"level$n.txt\" && cat"),
+    ];
+    let lines = ["joined,100,100", "logs,100,100", "packed,100,100", "project,100,100"];
+    assert_eq!(marks(&sandbox, &class, 0), lines);
+}

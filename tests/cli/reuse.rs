@@ -224,6 +224,7 @@ fn a_script_that_may_load_code_from_anywhere_is_never_reused() {
         ("a/sol.py", "import sys as s; s.path.append(place)", 0),
         ("a/sol.py", "import sys; path = []", 1),
         ("b/sol.js", "require('/lib/part.js')", 0),
+        ("d/sol.js", "require('./.lib/part')", 0),
         ("c/sol.sh", "source /lib/part.sh", 0),
     ] {
         sandbox.write(file, text).run(&format!("inputs {file}")).exits(0);

@@ -1,6 +1,7 @@
 //! The files that a student's program may open. A program runs in an empty folder, so one that has any is
 //! also tried among copies of them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::file::File;
@@ -9,8 +10,8 @@ use crate::build::Languages;
 use crate::fs;
 
 pub struct UseOfData<'a> {
-    /// The folder that the program expects to run in.
-    pub folder: &'a Path,
+    /// The folders that the program may expect to run in. There is at least one.
+    pub folders: BTreeSet<&'a Path>,
     /// Why it may not be able to use a file even there.
     pub doubt: Option<String>,
     /// It names a file that may be a copy of a test, and so may read that in place of its input.
@@ -49,12 +50,17 @@ impl<'a> UseOfData<'a> {
         let places = others.iter().chain(&samples).chain(&scripts).map(|file| &*file.place);
         let named =
             places.chain(empty_folders.iter().map(PathBuf::as_path)).find_map(start_of_path);
-        // A program can put a file's name together as it runs.
-        let own = sources
-            .first()?
-            .place
-            .parent()
-            .filter(|_| others.iter().any(|file| !kinds::is_prose(file.name)));
+        // A program can put a path together as it runs, from its own folder or from one that also holds the file.
+        let own = sources.first()?.place.parent()?;
+        let is_in_named_folder = |file: &&&File<'_>| {
+            let name = fs::name_of(fs::folder_of(&file.place));
+            !own.starts_with(fs::folder_of(&file.place)) && text.contains(&format!("{name}/"))
+        };
+        let wanted = others.iter().filter(|file| !kinds::is_prose(file.name));
+        let wanted = wanted.chain(samples.iter().filter(is_in_named_folder));
+        let holder = |file: &&File<'_>| own.ancestors().find(|above| file.place.starts_with(above));
+        let mut folders = BTreeSet::from_iter(wanted.filter_map(holder));
+        folders.extend(named.or(folders.first().map(|_| own)));
 
         let lower_case = text.to_lowercase();
         let climbs =
@@ -82,8 +88,8 @@ impl<'a> UseOfData<'a> {
             };
             Some(format!("it may need {}, {fault}", file.name))
         };
-        Some(Self {
-            folder: named.or(own)?,
+        (!folders.is_empty()).then(|| Self {
+            folders,
             doubt: others.iter().filter(|file| !kinds::is_prose(file.name)).find_map(fault_of),
             names_sample: samples.iter().any(|file| start_of_path(&file.place).is_some()),
         })

@@ -38,8 +38,8 @@ pub struct Entry {
     /// The sources in a tool's folder. They are not judged, but may be work.
     pub set_aside: Vec<HandedIn>,
     pub strays: Vec<String>,
-    /// Those that have been unpacked, by their own names, without their folders.
-    archives: HashMap<String, HandedIn>,
+    /// Those that have been unpacked.
+    archives: Vec<HandedIn>,
     unpacked: u64,
 }
 
@@ -229,26 +229,25 @@ impl Entry {
         entry
     }
 
-    /// An archive whose name is quoted in a source outside it is the program's data, so it stays whole.
+    /// A source that quotes the name of some archive may open any that it is not in, so those stay whole.
     fn restore_opened_archives(&mut self, context: BuildContext<'_>) {
         let is_inside = |file: &HandedIn, archive: &HandedIn| {
             file.name.strip_prefix(&archive.name).is_some_and(|rest| rest.starts_with('/'))
         };
-        let mut opened = Vec::new();
-        for source in self.files.iter().filter(|file| context.languages.is_code(&file.path)) {
-            if self.archives.values().all(|archive| is_inside(source, archive)) {
-                continue;
-            }
+        let opens_archive = |source: &&HandedIn| {
             let text = fs::read_start(Blob::File(&source.path), 1 << 20).unwrap_or_default();
-            for quoted in String::from_utf8_lossy(&text).split(['"', '\'']) {
-                let name = quoted.rsplit('/').next().unwrap_or(quoted);
-                if self.archives.get(name).is_some_and(|archive| !is_inside(source, archive)) {
-                    opened.extend(self.archives.remove(name));
-                }
-            }
+            String::from_utf8_lossy(&text).split(['"', '\'']).any(archive::is_archive_name)
+        };
+        let sources = self.files.iter().filter(|file| context.languages.is_code(&file.path));
+        let mut outside =
+            sources.filter(|source| self.archives.iter().any(|other| !is_inside(source, other)));
+        let Some(opener) = outside.find(opens_archive).cloned() else { return };
+        self.archives.retain(|archive| !is_inside(&opener, archive));
+        // An archive is noted before those in it, which stay packed in it.
+        for archive in std::mem::take(&mut self.archives).into_iter().rev() {
+            self.files.retain(|file| !is_inside(file, &archive));
+            self.files.push(archive);
         }
-        self.files.retain(|file| !opened.iter().any(|archive| is_inside(file, archive)));
-        self.files.extend(opened);
     }
 
     fn add(&mut self, file: HandedIn, depth: usize, context: BuildContext<'_>) {
@@ -338,7 +337,7 @@ impl Entry {
                 show::size(LARGEST_UNPACKED)
             ));
         }
-        self.archives.insert(fs::name_of(file.name.as_ref()).into_owned(), file.clone());
+        self.archives.push(file.clone());
         self.note_hidden(&HandedIn {
             name: format!("{}/", file.name),
             path: folder.clone(),

@@ -68,10 +68,10 @@ impl Candidate {
     }
 }
 
-/// The same program, run among copies of the student's files.
-fn among_files(mut candidate: Candidate, data: &UseOfData<'_>) -> Option<Candidate> {
+/// The same program, run among copies of the student's files in `folder`.
+fn among_files(mut candidate: Candidate, folder: &Path, data: &UseOfData<'_>) -> Option<Candidate> {
     let Method::Program(program) = &mut candidate.method else { return None };
-    program.name = Path::new(".").join(data.folder).to_string_lossy().into_owned();
+    program.name = Path::new(".").join(folder).to_string_lossy().into_owned();
     program.build.brings_files = true;
     if data.names_sample {
         candidate.counts = Counts::IfItsOutputsDiffer;
@@ -144,7 +144,11 @@ impl<'a> Work<'a> {
         let data =
             UseOfData::find(&self.folder, &pool, self.files, &self.empty_folders, self.languages);
         let ways = |alone: Candidate| {
-            let among_data = data.as_ref().and_then(|data| among_files(alone.clone(), data));
+            let folders =
+                data.iter().flat_map(|data| data.folders.iter().map(move |at| (at, data)));
+            let among_data = Vec::from_iter(
+                folders.filter_map(|(at, data)| among_files(alone.clone(), at, data)),
+            );
             [alone].into_iter().chain(among_data)
         };
         let doubt = data.as_ref().and_then(|data| data.doubt.clone());
