@@ -522,3 +522,16 @@ fn a_number_within_a_name_may_not_be_the_problems() {
     let class = [("kim/Untitled-1.play", "copy"), ("lee/task_1.play", "say z")];
     assert_eq!(marks(&sandbox, &class, 1), ["kim,0,,", "lee,100,0,100"]);
 }
+
+#[test]
+fn a_source_in_an_older_encoding_is_judged_both_recoded_and_as_it_is() {
+    let source = b"#include <stdio.h>\nint main(void) { puts(\"\xBE\xC8\xB3\xE7\"); }";
+    for answer in ["안녕".as_bytes(), b"\xBE\xC8\xB3\xE7"] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("tests/1.in", "")
+            .write("answers/1.ans", answer)
+            .write("class/kim/a.c", source);
+        sandbox.run("grade tests --submissions class --expected answers").exits(0).says("1 AC");
+    }
+}

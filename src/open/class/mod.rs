@@ -17,7 +17,6 @@ use std::path::{Path, PathBuf};
 
 pub use self::fit::Fit;
 use self::solutions::Student;
-use self::staging::Staging;
 pub use self::work::{Candidate, Counts};
 use super::folder::looks_like_test_data;
 use super::{archive, package};
@@ -60,13 +59,10 @@ impl Class {
     ) -> Result<Self> {
         let unpacked = archive::as_folder(tests, context)?;
         let problems = problems_in(&unpacked, only_problem)?;
-        let mut staging = Staging::new(&unpacked, context);
         let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
         let found = entries::find(submissions, &names, [tests, output], context)?;
-        let students = found
-            .students
-            .into_iter()
-            .map(|entry| solutions::sort_out(entry, &names, &mut staging, context.languages));
+        let students =
+            found.students.into_iter().map(|entry| solutions::of_student(&entry, &names, context));
         let students = students.collect::<Result<_>>()?;
         Ok(Self { students, strays: found.strays, root: found.root, problems })
     }

@@ -7,10 +7,10 @@ use memchr::memmem;
 use super::entries::{Entry, HandedIn, stray};
 use super::file::File;
 use super::fit::Fit;
-use super::staging::Staging;
+use super::staging::{OldText, Staging};
 use super::work::{Candidate, Work, without_program};
 use super::{fit, kinds, versions};
-use crate::build::{Languages, has_main};
+use crate::build::{BuildContext, Languages, has_main};
 use crate::error::Result;
 use crate::fs;
 use crate::model::Method;
@@ -25,23 +25,32 @@ pub struct Student {
     pub strays: Vec<String>,
 }
 
-pub fn sort_out(
-    entry: Entry,
+/// Nothing tells whether the tests want the strings of a source that is not UTF-8 recoded, and a recoded
+/// string may not fit its array. So such a program is judged in both ways.
+pub fn of_student(entry: &Entry, problems: &[&str], context: BuildContext<'_>) -> Result<Student> {
+    let mut recoded = Staging::new(OldText::Recoded, context);
+    let mut student = sort_out(entry, problems, &mut recoded, context.languages)?;
+    if recoded.has_old_strings {
+        let mut kept = Staging::new(OldText::Kept, context);
+        let others = sort_out(entry, problems, &mut kept, context.languages)?.solutions;
+        for (ways, others) in student.solutions.iter_mut().zip(others) {
+            for other in others.into_iter().filter(|other| !other.file.is_empty()) {
+                let last = ways.iter().rposition(|way| way.file == other.file);
+                ways.insert(last.map_or(ways.len(), |at| at + 1), other);
+            }
+        }
+    }
+    Ok(student)
+}
+
+fn sort_out(
+    entry: &Entry,
     problems: &[&str],
     staging: &mut Staging<'_>,
     languages: &Languages,
 ) -> Result<Student> {
-    let Entry {
-        name,
-        id,
-        files: handed_in,
-        empty_folders,
-        hidden,
-        mut unopened,
-        set_aside,
-        mut strays,
-        ..
-    } = entry;
+    let Entry { files: handed_in, empty_folders, hidden, set_aside, .. } = entry;
+    let (mut unopened, mut strays) = (entry.unopened.clone(), entry.strays.clone());
     let mut files = Vec::new();
     for file in handed_in.iter().filter(|file| !kinds::is_litter(&file.name)) {
         match File::stage(file, problems, staging, languages) {
@@ -52,7 +61,7 @@ pub fn sort_out(
             }
         }
     }
-    for file in &hidden {
+    for file in hidden {
         let name = fs::name_of(file.name.as_ref());
         let names_it = |source: &File<'_>| {
             source.language.is_some()
@@ -124,7 +133,7 @@ pub fn sort_out(
         suspects.extend(set_aside);
         let has_its_name =
             |file: &&HandedIn| fit::best(file, problems) == (Fit::Name, Some(problem));
-        let litter = handed_in.iter().filter(|file| kinds::is_litter(&file.name)).chain(&hidden);
+        let litter = handed_in.iter().filter(|file| kinds::is_litter(&file.name)).chain(hidden);
         suspects.extend(litter.filter(has_its_name).map(|file| &*file.name));
         if suspects.is_empty() && !solved.contains(&true) {
             suspects.extend(handed_in.iter().filter(may_be_for_it).map(|file| &*file.name));
@@ -143,5 +152,5 @@ pub fn sort_out(
         };
         strays.push(stray(file.name, reason));
     }
-    Ok(Student { name, id, solutions, strays })
+    Ok(Student { name: entry.name.clone(), id: entry.id.clone(), solutions, strays })
 }

@@ -1,10 +1,9 @@
 //! The copy of a student's files that is all their compiler and their program will see.
 
-use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use super::entries::HandedIn;
-use crate::build::{BuildContext, files_in};
+use crate::build::BuildContext;
 use crate::error::{Result, cause};
 use crate::fs::{self, Blob};
 use crate::open::stage::Stage;
@@ -13,40 +12,25 @@ use crate::text::{decode, show};
 const LARGEST_FILE: u64 = 16 << 20;
 const LARGEST_IN_ALL: usize = 128 << 20;
 
-/// What the tests are written in, and so which bytes a program's strings must have.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Text {
-    Ascii,
-    Utf8,
-    Legacy,
+/// What becomes of a source that is not UTF-8, in a language that would take it as it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OldText {
+    Recoded,
+    Kept,
 }
 
 pub struct Staging<'a> {
     context: BuildContext<'a>,
-    tests: LazyCell<Text, Box<dyn FnOnce() -> Text + 'a>>,
+    old_text: OldText,
+    /// A source has strings that would differ with the other kind of `old_text`.
+    pub has_old_strings: bool,
     stage: Stage,
     size: usize,
 }
 
 impl<'a> Staging<'a> {
-    pub fn new(tests: &'a Path, context: BuildContext<'a>) -> Self {
-        let text_of = move |file: &PathBuf| {
-            let start = fs::read_start(Blob::File(&tests.join(file)), 1 << 16).unwrap_or_default();
-            let is_text =
-                !start.contains(&0) && !super::kinds::has_extension(&file.to_string_lossy(), "pdf");
-            match str::from_utf8(&start) {
-                _ if !is_text || start.is_ascii() => Text::Ascii,
-                Err(error) if error.error_len().is_some() => Text::Legacy,
-                _ => Text::Utf8,
-            }
-        };
-        let find = move || files_in(tests).iter().map(text_of).max().unwrap_or(Text::Ascii);
-        Self {
-            context,
-            tests: LazyCell::new(Box::new(find) as _),
-            stage: Stage::default(),
-            size: 0,
-        }
+    pub fn new(old_text: OldText, context: BuildContext<'a>) -> Self {
+        Self { context, old_text, has_old_strings: false, stage: Stage::default(), size: 0 }
     }
 
     /// Gives the file's path in the copy, or why it cannot be there.
@@ -86,7 +70,7 @@ impl<'a> Staging<'a> {
     }
 
     /// Java sources are recoded when they are built, and a Python source may state its own encoding.
-    fn is_recoded(&self, name: &Path, content: &[u8]) -> bool {
+    fn is_recoded(&mut self, name: &Path, content: &[u8]) -> bool {
         let states_encoding = content
             .split(|&byte| byte == b'\n')
             .take(2)
@@ -96,27 +80,21 @@ impl<'a> Staging<'a> {
             Some("java") => false,
             None if !super::kinds::is_header(&name.to_string_lossy()) => false,
             _ if content.contains(&0) => true,
-            // Recoding makes a string longer, so that it may no longer fit its array.
-            Some("c" | "cpp") | None if *self.tests == Text::Ascii => self.trips_compiler(content),
-            _ => *self.tests != Text::Legacy,
+            _ => {
+                let has_string = |line: &[u8]| line.iter().any(|byte| b"\"'`".contains(byte));
+                let mut lines = content.split(|&byte| byte == b'\n');
+                self.has_old_strings |= lines.any(|line| !line.is_ascii() && has_string(line));
+                self.old_text == OldText::Recoded
+            }
         }
-    }
-
-    /// Whether a C source that is not UTF-8 has wide strings, or characters that end in a backslash's byte.
-    fn trips_compiler(&self, content: &[u8]) -> bool {
-        let text = decode::legacy(content, self.context.encoding);
-        let backslashes = |bytes: &[u8]| memchr::memchr_iter(b'\\', bytes).count();
-        ["L\"", "L'"].iter().any(|start| text.contains(start))
-            || backslashes(text.as_bytes()) != backslashes(content)
     }
 
     pub fn text_of(&self, place: &Path) -> &[u8] {
         self.stage.0.get(place).map_or(&[], Vec::as_slice)
     }
 
-    /// Writes the copy, and makes room for the next student's.
+    /// Writes the copy.
     pub fn finish(&mut self) -> Result<PathBuf> {
-        self.size = 0;
         std::mem::take(&mut self.stage).folder(self.context.cache)
     }
 }
