@@ -65,6 +65,10 @@ impl Runnable {
         matches!(self.start, Start::Source(_))
     }
 
+    pub fn is_hand_in(&self) -> bool {
+        self.program.build.is_hand_in
+    }
+
     fn finds_own_folder(&self) -> bool {
         matches!(&self.start, Start::Source(start) if start.finds_own_folder)
     }
@@ -77,7 +81,7 @@ impl Runnable {
     pub fn excuse_for_files(&self) -> Option<String> {
         let excuse =
             "it may look for the case's files beside itself, and not in its working folder";
-        (self.program.build.is_hand_in && self.finds_own_folder()).then(|| excuse.to_owned())
+        (self.is_hand_in() && self.finds_own_folder()).then(|| excuse.to_owned())
     }
 
     /// Why a confined script may have crashed without saying that it was refused something.

@@ -1,9 +1,11 @@
 //! Picks out what is worth showing of an input, a standard error and a dialogue.
 
 use super::ReadyCase;
+use super::attempt::Turn;
 use crate::fs;
 use crate::model::{Cause, Hint, Outcome, Solver};
-use crate::text::show;
+use crate::store::Output;
+use crate::text::{decode, show};
 
 const LINES_SHOWN: usize = 10;
 const LONGEST_INPUT: usize = 500;
@@ -28,6 +30,17 @@ pub(super) fn explained(ready: &ReadyCase<'_>, solver: &Solver, mut outcome: Out
         outcome.evidence_mut().input = lines;
     }
     outcome
+}
+
+/// Why a student's `output` cannot be held against the answer, if only the output is UTF-8.
+pub(super) fn clash_of_encodings(turn: &Turn<'_>, output: &Output) -> Option<String> {
+    let printed = output.start();
+    if !turn.program.is_hand_in() || printed.is_ascii() || decode::is_legacy(printed) {
+        return None;
+    }
+    let answer = fs::read_start(turn.answer, 1 << 20).ok()?;
+    let excuse = "it prints UTF-8, but the answer is in an older encoding: save that as UTF-8";
+    decode::is_legacy(&answer).then(|| excuse.to_owned())
 }
 
 fn lines_of(text: &[u8]) -> Vec<String> {

@@ -179,6 +179,7 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         && let Some(excuse) = (turn.program.excuse(&stderr, turn.is_confined()))
             .or_else(|| turn.program.excuse_for_files().filter(|_| turn.case.problem.uses_files()))
             .or_else(|| turn.program.excuse_for_crash().filter(|_| has_crashed))
+            .or_else(|| evidence::clash_of_encodings(turn, &output))
     {
         outcome =
             Outcome { ruling: Cause::Excused(excuse).into(), mark: None, hint: None, ..outcome };

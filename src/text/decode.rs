@@ -87,6 +87,12 @@ pub fn legacy(bytes: &[u8], stated: Option<&'static Encoding>) -> String {
     legacy_encoding(bytes, stated).decode(bytes).0.into_owned()
 }
 
+/// Whether `start`, which may end within a character, is text in an encoding from before Unicode.
+pub fn is_legacy(start: &[u8]) -> bool {
+    let is_not_utf8 = str::from_utf8(start).is_err_and(|error| error.error_len().is_some());
+    is_not_utf8 && !start.contains(&0) && encoding_rs::Encoding::for_bom(start).is_none()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -535,3 +535,28 @@ fn a_source_in_an_older_encoding_is_judged_both_recoded_and_as_it_is() {
         sandbox.run("grade tests --submissions class --expected answers").exits(0).says("1 AC");
     }
 }
+
+#[test]
+fn an_output_in_utf8_gets_no_mark_against_an_answer_in_an_older_encoding() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.write("tests/hi/1.in", "").write("tests/hi/1.ans", b"\xBE\xC8\xB3\xE7");
+    let class = [("kim/hi.play", "say 안녕"), ("lee/hi.play", "say hello")];
+    assert_eq!(marks(&sandbox, &class, 1), ["kim,,", "lee,0,0"]);
+}
+
+#[test]
+fn a_canvas_number_that_spells_another_problem_leaves_both_in_doubt() {
+    let class = [("cho_13_106_ex1-1.play", "copy")];
+    assert_eq!(marks(&course(&["ex1", "ex1-1"]), &class, 1), ["cho,13,,100,"]);
+}
+
+#[test]
+fn an_unopened_archive_may_hold_better_work_than_a_program_that_fails() {
+    let class = [
+        ("half/echo.play", "say a"),
+        ("half/final.rar", ""),
+        ("whole/echo.play", "copy"),
+        ("whole/final.rar", ""),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["half,,", "whole,100,100"]);
+}

@@ -242,3 +242,12 @@ fn a_library_folder_that_is_passed_through_to_the_linker_is_noticed() {
         sandbox.run("inputs src/a.c --compile-flags='-Wl,-Llib -lcode'").exits(code);
     }
 }
+
+#[test]
+fn a_compiled_module_beside_a_script_is_noticed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", "[language.python]\ncompile = 'true'\nrun = 'true {source}'\n");
+    sandbox.case("1", "", "").write("a/sol.py", "import k").write("a/k.so", "1");
+    sandbox.run("inputs a/sol.py").exits(0);
+    sandbox.write("a/k.so", "22").run("inputs a/sol.py --failed").says("; 0 rows");
+}

@@ -8,6 +8,7 @@ use super::file::File;
 use super::kinds;
 use crate::build::Languages;
 use crate::fs;
+use crate::text::decode;
 
 pub struct UseOfData<'a> {
     /// The folders that the program may expect to run in. There is at least one.
@@ -81,7 +82,7 @@ impl<'a> UseOfData<'a> {
                 "by a path that works only on Windows"
             } else if climbs && (is_named || is_hinted_at(&file.place)) {
                 "by a path that leaves its folder"
-            } else if is_named && is_legacy_text(&read(file)) {
+            } else if is_named && decode::is_legacy(&read(file)) {
                 "which is not UTF-8"
             } else {
                 return None;
@@ -98,8 +99,4 @@ impl<'a> UseOfData<'a> {
 
 fn is_data(file: &File<'_>) -> bool {
     file.language.is_none() && fs::name_of(&file.place).contains('.') && !file.is_header()
-}
-
-fn is_legacy_text(bytes: &[u8]) -> bool {
-    !bytes.contains(&0) && str::from_utf8(bytes).is_err()
 }

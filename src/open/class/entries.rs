@@ -33,7 +33,7 @@ pub struct Entry {
     pub empty_folders: Vec<HandedIn>,
     /// Hidden files, and data in a tool's folder. Most are a tool's, so these count only if a source names them.
     pub hidden: Vec<HandedIn>,
-    /// The names of what could not be opened, and so may hold any solution.
+    /// The names of what could not be opened or placed, and so may hold any solution.
     pub unopened: Vec<String>,
     /// The sources in a tool's folder. They are not judged, but may be work.
     pub set_aside: Vec<HandedIn>,
@@ -213,11 +213,16 @@ impl Entry {
                 );
                 continue;
             }
-            let is_problem = problems
-                .iter()
-                .any(|problem| fs::stem_of(name.as_ref()).eq_ignore_ascii_case(problem));
-            let unnumbered = exports::without_canvas_number(name)
-                .filter(|_| *layout == Layout::Canvas && !is_problem);
+            let is_problem = |name: &str| {
+                let stem = fs::stem_of(name.as_ref());
+                problems.iter().any(|problem| stem.eq_ignore_ascii_case(problem))
+            };
+            let mut unnumbered =
+                exports::without_canvas_number(name).filter(|_| *layout == Layout::Canvas);
+            // Where `ex1` and `ex1-1` are both problems, `ex1-1.py` may be for either.
+            if unnumbered.take_if(|_| is_problem(name)).is_some_and(|bare| is_problem(&bare)) {
+                entry.unopened.push(name.clone());
+            }
             let upload = if unnumbered.is_some() { name.clone() } else { upload.clone() };
             let bare = unnumbered.filter(|bare| bare_names[bare] == 1);
             let alias = bare.is_some().then(|| name.clone());

@@ -8,7 +8,7 @@ use super::entries::{Entry, HandedIn, stray};
 use super::file::File;
 use super::fit::Fit;
 use super::staging::{OldText, Staging};
-use super::work::{Candidate, Work, without_program};
+use super::work::{Candidate, Counts, Work, without_program};
 use super::{fit, kinds, versions};
 use crate::build::{BuildContext, Languages, has_main};
 use crate::error::Result;
@@ -119,7 +119,10 @@ fn sort_out(
             let rivals = unplaced.iter().filter(is_rival).map(|file| file.name);
             let unopened = unopened.iter().map(String::as_str);
             let names = Vec::from_iter(rivals.chain(unopened).chain(set_aside));
-            candidates.extend((!names.is_empty()).then(|| without_program(&names)));
+            let is_archive = names.iter().any(|name| kinds::is_packed(name));
+            let counts = if is_archive { Counts::UnlessAnotherPasses } else { Counts::Always };
+            let doubt = Candidate { counts, ..without_program(&names) };
+            candidates.extend((!names.is_empty()).then_some(doubt));
             continue;
         }
         let could_be_it = |file: &&&File<'_>| {
