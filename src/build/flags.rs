@@ -70,13 +70,15 @@ pub fn anchored(flag: &str, folder: &Path) -> String {
     anchored + &flag[done..]
 }
 
-/// The flags of a C compiler without those that name a library, and then those.
+/// The flags of a C compiler without those that may name a library, and then those.
 pub fn split_off_libraries(flags: Vec<OsString>) -> (Vec<OsString>, Vec<OsString>) {
     let mut awaits_name = false;
     flags.into_iter().partition(|flag| {
         let is_name = std::mem::replace(&mut awaits_name, flag == "-l");
         let is_library = match flag.as_encoded_bytes() {
+            [b'-', b'W', b'l', rest @ ..] => rest.windows(3).any(|part| part == b",-l"),
             [b'-', letter, ..] => *letter == b'l',
+            [b'@', ..] => true,
             _ => fs::has_extension(flag.as_ref(), "a so dylib lib"),
         };
         !is_name && !is_library

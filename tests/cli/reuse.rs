@@ -240,6 +240,11 @@ fn a_library_folder_that_is_passed_through_to_the_linker_is_noticed() {
         sandbox.write("code.c", format!("int code(void) {{ return {code}; }}"));
         sandbox.shell("mkdir -p lib && gcc -c code.c && ar rc lib/libcode.a code.o").exits(0);
         sandbox.run("inputs src/a.c --compile-flags='-Wl,-Llib -lcode'").exits(code);
+        sandbox.run("inputs src/a.c --compile-flags=-Wl,-Llib,-lcode").exits(code);
+        sandbox
+            .write("flags", "-Llib -lcode")
+            .run("inputs src/a.c --compile-flags=@flags")
+            .exits(code);
     }
 }
 

@@ -6,6 +6,7 @@ mod exports;
 mod file;
 mod fit;
 mod headers;
+mod java;
 mod kinds;
 mod solutions;
 mod staging;

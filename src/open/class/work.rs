@@ -1,13 +1,12 @@
 //! The programs that can be made of one student's files.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::data::UseOfData;
 use super::file::File;
 use super::fit::Fit;
 use super::headers::{self, SearchPath};
-use super::kinds;
+use super::{java, kinds};
 use crate::build::Languages;
 use crate::fs;
 use crate::model::{Method, Program};
@@ -201,18 +200,6 @@ impl<'a> Work<'a> {
             .collect()
     }
 
-    /// Whether `file` is a Java class of no package, outside the folder of `start`. It may be other work, and
-    /// would replace a class of the same name in Java's library.
-    fn is_loose_class(&self, file: &File<'_>, start: &File<'_>) -> bool {
-        let has_package = || {
-            let text = std::fs::read(self.folder.join(&file.place)).unwrap_or_default();
-            String::from_utf8_lossy(&text)
-                .lines()
-                .any(|line| line.trim_start().starts_with("package "))
-        };
-        start.place.parent().is_some_and(|folder| !file.place.starts_with(folder)) && !has_package()
-    }
-
     fn is_in_python_package(&self, file: &File<'_>) -> bool {
         let marker = file.place.with_file_name("__init__.py");
         !fs::stem_of(&file.place).contains("main") && self.folder.join(marker).exists()
@@ -231,7 +218,9 @@ impl<'a> Work<'a> {
                 && !file.can_start
                 && file.place != start.place
                 && is_at_hand
-                && !(language == "java" && start.can_start && self.is_loose_class(file, start))
+                && !(language == "java"
+                    && start.can_start
+                    && java::is_loose_class(&self.folder, file, start))
         };
         let mut program = Program::source(start.place.to_string_lossy()).in_folder(&self.folder);
         program.build.language = Some(language.to_owned());
@@ -252,7 +241,7 @@ impl<'a> Work<'a> {
             self.files.iter().filter(is_spare).map(|file| file.place.clone()).collect();
         program.build.is_hand_in = true;
         if language == "java" {
-            program.build.flags = self.class_path_flags(start);
+            program.build.flags = java::class_path_flags(&self.folder, self.files, start);
         }
         let may_be_module = !self.languages.needs_main(language);
         let (method, file) = (Method::Program(program), start.name.to_owned());
@@ -279,22 +268,6 @@ impl<'a> Work<'a> {
         let file = format!("{} without {}", start.name, left_out.join(" and "));
         let (method, counts) = (Method::Program(program), Counts::IfItBuilds);
         (!left_out.is_empty()).then(|| Candidate { method, file, counts, ..whole.clone() })
-    }
-
-    /// The student's archives, and the folders in which a program may look for its resources.
-    fn class_path_flags(&self, start: &File<'_>) -> Vec<String> {
-        let places =
-            self.files.iter().filter(|file| file.language.is_none()).map(|file| &*file.place);
-        let entry_for = |place: &'a Path| match fs::has_extension(place, "jar") {
-            true => Some(place),
-            false => place
-                .ancestors()
-                .skip(1)
-                .find(|folder| folder.ends_with("resources") || start.place.starts_with(folder)),
-        };
-        let entries = BTreeSet::from_iter(places.filter_map(entry_for));
-        let flags = |entry| ["-cp".to_owned(), format!("./{}", fs::with_slashes(entry))];
-        entries.into_iter().flat_map(flags).collect()
     }
 
     /// `candidate`, which starts at `start`, once for each order in which its headers may be searched.
