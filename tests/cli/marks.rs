@@ -560,3 +560,20 @@ fn an_unopened_archive_may_hold_better_work_than_a_program_that_fails() {
     ];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["half,,", "whole,100,100"]);
 }
+
+#[test]
+fn the_questions_of_a_canvas_quiz_are_one_students() {
+    let class = [
+        ("kim101_question_77_5001_one.play", "copy"),
+        ("kim101_question_78_5002_two.play", "copy"),
+        ("102_question_77_5003_one.play", "copy"),
+    ];
+    let lines = ["102,,100,0,100", "kim,101,100,100,200"];
+    assert_eq!(marks(&course(&["one", "two"]), &class, 0), lines);
+}
+
+#[test]
+fn a_loose_source_that_has_a_students_name_may_be_their_work() {
+    let class = [("kim/one.play", "copy"), ("lee/one.play", "copy"), ("Lee_two.play", "copy")];
+    assert_eq!(marks(&course(&["one", "two"]), &class, 1), ["kim,100,0,100", "lee,100,,"]);
+}

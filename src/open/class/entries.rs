@@ -84,7 +84,7 @@ pub fn find(
         root = top;
     }
     let teams = exports::gradescope_students(&root)?;
-    let (mut owned, mut strays) = (Vec::new(), Vec::new());
+    let (mut owned, mut loose) = (Vec::new(), Vec::new());
     for (name, path) in listing(&root, &left_out.map(fs::resolve), 1) {
         let can_stand_alone =
             kinds::is_packed(&name) || (problems.len() == 1 && context.languages.is_code(&path));
@@ -101,7 +101,7 @@ pub fn find(
             }
             None if name.ends_with('/')
                 || [exports::GRADESCOPE_METADATA, "index.html"].contains(&&*name) => {}
-            None => strays.push(stray(&name, "it is no student's")),
+            None => loose.push(name),
         }
     }
     let owners = owned.iter_mut().map(|(owner, _)| owner);
@@ -124,7 +124,16 @@ pub fn find(
         ));
     }
     let students = by_student.into_values().map(|files| Entry::of(files, problems, context));
-    Ok(Found { root, students: with_distinct_names(students.collect()), strays })
+    let mut students = Vec::from_iter(students);
+    for name in loose
+        .iter()
+        .filter(|name| kinds::may_hold_program(name) || context.languages.is_code(name.as_ref()))
+    {
+        let owners = students.iter_mut().filter(|student| student.is_named_in(name));
+        owners.for_each(|student| student.unopened.push(name.clone()));
+    }
+    let strays = loose.iter().map(|name| stray(name, "it is no student's")).collect();
+    Ok(Found { root, students: with_distinct_names(students), strays })
 }
 
 /// Whether the one folder of an export is a student's, rather than one that holds them all.
@@ -232,6 +241,13 @@ impl Entry {
         }
         entry.restore_opened_archives(context);
         entry
+    }
+
+    fn is_named_in(&self, file: &str) -> bool {
+        let file = file.to_lowercase();
+        [&self.name, &self.id]
+            .iter()
+            .any(|own| !own.is_empty() && file.contains(&own.to_lowercase()))
     }
 
     /// A source that quotes the name of some archive may open any that it is not in, so those stay whole.

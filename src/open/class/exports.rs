@@ -25,7 +25,7 @@ pub enum Layout {
 }
 
 /// The first that fits a path is its layout.
-const LAYOUTS: [(Layout, &str); 8] = [
+const LAYOUTS: [(Layout, &str); 10] = [
     (
         Layout::Moodle,
         r"(?<student>[^/]+)_(?<id>[0-9]+)_assignsubmission_(?:file|onlinetext)_?/?(?<rest>.*)",
@@ -42,6 +42,12 @@ const LAYOUTS: [(Layout, &str); 8] = [
         Layout::Canvas,
         r"(?:late_)?(?<student>anon_[^_/]+)_(?:[0-9]+_(?<rest>[^/]+)|text\.html|link\.html)",
     ),
+    // A quiz has the user's id right after their name, of which only the ASCII letters are left.
+    (
+        Layout::Canvas,
+        r"(?<student>[^/]*[^/0-9])(?<id>[0-9]+)_question_[0-9]+_[0-9]+_(?<rest>[^/]+)",
+    ),
+    (Layout::Canvas, r"(?<student>[0-9]+)_question_[0-9]+_[0-9]+_(?<rest>[^/]+)"),
     (Layout::Canvas, r"(?<student>[^/]+?)_(?:late_)?(?<id>[0-9]+)_[0-9]+_(?<rest>[^/]+)"),
     (Layout::Canvas, r"(?<student>[^/]+?)_(?:late_)?(?<id>[0-9]+)_(?<rest>text\.html|link\.html)"),
     (Layout::Folder, r"(?<student>[^/]+)/(?<rest>.*)"),
