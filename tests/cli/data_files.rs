@@ -152,3 +152,13 @@ fn a_program_finds_its_data_from_any_folder_above_it() {
     let lines = ["joined,100,100", "logs,100,100", "packed,100,100", "project,100,100"];
     assert_eq!(marks(&sandbox, &class, 0), lines);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_script_finds_a_folder_of_scripts_that_it_lists() {
+    let class = [
+        ("kim/echo.sh", "for part in $(find 'ops' -type f); do . $part; done; ${found:-false}"),
+        ("kim/ops/plus.sh", "found=cat"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 0), ["kim,100,100"]);
+}

@@ -54,11 +54,15 @@ impl<'a> UseOfData<'a> {
         // A program can put a path together as it runs, from its own folder or from one that also holds the file.
         let own = sources.first()?.place.parent()?;
         let is_in_named_folder = |file: &&&File<'_>| {
-            let name = fs::name_of(fs::folder_of(&file.place));
-            !own.starts_with(fs::folder_of(&file.place)) && text.contains(&format!("{name}/"))
+            let mut folders =
+                file.place.ancestors().skip(1).filter(|folder| !own.starts_with(folder));
+            let is_named = |name: &str| {
+                ['/', '"', '\''].iter().any(|end| text.contains(&format!("{name}{end}")))
+            };
+            folders.any(|folder| is_named(&fs::name_of(folder)))
         };
         let wanted = others.iter().filter(|file| !kinds::is_prose(file.name));
-        let wanted = wanted.chain(samples.iter().filter(is_in_named_folder));
+        let wanted = wanted.chain(samples.iter().chain(&scripts).filter(is_in_named_folder));
         let holder = |file: &&File<'_>| own.ancestors().find(|above| file.place.starts_with(above));
         let mut folders = BTreeSet::from_iter(wanted.filter_map(holder));
         folders.extend(named.or(folders.first().map(|_| own)));
