@@ -19,8 +19,19 @@ pub(super) fn explained(ready: &ReadyCase<'_>, solver: &Solver, mut outcome: Out
         fs::read_start(ready.case.input.content(), LONGEST_INPUT as u64 + 1).unwrap_or_default();
     // `scanf` and its like read nothing past a byte-order mark, which no editor shows.
     let mark = encoding_rs::Encoding::for_bom(&start).map(|_| Hint::ByteOrderMarkInInput);
-    if mark.is_some() && program.build.is_hand_in && outcome.verdict().is_about_the_solver() {
-        let excuse = "the input starts with a byte-order mark: save it as UTF-8 without one";
+    let can_be_passed =
+        ready.answer_for(solver).is_some() || ready.case.problem.interactor().is_some();
+    let excuse = match (can_be_passed, &mark) {
+        (false, _) => Some("this has no answer, so it may be no case: add one, or `ignore` it"),
+        (_, Some(_)) => {
+            Some("the input starts with a byte-order mark: save it as UTF-8 without one")
+        }
+        _ => None,
+    };
+    if let Some(excuse) = excuse
+        && program.build.is_hand_in
+        && outcome.verdict().is_about_the_solver()
+    {
         let ruling = Cause::Excused(excuse.to_owned()).into();
         return Outcome { ruling, mark: None, hint: None, ..outcome };
     }

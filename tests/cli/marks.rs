@@ -577,3 +577,10 @@ fn a_loose_source_that_has_a_students_name_may_be_their_work() {
     let class = [("kim/one.play", "copy"), ("lee/one.play", "copy"), ("Lee_two.play", "copy")];
     assert_eq!(marks(&course(&["one", "two"]), &class, 1), ["kim,100,0,100", "lee,100,,"]);
 }
+
+#[test]
+fn a_crash_on_a_file_without_an_answer_costs_no_marks() {
+    let sandbox = course(&["echo"]);
+    sandbox.write("tests/echo/statement.txt", "prose");
+    assert_eq!(marks(&sandbox, &[("kim/echo.play", "if $in prose exit 1; say $in")], 1), ["kim,,"]);
+}
