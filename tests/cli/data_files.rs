@@ -162,3 +162,13 @@ fn a_script_finds_a_folder_of_scripts_that_it_lists() {
     ];
     assert_eq!(marks(&course(&["echo"]), &class, 0), ["kim,100,100"]);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_program_finds_a_file_without_an_extension_and_its_own_source() {
+    let source =
+        "#include <stdio.h>\nint main(void) { if (fopen(\"echo.c\", \"r\")) putchar(getchar()); }";
+    let class =
+        [("bare/echo.sh", "cat offset && cat"), ("bare/offset", ""), ("own/echo.c", source)];
+    assert_eq!(marks(&course(&["echo"]), &class, 0), ["bare,100,100", "own,100,100"]);
+}

@@ -584,3 +584,9 @@ fn a_crash_on_a_file_without_an_answer_costs_no_marks() {
     sandbox.write("tests/echo/statement.txt", "prose");
     assert_eq!(marks(&sandbox, &[("kim/echo.play", "if $in prose exit 1; say $in")], 1), ["kim,,"]);
 }
+
+#[test]
+fn a_text_file_of_the_problems_name_may_be_the_real_work() {
+    let class = [("kim/echo.play", "say z"), ("kim/echo.txt", "copy")];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,"]);
+}

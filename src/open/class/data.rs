@@ -29,16 +29,16 @@ impl<'a> UseOfData<'a> {
         empty_folders: &'a [PathBuf],
         languages: &Languages,
     ) -> Option<Self> {
-        let data = Vec::from_iter(files.iter().filter(|file| is_data(file)));
-        let is_script =
-            |file: &&&File<'_>| file.language.is_some_and(|name| !languages.needs_main(name));
-        let scripts = Vec::from_iter(sources.iter().filter(is_script).copied());
-        if data.is_empty() && empty_folders.is_empty() && scripts.len() < 2 {
-            return None;
-        }
         let read = |file: &File<'_>| std::fs::read(root.join(&file.place)).unwrap_or_default();
         let text = Vec::from_iter(sources.iter().flat_map(|file| read(file)));
         let text = String::from_utf8_lossy(&text);
+        let data = Vec::from_iter(files.iter().filter(|file| is_data(file, &text)));
+        let is_script =
+            |file: &&&File<'_>| file.language.is_some_and(|name| !languages.needs_main(name));
+        let mut scripts = Vec::from_iter(sources.iter().filter(is_script).copied());
+        if scripts.len() == 1 {
+            scripts.clear();
+        }
         // The folder from which the text's longest path to `place` starts.
         let start_of_path = |place: &'a Path| {
             let leads_to_it = |folder: &&Path| {
@@ -101,6 +101,13 @@ impl<'a> UseOfData<'a> {
     }
 }
 
-fn is_data(file: &File<'_>) -> bool {
-    file.language.is_none() && fs::name_of(&file.place).contains('.') && !file.is_header()
+/// Whether a program whose sources hold `text` may open `file`.
+fn is_data(file: &File<'_>, text: &str) -> bool {
+    let name = fs::name_of(&file.place);
+    if file.language.is_some() || file.is_header() {
+        return ['"', '\'']
+            .iter()
+            .any(|quote| text.contains(&format!("open({quote}{name}{quote}")));
+    }
+    name.contains('.') || text.contains(&*name)
 }

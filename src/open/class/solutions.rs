@@ -114,7 +114,8 @@ fn sort_out(
             candidates.extend(work.named_like_tests(problem, candidates));
             let is_rival = |file: &&&File<'_>| {
                 file.problem.map_or(file.language.is_none(), |own| own == problem)
-                    && kinds::may_hold_program(file.name)
+                    && (kinds::may_hold_program(file.name)
+                        || (file.fit == Fit::Name && kinds::has_extension(file.name, "txt")))
             };
             let rivals = unplaced.iter().filter(is_rival).map(|file| file.name);
             let unopened = unopened.iter().map(String::as_str);
