@@ -6,7 +6,7 @@ use super::settings::Settings;
 use crate::build::is_source;
 use crate::builtin;
 use crate::config::Config;
-use crate::model::{Command, LimitOrigin, Problem, ProblemName};
+use crate::model::{Checker, Command, LimitOrigin, Problem, ProblemName, Protocol};
 use crate::text::near_miss;
 
 const NO_SOURCE: &str = "no solution is built from a source";
@@ -83,6 +83,24 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
     for (_, flag, reason) in idle_flags.iter().filter(|(is_idle, ..)| *is_idle) {
         warnings.push(format!("{flag} has no effect, since {reason}"));
     }
+    if !are_packages && sets.iter().any(|set| has_unchecked_answers(set)) {
+        let advice = "--checker tokens compares the file that it writes with the answer";
+        warnings.push(format!("the interactor alone decides, whatever the answers are: {advice}"));
+    }
     warnings.extend(problems().find_map(|problem| checker::warning(&problem.checker)));
     warnings
+}
+
+/// A testlib interactor often only writes down the replies, and leaves it to a checker to judge them.
+fn has_unchecked_answers(set: &ProblemSet) -> bool {
+    let lacks_checker = |problem: &Problem| {
+        problem.checker == Checker::Interactor
+            && problem.judges().all(|judge| judge.protocol == Protocol::Testlib)
+    };
+    set.problems.iter().enumerate().filter(|(_, problem)| lacks_checker(problem)).any(
+        |(at, problem)| {
+            problem.reference.is_some()
+                || set.cases.iter().any(|case| case.problem == at && case.answer.is_some())
+        },
+    )
 }

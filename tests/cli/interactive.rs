@@ -144,3 +144,12 @@ fn passes_may_be_interactive() {
         ["WA"]
     );
 }
+
+#[test]
+fn answers_that_only_an_interactor_sees_are_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "5", "10");
+    sandbox.run("inputs --cmd true --interactor true").warns("--checker tokens");
+    let ran = sandbox.remove("inputs/1.ans").run("inputs --cmd true --interactor true").exits(0);
+    assert!(!ran.stderr.contains("--checker tokens"));
+}

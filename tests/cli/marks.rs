@@ -590,3 +590,28 @@ fn a_text_file_of_the_problems_name_may_be_the_real_work() {
     let class = [("kim/echo.play", "say z"), ("kim/echo.txt", "copy")];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,"]);
 }
+
+#[test]
+fn typed_text_or_a_file_named_after_the_problem_may_be_the_real_work() {
+    let class = [
+        ("bare/echo.play", "say z"),
+        ("bare/echo", "copy"),
+        ("named/echo.play", "say z"),
+        ("named/echo_answer.txt", "copy"),
+        ("notes/echo.play", "say z"),
+        ("notes/notes.txt", "copy"),
+        ("typed/echo.play", "say z"),
+        ("typed/onlinetext.html", "copy"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["bare,,", "named,,", "notes,0,0", "typed,,"]);
+    let class = [
+        ("HW_kim_attempt_2026-03-01-10-00-00.txt", "Submission Field:\ncopy\n\nFiles:"),
+        ("HW_kim_attempt_2026-03-01-10-00-00_one.play", "copy"),
+        (
+            "HW_lee_attempt_2026-03-01-10-00-00.txt",
+            "Submission Field:\nThere is no student submission text",
+        ),
+        ("HW_lee_attempt_2026-03-01-10-00-00_one.play", "copy"),
+    ];
+    assert_eq!(marks(&course(&["one", "two"]), &class, 1), ["kim,100,,", "lee,100,0,100"]);
+}

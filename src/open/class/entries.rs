@@ -214,6 +214,13 @@ impl Entry {
             entry.strays.push(stray(text, "it came without a file"));
             entry.unopened.push(text.to_owned());
         }
+        let receipts = files.iter().filter(|(owner, _)| kinds::is_blackboard_receipt(&owner.name));
+        let mut receipts = receipts.filter(|(owner, _)| Some(&owner.time) == last_time);
+        if entry.unopened.is_empty() && receipts.any(|(_, path)| exports::has_typed_text(path)) {
+            let text = "the text of the last attempt";
+            entry.strays.push(stray(text, "it is in no file of its own"));
+            entry.unopened.push(text.to_owned());
+        }
         for (Owner { layout, name, problem, time, upload, .. }, path) in &files {
             if !time.is_empty() && latest[name] > time {
                 entry.strays.extend(

@@ -126,6 +126,16 @@ fn english_time(text: &str) -> Option<Vec<u32>> {
     Some(vec![year, month as u32, day, clock])
 }
 
+/// Whether one of Blackboard's receipts shows that its text box was used.
+pub fn has_typed_text(receipt: &Path) -> bool {
+    let text = fs::read_start(Blob::File(receipt), 1 << 16).unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    let field = text.split_once("Submission Field:").map_or("", |(_, rest)| rest.trim_start());
+    let is_unused =
+        ["There is no", "Comments:", "Files:"].iter().any(|start| field.starts_with(start));
+    !field.is_empty() && !is_unused
+}
+
 /// Blackboard puts the assignment's name before each user name, and either may hold a `_`.
 pub fn drop_assignment_name(owners: Vec<&mut Owner>) {
     let Some(first) = owners.first().map(|owner| owner.student.clone()) else { return };

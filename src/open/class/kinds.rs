@@ -83,10 +83,12 @@ pub fn is_packed(name: &str) -> bool {
     has_extension(name, PACKED)
 }
 
-/// Whether it may hold a program that cannot be judged: a notebook, an archive or `sum.py.txt`.
+/// Whether it may hold a program that cannot be judged: a notebook, an archive, `sum.py.txt`, or what was
+/// typed into Moodle's or Canvas's text box.
 pub fn may_hold_program(name: &str) -> bool {
     is_packed(name)
         || has_extension(name, "s asm")
+        || name.ends_with("text.html")
         || is_source_name(name.as_ref())
         || name.strip_suffix(".txt").is_some_and(|name| is_source_name(name.as_ref()))
 }

@@ -113,9 +113,10 @@ fn sort_out(
             }
             candidates.extend(work.named_like_tests(problem, candidates));
             let is_rival = |file: &&&File<'_>| {
+                let is_named_after_it = [Fit::Name, Fit::PartOfName].contains(&file.fit)
+                    && !kinds::is_document(file.name);
                 file.problem.map_or(file.language.is_none(), |own| own == problem)
-                    && (kinds::may_hold_program(file.name)
-                        || (file.fit == Fit::Name && kinds::has_extension(file.name, "txt")))
+                    && (kinds::may_hold_program(file.name) || is_named_after_it)
             };
             let rivals = unplaced.iter().filter(is_rival).map(|file| file.name);
             let unopened = unopened.iter().map(String::as_str);
