@@ -615,3 +615,17 @@ fn typed_text_or_a_file_named_after_the_problem_may_be_the_real_work() {
     ];
     assert_eq!(marks(&course(&["one", "two"]), &class, 1), ["kim,100,,", "lee,100,0,100"]);
 }
+
+#[test]
+fn a_source_whose_name_and_folder_disagree_may_be_for_either() {
+    let sandbox = course(&["two"]);
+    sandbox.write_all("tests/one", &[("a.in", "a"), ("a.ans", "z")]);
+    let class = [
+        ("kim/two/one.play", "copy"),
+        ("lee/one/one.play", "say z"),
+        ("lee/one/two.play", "copy"),
+        ("park/one/two.play", "say z"),
+        ("park/two/one.play", "copy"),
+    ];
+    assert_eq!(marks(&sandbox, &class, 1), ["kim,0,,", "lee,100,100,200", "park,,,"]);
+}

@@ -218,13 +218,14 @@ fn a_script_that_may_load_code_from_anywhere_is_never_reused() {
     let sandbox = Sandbox::new();
     let table = |name| format!("[language.{name}]\ncompile = 'true'\nrun = 'true {{source}}'\n");
     sandbox.write("config.toml", ["python", "javascript", "shell"].map(table).concat());
-    sandbox.case("1", "", "");
+    sandbox.case("1", "", "").write("e/package.json", r#"{"name": "own", "exports": {}}"#);
     for (file, text, carried) in [
         ("a/sol.py", "from sys import stdin, path", 0),
         ("a/sol.py", "import sys as s; s.path.append(place)", 0),
         ("a/sol.py", "import sys; path = []", 1),
         ("b/sol.js", "require('/lib/part.js')", 0),
         ("d/sol.js", "require('./.lib/part')", 0),
+        ("e/src/sol.js", "require('own/part')", 0),
         ("c/sol.sh", "source /lib/part.sh", 0),
     ] {
         sandbox.write(file, text).run(&format!("inputs {file}")).exits(0);

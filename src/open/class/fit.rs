@@ -16,7 +16,11 @@ pub enum Fit {
 
 /// How well `file` fits the problem that it fits best, and that problem's position.
 pub fn best(file: &HandedIn, problems: &[&str]) -> (Fit, Option<usize>) {
-    let fits: Vec<_> = problems.iter().map(|problem| fit(file, problem, problems.len())).collect();
+    let stated = file.problem.as_deref();
+    let by_default = (problems.len() == 1 && stated.is_none()).then_some(Fit::OnlyProblem);
+    let fits = Vec::from_iter(
+        problems.iter().map(|problem| fit(&file.name, stated, problem).or(by_default)),
+    );
     let best = fits.iter().flatten().min();
     let mut positions = (0..fits.len()).filter(|&at| fits[at].as_ref() == best);
     match (best, positions.next(), positions.next()) {
@@ -25,7 +29,14 @@ pub fn best(file: &HandedIn, problems: &[&str]) -> (Fit, Option<usize>) {
     }
 }
 
-fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
+/// Whether the path `name` leads through a folder of `problem`, whatever the file itself is called.
+pub fn is_in_folder_of(name: &str, problem: &str) -> bool {
+    let folders = name.rsplit_once('/').map_or("", |(folders, _)| folders);
+    fit(&format!("{folders}/"), None, problem) == Some(Fit::Folder)
+}
+
+/// `stated` is the problem that the user's pattern gives the file.
+fn fit(path: &str, stated: Option<&str>, problem: &str) -> Option<Fit> {
     let wanted = words(problem);
     // `hw_1` is `hw1`, but `1-2` is not `12`.
     let numbers = |text: &str| {
@@ -42,10 +53,10 @@ fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
         let has_run = |words: Vec<String>| words.windows(wanted.len()).any(|run| run == wanted);
         !wanted.is_empty() && (has_run(words(text)) || has_run(words(&split_camel_case(text))))
     };
-    if let Some(named) = &file.problem {
+    if let Some(named) = stated {
         return is(named).then_some(Fit::Folder);
     }
-    let (folders, name) = file.name.rsplit_once('/').unwrap_or(("", &file.name));
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let folders = || {
         folders.split('/').map(|folder| {
@@ -59,7 +70,6 @@ fn fit(file: &HandedIn, problem: &str, problem_count: usize) -> Option<Fit> {
         (folders().any(is), Fit::Folder),
         (holds(stem), Fit::PartOfName),
         (folders().any(holds), Fit::PartOfFolder),
-        (problem_count == 1, Fit::OnlyProblem),
     ];
     fits.into_iter().find_map(|(fits, how)| fits.then_some(how))
 }

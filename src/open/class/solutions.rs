@@ -100,7 +100,9 @@ fn sort_out(
         .filter(|file| !work.is_placed(file, &solved) && !parts.contains(&file.place))
         .collect();
     let strangers = work.surplus(&solutions, problems);
-    for (problem, candidates) in solutions.iter_mut().enumerate() {
+    let misfiled =
+        Vec::from_iter((0..problems.len()).map(|at| misfiled(&solutions, at, problems[at])));
+    for (problem, (candidates, misfiled)) in solutions.iter_mut().zip(misfiled).enumerate() {
         let may_be_for_it =
             |file: &&HandedIn| fit::best(file, problems).1.is_none_or(|own| own == problem);
         let set_aside = set_aside.iter().filter(may_be_for_it).map(|file| &*file.name);
@@ -112,6 +114,7 @@ fn sort_out(
                 continue;
             }
             candidates.extend(work.named_like_tests(problem, candidates));
+            candidates.extend(misfiled);
             let is_rival = |file: &&&File<'_>| {
                 let is_named_after_it = [Fit::Name, Fit::PartOfName].contains(&file.fit)
                     && !kinds::is_document(file.name);
@@ -146,6 +149,11 @@ fn sort_out(
         candidates.push(without_program(&suspects));
         if suspects.is_empty() {
             candidates.extend(strangers.iter().cloned());
+            candidates.extend(
+                misfiled
+                    .into_iter()
+                    .filter(|one| strangers.iter().all(|other| other.file != one.file)),
+            );
         }
     }
     let has_gap = solved.contains(&false);
@@ -158,4 +166,13 @@ fn sort_out(
         strays.push(stray(file.name, reason));
     }
     Ok(Student { name: entry.name.clone(), id: entry.id.clone(), solutions, strays })
+}
+
+/// The programs that lie in the folder of `problem`, which is at `position`, but are named after another.
+fn misfiled(solutions: &[Vec<Candidate>], position: usize, problem: &str) -> Vec<Candidate> {
+    let others = solutions[..position].iter().chain(&solutions[position + 1..]).flatten();
+    others
+        .filter(|other| other.fit == Fit::Name && fit::is_in_folder_of(&other.file, problem))
+        .map(|other| Candidate { fit: Fit::Nothing, ..other.clone() })
+        .collect()
 }
