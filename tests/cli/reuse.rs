@@ -257,3 +257,27 @@ fn a_compiled_module_beside_a_script_is_noticed() {
     sandbox.run("inputs a/sol.py").exits(0);
     sandbox.write("a/k.so", "22").run("inputs a/sol.py --failed").says("; 0 rows");
 }
+
+#[test]
+#[cfg(unix)]
+fn what_a_build_script_reads_outside_its_folder_is_noticed() {
+    for flag in ["", "-I$LIBRARY/../lib"] {
+        let sandbox = Sandbox::with_plays();
+        let build = format!("#!/bin/sh\ngcc {flag} -o run v.c");
+        let files = [
+            ("problem.yaml", "validation: custom"),
+            (".timelimit", "5"),
+            ("data/secret/1.in", ""),
+            ("data/secret/1.ans", ""),
+            ("submissions/accepted/a.play", ""),
+            ("output_validators/v/v.c", "#include <code.h>\nint main(void) { return CODE; }"),
+            ("output_validators/v/build", &build),
+        ];
+        sandbox.write_all("p", &files);
+        let variable = if flag.is_empty() { "CPATH" } else { "LIBRARY" };
+        for (code, exit) in [(42, 0), (43, 1)] {
+            sandbox.write("lib/code.h", format!("#define CODE {code}"));
+            sandbox.shell(&format!("{variable}=$PWD/lib caserun verify p")).exits(exit);
+        }
+    }
+}

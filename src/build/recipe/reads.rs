@@ -4,11 +4,11 @@ use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use super::Recipe;
-use crate::build::Secrets;
 use crate::build::dependencies::{Dependencies, is_of_the_system};
 use crate::build::fingerprint::Fingerprint;
 use crate::build::language::holds;
 use crate::build::search::{Search, Wanted};
+use crate::build::{Languages, Secrets};
 use crate::exec::Confinement;
 use crate::fs::{self, Digest, Stamp};
 
@@ -91,6 +91,9 @@ impl Recipe<'_> {
     /// Whether the build depends on something that nobody can name, such as a file that is not there.
     pub(super) fn is_untraceable(&self, files: &Dependencies) -> bool {
         let words = &self.language.untraceable;
+        if self.sources.language == Languages::SCRIPTS {
+            return self.script_has_any(words);
+        }
         !self.is_self_contained() && files.of_the_user().any(|file| self.has_any(file, words))
     }
 
@@ -107,7 +110,11 @@ impl Recipe<'_> {
     pub(super) fn script_has_any(&self, words: &[String]) -> bool {
         let (languages, name) = (self.context.languages, self.sources.language.as_str());
         let is_code = |file: &&Path| {
-            languages.of_file(file) == Some(name) || languages.can_include(name, file)
+            let is_own_script = name == Languages::SCRIPTS
+                && ["build", "run"].iter().any(|own| file.ends_with(own));
+            is_own_script
+                || languages.of_file(file) == Some(name)
+                || languages.can_include(name, file)
         };
         let mut files = self.fingerprint.files().filter(is_code).flat_map(std::path::absolute);
         !self.language.reports_reads && files.any(|file| self.has_any(&file, words))
