@@ -9,11 +9,10 @@ use crate::fs;
 /// The names of the folders that an IDE puts on the class path.
 const RESOURCE_FOLDERS: [&str; 3] = ["resources", "resource", "res"];
 
-/// Whether `file` is a class of no package, outside the folder of `start`. It may be other work, and would
+/// Whether `file` is a class of no package, in another folder than `start`. It may be other work, and would
 /// replace a class of the same name in Java's library.
 pub fn is_loose_class(root: &Path, file: &File<'_>, start: &File<'_>) -> bool {
-    start.place.parent().is_some_and(|folder| !file.place.starts_with(folder))
-        && package_depth(root, file) == 0
+    file.place.parent() != start.place.parent() && package_depth(root, file) == 0
 }
 
 /// Flags that name the student's archives, and the folders in which a program may look for its resources.
