@@ -629,3 +629,21 @@ fn a_source_whose_name_and_folder_disagree_may_be_for_either() {
     ];
     assert_eq!(marks(&sandbox, &class, 1), ["kim,0,,", "lee,100,100,200", "park,,,"]);
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_silent_script_that_reads_its_input_is_a_program_unless_another_uses_it() {
+    let class = [
+        ("forgot/echo.sh", "read -r word"),
+        ("forgot/old/echo.sh", "cat"),
+        ("uses/echo.sh", ". ./part.sh; get; printf $word"),
+        ("uses/part.sh", "get() { read -r word; }"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["forgot,,", "uses,100,100"]);
+}
+
+#[test]
+fn a_file_with_the_stem_of_a_stub_may_be_the_real_work() {
+    let class = [("kim/main.play", "say z"), ("kim/main.txt", "copy")];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,"]);
+}

@@ -116,7 +116,9 @@ fn sort_out(
             candidates.extend(work.named_like_tests(problem, candidates));
             candidates.extend(misfiled);
             let is_rival = |file: &&&File<'_>| {
-                let is_named_after_it = [Fit::Name, Fit::PartOfName].contains(&file.fit)
+                let stem = fs::stem_of(&file.place);
+                let is_named_after_it = ([Fit::Name, Fit::PartOfName].contains(&file.fit)
+                    || candidates.iter().any(|own| fs::stem_of(own.file.as_ref()) == stem))
                     && !kinds::is_document(file.name);
                 file.problem.map_or(file.language.is_none(), |own| own == problem)
                     && (kinds::may_hold_program(file.name) || is_named_after_it)

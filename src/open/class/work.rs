@@ -21,7 +21,7 @@ pub struct Candidate {
     /// The file at which it starts, as the student called it. It is empty if there is no program.
     pub file: String,
     pub fit: Fit,
-    /// Any file of a script's language can be started, even one that only defines things.
+    /// It is a script, which can be started even if it only defines things for another.
     pub may_be_module: bool,
     pub counts: Counts,
 }
@@ -200,6 +200,20 @@ impl<'a> Work<'a> {
             .collect()
     }
 
+    /// Whether `script` seems to read its input, and no source of another name mentions it.
+    fn is_lone_reader(&self, script: &File<'_>) -> bool {
+        let holds = |file: &File<'_>, words: &[&str]| {
+            let text = std::fs::read(self.folder.join(&file.place)).unwrap_or_default();
+            words.iter().any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
+        };
+        let stem = fs::stem_of(&script.place);
+        let mut others = self
+            .files
+            .iter()
+            .filter(|file| file.language.is_some() && fs::stem_of(&file.place) != stem);
+        holds(script, &["input(", "stdin", "read"]) && !others.any(|other| holds(other, &[&stem]))
+    }
+
     fn is_in_python_package(&self, file: &File<'_>) -> bool {
         let marker = file.place.with_file_name("__init__.py");
         !fs::stem_of(&file.place).contains("main") && self.folder.join(marker).exists()
@@ -243,7 +257,7 @@ impl<'a> Work<'a> {
         if language == "java" {
             program.build.flags = java::class_path_flags(&self.folder, self.files, start);
         }
-        let may_be_module = !self.languages.needs_main(language);
+        let may_be_module = !self.languages.needs_main(language) && !self.is_lone_reader(start);
         let (method, file) = (Method::Program(program), start.name.to_owned());
         let whole =
             Candidate { method, file, fit: start.fit, may_be_module, counts: Counts::Always };
