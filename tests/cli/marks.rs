@@ -634,7 +634,7 @@ fn a_source_whose_name_and_folder_disagree_may_be_for_either() {
 #[cfg_attr(windows, ignore = "it needs bash")]
 fn a_silent_script_that_reads_its_input_is_a_program_unless_another_uses_it() {
     let class = [
-        ("forgot/echo.sh", "read -r word"),
+        ("forgot/echo.sh", "read -r word || true"),
         ("forgot/old/echo.sh", "cat"),
         ("uses/echo.sh", ". ./part.sh; get; printf $word"),
         ("uses/part.sh", "get() { read -r word; }"),
@@ -646,4 +646,23 @@ fn a_silent_script_that_reads_its_input_is_a_program_unless_another_uses_it() {
 fn a_file_with_the_stem_of_a_stub_may_be_the_real_work() {
     let class = [("kim/main.play", "say z"), ("kim/main.txt", "copy")];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,"]);
+}
+
+#[test]
+fn work_among_the_scripts_of_a_virtual_environment_leaves_its_cell_empty() {
+    let class = [
+        ("kim/.venv/Scripts/two.play", "copy"),
+        ("kim/one.play", "copy"),
+        ("lee/.venv/bin/tool.py", "#!/home/lee/.venv/bin/python"),
+        ("lee/one.play", "copy"),
+    ];
+    assert_eq!(marks(&course(&["one", "two"]), &class, 1), ["kim,100,,", "lee,100,0,100"]);
+}
+
+#[test]
+fn an_archive_that_was_handed_in_again_may_have_held_a_missing_program() {
+    let sandbox = course(&["one", "two"]);
+    sandbox.write("class/HW_kim_attempt_2026-03-01-10-00-00_hw.zip", zip(&[("one.play", "copy")]));
+    sandbox.write("class/HW_kim_attempt_2026-03-02-10-00-00_hw.zip", zip(&[("two.play", "say a")]));
+    assert_eq!(marks(&sandbox, &[], 1), ["kim,,50,"]);
 }

@@ -37,6 +37,8 @@ pub struct Entry {
     pub unopened: Vec<String>,
     /// The sources in a tool's folder. They are not judged, but may be work.
     pub set_aside: Vec<HandedIn>,
+    /// The archives that were handed in again. They may have held a program that the later one lacks.
+    pub replaced: Vec<String>,
     pub strays: Vec<String>,
     /// Those that have been unpacked.
     archives: Vec<HandedIn>,
@@ -223,10 +225,11 @@ impl Entry {
         }
         for (Owner { layout, name, problem, time, upload, .. }, path) in &files {
             if !time.is_empty() && latest[name] > time {
-                entry.strays.extend(
-                    path.is_file()
-                        .then(|| stray(&format!("an earlier {name}"), "it was handed in again")),
-                );
+                let earlier = format!("an earlier {name}");
+                entry
+                    .strays
+                    .extend(path.is_file().then(|| stray(&earlier, "it was handed in again")));
+                entry.replaced.extend(kinds::is_packed(name).then_some(earlier));
                 continue;
             }
             let is_problem = |name: &str| {
@@ -319,7 +322,7 @@ impl Entry {
         let is_tools_own = |entry: &DirEntry| {
             kinds::is_litter_folder(entry.path())
                 || kinds::is_litter(&fs::name_of(entry.path()))
-                || ["bin", "Scripts"].iter().any(|name| entry.file_name() == *name)
+                || kinds::is_installed_script(entry.path())
         };
         let entries = WalkDir::new(&folder.path).max_depth(2).sort_by_file_name().into_iter();
         let entries = entries.filter_entry(|entry| !is_tools_own(entry)).flatten();

@@ -1,9 +1,9 @@
-//! What a student's file is, going by its name.
+//! What a student's file is, going mostly by its name.
 
 use std::path::Path;
 
 use crate::build::is_source_name;
-use crate::fs;
+use crate::fs::{self, Blob};
 use crate::open::folder::looks_like_test_data;
 
 const LITTER_FOLDERS: &str =
@@ -43,6 +43,12 @@ pub fn is_tools_folder(folder: &Path) -> bool {
         || name.starts_with("cmake-build-")
         || folder.join("pyvenv.cfg").exists()
         || (name == "venv" && ["bin", "Scripts", "lib"].iter().any(has_part))
+}
+
+/// Whether `file` is one that pip has put among the programs of a virtual environment.
+pub fn is_installed_script(file: &Path) -> bool {
+    is_listed("bin Scripts", &fs::name_of(fs::folder_of(file)))
+        && fs::read_start(Blob::File(file), 2).is_ok_and(|start| start == b"#!")
 }
 
 pub fn is_litter(name: &str) -> bool {

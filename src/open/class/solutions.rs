@@ -139,7 +139,7 @@ fn sort_out(
         };
         let mut suspects: Vec<_> =
             unplaced.iter().filter(could_be_it).map(|file| file.name).collect();
-        suspects.extend(unopened.iter().map(String::as_str));
+        suspects.extend(unopened.iter().chain(&entry.replaced).map(String::as_str));
         suspects.extend(set_aside);
         let has_its_name =
             |file: &&HandedIn| fit::best(file, problems) == (Fit::Name, Some(problem));
