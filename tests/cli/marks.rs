@@ -338,7 +338,7 @@ fn a_starter_beside_work_in_a_tools_folder_gives_no_mark() {
         ("pycharm/main.play", "say hello"),
         ("pycharm/.venv/echo.play", "copy"),
         ("wrong/main.play", "say hello"),
-        ("wrong/.venv/bin/tool.play", "copy"),
+        ("wrong/.venv/bin/tool.play", "#!python"),
         ("wrong/cmake-build-debug/CMakeFiles/probe.play", "copy"),
     ];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["clion,,", "pycharm,,", "wrong,0,0"]);
@@ -665,4 +665,17 @@ fn an_archive_that_was_handed_in_again_may_have_held_a_missing_program() {
     sandbox.write("class/HW_kim_attempt_2026-03-01-10-00-00_hw.zip", zip(&[("one.play", "copy")]));
     sandbox.write("class/HW_kim_attempt_2026-03-02-10-00-00_hw.zip", zip(&[("two.play", "say a")]));
     assert_eq!(marks(&sandbox, &[], 1), ["kim,,50,"]);
+}
+
+#[test]
+fn a_last_attempt_that_cannot_be_run_outdates_the_program_before_it() {
+    let class = [
+        ("HW_kim_attempt_2026-03-01-10-00-00_echo.play", "copy"),
+        ("HW_kim_attempt_2026-03-02-10-00-00_echo.ipynb", "{}"),
+        ("HW_lee_attempt_2026-03-01-10-00-00_echo.ipynb", "{}"),
+        ("HW_lee_attempt_2026-03-02-10-00-00_echo.play", "copy"),
+        ("HW_park_attempt_2026-03-01-10-00-00_echo.play", "copy"),
+        ("HW_park_attempt_2026-03-02-10-00-00_report.pdf", ""),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,", "lee,100,100", "park,100,100"]);
 }

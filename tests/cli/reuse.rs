@@ -222,6 +222,7 @@ fn a_script_that_may_load_code_from_anywhere_is_never_reused() {
     for (file, text, carried) in [
         ("a/sol.py", "from sys import stdin, path", 0),
         ("a/sol.py", "import sys as s; s.path.append(place)", 0),
+        ("a/sol.py", "exec(open(place).read())", 0),
         ("a/sol.py", "import sys; path = []", 1),
         ("b/sol.js", "require('/lib/part.js')", 0),
         ("d/sol.js", "require('./.lib/part')", 0),

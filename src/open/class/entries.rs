@@ -37,6 +37,8 @@ pub struct Entry {
     pub unopened: Vec<String>,
     /// The sources in a tool's folder. They are not judged, but may be work.
     pub set_aside: Vec<HandedIn>,
+    /// All that is in the last of several attempts, if none of it can be judged.
+    pub latest_unjudged: Vec<String>,
     /// The archives that were handed in again. They may have held a program that the later one lacks.
     pub replaced: Vec<String>,
     pub strays: Vec<String>,
@@ -208,21 +210,8 @@ impl Entry {
                 .or_default() += 1;
         }
         let last_time = files.iter().map(|(owner, _)| &owner.time).max();
-        let mut of_last_time = files.iter().filter(|(owner, _)| Some(&owner.time) == last_time);
-        if files.len() > 1
-            && of_last_time.all(|(owner, _)| kinds::is_blackboard_receipt(&owner.name))
-        {
-            let text = "the text of the last attempt";
-            entry.strays.push(stray(text, "it came without a file"));
-            entry.unopened.push(text.to_owned());
-        }
-        let receipts = files.iter().filter(|(owner, _)| kinds::is_blackboard_receipt(&owner.name));
-        let mut receipts = receipts.filter(|(owner, _)| Some(&owner.time) == last_time);
-        if entry.unopened.is_empty() && receipts.any(|(_, path)| exports::has_typed_text(path)) {
-            let text = "the text of the last attempt";
-            entry.strays.push(stray(text, "it is in no file of its own"));
-            entry.unopened.push(text.to_owned());
-        }
+        let last = Vec::from_iter(files.iter().filter(|(owner, _)| Some(&owner.time) == last_time));
+        entry.note_last_attempt(&last, last.len() < files.len(), context);
         for (Owner { layout, name, problem, time, upload, .. }, path) in &files {
             if !time.is_empty() && latest[name] > time {
                 let earlier = format!("an earlier {name}");
@@ -251,6 +240,30 @@ impl Entry {
         }
         entry.restore_opened_archives(context);
         entry
+    }
+
+    fn note_last_attempt(
+        &mut self,
+        last: &[&(Owner, PathBuf)],
+        has_earlier: bool,
+        context: BuildContext<'_>,
+    ) {
+        let is_receipt = |owner: &Owner| kinds::is_blackboard_receipt(&owner.name);
+        let is_bare = has_earlier && last.iter().all(|(owner, _)| is_receipt(owner));
+        if is_bare
+            || last.iter().any(|(owner, path)| is_receipt(owner) && exports::has_typed_text(path))
+        {
+            let text = "the text of the last attempt";
+            self.strays.push(stray(text, "it is in no file of its own"));
+            self.unopened.push(text.to_owned());
+        }
+        let names = || last.iter().map(|(owner, _)| &owner.name);
+        let can_be_judged = |name: &String| {
+            context.languages.of_file(name.as_ref()).is_some() || archive::is_archive_name(name)
+        };
+        if has_earlier && !names().any(can_be_judged) {
+            self.latest_unjudged = names().chain(&self.unopened).cloned().collect();
+        }
     }
 
     fn is_named_in(&self, file: &str) -> bool {

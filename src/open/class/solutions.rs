@@ -126,6 +126,12 @@ fn sort_out(
             let rivals = unplaced.iter().filter(is_rival).map(|file| file.name);
             let unopened = unopened.iter().map(String::as_str);
             let names = Vec::from_iter(rivals.chain(unopened).chain(set_aside));
+            if let Some(later) =
+                entry.latest_unjudged.iter().find(|name| names.contains(&name.as_str()))
+            {
+                *candidates = vec![without_program(&[later])];
+                continue;
+            }
             let is_archive = names.iter().any(|name| kinds::is_packed(name));
             let counts = if is_archive { Counts::UnlessAnotherPasses } else { Counts::Always };
             let doubt = Candidate { counts, ..without_program(&names) };
