@@ -10,6 +10,7 @@ mod java;
 mod kinds;
 mod solutions;
 mod staging;
+mod students;
 mod versions;
 mod work;
 
@@ -61,7 +62,7 @@ impl Class {
         let unpacked = archive::as_folder(tests, context)?;
         let problems = problems_in(&unpacked, only_problem)?;
         let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
-        let found = entries::find(submissions, &names, [tests, output], context)?;
+        let found = students::find(submissions, &names, [tests, output], context)?;
         let students =
             found.students.into_iter().map(|entry| solutions::of_student(&entry, &names, context));
         let students = students.collect::<Result<_>>()?;
