@@ -524,6 +524,7 @@ fn a_number_within_a_name_may_not_be_the_problems() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
 fn a_source_in_an_older_encoding_is_judged_both_recoded_and_as_it_is() {
     let source = b"#include <stdio.h>\nint main(void) { puts(\"\xBE\xC8\xB3\xE7\"); }";
     for answer in ["안녕".as_bytes(), b"\xBE\xC8\xB3\xE7"] {
