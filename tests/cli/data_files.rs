@@ -126,7 +126,7 @@ fn an_archive_that_a_program_opens_stays_whole() {
 }
 
 #[test]
-#[cfg(all(target_os = "linux", not(portable)))]
+#[cfg_attr(any(not(target_os = "linux"), portable), ignore = "it needs Landlock")]
 fn a_script_that_crashes_where_it_may_not_write_gets_no_mark() {
     let class = [
         ("logs/echo.sh", "{ echo > \"$(dirname \"$0\")/log\"; } 2>/dev/null && cat"),
