@@ -1,6 +1,6 @@
 //! The files that one student has handed in, with their attempts sorted out and their archives unpacked.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -34,8 +34,8 @@ pub struct Entry {
     /// The archives that were handed in again. They may have held a program that the later one lacks.
     pub replaced: Vec<String>,
     pub strays: Vec<String>,
-    /// Those that have been unpacked.
-    archives: Vec<HandedIn>,
+    /// The archives that have been unpacked, by name.
+    archives: BTreeMap<String, HandedIn>,
     unpacked: u64,
 }
 
@@ -153,6 +153,7 @@ impl Entry {
         entry
     }
 
+    /// Notes what the files of the `last` attempt hold that cannot be judged.
     fn note_last_attempt(
         &mut self,
         last: &[&(Owner, PathBuf)],
@@ -186,23 +187,24 @@ impl Entry {
 
     /// A source that quotes the name of some archive may open any that it is not in, so those stay whole.
     fn restore_opened_archives(&mut self, context: BuildContext<'_>) {
-        let is_inside = |file: &HandedIn, archive: &HandedIn| {
-            file.name.strip_prefix(&archive.name).is_some_and(|rest| rest.starts_with('/'))
-        };
         let opens_archive = |source: &&HandedIn| {
             let text = fs::read_start(Blob::File(&source.path), 1 << 20).unwrap_or_default();
             String::from_utf8_lossy(&text).split(['"', '\'']).any(archive::is_archive_name)
         };
+        let holders = |file: &HandedIn, archives: &BTreeMap<String, HandedIn>| {
+            let folders = file.name.match_indices('/').map(|(end, _)| file.name[..end].to_owned());
+            Vec::from_iter(folders.filter(|folder| archives.contains_key(folder)))
+        };
+        let mut archives = std::mem::take(&mut self.archives);
         let sources = self.files.iter().filter(|file| context.languages.is_code(&file.path));
         let mut outside =
-            sources.filter(|source| self.archives.iter().any(|other| !is_inside(source, other)));
-        let Some(opener) = outside.find(opens_archive).cloned() else { return };
-        self.archives.retain(|archive| !is_inside(&opener, archive));
-        // An archive is noted before those in it, which stay packed in it.
-        for archive in std::mem::take(&mut self.archives).into_iter().rev() {
-            self.files.retain(|file| !is_inside(file, &archive));
-            self.files.push(archive);
+            sources.filter(|source| holders(source, &archives).len() < archives.len());
+        let Some(opener) = outside.find(opens_archive) else { return };
+        for holder in holders(opener, &archives) {
+            archives.remove(&holder);
         }
+        self.files.extend(archives.values().cloned());
+        self.files.retain(|file| holders(file, &archives).is_empty());
     }
 
     fn add(&mut self, file: HandedIn, depth: usize, context: BuildContext<'_>) {
@@ -292,7 +294,7 @@ impl Entry {
                 show::size(LARGEST_UNPACKED)
             ));
         }
-        self.archives.push(file.clone());
+        self.archives.insert(file.name.clone(), file.clone());
         self.note_hidden(&HandedIn {
             name: format!("{}/", file.name),
             path: folder.clone(),
