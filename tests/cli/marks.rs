@@ -680,3 +680,25 @@ fn a_last_attempt_that_cannot_be_run_outdates_the_program_before_it() {
     ];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,", "lee,100,100", "park,100,100"]);
 }
+
+#[test]
+fn a_source_of_the_problems_name_in_a_folder_of_litter_may_be_the_work() {
+    let class = [
+        ("kim/node_modules/two.play", "copy"),
+        ("kim/one.play", "copy"),
+        ("lee/node_modules/tool.play", "copy"),
+        ("lee/one.play", "copy"),
+    ];
+    assert_eq!(marks(&course(&["one", "two"]), &class, 1), ["kim,100,,", "lee,100,0,100"]);
+}
+
+#[test]
+fn a_program_that_earns_nothing_may_need_a_part_that_came_only_compiled() {
+    let class = [
+        ("kim/echo.play", "say z"),
+        ("kim/part.o", ""),
+        ("lee/echo.play", "say z"),
+        ("lee/echo.o", ""),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,", "lee,0,0"]);
+}

@@ -29,6 +29,8 @@ pub struct Entry {
     pub unopened: Vec<String>,
     /// The sources in a tool's folder. They are not judged, but may be work.
     pub set_aside: Vec<HandedIn>,
+    /// The sources in a folder that only a tool fills. One counts as work only if it has a problem's name.
+    pub in_litter: Vec<HandedIn>,
     /// All that is in the last of several attempts, if none of it can be judged.
     pub latest_unjudged: Vec<String>,
     /// The archives that were handed in again. They may have held a program that the later one lacks.
@@ -218,6 +220,7 @@ impl Entry {
                     self.empty_folders.push(file.clone());
                 }
                 self.note_hidden(&file);
+                self.note_sources_in_litter(&file, context);
                 file.path.read_dir().err().map(|error| crate::error::cause(&error))
             }
             Ok(found) if !found.is_file() => Some("it is a link, or no regular file".to_owned()),
@@ -241,6 +244,22 @@ impl Entry {
         {
             let name = format!("{}{}", folder.name, composed(&fs::name_of(&path)));
             self.hidden.push(HandedIn { name, alias: None, path, ..folder.clone() });
+        }
+    }
+
+    /// Notes the sources that lie directly in a folder such as `node_modules`, within `folder`.
+    fn note_sources_in_litter(&mut self, folder: &HandedIn, context: BuildContext<'_>) {
+        for litter in fs::entries(&folder.path).filter(|path| kinds::is_litter_folder(path)) {
+            let is_source = |path: &PathBuf| {
+                context.languages.is_code(path)
+                    && path.symlink_metadata().is_ok_and(|found| found.is_file())
+            };
+            let sources = fs::entries(&litter).filter(is_source).filter(|_| !litter.is_symlink());
+            for path in sources {
+                let name =
+                    format!("{}{}/{}", folder.name, fs::name_of(&litter), fs::name_of(&path));
+                self.in_litter.push(HandedIn { name, alias: None, path, ..folder.clone() });
+            }
         }
     }
 

@@ -84,6 +84,7 @@ fn sort_out(
     {
         file.can_start = has_main(staging.text_of(&file.place));
     }
+    let compiled_parts = without_source(handed_in, &files, staging);
     let in_two_versions = versions::in_doubt(&files, staging);
     let empty_folders = empty_folders.iter().map(|folder| staging.add_folder(folder)).collect();
     let work = Work { files: &files, folder: staging.finish()?, empty_folders, languages };
@@ -125,7 +126,9 @@ fn sort_out(
             };
             let rivals = unplaced.iter().filter(is_rival).map(|file| file.name);
             let unopened = unopened.iter().map(String::as_str);
-            let names = Vec::from_iter(rivals.chain(unopened).chain(set_aside));
+            let parts =
+                compiled_parts.iter().copied().filter(may_be_for_it).map(|file| &*file.name);
+            let names = Vec::from_iter(rivals.chain(unopened).chain(set_aside).chain(parts));
             if let Some(later) =
                 entry.latest_unjudged.iter().find(|name| names.contains(&name.as_str()))
             {
@@ -150,6 +153,7 @@ fn sort_out(
         let has_its_name =
             |file: &&HandedIn| fit::best(file, problems) == (Fit::Name, Some(problem));
         let litter = handed_in.iter().filter(|file| kinds::is_litter(&file.name)).chain(hidden);
+        let litter = litter.chain(&entry.in_litter);
         suspects.extend(litter.filter(has_its_name).map(|file| &*file.name));
         if suspects.is_empty() && !solved.contains(&true) {
             suspects.extend(handed_in.iter().filter(may_be_for_it).map(|file| &*file.name));
@@ -183,4 +187,32 @@ fn misfiled(solutions: &[Vec<Candidate>], position: usize, problem: &str) -> Vec
         .filter(|other| other.fit == Fit::Name && fit::is_in_folder_of(&other.file, problem))
         .map(|other| Candidate { fit: Fit::Nothing, ..other.clone() })
         .collect()
+}
+
+/// The object and class files that seem to be built from none of `files`. A program may need them.
+fn without_source<'a>(
+    handed_in: &'a [HandedIn],
+    files: &[File<'_>],
+    staging: &Staging<'_>,
+) -> Vec<&'a HandedIn> {
+    let mut compiled =
+        Vec::from_iter(handed_in.iter().filter(|file| kinds::has_extension(&file.name, "o class")));
+    if compiled.is_empty() {
+        return compiled;
+    }
+    let mut built = BTreeSet::new();
+    for source in files.iter().filter(|file| file.language.is_some()) {
+        built.insert(fs::stem_of(&source.place).into_owned());
+        let text = String::from_utf8_lossy(staging.text_of(&source.place));
+        let words = Vec::from_iter(text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let declarations = words
+            .windows(2)
+            .filter(|pair| ["class", "interface", "enum", "record"].contains(&pair[0]));
+        built.extend(declarations.map(|pair| pair[1].to_owned()));
+    }
+    compiled.retain(|file| {
+        let name = fs::name_of(file.name.as_ref());
+        !built.contains(name.split(['.', '$']).next().unwrap_or_default())
+    });
+    compiled
 }
