@@ -96,6 +96,11 @@ impl Fingerprint {
         self.digest
     }
 
+    /// A sentence on `program`, whose fingerprint this is, if it may read more than this covers.
+    pub fn gap(&self, program: &str) -> Option<String> {
+        self.nonce.map(|_| format!("{program} may read files that caserun does not know of"))
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().map(|part| part.path.as_path())
     }

@@ -93,7 +93,12 @@ fn run_once(
     let mut live = Live::new(terminal, verbosity, &opener);
     live.held_back = (!verbosity.verbose && run::names_no_problem(&plan)).then(Vec::new);
     let listener = &mut |event: Event<'_>| match (event, watch) {
-        (Event::Built(_, built), Some(watch)) => watch.add_program(built.fingerprint()),
+        (Event::Built(program, built), Some(watch)) => {
+            watch.add_program(built.fingerprint());
+            if let Some(gap) = built.fingerprint().gap(&program.name) {
+                live.show(Event::Warning(&format!("{gap}, so --watch misses a change to one")));
+            }
+        }
         _ => live.show(event),
     };
     let summary = run::run(&opener, &mut plan, Frontend { host: signals.host(), listener });

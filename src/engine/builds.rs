@@ -111,6 +111,13 @@ impl<'a> Builds<'a> {
 
     fn add(&mut self, program: &Program, built: Built, events: &mut Events<'_>) -> Result<()> {
         events(Event::Built(program, &built))?;
+        if self.config.selection.shard.is_some()
+            && let Some(gap) = built.fingerprint().gap(&program.name)
+        {
+            events(Event::Warning(&format!(
+                "{gap}, so `report` cannot tell if one changes between shards"
+            )))?;
+        }
         self.programs.0.insert(program.clone(), built);
         Ok(())
     }

@@ -702,3 +702,13 @@ fn a_program_that_earns_nothing_may_need_a_part_that_came_only_compiled() {
     ];
     assert_eq!(marks(&course(&["echo"]), &class, 1), ["kim,,", "lee,0,0"]);
 }
+
+#[test]
+fn an_exported_student_whose_name_starts_with_a_dot_has_a_row() {
+    let class = [
+        (". Cher_3_assignsubmission_file_/echo.play", "copy"),
+        ("._Ann_4_assignsubmission_file_", ""),
+        ("Ann_4_assignsubmission_file_/echo.play", "say a"),
+    ];
+    assert_eq!(marks(&course(&["echo"]), &class, 0).len(), 2);
+}

@@ -282,3 +282,21 @@ fn what_a_build_script_reads_outside_its_folder_is_noticed() {
         }
     }
 }
+
+#[test]
+fn shards_and_watch_say_when_they_cannot_see_all_that_a_script_loads() {
+    use std::io::Read;
+    let sandbox = Sandbox::new();
+    sandbox.write("config.toml", "[language.python]\ncompile = 'true'\nrun = 'true {source}'\n");
+    sandbox.case("1", "", "").write("a/sol.py", "sys.path").write("b/sol.py", "");
+    sandbox.run("inputs a/sol.py --shard 1/2").warns("cannot tell if one changes between shards");
+    assert!(!sandbox.run("inputs b/sol.py --shard 1/2").stderr.contains("between shards"));
+    let mut child = sandbox.start("inputs a/sol.py --watch");
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    lines.find(|line| line.starts_with("Passed")).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let mut warnings = String::new();
+    child.stderr.take().unwrap().read_to_string(&mut warnings).unwrap();
+    assert!(warnings.contains("--watch misses a change to one"), "{warnings}");
+}

@@ -73,7 +73,10 @@ pub fn listing(
             true => kinds::is_litter_folder(entry.path()),
             false => {
                 // iCloud leaves a hidden placeholder for a file that it has not downloaded.
-                (entry.is_hidden() && !fs::has_extension(entry.path(), "icloud"))
+                // A course site may put a dot in place of a first name.
+                (entry.is_hidden()
+                    && !fs::has_extension(entry.path(), "icloud")
+                    && !fs::name_of(entry.path()).starts_with(". "))
                     || ["__MACOSX", "__pycache__"].iter().any(|name| entry.file_name() == *name)
             }
         };
