@@ -41,16 +41,17 @@ pub fn named_paths(flags: &[String], folder: &Path) -> Vec<PathBuf> {
             paths.extend(named.filter(|path| {
                 path.metadata().is_ok_and(|found| found.is_file() || found.is_dir())
             }));
-            if let Some(file) = word.strip_prefix('@') {
-                let text =
-                    fs::read_start(Blob::File(&folder.join(file)), 1 << 20).unwrap_or_default();
-                words.extend(
-                    shell_words::split(&String::from_utf8_lossy(&text)).unwrap_or_default(),
-                );
-            }
+            words.extend(words_in_file(&word, folder));
         }
     }
     paths
+}
+
+/// The flags in the file that `flag` names, if it is like `@flags.txt`.
+fn words_in_file(flag: &str, folder: &Path) -> Vec<String> {
+    let Some(file) = flag.strip_prefix('@') else { return Vec::new() };
+    let text = fs::read_start(Blob::File(&folder.join(file)), 1 << 20).unwrap_or_default();
+    shell_words::split(&String::from_utf8_lossy(&text)).unwrap_or_default()
 }
 
 /// `flag`, with each path that exists in `folder` made absolute, for a compiler that runs elsewhere.
@@ -71,14 +72,16 @@ pub fn anchored(flag: &str, folder: &Path) -> String {
 }
 
 /// The flags of a C compiler without those that may name a library, and then those.
-pub fn split_off_libraries(flags: Vec<OsString>) -> (Vec<OsString>, Vec<OsString>) {
+pub fn split_off_libraries(flags: Vec<OsString>, folder: &Path) -> (Vec<OsString>, Vec<OsString>) {
     let mut awaits_name = false;
     flags.into_iter().partition(|flag| {
         let is_name = std::mem::replace(&mut awaits_name, flag == "-l");
         let is_library = match flag.as_encoded_bytes() {
             [b'-', b'W', b'l', rest @ ..] => rest.windows(3).any(|part| part == b",-l"),
             [b'-', letter, ..] => *letter == b'l',
-            [b'@', ..] => true,
+            [b'@', ..] => words_in_file(&flag.to_string_lossy(), folder)
+                .iter()
+                .any(|word| word.starts_with("-l")),
             _ => fs::has_extension(flag.as_ref(), "a so dylib lib"),
         };
         !is_name && !is_library

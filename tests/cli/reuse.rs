@@ -300,3 +300,14 @@ fn shards_and_watch_say_when_they_cannot_see_all_that_a_script_loads() {
     child.stderr.take().unwrap().read_to_string(&mut warnings).unwrap();
     assert!(warnings.contains("--watch misses a change to one"), "{warnings}");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_file_of_flags_without_a_library_keeps_its_place() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("1", "", "")
+        .write("src/a.c", "int main(void) { return CODE; }")
+        .write("flags", "-DCODE=1");
+    sandbox.run("inputs src/a.c --compile-flags='@flags -UCODE -DCODE=0'").exits(0);
+}

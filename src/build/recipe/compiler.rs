@@ -380,7 +380,7 @@ impl Recipe<'_> {
         // A linker takes from a library only what the files before it have asked for.
         let is_c = self.is_c_or_cpp() && compile.mentions("flags");
         let (flags, libraries) =
-            if is_c { split_off_libraries(flags) } else { (flags, Vec::new()) };
+            if is_c { split_off_libraries(flags, &self.folder) } else { (flags, Vec::new()) };
         let mut command = compile.fill(&[
             ("flags", flags),
             ("source", sources.iter().map(OsString::from).chain(libraries).collect()),
