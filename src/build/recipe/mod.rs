@@ -35,7 +35,19 @@ const ATTEMPTS: usize = 3;
 const MAIN_CLASS: &str = "main-class.txt";
 const ERRORS: &str = "errors.txt";
 /// A source with one of these uses a folder that all programs share, whatever `TMPDIR` says.
-const SHARED_FOLDER_SIGNS: &str = "tmpfile( tmpnam( /tmp/ \"/tmp\" '/tmp' /dev/shm sem_open( shm_open( mq_open( multiprocessing ProcessPoolExecutor";
+const SHARED_FOLDER_SIGNS: [&str; 11] = [
+    "tmpfile(",
+    "tmpnam(",
+    "/tmp/",
+    "\"/tmp\"",
+    "'/tmp'",
+    "/dev/shm",
+    "sem_open(",
+    "shm_open(",
+    "mq_open(",
+    "multiprocessing",
+    "ProcessPoolExecutor",
+];
 
 /// All that is known about a build before the compiler runs.
 pub struct Recipe<'a> {
@@ -289,9 +301,9 @@ impl<'a> Recipe<'a> {
             working_files: self.working_files(entry),
             shared_folder_sign: self.secrets.and_then(|_| {
                 let texts = self.sources.compiled.iter().map(|file| self.text_of(file));
-                texts
-                    .into_iter()
-                    .find_map(|text| SHARED_FOLDER_SIGNS.split(' ').find(|sign| holds(&text, sign)))
+                texts.into_iter().find_map(|text| {
+                    SHARED_FOLDER_SIGNS.into_iter().find(|sign| holds(&text, sign))
+                })
             }),
             missing_library: self.missing_library().map(str::to_owned),
             finds_own_folder: self.script_has_any(&self.language.finds_itself),

@@ -29,8 +29,7 @@ impl<'a> UseOfData<'a> {
         empty_folders: &'a [PathBuf],
         languages: &Languages,
     ) -> Option<Self> {
-        let read = |file: &File<'_>| std::fs::read(root.join(&file.place)).unwrap_or_default();
-        let text = Vec::from_iter(sources.iter().flat_map(|file| read(file)));
+        let text = Vec::from_iter(sources.iter().flat_map(|file| file.read(root)));
         let text = String::from_utf8_lossy(&text);
         let data = Vec::from_iter(files.iter().filter(|file| is_data(file, &text)));
         let is_script =
@@ -86,7 +85,7 @@ impl<'a> UseOfData<'a> {
                 "by a path that works only on Windows"
             } else if climbs && (is_named || is_hinted_at(&file.place)) {
                 "by a path that leaves its folder"
-            } else if is_named && decode::is_legacy(&read(file)) {
+            } else if is_named && decode::is_legacy(&file.read(root)) {
                 "which is not UTF-8"
             } else {
                 return None;

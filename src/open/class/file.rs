@@ -1,6 +1,6 @@
 //! One of a student's files, once it is in their copy.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::entries::HandedIn;
 use super::fit::{self, Fit};
@@ -38,6 +38,11 @@ impl<'a> File<'a> {
             problem,
             can_start: language.is_some(),
         })
+    }
+
+    /// Its content in the student's copy, which is at `root`.
+    pub fn read(&self, root: &Path) -> Vec<u8> {
+        std::fs::read(root.join(&self.place)).unwrap_or_default()
     }
 
     pub fn is_header(&self) -> bool {

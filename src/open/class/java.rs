@@ -36,7 +36,7 @@ pub fn class_path_flags(root: &Path, files: &[File<'_>], start: &File<'_>) -> Ve
 
 /// The number of parts in the name of a source's package.
 fn package_depth(root: &Path, source: &File<'_>) -> usize {
-    let text = std::fs::read(root.join(&source.place)).unwrap_or_default();
+    let text = source.read(root);
     let text = String::from_utf8_lossy(&text);
     let mut lines = text.lines().map(|line| line.trim_start_matches(['\u{feff}', ' ', '\t']));
     let name = lines.find_map(|line| line.strip_prefix("package ")?.split(';').next());

@@ -203,7 +203,7 @@ impl<'a> Work<'a> {
     /// Whether `script` seems to read its input, and no source of another name mentions it.
     fn is_lone_reader(&self, script: &File<'_>) -> bool {
         let holds = |file: &File<'_>, words: &[&str]| {
-            let text = std::fs::read(self.folder.join(&file.place)).unwrap_or_default();
+            let text = file.read(&self.folder);
             words.iter().any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
         };
         let stem = fs::stem_of(&script.place);
