@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::SystemTime;
 
+use walkdir::WalkDir;
+
 use super::search::{Found, Search, Wanted};
-use crate::fs::{Blob, Digest, Stamp, folder_of};
+use crate::fs::{Blob, Digest, Stamp, folder_of, with_slashes};
 
 /// A larger file, which is nearly always an installed runtime, goes by its size and time.
 const LARGEST_READ: u64 = 32 << 20;
@@ -52,6 +54,16 @@ impl Fingerprint {
             None => Self::default().incomplete(),
         };
         Self { searches: vec![Arc::new((search, found.into()))], ..taken }
+    }
+
+    /// Of the names and the contents of all that is in and below `folder`.
+    pub fn of_folder(folder: &Path) -> Self {
+        let entries =
+            WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().flatten();
+        let (names, paths): (Vec<_>, Vec<_>) =
+            entries.map(|entry| (with_slashes(entry.relative_path()), entry.into_path())).unzip();
+        let files = paths.into_iter().filter(|path| path.is_file());
+        Self::take(Digest::of_value(&names), files.collect())
     }
 
     /// Of the files among `paths`, and of all code in and below their folders and the folders among

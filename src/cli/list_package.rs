@@ -83,13 +83,12 @@ fn comparison(comparison: Comparison) -> String {
 fn describe(case: &Case<'_>, problem: &Problem) -> [String; 4] {
     let groups = case.extra.grouping.as_ref().map(|grouping| grouping.names());
     let groups = groups.filter(|names| !names.is_empty());
-    let input = match case.input {
-        Data::Made(Generator::Program { program, arguments, .. }) => {
-            format!("({} {})", program.name, arguments.join(" "))
-        }
-        _ => "file".to_owned(),
+    let input = match (case.input, case.input.call()) {
+        (Data::Made(Generator::Missing(reason)), _) => format!("(cannot be made: {reason})"),
+        (_, Some(call)) => format!("({})", call.words().join(" ")),
+        (_, None) => "file".to_owned(),
     };
-    let answer = match (case.answer.and_then(Blob::path), &problem.reference) {
+    let answer = match (case.answer.and_then(Blob::path), problem.reference_on(case.extra)) {
         (Some(answer), _) => fs::name_of(&answer).into_owned(),
         (None, Some(reference)) => format!("(from {})", reference.name),
         (None, None) => "(none)".to_owned(),

@@ -139,8 +139,8 @@ fn files_of(record: &Record<'_>, output_folder: &Path) -> Option<String> {
     let has_dialogue =
         outcome.evidence.as_ref().is_some_and(|evidence| !evidence.dialogue.is_empty());
     let files = [
-        case.input.path(),
-        case.answer.and_then(|answer| answer.path()),
+        record.input_file(),
+        record.answer_file(),
         (outcome.output.is_some() && problem.interactor().is_none()).then(|| output.clone()),
         (!outcome.stderr().is_empty()).then(|| Log::Stderr.beside(&output)),
         has_dialogue.then(|| Log::Dialogue.beside(&output)),

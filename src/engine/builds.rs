@@ -46,6 +46,13 @@ impl<'a> Builds<'a> {
 
     /// Builds what has not been built yet. After an interrupt, some programs are left out.
     pub fn build(&mut self, plan: &Plan, events: &mut Events<'_>) -> Result<()> {
+        self.try_to_build(plan, events)?;
+        let mut helpers = uses_in(plan).into_iter().filter(|(_, usage)| usage.is_helper);
+        helpers.find_map(|(program, _)| self.error_of(program)).map_or(Ok(()), Err)
+    }
+
+    /// The same, but a helper that cannot be built is no error.
+    pub fn try_to_build(&mut self, plan: &Plan, events: &mut Events<'_>) -> Result<()> {
         let uses = uses_in(plan);
         let new: Vec<_> =
             uses.iter().filter(|(program, _)| self.programs.get(program).is_none()).collect();
@@ -77,8 +84,7 @@ impl<'a> Builds<'a> {
             self.compile_headers(&waiting, events)?;
             self.compile(&waiting, events)?;
         }
-        let mut helpers = uses.iter().filter(|(_, usage)| usage.is_helper);
-        helpers.find_map(|(program, _)| self.error_of(program)).map_or(Ok(()), Err)
+        Ok(())
     }
 
     /// Why `program` has not been built, as an error that ends the command.
@@ -209,8 +215,7 @@ fn uses_in(plan: &Plan) -> Vec<(&Program, Use)> {
             note(&judge.program, &|usage| usage.later_arguments.extend(judge.arguments.clone()));
         }
     }
-    let generators =
-        plan.set.cases.listed().iter().filter_map(|case| case.view().input.generator());
-    generators.for_each(|program| note(program, &|usage| usage.is_helper = true));
+    let makers = plan.set.cases.listed().iter().flat_map(|case| case.view().makers());
+    makers.for_each(|program| note(program, &|usage| usage.is_helper = true));
     uses
 }

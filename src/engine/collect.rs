@@ -101,7 +101,7 @@ impl<'a> Collector<'a> {
             let Some((mut origin, mut outcome)) = judged else { continue };
             let claim = solver.claim_on(case.path);
             if claim.bound != Bound::Neither {
-                outcome = outcome.held_to(problem.limits);
+                outcome = outcome.held_to(problem.limits_on(case.extra));
             }
             let fails = |outcome: &Outcome| {
                 Standing::of(outcome.verdict(), claim.permitted, self.policy) == Standing::Failed
@@ -122,8 +122,8 @@ impl<'a> Collector<'a> {
             self.failures += usize::from(origin != Origin::Carried && fails(&outcome));
             settlements.iter().for_each(|all| all.note(solver, &case, outcome.verdict()));
             let (identity, content) = (result.identity, result.content.as_ref());
-            let outcome = &outcome;
-            let record = Record { case, problem, solver, outcome, origin, identity, content };
+            let (outcome, made) = (&outcome, result.made.as_deref());
+            let record = Record { case, problem, solver, outcome, origin, identity, content, made };
             let row = Row::of(&record, index, self.policy, &self.work.scope);
             events(Event::Judged(&record, &row))?;
             rows.push(row);

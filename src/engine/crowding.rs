@@ -56,7 +56,8 @@ impl Crowding {
         let (Some(Built::Ready(program)), 2..) = (built, self.jobs) else { return judge() };
         let shares_folder = program.may_write_beside_source()
             || !(program.is_source() || case.problem.needs_private_folder(case.extra));
-        let held = |judgement: &Judgement| judgement.outcome.clone().held_to(case.problem.limits);
+        let limits = case.problem.limits_on(case.extra);
+        let held = |judgement: &Judgement| judgement.outcome.clone().held_to(limits);
         let mut first = None;
         let observed = self.observed();
         let is_slow = observed.confirmed_time_outs.get(&solver.name) >= Some(&CONFIRMED_TIME_OUTS);
@@ -117,7 +118,8 @@ fn is_time_out(outcome: &Outcome) -> bool {
 
 fn is_far_over(solver: &Solver, case: &LoadedCase<'_>, outcome: &Outcome) -> bool {
     let cpu = outcome.usage.as_ref().and_then(|usage| usage.cpu).unwrap_or_default();
-    let limit = case.problem.limits.time;
-    let may_run_on = case.problem.limits_for(solver.claim_on(case.path).bound).time > limit;
+    let limit = case.problem.limits_on(case.extra).time;
+    let bound = solver.claim_on(case.path).bound;
+    let may_run_on = case.problem.limits_for(case.extra, bound).time > limit;
     may_run_on && cpu >= limit.mul_f64(BEYOND_DOUBT)
 }

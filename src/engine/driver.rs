@@ -19,15 +19,16 @@ use super::worker::{Shared, Worker};
 use crate::config::{Config, Reuse};
 use crate::error::{Context, Result};
 use crate::exec::{CancelReason, Host, Processes};
-use crate::fs::TemporaryFolder;
-use crate::judge::{Buffers, MadeFiles, Trust};
+use crate::fs::{self, Digest, TemporaryFolder};
+use crate::judge::{Buffers, Memory};
 use crate::report::{Coverage, Event, Events, Scope, hash_text};
-use crate::store::Scratch;
+use crate::store::{MadeFiles, Scratch};
 use crate::text::show;
 
 /// It keeps its programs and supervisors from job to job, so that a job of one case is cheap.
 pub struct Engine<'a> {
     config: &'a Config,
+    output: &'a Path,
     host: Host<'a>,
     pub builds: Builds<'a>,
     /// One for each worker.
@@ -40,7 +41,7 @@ impl<'a> Engine<'a> {
     /// No confined program may read the folder `output`.
     pub fn new(config: &'a Config, output: &'a Path, host: Host<'a>) -> Self {
         let builds = Builds::new(config, output, host);
-        Self { config, host, builds, executors: Vec::new(), temporary: None }
+        Self { config, output, host, builds, executors: Vec::new(), temporary: None }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -54,23 +55,21 @@ impl<'a> Engine<'a> {
         self.executors.extend(missing.map(|_| Processes::new(self.host).into()));
         let (scratch, output) = match job.keep {
             Keep::In(output) => (output.scratch_path(), Some(output)),
-            Keep::Nothing => (self.temporary_folder()?, None),
+            Keep::MadeTests | Keep::Nothing => (self.temporary_folder()?, None),
         };
         let programs = &self.builds.programs;
         let open = |output| ResultStore::open(output, &job, programs, self.config.policy);
         let store = output.map(open).transpose()?;
+        let (made_files, scope) = (MadeFiles::new(&self.config.cache), fs::resolve(self.output));
         let shared = Shared {
             job,
             cancel: self.host.cancel,
             programs,
             store: store.as_ref(),
-            made_files: output.map(|output| MadeFiles {
-                output_folder: output.path(),
-                trust: match job.reuse {
-                    _ if self.config.flags.no_cache => Trust::Nobody,
-                    Reuse::Nothing => Trust::Sources,
-                    Reuse::Passes | Reuse::Verdicts => Trust::Everybody,
-                },
+            memory: (!matches!(job.keep, Keep::Nothing)).then(|| Memory {
+                files: &made_files,
+                scope_of_commands: Digest::of(scope.as_os_str().as_encoded_bytes()),
+                trusts_commands: job.reuse != Reuse::Nothing,
             }),
             crowding: Crowding::new(workers),
             settlements: (job.stop == StopRule::WhenSettled).then(Settlements::default),

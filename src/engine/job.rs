@@ -23,6 +23,8 @@ pub struct Job<'a> {
 pub enum Keep<'a> {
     /// The outputs, the logs and the journal go in this folder.
     In(&'a OutputFolder),
+    /// Only the inputs and answers that are made are kept, in the cache.
+    MadeTests,
     /// No file is kept, so the record of a failed case carries its input and its answer.
     Nothing,
 }

@@ -1,15 +1,14 @@
 //! Digests of all that decides a result, so that an old result is trusted only while it holds.
 
+use std::collections::BTreeSet;
+
 use super::plan::Plan;
 use crate::build::{Fingerprint, Programs};
 use crate::builtin;
-use crate::fs::{self, Blob, Digest};
+use crate::fs::{Blob, Digest};
 use crate::judge::LoadedCase;
-use crate::model::{
-    Case, CaseExtra, Checker, Claim, Data, Generator, Helper, Method, Problem, Program, Solver,
-};
+use crate::model::{Case, CaseExtra, Checker, Claim, Helper, Method, Problem, Program, Solver};
 use crate::store::Keys;
-use walkdir::WalkDir;
 
 /// For each problem of a job, the parts of the keys that all its cases share.
 pub struct KeyMaker(Vec<ProblemKeys>);
@@ -27,6 +26,7 @@ struct ProblemKeys {
 #[derive(Clone, Copy)]
 pub struct CaseKeys<'a> {
     problem: &'a Problem,
+    extra: &'a CaseExtra,
     solvers: &'a [Digest],
     /// Digest of what a solver is given.
     given: Digest,
@@ -50,6 +50,13 @@ impl KeyMaker {
                 scoring: scoring_digest(problem, CaseExtra::NONE),
             };
         }
+        let own_references = plan.set.cases.listed().iter();
+        let own_references =
+            own_references.filter_map(|case| Some((case.problem, case.extra.reference.as_ref()?)));
+        let digests = own_references.map(|(position, program)| (position, programs(program)));
+        for (position, digest) in BTreeSet::from_iter(digests) {
+            keys[position].checker = keys[position].checker.then(digest);
+        }
         Self(keys)
     }
 
@@ -70,7 +77,7 @@ impl KeyMaker {
             scoring = scoring_digest(problem, extra);
         }
         let identity = scoring.then(input);
-        Some(CaseKeys { problem, solvers: &shared.solvers, given, check, identity })
+        Some(CaseKeys { problem, extra, solvers: &shared.solvers, given, check, identity })
     }
 
     /// What all the shards of one run have in common, and no other run has. It reads every case.
@@ -113,10 +120,7 @@ fn case_digest(plan: &Plan, case: &Case<'_>) -> Digest {
     let content = |file: Blob<'_>| file.open().and_then(Digest::of_stream).unwrap_or_default();
     let names =
         (case.name, builtin::spell(&plan.problem(case).name), case.extra.grouping.as_deref());
-    let arguments = match case.input {
-        Data::Made(Generator::Program { arguments, .. }) => &arguments[..],
-        _ => &[],
-    };
+    let arguments = case.input.call().and_then(|call| call.tries().next()).unwrap_or_default();
     let settings =
         [Digest::of_value(&(names, arguments))].into_iter().chain(extra_digests(case.extra));
     settings.chain(case.files().map(content)).collect()
@@ -126,7 +130,7 @@ impl CaseKeys<'_> {
     /// The keys of the solver at `position`, of which `claim` holds on this case.
     pub fn with_solver(self, position: usize, claim: &Claim) -> Keys {
         // The time allowed stands in for the time limit, so a run outlives the inferring of a limit.
-        let allowed = self.problem.limits_for(claim.bound).time.as_nanos();
+        let allowed = self.problem.limits_for(self.extra, claim.bound).time.as_nanos();
         let terms = allowed << 1 | u128::from(claim.is_about_messages());
         let run = self.solvers[position].then(Digest::of(&terms.to_le_bytes())).then(self.given);
         Keys { run, check: self.check }
@@ -199,25 +203,25 @@ fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
         checker_arguments,
         token_rules,
         validators,
+        time_limit,
+        memory_limit,
+        reference,
         worth,
         grouping: _,
         is_secret: _,
         ready_output: _,
     } = extra;
-    let files = files.as_ref().map(|folder| {
-        let entries =
-            WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().flatten();
-        let (names, paths): (Vec<_>, Vec<_>) = entries
-            .map(|entry| (fs::with_slashes(entry.relative_path()), entry.into_path()))
-            .unzip();
-        Fingerprint::take(
-            Digest::of_value(&names),
-            paths.into_iter().filter(|path| path.is_file()).collect(),
-        )
-        .digest()
-    });
-    let for_checker = Digest::of_value(&(checker_arguments, token_rules, validators, worth));
-    [Digest::of_value(arguments).then(files.unwrap_or_default()), for_checker]
+    let files = files.as_deref().map(|folder| Fingerprint::of_folder(folder).digest());
+    let mut for_solver = Digest::of_value(arguments).then(files.unwrap_or_default());
+    let mut for_checker = Digest::of_value(&(checker_arguments, token_rules, validators, worth));
+    // Few cases have these, and the others keep the digests that earlier releases gave them.
+    if time_limit.is_some() || memory_limit.is_some() {
+        for_solver = for_solver.then(Digest::of_value(&(time_limit, memory_limit)));
+    }
+    if let Some(reference) = reference {
+        for_checker = for_checker.then(Digest::of(reference.name.as_bytes()));
+    }
+    [for_solver, for_checker]
 }
 
 /// Digest of the scoring rules. It leaves out the programs, so that best scores outlive a new build of

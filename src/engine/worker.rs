@@ -13,10 +13,11 @@ use crate::error::{Context, Error, Result};
 use crate::exec::{Cancel, Processes};
 use crate::fs::{self, Blob, Digest, Stamp};
 use crate::judge::{
-    self, Buffers, Halt, Judge, Judgement, LoadedCase, Made, MadeFiles, ReadyCase, Stop,
+    self, Buffers, Halt, Judge, Judgement, LoadedCase, Made, Memory, ReadyCase, Stop,
 };
 use crate::model::{
-    Case, CaseContent, Cause, Data, Origin, Outcome, ProblemName, Role, Ruling, Solver, Verdict,
+    Case, CaseContent, Cause, Data, MadePaths, Origin, Outcome, ProblemName, Role, Ruling, Solver,
+    Verdict,
 };
 use crate::open::{Neighbours, ProblemSet};
 use crate::store::{Keys, Scratch};
@@ -26,9 +27,10 @@ pub struct Shared<'a> {
     pub job: Job<'a>,
     pub cancel: &'a Cancel,
     pub programs: &'a Programs,
-    /// These two are `None` in a job that keeps nothing.
+    /// `None` in a job that keeps no results.
     pub store: Option<&'a ResultStore<'a>>,
-    pub made_files: Option<MadeFiles<'a>>,
+    /// `None` in a job that keeps nothing.
+    pub memory: Option<Memory<'a>>,
     pub crowding: Crowding,
     /// `None` if every solver runs on every case.
     pub settlements: Option<Settlements>,
@@ -45,6 +47,7 @@ pub struct CaseResult {
     /// One for each solver. `None` if it was not to run, and has no earlier result that holds.
     pub results: Vec<Option<Judged>>,
     pub content: Option<CaseContent>,
+    pub made: Option<Box<MadePaths>>,
 }
 
 impl CaseResult {
@@ -101,22 +104,27 @@ impl Worker<'_, '_> {
         let case = plan.case(index);
         let solvers = &plan.set.solvers[case.problem];
         let (problem, results) = (case.problem, Vec::with_capacity(1));
-        let mut result = CaseResult { problem, identity: None, results, content: None };
+        let mut result = CaseResult { problem, identity: None, results, content: None, made: None };
         if shared.cancel.is_requested() && shared.store.is_none_or(|store| store.history.is_none())
         {
             result.results.resize(solvers.len(), Some(judged(Ruling::NotReached)));
             return Ok(result);
         }
-        let &Shared { programs, made_files, .. } = *shared;
+        let &Shared { programs, memory, .. } = *shared;
         let users_folder = &shared.crowding.users_folder;
         let mut judge =
-            Judge { executor: &mut **executor, programs, scratch, made_files, users_folder };
-        let mut made = None;
+            Judge { executor: &mut **executor, programs, scratch, memory, users_folder };
+        let (mut case, mut generated) = (case, None);
         let input = match case.input {
             Data::Stored(input) => Ok(input),
             Data::Made(generator) => {
-                let input = shared.crowding.beside_others(|| judge.generate(case.name, generator));
-                input.map(|input| Made::blob(made.insert(input)))
+                shared.crowding.beside_others(|| judge.generate(generator)).map(|made| {
+                    let made = generated.insert(made);
+                    case.answer = case.answer.or(made.answer.as_deref().map(Blob::File));
+                    let (input, answer) = (made.input.path(), made.answer.clone());
+                    result.made = Some(MadePaths { input, answer }.into());
+                    made.input.blob()
+                })
             }
         };
         // A program opens a case's files anew, and may find another content than was digested.
@@ -154,11 +162,18 @@ impl Worker<'_, '_> {
                             writer.flush()?;
                         }
                     }
-                    None if outcome.cause().is_some() => result.content = run.content(solver)?,
+                    None if outcome.cause().is_some() && memory.is_none() => {
+                        result.content = run.content(solver)?
+                    }
                     None => {}
                 }
             }
             result.results.push(found);
+        }
+        if let Preparation::Ready(ReadyCase { made_answer: Some(Made::Stored(file)), .. }) =
+            run.state
+        {
+            result.made.get_or_insert_default().answer = Some(file);
         }
         if plan.problem(&case).name == ProblemName::Auto {
             result.drop_doubtful_label(&plan.set, index);
@@ -253,9 +268,9 @@ impl<'a> CaseRun<'a, '_> {
 
     fn programs_are_steady(&self, solver: &Solver) -> bool {
         let helpers = self.shared.job.plan.problem(&self.case).helpers();
-        let mut programs = helpers.chain(solver.program()).chain(self.case.input.generator());
+        let mut programs = helpers.chain(solver.program()).chain(self.case.makers());
         let is_steady = |taken: &Fingerprint| taken.changed_file().is_none();
-        programs.all(|program| self.shared.programs.fingerprint(program).is_some_and(is_steady))
+        programs.all(|program| self.shared.programs.fingerprint(program).is_none_or(is_steady))
     }
 }
 

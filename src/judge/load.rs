@@ -19,7 +19,6 @@ pub struct Buffers {
 
 #[derive(Clone, Copy)]
 pub struct LoadedCase<'a> {
-    pub name: &'a str,
     pub path: &'a Path,
     /// Under `auto`, the problem that the input turned out to be, and that problem's position.
     pub problem: &'a Problem,
@@ -51,6 +50,6 @@ pub fn load<'a>(
         answer.load(HELD_IN_MEMORY, &mut buffers.answer).map_err(|error| unreadable(answer, &error))
     });
     let (position, answer) = (recognised.unwrap_or(case.problem), answer.transpose()?);
-    let Case { name, path, extra, .. } = *case;
-    Ok(LoadedCase { name, path, problem: &problems[position], position, extra, input, answer })
+    let Case { path, extra, .. } = *case;
+    Ok(LoadedCase { path, problem: &problems[position], position, extra, input, answer })
 }

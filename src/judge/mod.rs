@@ -27,7 +27,7 @@ use std::io::{self, Write};
 use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 
 pub use load::{Buffers, LoadedCase, load};
-pub use make::{Made, MadeFiles, Trust};
+pub use make::{Made, Memory};
 pub use prepare::ReadyCase;
 
 use crate::build::{Built, Programs, Runnable};
@@ -44,7 +44,7 @@ pub struct Judge<'a> {
     pub programs: &'a Programs,
     pub scratch: &'a Scratch,
     /// Where made inputs and answers are remembered, if anywhere.
-    pub made_files: Option<MadeFiles<'a>>,
+    pub memory: Option<Memory<'a>>,
     /// Commands run in the user's folder, where one could spoil another's scratch file. A helper holds
     /// this for writing while it runs there, and a solver for reading.
     pub users_folder: &'a RwLock<()>,

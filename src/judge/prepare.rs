@@ -24,7 +24,7 @@ impl Judge<'_> {
         self.validate(&case)?;
         let solve = || builtin::solve(problem, case.input, builtin_role);
         let solved = problem.is_parsed().then(solve).transpose()?;
-        let made_answer = match &problem.reference {
+        let made_answer = match problem.reference_on(case.extra) {
             Some(reference) if case.answer.is_none() && problem.checker != Checker::OwnScore => {
                 Some(self.make_answer(&case, reference)?)
             }

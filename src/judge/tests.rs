@@ -132,7 +132,7 @@ fn try_case(
         executor: &mut executor,
         programs: &PROGRAMS,
         scratch: &scratch,
-        made_files: None,
+        memory: None,
         users_folder: &<_>::default(),
     };
     let input = Blob::Bytes(input.as_bytes());

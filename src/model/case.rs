@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{BuiltinId, Grouping, Program, TokenRules, Worth};
+use super::{Generator, GeneratorCall, Grouping, Program, TokenRules, Worth};
 use crate::fs::Blob;
 
 /// A view of a case, made on demand, so that a million cases still fit in memory.
@@ -28,21 +29,6 @@ pub enum Data<'a> {
     Made(&'a Generator),
 }
 
-#[derive(Clone, Debug)]
-pub enum Generator {
-    Program {
-        program: Box<Program>,
-        arguments: Vec<String>,
-        /// If the program writes several inputs as files: the names that this input may have.
-        file_names: Vec<String>,
-    },
-    Builtin {
-        problem: BuiltinId,
-        seed: u64,
-        size: usize,
-    },
-}
-
 /// What a case adds to its problem. Most cases of a plain folder add nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CaseExtra {
@@ -56,7 +42,10 @@ pub struct CaseExtra {
     pub token_rules: Option<TokenRules>,
     /// The names of the validators that read it, each with its arguments. `None` means all.
     pub validators: Option<BTreeMap<String, Vec<String>>>,
-    /// In place of the problem's.
+    /// Each of these four is in place of the problem's.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub reference: Option<Program>,
     pub worth: Option<Worth>,
     pub grouping: Option<Arc<Grouping>>,
     /// Its package means it to be kept from those who solve the problem.
@@ -72,6 +61,9 @@ impl CaseExtra {
         checker_arguments: Vec::new(),
         token_rules: None,
         validators: None,
+        time_limit: None,
+        memory_limit: None,
+        reference: None,
         worth: None,
         grouping: None,
         is_secret: false,
@@ -91,11 +83,11 @@ impl<'a> Data<'a> {
         self.stored()?.path()
     }
 
-    /// The program that makes it, if one does.
-    pub fn generator(self) -> Option<&'a Program> {
+    /// The run of a program that makes it, if one does.
+    pub fn call(self) -> Option<&'a GeneratorCall> {
         match self {
-            Self::Made(Generator::Program { program, .. }) => Some(program),
-            _ => None,
+            Self::Made(generator) => generator.call(),
+            Self::Stored(_) => None,
         }
     }
 }
@@ -104,5 +96,11 @@ impl<'a> Case<'a> {
     /// Its input and its answer, as far as they are stored.
     pub fn files(&self) -> impl Iterator<Item = Blob<'a>> + use<'a> {
         self.input.stored().into_iter().chain(self.answer)
+    }
+
+    /// Its generator and its own reference, as far as it needs them.
+    pub fn makers(&self) -> impl Iterator<Item = &'a Program> + use<'a> {
+        let reference = if self.answer.is_none() { self.extra.reference.as_ref() } else { None };
+        self.input.call().map(|call| &call.program).into_iter().chain(reference)
     }
 }

@@ -15,6 +15,8 @@ pub enum Cause {
         path: String,
         reason: String,
     },
+    /// Why an input that its package lists cannot be made.
+    NotMade(String),
     InvalidInput(InvalidInput),
     NothingHandedIn,
     /// The compiler's first errors, printable.
@@ -73,6 +75,7 @@ impl Cause {
             },
             Self::Crashed(_) | Self::Panicked { role: Role::Solver, .. } => Verdict::RuntimeError,
             Self::NoRule
+            | Self::NotMade(_)
             | Self::Excused(_)
             | Self::CannotBuild(_)
             | Self::NameTooLong

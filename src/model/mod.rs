@@ -5,6 +5,7 @@ mod cause;
 mod checker;
 mod command;
 mod finish;
+mod generator;
 mod group;
 mod outcome;
 mod problem;
@@ -16,20 +17,21 @@ mod solver;
 
 mod verdict;
 
-pub use case::{Case, CaseExtra, Data, Generator};
+pub use case::{Case, CaseExtra, Data};
 pub use cause::{Cause, Excerpt, Fault, Hint, InvalidInput, Leniency, Mismatch, Role};
 pub use checker::{
     Checker, Comparison, Helper, Protocol, Spacing, Subject, TokenRules, Tolerance, Validator,
 };
 pub use command::Command;
 pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};
+pub use generator::{Delivery, Generator, GeneratorCall};
 pub use group::{Fold, Grade, Grader, Group, Grouping, VerdictRule, grade_groups};
 pub use outcome::{Evidence, Outcome, OutputSummary, Ruling, Usage};
 pub use problem::{
     BuiltinId, FileNames, Isolation, Kind, LimitOrigin, Problem, ProblemName, Timing,
 };
 pub use program::{BuildOptions, Program};
-pub use record::{CaseContent, Origin, Record};
+pub use record::{CaseContent, MadePaths, Origin, Record};
 pub use score::{Award, Earned, Mark, Misfit, Objective, Score, Worth};
 pub use shard::Shard;
 pub use solver::{Bound, Claim, Demand, Method, Need, Solver};

@@ -197,14 +197,25 @@ impl Problem {
         self.isolation != Isolation::None || uses_files || self.passes > Some(1)
     }
 
+    /// What makes the answer of a case with `extra`, if that has none.
+    pub fn reference_on<'a>(&'a self, extra: &'a CaseExtra) -> Option<&'a Program> {
+        extra.reference.as_ref().or(self.reference.as_ref())
+    }
+
+    pub fn limits_on(&self, extra: &CaseExtra) -> Limits {
+        let time = extra.time_limit.unwrap_or(self.limits.time);
+        Limits { time, memory: extra.memory_limit.unwrap_or(self.limits.memory), ..self.limits }
+    }
+
     /// The limits at which a run is stopped. A run that bounds the time limit may go on beyond it,
     /// to show how long it really takes.
-    pub fn limits_for(&self, bound: Bound) -> Limits {
+    pub fn limits_for(&self, extra: &CaseExtra, bound: Bound) -> Limits {
+        let limits = self.limits_on(extra);
         let allowed = match bound {
             Bound::Lower if self.timing.origin == LimitOrigin::Inferred => Timing::GENEROUS,
-            Bound::Upper => self.limits.time.mul_f64(self.timing.below_slow),
-            Bound::Lower | Bound::Neither => self.limits.time,
+            Bound::Upper => limits.time.mul_f64(self.timing.below_slow),
+            Bound::Lower | Bound::Neither => limits.time,
         };
-        Limits { time: allowed.max(self.limits.time), ..self.limits }
+        Limits { time: allowed.max(limits.time), ..limits }
     }
 }

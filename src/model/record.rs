@@ -1,9 +1,10 @@
 //! The facts about one solver on one case. A report's row is only their outward view.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Case, Claim, Method, Outcome, Problem, Solver, Worth};
-use crate::fs::Digest;
+use crate::fs::{Blob, Digest};
 
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
@@ -17,6 +18,14 @@ pub struct Record<'a> {
     pub identity: Option<Digest>,
     /// The content of a failed case, in a job that keeps no files.
     pub content: Option<&'a CaseContent>,
+    /// Where the cache has the files that were made for the case, if any were.
+    pub made: Option<&'a MadePaths>,
+}
+
+#[derive(Default)]
+pub struct MadePaths {
+    pub input: Option<PathBuf>,
+    pub answer: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +48,15 @@ impl Record<'_> {
         self.solver.claim_on(self.case.path)
     }
 
+    /// The input's file, whether it is stored or made.
+    pub fn input_file(&self) -> Option<PathBuf> {
+        self.case.input.path().or_else(|| self.made?.input.clone())
+    }
+
+    pub fn answer_file(&self) -> Option<PathBuf> {
+        self.case.answer.and_then(Blob::path).or_else(|| self.made?.answer.clone())
+    }
+
     pub fn worth(&self) -> Worth {
         self.case.extra.worth.unwrap_or(self.problem.worth)
     }
@@ -46,7 +64,7 @@ impl Record<'_> {
     pub fn time_limit(&self) -> Option<Duration> {
         match self.solver.method {
             Method::Builtin => self.problem.builtin_time_limit(),
-            _ => Some(self.problem.limits.time),
+            _ => Some(self.problem.limits_on(self.case.extra).time),
         }
     }
 }

@@ -95,6 +95,7 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::NoRule => "no rule matches it: add a [[rule]], or `ignore` it".to_owned(),
         Cause::NameTooLong => "its name is too long to have .out added".to_owned(),
         Cause::Unreadable { path, reason } => format!("cannot read {path}: {reason}"),
+        Cause::NotMade(reason) => format!("it cannot be made: {}", show::text(reason)),
         Cause::InvalidInput(invalid) => invalid_input(invalid),
         Cause::NothingHandedIn => "nothing was handed in".to_owned(),
         Cause::Excused(reason) => reason.clone(),

@@ -4,7 +4,7 @@
 //! Every run that uses the cache holds a shared lock, and the last one out trims it.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -28,6 +28,9 @@ const DRAFTS: &str = "drafts";
 const CONTENT: &str = "files";
 /// Its time is that of the entry's last use.
 const USED: &str = ".used";
+/// The size of the entries at the last trim, and then that of each entry since, on a line each.
+/// It spares most runs a walk through the whole cache.
+const SIZES: &str = "sizes";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lifetime {
@@ -111,6 +114,9 @@ impl Cache {
         let family = self.family(key)?;
         let entry = family.join(variant.to_string());
         self.note_use(draft);
+        let sizes = File::options().append(true).open(self.root()?.join(SIZES));
+        let _ =
+            sizes.and_then(|mut file| file.write_all(format!("{}\n", size_of(draft)).as_bytes()));
         let renamed = fs::create_dir_all(&family).and_then(|()| fs::rename(draft, &entry));
         if !entry.is_dir() {
             renamed.or_cannot("write in", &family)?;
@@ -169,19 +175,30 @@ impl Opened {
         for leftover in entries(&drafts) {
             let _ = fs::remove_file(&leftover).or_else(|_| remove_tree(&leftover));
         }
+        let sizes = fs::read_to_string(self.root.join(SIZES)).ok();
+        let parse = |line: &str| line.parse::<u64>().ok().map(u128::from);
+        let size: Option<u128> = sizes.and_then(|text| text.lines().map(parse).sum());
+        if size.is_some_and(|size| size <= most.into()) {
+            return;
+        }
         let families = entries(&self.root.join(ENTRIES));
         let mut all: Vec<_> = families.flat_map(|family| entries(&family)).collect();
         all.sort_by_cached_key(|entry| std::cmp::Reverse(last_use(entry)));
-        let mut total = 0;
+        let (mut total, mut kept) = (0, 0);
         for entry in all {
-            total += size_of(&entry);
+            let size = size_of(&entry);
+            total += size;
             // Half an entry must never be found, so it leaves its place first.
             let doomed = drafts.join("doomed");
-            if total > most && fs::rename(&entry, &doomed).is_ok() {
+            // The room that is left over spares the next runs a trim.
+            if total > most - most / 10 && fs::rename(&entry, &doomed).is_ok() {
                 let _ = remove_tree(&doomed);
                 let _ = entry.parent().map(fs::remove_dir);
+            } else {
+                kept += size;
             }
         }
+        let _ = fs::write(self.root.join(SIZES), format!("{kept}\n"));
     }
 }
 

@@ -1,38 +1,67 @@
-//! Inputs and answers that a program has made, kept in the output folder until what made them changes.
+//! Inputs and answers that programs have made, kept in the cache under a digest of what made them.
 
+use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::SystemTime;
 
-use crate::fs::{Blob, Digest, copy, remove_tree};
+use super::Cache;
+use crate::error::{Context, Result};
+use crate::fs::Digest;
 
-pub const FOLDER_NAME: &str = ".caserun-made";
+const CONTENT: &str = "made";
 
-/// An output folder, within `output_folder`, for a run that only finds out something about `name`.
-pub fn folder_for_step(output_folder: &Path, name: &str) -> PathBuf {
-    output_folder
-        .join(FOLDER_NAME)
-        .join(format!("{:016x}.run", Digest::of(name.as_bytes()).short()))
+pub struct MadeFiles<'a> {
+    cache: &'a Cache,
+    /// The keys whose files some worker is looking for or making.
+    claimed: Mutex<HashSet<Digest>>,
+    released: Condvar,
 }
 
-/// The place of one such file. It holds only the latest, which bounds the folder.
-pub struct MadeFile(PathBuf);
+/// One worker's sole right to make the files of a key. It makes the other workers wait, so that a
+/// generator which several cases share runs once.
+pub struct Claim<'a> {
+    store: &'a MadeFiles<'a>,
+    key: Digest,
+}
 
-impl MadeFile {
-    /// `name` tells it from the other files that are made for the same case.
-    pub fn new(output_folder: &Path, case: &str, name: &str) -> Self {
-        let case = Digest::of(case.as_bytes()).short();
-        Self(output_folder.join(FOLDER_NAME).join(format!("{case:016x}.{name}")))
+impl<'a> MadeFiles<'a> {
+    pub fn new(cache: &'a Cache) -> Self {
+        Self { cache, claimed: Mutex::default(), released: Condvar::new() }
     }
 
-    pub fn path(&self, key: Digest) -> PathBuf {
-        self.0.join(key.to_string())
+    pub fn claim(&self, key: Digest) -> Claim<'_> {
+        let claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
+        drop(self.released.wait_while(claimed, |claimed| !claimed.insert(key)));
+        Claim { store: self, key }
+    }
+}
+
+impl Claim<'_> {
+    /// The folder of the files that were last kept under the key.
+    pub fn find(&self) -> Result<Option<PathBuf>> {
+        let cache = self.store.cache;
+        let mut entries = cache.variants(self.key)?.into_iter();
+        let entry = entries.find(|entry| entry.join(CONTENT).is_dir());
+        Ok(entry.inspect(|entry| cache.note_use(entry)).map(|entry| entry.join(CONTENT)))
     }
 
-    pub fn put(&self, key: Digest, content: Blob<'_>) -> io::Result<()> {
-        let _ = remove_tree(&self.0);
-        fs::create_dir_all(&self.0)?;
-        let draft = self.0.join("draft");
-        copy(content, &draft)?;
-        fs::rename(draft, self.path(key))
+    /// Keeps the folder that `fill` fills. Another run may be reading an earlier one, so that stays.
+    pub fn keep(self, fill: impl FnOnce(&Path) -> io::Result<()>) -> Result<PathBuf> {
+        let cache = self.store.cache;
+        let draft = cache.draft()?;
+        let content = draft.path().join(CONTENT);
+        let filled = std::fs::create_dir(&content).and_then(|()| fill(&content));
+        filled.or_cannot("write in", draft.path())?;
+        let variant = Digest::of_value(&(SystemTime::now(), std::process::id()));
+        Ok(cache.keep(draft.path(), self.key, variant)?.join(CONTENT))
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.store.claimed.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.key);
+        self.store.released.notify_all();
     }
 }

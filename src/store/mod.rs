@@ -12,10 +12,11 @@ mod scratch;
 pub use best_scores::BestScores;
 pub use cache::{Cache, Lifetime};
 pub use journal::{Entry, History, Journal, JournalWriter, Keys, Slot};
-pub use made::{MadeFile, folder_for_step};
+pub use made::MadeFiles;
 pub use output::{Output, Sink};
 pub use output_folder::{
-    MARKER, OutputFolder, RESERVED_NAMES, is_marked, output_name, refusal_of_link, written_sheets,
+    MARKER, OutputFolder, RESERVED_NAMES, folder_for_step, is_marked, output_name, refusal_of_link,
+    written_sheets,
 };
 pub use publisher::{Log, Publisher};
 pub use scratch::Scratch;

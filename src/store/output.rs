@@ -1,13 +1,14 @@
 //! A program's output, in memory if it is short and otherwise in a scratch file.
 
-use std::fs::File;
+use std::fs::{File, hard_link};
 use std::io::{self, BufReader, Write};
+use std::path::Path;
 
 use tempfile::TempPath;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::Scratch;
-use crate::fs::Blob;
+use crate::fs::{self, Blob};
 use crate::model::OutputSummary;
 use crate::text::show;
 
@@ -37,6 +38,12 @@ impl Output {
 
     pub fn blob(&self) -> Blob<'_> {
         self.file.as_deref().map_or(Blob::Bytes(&self.start), Blob::File)
+    }
+
+    /// Gives it the new name `path`. A long one is linked where that is possible, and so not copied.
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        let is_linked = self.file.as_ref().is_some_and(|file| hard_link(file, path).is_ok());
+        if is_linked { Ok(()) } else { fs::copy(self.blob(), path) }
     }
 
     /// Up to the first mebibyte or so.

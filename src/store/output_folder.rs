@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Log, best_scores, journal, made};
+use super::{Log, best_scores, journal};
 use crate::error::{Context, Error, Result, cause, error};
-use crate::fs::{Folder, PendingFile, remove_tree, with_slashes};
+use crate::fs::{Digest, Folder, PendingFile, remove_tree, with_slashes};
 use crate::text::show;
 
 /// The hidden file by which caserun marks an output folder as its own. It is also the lock.
@@ -20,13 +20,20 @@ const MARKER_TEXT: &str = "caserun may replace the .out files and the report in 
 const LOGS_TEXT: &str = "It may also replace a case's .err and .log files, except for these:\n";
 /// Where files are written before they are whole. It exists only during a run, or after a killed one.
 const SCRATCH: &str = PendingFile::SUFFIX;
+/// It holds the output folders of the jobs that are only steps of a command.
+const STEPS: &str = ".caserun-made";
 /// What a run keeps at the top of the folder, apart from outputs and reports.
 pub const RESERVED_NAMES: &[&str] =
-    &[MARKER, SCRATCH, journal::FILE_NAME, made::FOLDER_NAME, best_scores::FILE_NAME];
+    &[MARKER, SCRATCH, journal::FILE_NAME, STEPS, best_scores::FILE_NAME];
 
 /// The file that lists a digest of each sheet which a grading into `folder` has written.
 pub fn written_sheets(folder: &Path) -> PathBuf {
     folder.join(".caserun-sheets")
+}
+
+/// An output folder, within `output_folder`, for a job that only finds out something about `name`.
+pub fn folder_for_step(output_folder: &Path, name: &str) -> PathBuf {
+    output_folder.join(STEPS).join(format!("{:016x}.run", Digest::of(name.as_bytes()).short()))
 }
 
 pub fn is_marked(folder: &Path) -> bool {

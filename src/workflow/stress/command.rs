@@ -6,7 +6,7 @@ use super::hunt::{Failure, Hunt, Request};
 use crate::engine::guard::Target;
 use crate::error::{Context, Error, Result};
 use crate::fs::PendingFile;
-use crate::model::{Claim, Command, Generator, LimitOrigin, Solver, Verdict};
+use crate::model::{Claim, Command, LimitOrigin, Solver, Verdict};
 use crate::open::package::NotRun;
 use crate::open::{Opener, ProblemSet, archive};
 use crate::report::{Extent, Finding, Headline, Section, Severity, Summary, Tallies};
@@ -103,12 +103,9 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
 
 /// A sentence on where the failing input has come from.
 fn origin(failure: &Failure, hunt: &Hunt<'_>) -> Result<String> {
-    let source = match hunt.generator(failure.draw)? {
-        Generator::Builtin { .. } => "the built-in generator".to_owned(),
-        Generator::Program { program, arguments, .. } => {
-            let words = program.words().chain(arguments.iter().map(String::as_str));
-            format!("`{}`", show::printable(shell_words::join(words).as_bytes()))
-        }
+    let source = match hunt.generator(failure.draw)?.call() {
+        None => "the built-in generator".to_owned(),
+        Some(call) => format!("`{}`", show::text(&shell_words::join(call.words()))),
     };
     let size = |length: usize| show::size(length as u64);
     let shrinking =

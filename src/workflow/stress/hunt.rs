@@ -14,7 +14,8 @@ use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::{Error, Result, error};
 use crate::model::{
-    CaseContent, CaseExtra, Command, Generator, Problem, Program, Solver, Standing, Verdict,
+    CaseContent, CaseExtra, Command, Generator, GeneratorCall, Problem, Program, Solver, Standing,
+    Verdict,
 };
 use crate::open::{Input, ListedCase, ProblemSet};
 use crate::report::{Coverage, Event, Row, Scope, Tallies};
@@ -96,7 +97,7 @@ impl Hunt<'_> {
             word.replace("{seed}", &seed.to_string()).replace("{size}", &size.to_string())
         };
         let arguments = templates.iter().map(fill).collect();
-        Ok(Generator::Program { program: program.into(), arguments, file_names: Vec::new() })
+        Ok(GeneratorCall::new(program, arguments).into())
     }
 
     /// A case for each of `draws`.

@@ -7,7 +7,8 @@ use super::programs::tool;
 use crate::error::{Context, Result};
 use crate::fs::{self, Blob};
 use crate::model::{
-    CaseExtra, Fold, Generator, Group, Grouping, Objective, Score, Validator, Verdict, Worth,
+    CaseExtra, Delivery, Fold, Generator, GeneratorCall, Group, Grouping, Objective, Score,
+    Validator, Verdict, Worth,
 };
 use crate::open::cases::Input;
 use crate::open::package::contents::{Package, PackageCase};
@@ -146,14 +147,24 @@ fn generator(
         .ok_or_else(|| test.error(&format!("`cmd`: the package has no generator `{stem}`")))?;
     let file = test.attribute("from-file").map(crate::config::values::file_name).transpose();
     let file = file.map_err(|rule| test.error(&format!("`from-file`: {rule}")))?.flatten();
-    let file_names =
-        file.iter().flat_map(|name| ["", "0", "00"].map(|zeros| format!("{zeros}{name}")));
-    let file_names = file_names.collect();
-    Ok(Generator::Program {
-        program: tool(tree, source)?.into(),
-        arguments: words.collect(),
-        file_names,
-    })
+    let delivery = file.map_or(Delivery::Printed, |name| {
+        Delivery::AmongFiles(["", "0", "00"].map(|zeros| format!("{zeros}{name}")).into())
+    });
+    let call = GeneratorCall::new(tool(tree, source)?, words.collect());
+    Ok(GeneratorCall { delivery, resources: resources(tree, problem)?, ..call }.into())
+}
+
+/// The files that a generator may open. Code and the statement's templates are not among them.
+fn resources(tree: &Tree<'_>, problem: Element<'_>) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let mut found = Vec::new();
+    for resource in problem.all("files/resources/file") {
+        let path = Path::new(resource.required_attribute("path")?);
+        if !tree.context.languages.is_code(path) && !fs::has_extension(path, "h hpp sty tex ftl") {
+            let name = PathBuf::from(path.file_name().unwrap_or_default());
+            found.extend(tree.existing(path)?.map(|file| (name, file)));
+        }
+    }
+    Ok(found)
 }
 
 fn groups(testset: Element<'_>, tests: &[Element<'_>]) -> Result<Vec<Group>> {
