@@ -56,6 +56,13 @@ impl Error {
         Self { excerpt, ..self }
     }
 
+    /// For a warning: the message, and the line of its excerpt that says most.
+    pub(crate) fn in_one_line(&self) -> String {
+        let is_error = |line: &&String| line.to_lowercase().contains("error");
+        let line = self.excerpt.iter().find(is_error).or(self.excerpt.last());
+        line.map_or(self.message.clone(), |line| format!("{}: {}", self.message, line.trim()))
+    }
+
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

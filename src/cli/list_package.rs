@@ -6,7 +6,7 @@ use super::draw::grid;
 use crate::engine::Plan;
 use crate::fs::{self, Blob};
 use crate::model::{
-    Case, CaseExtra, Checker, Comparison, Data, Generator, Helper, LimitOrigin, Problem, Verdict,
+    Case, Checker, Comparison, Data, Generator, Helper, Kind, LimitOrigin, Problem, Verdict,
     Verdicts,
 };
 use crate::open::package::Package;
@@ -24,14 +24,15 @@ pub fn lines(package: &Package, plan: &Plan) -> Vec<String> {
     let not_run = package.not_run.iter().map(|part| format!("Not run: {}", part.text()));
     let blocks = [
         vec![format!("{}: a {} package", style(&package.name).bold(), package.format)],
-        facts(&package.problem, &package.extra_of(None)).lines().collect(),
+        facts(package).lines().collect(),
         cases.lines().collect(),
         solutions.lines().chain(not_run).collect(),
     ];
     blocks.join(&String::new())
 }
 
-fn facts(problem: &Problem, extra: &CaseExtra) -> Grid {
+fn facts(package: &Package) -> Grid {
+    let (problem, extra) = (&package.problem, package.extra_of(None));
     let time = match problem.timing.origin {
         LimitOrigin::Inferred => "inferred from the accepted solutions".to_owned(),
         LimitOrigin::Stated | LimitOrigin::User => show::duration(problem.limits.time),
@@ -47,16 +48,32 @@ fn facts(problem: &Problem, extra: &CaseExtra) -> Grid {
         Checker::OwnScore => Some("the solution's own score".to_owned()),
         Checker::Interactor => None,
     };
-    let validators: Vec<_> =
-        problem.validators.iter().map(|validator| &*validator.program.name).collect();
+    let validators = problem.validator_names();
+    let manager = match &problem.kind {
+        Kind::Communication(how) => Some(format!(
+            "{}, with {}",
+            helper(&how.manager),
+            match how.processes {
+                1 => "1 process".to_owned(),
+                count => format!("{count} processes"),
+            }
+        )),
+        _ => None,
+    };
     let facts = [
+        (
+            "hand in",
+            package.is_output_only.then(|| "outputs, which --judge-outputs judges".to_owned()),
+        ),
         ("time limit", Some(time)),
         ("memory limit", Some(show::size(problem.limits.memory))),
         ("output limit", Some(show::size(problem.limits.output))),
         ("input file", problem.files().input.clone()),
         ("output file", problem.files().output.clone()),
         ("interactor", problem.interactor().map(helper)),
+        ("manager", manager),
         ("checker", checker),
+        ("grader", problem.grader.as_ref().map(|grader| grader.name.clone())),
         ("passes", problem.passes.filter(|&passes| passes > 1).map(|passes| passes.to_string())),
         ("validators", (!validators.is_empty()).then(|| validators.join(", "))),
     ];

@@ -141,7 +141,7 @@ fn files_of(record: &Record<'_>, output_folder: &Path) -> Option<String> {
     let files = [
         record.input_file(),
         record.answer_file(),
-        (outcome.output.is_some() && problem.interactor().is_none()).then(|| output.clone()),
+        (outcome.output.is_some() && problem.partner().is_none()).then(|| output.clone()),
         (!outcome.stderr().is_empty()).then(|| Log::Stderr.beside(&output)),
         has_dialogue.then(|| Log::Dialogue.beside(&output)),
     ];

@@ -1,6 +1,6 @@
 //! Finds or builds every program of a plan, on every core, before any case runs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -12,6 +12,7 @@ use crate::error::{Context, Error, Result, error};
 use crate::exec::{self, Gap, Host, Processes};
 use crate::fs::Digest;
 use crate::model::{Cause, Isolation, Program, Solver};
+use crate::open::ListedCase;
 use crate::report::{Event, Events};
 use crate::text::show;
 
@@ -206,11 +207,13 @@ fn uses_in(plan: &Plan) -> Vec<(&Program, Use)> {
         }
         change(&mut uses[position].1);
     };
-    for (_, problem, solvers) in plan.problems() {
+    for (position, problem, solvers) in plan.problems() {
         for program in solvers.iter().filter_map(Solver::program) {
             note(program, &|usage| usage.is_confined |= problem.isolation == Isolation::Confined);
         }
-        problem.helpers().for_each(|program| note(program, &|usage| usage.is_helper = true));
+        for program in problem.helpers().filter(|program| !is_idle(plan, position, program)) {
+            note(program, &|usage| usage.is_helper = true);
+        }
         for judge in problem.judges() {
             note(&judge.program, &|usage| usage.later_arguments.extend(judge.arguments.clone()));
         }
@@ -218,4 +221,17 @@ fn uses_in(plan: &Plan) -> Vec<(&Program, Use)> {
     let makers = plan.set.cases.listed().iter().flat_map(|case| case.view().makers());
     makers.for_each(|program| note(program, &|usage| usage.is_helper = true));
     uses
+}
+
+/// Whether `program` is a validator of the problem at `position` that reads none of its cases.
+fn is_idle(plan: &Plan, position: usize, program: &Program) -> bool {
+    let all = plan.set.problems[position].validators.iter();
+    let names = Vec::from_iter(all.filter(|each| each.program == *program).map(|each| &each.name));
+    let passes_it_over = |case: &ListedCase| {
+        let is_unnamed =
+            |named: &BTreeMap<_, _>| names.iter().all(|name| !named.contains_key(*name));
+        case.problem != position || case.extra.validators.as_ref().is_some_and(is_unnamed)
+    };
+    let cases = plan.set.cases.listed();
+    !names.is_empty() && !cases.is_empty() && cases.iter().all(passes_it_over)
 }

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
+use super::graders::Graders;
 use super::job::StopRule;
 use super::worker::{CaseResult, Shared};
 use crate::error::Result;
@@ -33,6 +34,7 @@ pub struct Work {
 
 pub struct Collector<'a> {
     shared: &'a Shared<'a>,
+    graders: Graders<'a>,
     policy: PassPolicy,
     best_scores: Option<BestScores>,
     pub work: Work,
@@ -49,6 +51,7 @@ impl<'a> Collector<'a> {
     /// `indices` are those of the cases that will come, in the order of the cases.
     pub fn new(
         shared: &'a Shared<'a>,
+        graders: Graders<'a>,
         mut indices: Vec<u32>,
         scope: Scope,
         policy: PassPolicy,
@@ -59,6 +62,7 @@ impl<'a> Collector<'a> {
         indices.reverse();
         Ok(Self {
             shared,
+            graders,
             policy,
             best_scores,
             work,
@@ -72,8 +76,10 @@ impl<'a> Collector<'a> {
     pub fn add(&mut self, index: usize, result: CaseResult, events: &mut Events<'_>) -> Result<()> {
         let mut rows = Some(self.rows_of(index, result, events)?);
         while let Some(next) = self.unreported.last().map(|&next| next as usize)
-            && let Some(ready) = if next == index { rows.take() } else { self.early.remove(&next) }
+            && let Some(mut ready) =
+                if next == index { rows.take() } else { self.early.remove(&next) }
         {
+            self.graders.complete(next, &mut ready);
             ready.iter().try_for_each(|row| events(Event::Reported(row)))?;
             self.unreported.pop();
         }

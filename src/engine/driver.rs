@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::builds::Builds;
 use super::collect::{Collector, Work};
 use super::crowding::Crowding;
+use super::graders::Graders;
 use super::job::{Job, Keep, StopRule};
 use super::keys::KeyMaker;
 use super::ordered;
@@ -91,8 +92,10 @@ impl<'a> Engine<'a> {
         let plan = shared.job.plan;
         let included = included_cases(&shared.job);
         let order = running_order(included.clone(), shared);
+        let graders =
+            Graders::new(shared, Processes::new(self.host), Scratch::new(scratch, workers));
         let mut collector =
-            Collector::new(shared, included, self.scope(shared), self.config.policy)?;
+            Collector::new(shared, graders, included, self.scope(shared), self.config.policy)?;
         let announce = |done: usize, events: &mut Events<'_>| match order.get(done) {
             Some(&index) => {
                 let (case, _) = plan.set.cases.name_and_problem(index as usize);
@@ -129,7 +132,11 @@ impl<'a> Engine<'a> {
     fn scope(&self, shared: &Shared<'_>) -> Scope {
         let plan = shared.job.plan;
         let shard = plan.selection.shard.filter(|_| shared.store.is_some());
-        let coverage = if plan.covers_all() { Coverage::All } else { Coverage::Part };
+        let coverage = match plan.covers_all() {
+            true if plan.set.may_lack_tests => Coverage::Known,
+            true => Coverage::All,
+            false => Coverage::Part,
+        };
         let shard = shard
             .map(|shard| (shard, hash_text(KeyMaker::run_id(plan, &self.builds.programs).short())));
         Scope {

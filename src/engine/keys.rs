@@ -7,7 +7,9 @@ use crate::build::{Fingerprint, Programs};
 use crate::builtin;
 use crate::fs::{Blob, Digest};
 use crate::judge::LoadedCase;
-use crate::model::{Case, CaseExtra, Checker, Claim, Helper, Method, Problem, Program, Solver};
+use crate::model::{
+    Case, CaseExtra, Checker, Claim, Helper, Kind, Method, Problem, Program, Solver,
+};
 use crate::store::Keys;
 
 /// For each problem of a job, the parts of the keys that all its cases share.
@@ -117,13 +119,16 @@ pub fn standard_of(plan: &Plan, programs: &Programs) -> Digest {
 
 /// It reads the case's files.
 fn case_digest(plan: &Plan, case: &Case<'_>) -> Digest {
-    let content = |file: Blob<'_>| file.open().and_then(Digest::of_stream).unwrap_or_default();
     let names =
         (case.name, builtin::spell(&plan.problem(case).name), case.extra.grouping.as_deref());
     let arguments = case.input.call().and_then(|call| call.tries().next()).unwrap_or_default();
     let settings =
         [Digest::of_value(&(names, arguments))].into_iter().chain(extra_digests(case.extra));
     settings.chain(case.files().map(content)).collect()
+}
+
+fn content(file: Blob<'_>) -> Digest {
+    file.open().and_then(Digest::of_stream).unwrap_or_default()
 }
 
 impl CaseKeys<'_> {
@@ -151,7 +156,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
     // `with_solver`, and the fields from `validators` on are in `checker_digest`.
     let Problem {
         name,
-        kind: _,
+        kind,
         limits,
         limits_stderr,
         timing: _,
@@ -163,6 +168,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
         needs_answer: _,
         passes,
         worth: _,
+        grader: _,
     } = problem;
     let handed_in = match &solver.method {
         Method::Unknown(reason) => Some(reason.as_str()),
@@ -171,8 +177,13 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
     };
     let limits = (limits.memory, limits.output, limits_stderr, problem.builtin_time_limit());
     let manner = (problem.files(), isolation, passes, relaxed, handed_in);
-    Digest::of_value(&(env!("CARGO_PKG_VERSION"), builtin::spell(name), limits, manner))
-        .then(solver.program().map(programs).unwrap_or_default())
+    let digest =
+        Digest::of_value(&(env!("CARGO_PKG_VERSION"), builtin::spell(name), limits, manner))
+            .then(solver.program().map(programs).unwrap_or_default());
+    match kind {
+        Kind::Communication(how) => digest.then(Digest::of_value(&(how.processes, how.channel))),
+        Kind::Batch(_) | Kind::Interactive(_) => digest,
+    }
 }
 
 fn checker_digest(problem: &Problem, programs: &ProgramDigests<'_>) -> Digest {
@@ -180,7 +191,7 @@ fn checker_digest(problem: &Problem, programs: &ProgramDigests<'_>) -> Digest {
         Checker::Comparison(comparison) => Some(comparison),
         _ => None,
     };
-    let helpers = [problem.checker.helper(), problem.interactor()].map(|helper| {
+    let helpers = [problem.checker.helper(), problem.partner()].map(|helper| {
         helper.map(|Helper { protocol, arguments, time_limit, program: _ }| {
             (protocol, arguments, time_limit)
         })
@@ -196,7 +207,7 @@ fn checker_digest(problem: &Problem, programs: &ProgramDigests<'_>) -> Digest {
 
 /// Digests of what a case adds for its solvers, and of what it adds for checking them.
 fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
-    // A case's groups decide no result, and a job with ready outputs keeps none.
+    // A case's groups decide no result.
     let CaseExtra {
         arguments,
         files,
@@ -209,7 +220,7 @@ fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
         worth,
         grouping: _,
         is_secret: _,
-        ready_output: _,
+        ready_output,
     } = extra;
     let files = files.as_deref().map(|folder| Fingerprint::of_folder(folder).digest());
     let mut for_solver = Digest::of_value(arguments).then(files.unwrap_or_default());
@@ -217,6 +228,9 @@ fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
     // Few cases have these, and the others keep the digests that earlier releases gave them.
     if time_limit.is_some() || memory_limit.is_some() {
         for_solver = for_solver.then(Digest::of_value(&(time_limit, memory_limit)));
+    }
+    if let Some(file) = ready_output {
+        for_solver = for_solver.then(content(Blob::File(file)));
     }
     if let Some(reference) = reference {
         for_checker = for_checker.then(Digest::of(reference.name.as_bytes()));

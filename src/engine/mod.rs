@@ -4,6 +4,7 @@ mod builds;
 mod collect;
 mod crowding;
 mod driver;
+mod graders;
 pub mod guard;
 mod job;
 mod keys;

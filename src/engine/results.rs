@@ -77,8 +77,11 @@ impl<'a> ResultStore<'a> {
                 Standing::of(outcome.verdict(), claim.permitted, self.policy) != Standing::Failed
                     && !self.unmet.contains(solver.name.as_str())
             }
-            // A solver that never ran costs nothing to judge again.
-            Reuse::Verdicts => outcome.verdict() != Verdict::Error && outcome.usage.is_some(),
+            // A program that never ran costs nothing to judge again.
+            Reuse::Verdicts => {
+                outcome.verdict() != Verdict::Error
+                    && (outcome.usage.is_some() || solver.method == Method::ReadyOutput)
+            }
         }
     }
 
@@ -128,6 +131,8 @@ impl ResultWriter<'_> {
         let Judgement { outcome, output, stderr, dialogue } = judgement;
         let is_unreadable = matches!(outcome.cause(), Some(Cause::Unreadable { .. }));
         match output {
+            // The output that it has judged may be the very file at `target`.
+            _ if solver.method == Method::ReadyOutput => return Ok(outcome),
             Some(output) => self.publisher.publish(target, output)?,
             None if is_unreadable || matches!(outcome.ruling, Ruling::NotReached) => {
                 return Ok(outcome);

@@ -5,15 +5,17 @@
 
 mod cancel;
 mod limit;
+mod managed;
 mod os;
 mod pair;
+mod party;
 mod processes;
 mod wires;
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use cancel::{Cancel, CancelReason};
@@ -24,7 +26,7 @@ pub use os::{
 pub use processes::Processes;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Clipped, Finish, Limits};
+use crate::model::{Channel, Clipped, Finish, Limits};
 
 /// The argument that makes the caserun program act as a supervisor of this very version.
 pub const SUPERVISE: &str = concat!("--supervise-", env!("CARGO_PKG_VERSION"));
@@ -49,6 +51,9 @@ pub trait Executor {
 
     /// Runs two programs to their ends, each reading what the other writes.
     fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)>;
+
+    /// Runs a manager and the processes of a solver to their ends.
+    fn run_managed(&mut self, managed: Managed<'_>) -> Result<ManagedFinish, (Side, Failure)>;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -98,6 +103,7 @@ pub struct Pair<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Solver,
+    /// Or the manager.
     Interactor,
 }
 
@@ -107,6 +113,25 @@ pub struct PairFinish {
     pub interactor: Finish,
     /// The solver is first only if the interactor was told of its end.
     pub first: Side,
+}
+
+pub struct Managed<'a> {
+    pub manager: &'a Launch,
+    /// The files of the manager's standard streams.
+    pub input: &'a Path,
+    pub output: &'a Path,
+    /// Each with the paths for its pipes to the manager and from it, where nothing is yet.
+    pub processes: &'a [(Launch, [PathBuf; 2])],
+    pub channel: Channel,
+    /// Whether the solver goes on after the manager has ended like this.
+    pub is_content: &'a dyn Fn(&Finish) -> bool,
+}
+
+pub struct ManagedFinish {
+    /// Of all its processes: the sum of their times, and the end of the first that failed.
+    pub solver: Finish,
+    /// `None` if it was stopped because the solver had failed.
+    pub manager: Option<Finish>,
 }
 
 /// Why there is no [`Finish`].

@@ -6,7 +6,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use super::os::Launcher;
-use super::{Cancel, Executor, Failure, Host, Launch, News, Pair, PairFinish, Side, Streams, pair};
+use super::{
+    Executor, Failure, Host, Launch, Managed, ManagedFinish, News, Pair, PairFinish, Side, Streams,
+    managed, pair,
+};
 use crate::model::{Exit, Finish};
 
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(20);
@@ -15,15 +18,34 @@ const SIGNAL_DELAY: Duration = Duration::from_millis(300);
 
 pub struct Processes<'a> {
     launcher: Launcher,
-    /// For an interactor.
-    second_launcher: Launcher,
-    cancel: &'a Cancel,
+    /// For the solvers that talk to an interactor or a manager.
+    more_launchers: Vec<Launcher>,
+    host: Host<'a>,
 }
 
 impl<'a> Processes<'a> {
     pub fn new(host: Host<'a>) -> Self {
-        let [launcher, second_launcher] = [host.supervisor; 2].map(Launcher::new);
-        Self { launcher, second_launcher, cancel: host.cancel }
+        Self { launcher: Launcher::new(host.supervisor), more_launchers: Vec::new(), host }
+    }
+
+    /// The usual launcher, and at least `count` others.
+    fn launchers(&mut self, count: usize) -> (&mut Launcher, &mut [Launcher]) {
+        let missing = self.more_launchers.len()..count;
+        self.more_launchers.extend(missing.map(|_| Launcher::new(self.host.supervisor)));
+        (&mut self.launcher, &mut self.more_launchers)
+    }
+
+    /// `result`, unless it is due to an interrupt. `finishes` gives how its programs have ended.
+    fn unless_interrupted<T>(
+        &self,
+        result: Result<T, (Side, Failure)>,
+        finishes: fn(&T) -> Vec<&Finish>,
+    ) -> Result<T, (Side, Failure)> {
+        let is_interrupted = match &result {
+            Ok(all) => finishes(all).into_iter().any(|finish| self.is_interrupted(Ok(finish))),
+            Err((_, failure)) => self.is_interrupted(Err(failure)),
+        };
+        if is_interrupted { Err((Side::Solver, Failure::Stopped)) } else { result }
     }
 
     fn run_alone(
@@ -32,11 +54,11 @@ impl<'a> Processes<'a> {
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure> {
-        if self.cancel.is_requested() {
+        if self.host.cancel.is_requested() {
             return Err(Failure::Stopped);
         }
         self.launcher.start(launch, Streams::Alone { input })?;
-        while !self.cancel.is_requested() {
+        while !self.host.cancel.is_requested() {
             if let Some(News::Finished(finish)) = self.launcher.poll(output, STOP_CHECK_INTERVAL)? {
                 return Ok(finish);
             }
@@ -52,10 +74,10 @@ impl<'a> Processes<'a> {
             Err(failure) => matches!(failure, Failure::SupervisorLost),
         };
         let deadline = Instant::now() + SIGNAL_DELAY;
-        while looks_signalled && !self.cancel.is_requested() && Instant::now() < deadline {
+        while looks_signalled && !self.host.cancel.is_requested() && Instant::now() < deadline {
             sleep(STOP_CHECK_INTERVAL);
         }
-        !result.is_ok_and(Finish::is_success) && self.cancel.is_requested()
+        !result.is_ok_and(Finish::is_success) && self.host.cancel.is_requested()
     }
 }
 
@@ -82,11 +104,16 @@ impl Executor for Processes<'_> {
     }
 
     fn run_pair(&mut self, pair: Pair<'_>) -> Result<PairFinish, (Side, Failure)> {
-        let result = pair::run([&mut self.launcher, &mut self.second_launcher], pair, self.cancel);
-        let is_interrupted = match &result {
-            Ok(both) => [&both.solver, &both.interactor].iter().any(|f| self.is_interrupted(Ok(f))),
-            Err((_, failure)) => self.is_interrupted(Err(failure)),
-        };
-        if is_interrupted { Err((Side::Solver, Failure::Stopped)) } else { result }
+        let cancel = self.host.cancel;
+        let (interactor, solvers) = self.launchers(1);
+        let result = pair::run([&mut solvers[0], interactor], pair, cancel);
+        self.unless_interrupted(result, |both| vec![&both.solver, &both.interactor])
+    }
+
+    fn run_managed(&mut self, managed: Managed<'_>) -> Result<ManagedFinish, (Side, Failure)> {
+        let cancel = self.host.cancel;
+        let (manager, solvers) = self.launchers(managed.processes.len());
+        let result = managed::run(manager, solvers, managed, cancel);
+        self.unless_interrupted(result, |all| all.manager.iter().chain([&all.solver]).collect())
     }
 }

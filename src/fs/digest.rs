@@ -2,9 +2,12 @@
 
 use std::fmt;
 use std::io::{self, BufReader, Read};
+use std::path::Path;
 
 use serde::Serialize;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use super::Blob;
 
 /// XXH3-128. It guards against accidents, not against someone who builds a collision.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,6 +27,10 @@ impl Digest {
         let mut hasher = Xxh3::new();
         io::copy(&mut BufReader::with_capacity(64 << 10, stream), &mut hasher)?;
         Ok(Self(hasher.digest128()))
+    }
+
+    pub fn of_file(file: &Path) -> io::Result<Self> {
+        Self::of_stream(Blob::File(file).open()?)
     }
 
     /// The digest of this followed by `next`.

@@ -114,6 +114,12 @@ pub fn relative_to(root: &Path, path: &Path) -> Option<PathBuf> {
     written.filter(|below| !climbs(below)).or_else(|| below(resolve(root), resolve(path)))
 }
 
+/// False if either cannot be read.
+pub fn have_same_content(left: &Path, right: &Path) -> bool {
+    let digest = |file| Digest::of_file(file).ok();
+    left == right || digest(left).is_some_and(|content| Some(content) == digest(right))
+}
+
 /// Writes the content of `from` to the file `to`, without taking over its mode.
 pub fn copy(from: Blob<'_>, to: &Path) -> io::Result<()> {
     match from {

@@ -10,7 +10,7 @@ use super::{Judge, LoadedCase, Step, open_file, unreadable};
 use crate::build::Runnable;
 use crate::exec::Launch;
 use crate::fs::{self, Blob};
-use crate::model::{Clipped, Exceeded, Exit, Finish, Isolation, Limits, Role};
+use crate::model::{Clipped, Exceeded, Exit, Finish, Isolation, Kind, Limits, Role};
 use crate::store::{Output, Sink};
 
 /// The solver's own folder, in the scratch folder.
@@ -34,6 +34,10 @@ pub(super) struct Turn<'a> {
 impl Turn<'_> {
     pub fn is_confined(&self) -> bool {
         self.role == Role::Solver && self.case.problem.isolation == Isolation::Confined
+    }
+
+    fn has_limit_on_files(&self) -> bool {
+        self.case.problem.files().output.is_some() || self.is_confined()
     }
 
     fn is_private(&self) -> bool {
@@ -61,7 +65,11 @@ impl Judge<'_> {
         turn: &Turn<'_>,
         dialogue: Option<&mut Clipped>,
     ) -> Step<Attempt> {
-        let launch = self.solver_launch(turn)?;
+        if let Kind::Communication(communication) = &turn.case.problem.kind {
+            let attempt = self.communicate(turn, communication)?;
+            return Ok(attempt.with_limits_of(turn));
+        }
+        let launch = self.solver_launch(turn, FOLDER)?;
         let interactor = turn
             .case
             .problem
@@ -75,23 +83,11 @@ impl Judge<'_> {
             reserved.is_none() && (!turn.is_private() || turn.program.may_write_beside_source());
         let _shared = is_in_users_folder
             .then(|| self.users_folder.read().unwrap_or_else(PoisonError::into_inner));
-        let mut attempt = match turn.case.problem.interactor() {
+        let attempt = match turn.case.problem.interactor() {
             Some(interactor) => self.interact(turn, &launch, interactor, dialogue)?,
             None => self.run_alone(turn, &launch)?,
         };
-        if let Some(finish) = &mut attempt.finish {
-            let has_filled_a_file =
-                launch.largest_file.is_some() && finish.exit == Exit::Signal("SIGXFSZ".to_owned());
-            let stderr = (finish.stderr.head.len() + finish.stderr.tail.len()) as u64
-                + finish.stderr.omitted;
-            let is_too_noisy = turn.case.problem.limits_stderr
-                && stderr + attempt.output.size > turn.limits.output;
-            let is_out_of_memory = turn.program.is_out_of_memory(finish);
-            finish.exceeded = (finish.exceeded)
-                .or((has_filled_a_file || is_too_noisy).then_some(Exceeded::Output))
-                .or(is_out_of_memory.then_some(Exceeded::Memory));
-        }
-        Ok(attempt)
+        Ok(attempt.with_limits_of(turn))
     }
 
     /// The file in which the run of `turn` has left what seems to be its output, though none was to be used.
@@ -105,11 +101,12 @@ impl Judge<'_> {
         Some(fs::name_of(&found).into_owned())
     }
 
-    fn solver_launch(&self, turn: &Turn<'_>) -> Step<Launch> {
+    /// `folder` is the name of its own folder, if it gets one.
+    pub(super) fn solver_launch(&self, turn: &Turn<'_>, folder: &str) -> Step<Launch> {
         let Turn { case, program, limits, input, .. } = *turn;
         let (is_private, is_confined) = (turn.is_private(), turn.is_confined());
         let folder =
-            self.in_scratch(is_private.then(|| self.scratch.empty_folder(FOLDER)).transpose())?;
+            self.in_scratch(is_private.then(|| self.scratch.empty_folder(folder)).transpose())?;
         let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
         launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
         let Some(folder) = folder else { return Ok(launch) };
@@ -126,9 +123,8 @@ impl Judge<'_> {
         if let Some(name) = &case.problem.files().input {
             self.in_scratch(fs::copy(input, &folder.join(name)))?;
         }
-        let writes_files = case.problem.files().output.is_some() || is_confined;
         let confinement = is_confined.then(|| program.confinement(&folder));
-        let largest_file = writes_files.then_some(limits.output.saturating_add(1));
+        let largest_file = turn.has_limit_on_files().then_some(limits.output.saturating_add(1));
         Ok(Launch { confinement, largest_file, ..launch })
     }
 
@@ -164,5 +160,21 @@ impl Attempt {
     pub fn new(finish: Finish, output: Output) -> Self {
         let (finish, measured) = (Some(finish.clone()), finish);
         Self { finish, measured, output, missing_file: None, assessment: None }
+    }
+
+    /// With the limits that only show in how the program has ended.
+    fn with_limits_of(mut self, turn: &Turn<'_>) -> Self {
+        let Some(finish) = &mut self.finish else { return self };
+        let has_filled_a_file =
+            turn.has_limit_on_files() && finish.exit == Exit::Signal("SIGXFSZ".to_owned());
+        let stderr =
+            (finish.stderr.head.len() + finish.stderr.tail.len()) as u64 + finish.stderr.omitted;
+        let is_too_noisy =
+            turn.case.problem.limits_stderr && stderr + self.output.size > turn.limits.output;
+        let is_out_of_memory = turn.program.is_out_of_memory(finish);
+        finish.exceeded = (finish.exceeded)
+            .or((has_filled_a_file || is_too_noisy).then_some(Exceeded::Output))
+            .or(is_out_of_memory.then_some(Exceeded::Memory));
+        self
     }
 }

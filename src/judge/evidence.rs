@@ -20,7 +20,7 @@ pub(super) fn explained(ready: &ReadyCase<'_>, solver: &Solver, mut outcome: Out
     // `scanf` and its like read nothing past a byte-order mark, which no editor shows.
     let mark = encoding_rs::Encoding::for_bom(&start).map(|_| Hint::ByteOrderMarkInInput);
     let can_be_passed =
-        ready.answer_for(solver).is_some() || ready.case.problem.interactor().is_some();
+        ready.answer_for(solver).is_some() || ready.case.problem.partner().is_some();
     let excuse = match (can_be_passed, &mark) {
         (false, _) => Some("this has no answer, so it may be no case: add one, or `ignore` it"),
         (_, Some(_)) => {

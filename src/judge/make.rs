@@ -150,8 +150,8 @@ impl Judge<'_> {
     pub(super) fn make_answer(&mut self, case: &LoadedCase<'_>, reference: &Program) -> Step<Made> {
         let problem = case.problem;
         let input = case.input.digest().map_err(|error| unreadable(case.input.blob, &error))?;
-        let interactor = problem.interactor().map(|interactor| &interactor.program);
-        let makers: Vec<_> = [reference].into_iter().chain(interactor).collect();
+        let partner = problem.partner().map(|partner| &partner.program);
+        let makers: Vec<_> = [reference].into_iter().chain(partner).collect();
         let manner = Digest::of_value(&(problem.files(), &case.extra.arguments));
         let files = case.extra.files.as_deref().map(Fingerprint::of_folder).unwrap_or_default();
         self.remembered(&makers, input.then(manner).then(files.digest()), |judge| {

@@ -4,14 +4,16 @@
 //!
 //! 1. [`load`] reads a case's files, once [`Judge::generate`] has made an input that is not there.
 //! 2. [`Judge::prepare`] validates the input, and settles what the answer is.
-//! 3. [`Judge::judge`] runs a solver, alone or with an interactor, and has its output checked.
+//! 3. [`Judge::judge`] runs a solver, alone or with an interactor or a manager, and has its output checked.
 //!
 //! The first two happen once for a case, however many solvers it has.
 
 mod attempt;
 mod builtin;
 mod check;
+mod communicate;
 mod evidence;
+mod grader;
 mod helper;
 mod interact;
 mod load;

@@ -1,6 +1,7 @@
 //! The second step: validate the input, and settle what the answer is.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::builtin::{self, Solved};
 use super::helper::{failure_of, in_brief};
@@ -35,11 +36,13 @@ impl Judge<'_> {
 
     /// Fails unless every validator accepts the input.
     fn validate(&mut self, case: &LoadedCase<'_>) -> Step<()> {
-        for Validator { name, program, valid_codes, subject } in &case.problem.validators {
+        for Validator { name, program, valid_codes, subject, environment } in
+            &case.problem.validators
+        {
             let arguments = case.extra.validators.as_ref().map(|named| named.get(name));
             let (paths, read) = match (subject, case.answer) {
                 _ if arguments == Some(None) => continue,
-                (Subject::Input, _) => (Vec::new(), case.input.blob),
+                (Subject::Input | Subject::InputFile, _) => (Vec::new(), case.input.blob),
                 (Subject::Answer, None) => continue,
                 (Subject::Answer, Some(answer)) => (
                     vec![self.in_scratch(self.scratch.path_to(case.input.blob, "input"))?.into()],
@@ -49,10 +52,10 @@ impl Judge<'_> {
             let program = self.runnable(program)?;
             let mut launch = self.helper_launch(program, paths, Helper::DEFAULT_TIME_LIMIT)?;
             launch.arguments.extend(arguments.flatten().into_iter().flatten().map(OsString::from));
-            if let (Some(files), Some(folder), true) =
-                (&case.extra.files, &launch.folder, program.is_source())
-            {
-                self.in_scratch(fs::copy_tree(files, folder.as_ref()))?;
+            let variables = environment.iter().map(|(name, value)| (name.clone(), value.into()));
+            launch.environment.extend(variables);
+            if let Some(folder) = launch.folder.as_ref().filter(|_| program.is_source()) {
+                self.lay_out_files(case, *subject, folder.as_ref())?;
             }
             let call = self.call(program, &launch, Some(read))?;
             match (call.finish.exceeded, &call.finish.exit) {
@@ -75,6 +78,17 @@ impl Judge<'_> {
                     return cause.map_or(Ok(()), |cause| Err(cause.into()));
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Puts what a validator may open into its working `folder`.
+    fn lay_out_files(&self, case: &LoadedCase<'_>, subject: Subject, folder: &Path) -> Step<()> {
+        if let Some(files) = &case.extra.files {
+            self.in_scratch(fs::copy_tree(files, folder))?;
+        }
+        if subject == Subject::InputFile {
+            self.in_scratch(fs::copy(case.input.blob, &folder.join(Validator::INPUT_FILE)))?;
         }
         Ok(())
     }

@@ -5,12 +5,13 @@ use super::check::{Checked, FEEDBACK};
 use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence, unreadable};
 use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
-use crate::fs::Blob;
+use crate::fs::{self, Blob};
 use crate::model::{
     Cause, Checker, Clipped, Exceeded, Fault, Finish, Hint, Limits, Method, Outcome, Problem,
     Program, Role, Ruling, Solver, Usage, Verdict,
 };
 use crate::store::Output;
+use crate::text::show;
 
 impl Judge<'_> {
     pub fn judge(&mut self, ready: &ReadyCase<'_>, solver: &Solver) -> Result<Judgement, Halt> {
@@ -30,6 +31,9 @@ impl Judge<'_> {
         let Some(file) = ready.case.extra.ready_output.as_deref().map(Blob::File) else {
             return Ok(accepted.into());
         };
+        if let Some(path) = file.path().filter(|path| !path.exists()) {
+            return Err(Cause::NoReadyOutput(show::text(&fs::name_of(&path))).into());
+        }
         let output = Output::read(file, self.scratch).map_err(|error| unreadable(file, &error))?;
         // A checker that asks for another pass has accepted this one.
         Ok(self.check(ready, solver, &output)?.unwrap_or(accepted).into())
@@ -156,7 +160,7 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
     if !stderr.trim_ascii().is_empty() {
         outcome.evidence_mut().stderr = evidence::telling_lines(&stderr);
     }
-    let is_interactive = turn.case.problem.interactor().is_some();
+    let is_interactive = turn.case.problem.partner().is_some();
     if is_interactive
         || missing_file.is_some()
         || turn.pass > 1
@@ -201,7 +205,7 @@ fn failure_of(finish: &Finish, limits: Limits) -> Option<Cause> {
 fn hint_on(finish: &Finish, turn: &Turn<'_>) -> Option<Hint> {
     let has_stalled = matches!(finish.exceeded, Some(Exceeded::Deadlock | Exceeded::IdleTime));
     let inherited = if finish.exceeded.is_none() { finish.inherited_limit } else { None };
-    (has_stalled && turn.case.problem.interactor().is_some())
+    (has_stalled && turn.case.problem.partner().is_some())
         .then_some(Hint::Flush)
         .or(inherited.map(Hint::Inherited).filter(|_| turn.program.is_source()))
         .or_else(|| turn.program.advice(finish, &turn.limits))

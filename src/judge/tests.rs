@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{Buffers, Halt, Judge, load};
 use crate::build::{Built, Programs, locate};
-use crate::exec::{Executor, Failure, Launch, Pair, PairFinish, Side};
+use crate::exec::{Executor, Failure, Launch, Managed, ManagedFinish, Pair, PairFinish, Side};
 use crate::fs::Blob;
 use crate::model::Verdict::{self, *};
 use crate::model::*;
@@ -94,6 +94,10 @@ impl Executor for Fake<'_> {
             self.run(launch, None, &mut std::io::sink()).map_err(|failure| (Side::Solver, failure))
         };
         Ok(PairFinish { solver: run(pair.solver)?, interactor: run(pair.interactor)?, first })
+    }
+
+    fn run_managed(&mut self, _: Managed<'_>) -> Result<ManagedFinish, (Side, Failure)> {
+        Err((Side::Solver, Failure::Stopped))
     }
 }
 
@@ -361,12 +365,7 @@ fn an_interaction_is_ruled_in_the_order_of_problemtools() {
 
 #[test]
 fn a_validator_and_a_reference_come_before_the_solver() {
-    let validator = Validator {
-        name: String::new(),
-        program: program(),
-        valid_codes: &[0, 42],
-        subject: crate::model::Subject::Input,
-    };
+    let validator = Validator::new("", program(), &[0, 42]);
     let problem = Problem { validators: vec![validator], reference: Some(program()), ..problem() };
     let verdict = |script: &[Act]| try_case(&problem, "1", None, script).unwrap().verdict();
     assert_eq!(verdict(&[exits(42), prints("5"), prints("5")]), Accepted);

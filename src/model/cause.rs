@@ -19,6 +19,8 @@ pub enum Cause {
     NotMade(String),
     InvalidInput(InvalidInput),
     NothingHandedIn,
+    /// Among the outputs that were handed in, none is for this case.
+    NoReadyOutput(String),
     /// The compiler's first errors, printable.
     DoesNotCompile(Vec<String>),
     /// Why it could not even be tried, such as a compiler that is not installed.
@@ -67,7 +69,7 @@ impl Cause {
             Self::Mismatch(_) | Self::Rejected { .. } => Verdict::WrongAnswer,
             Self::Partial(_) => Verdict::Partial,
             Self::DoesNotCompile(_) => Verdict::CompileError,
-            Self::NothingHandedIn => Verdict::Missing,
+            Self::NothingHandedIn | Self::NoReadyOutput(_) => Verdict::Missing,
             Self::OverLimit { exceeded, .. } => match exceeded {
                 Exceeded::CpuTime | Exceeded::IdleTime | Exceeded::Deadlock => Verdict::TimeLimit,
                 Exceeded::Memory => Verdict::MemoryLimit,
@@ -96,6 +98,8 @@ pub enum Role {
     Interactor,
     Validator,
     Generator,
+    Manager,
+    Grader,
 }
 
 /// How a helper failed.
@@ -112,6 +116,8 @@ pub enum Fault {
     /// What it gave as a score is not one number.
     NoNumber,
     NoScoreLine,
+    /// It is a grader, and has not printed a verdict and a score.
+    NoGrade,
     /// It is the reference, and the interactor has not accepted it.
     NotAccepted,
     Score(Misfit),

@@ -12,7 +12,7 @@ pub enum Checker {
     Program(Box<Helper>),
     /// The solver prints its own score on standard error.
     OwnScore,
-    /// The interactor has the last word.
+    /// The interactor or the manager has the last word.
     Interactor,
 }
 
@@ -120,12 +120,26 @@ pub struct Validator {
     pub program: Program,
     pub valid_codes: &'static [i32],
     pub subject: Subject,
+    pub environment: Vec<(String, String)>,
+}
+
+impl Validator {
+    /// The name of the copy that a validator of [`Subject::InputFile`] gets. It is task-maker's.
+    pub const INPUT_FILE: &str = "tm_validation_file";
+
+    /// One that reads an input.
+    pub fn new(name: impl Into<String>, program: Program, valid_codes: &'static [i32]) -> Self {
+        let (subject, environment) = (Subject::Input, Vec::new());
+        Self { name: name.into(), program, valid_codes, subject, environment }
+    }
 }
 
 /// What a validator reads on its standard input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Input,
+    /// The input, of which its working folder has a copy too.
+    InputFile,
     /// It gets the input's path as its first argument.
     Answer,
 }

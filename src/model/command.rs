@@ -8,12 +8,14 @@ pub enum Command {
     Stress,
     Verify,
     Grade,
+    Gen,
 }
 
 impl Command {
+    /// Those that a report can be from.
     pub const ALL: [Self; 5] = [Self::Run, Self::List, Self::Stress, Self::Verify, Self::Grade];
 
     pub fn name(self) -> &'static str {
-        ["run", "list", "stress", "verify", "grade"][self as usize]
+        ["run", "list", "stress", "verify", "grade", "gen"][self as usize]
     }
 }

@@ -1,10 +1,10 @@
 //! Groups of cases, and how their marks add up.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mark, Score, Verdict};
+use super::{Mark, Score, Verdict, Verdicts};
 use crate::text::sort;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +55,23 @@ pub struct Grader {
     pub floor: Option<Score>,
     /// The most that it may score.
     pub ceiling: Option<Score>,
+    /// If the package's own program gives the verdict and the score: its arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub custom_arguments: Option<Vec<String>>,
 }
+
+/// What a package's own grader has said of a group.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CustomGrade {
+    /// A set of one verdict, and the score.
+    Given(Verdicts, Score),
+    /// With words on how the grader has failed.
+    Failed(String),
+}
+
+/// Asks a package's own grader about a group with these members. `None` if its reply is not known.
+pub type AskGrader<'a> = dyn FnMut(&Group, &[Grade]) -> Option<CustomGrade> + 'a;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +89,10 @@ pub struct Grouping {
     pub groups: Vec<Group>,
     /// How many the problem has.
     pub of: usize,
+    /// On a solver's last case: what the package's own grader has said of each group. It is kept, so that
+    /// a saved report can be summed up without the package.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub custom_grades: BTreeMap<String, CustomGrade>,
 }
 
 impl Grouping {
@@ -83,7 +103,7 @@ impl Grouping {
         };
         let lines =
             positions.into_iter().map(|position| std::iter::successors(all.get(position), parent));
-        Self { groups: lines.flatten().cloned().collect(), of: all.len() }
+        Self { groups: lines.flatten().cloned().collect(), of: all.len(), ..Self::default() }
     }
 
     /// The names of the groups that hold the case itself, as a list for people.
@@ -116,6 +136,10 @@ impl Group {
         all.iter().map(|group| (group.name.as_str(), group)).collect()
     }
 
+    pub fn has_custom_grader(&self) -> bool {
+        self.grader.as_ref().is_some_and(|grader| grader.custom_arguments.is_some())
+    }
+
     /// Whether a member's failure leaves the members after it with nothing to change.
     pub fn is_lost_by_one_failure(&self) -> bool {
         match &self.grader {
@@ -135,7 +159,11 @@ pub struct Grade {
 }
 
 /// A grade for each of `groups`, given the grades of the cases directly in each.
-pub fn grade_groups(groups: &[&Group], cases: impl Fn(&Group) -> Vec<Grade>) -> Vec<Grade> {
+pub fn grade_groups(
+    groups: &[&Group],
+    cases: impl Fn(&Group) -> Vec<Grade>,
+    ask: &mut AskGrader<'_>,
+) -> Vec<Grade> {
     let mut grades = HashMap::new();
     let by_name: HashMap<_, _> = groups.iter().map(|&group| (&group.name, group)).collect();
     let mut inner = HashMap::<_, Vec<_>>::new();
@@ -153,7 +181,7 @@ pub fn grade_groups(groups: &[&Group], cases: impl Fn(&Group) -> Vec<Grade>) -> 
         } else if !grades.contains_key(&group.name) {
             let mut members = cases(group);
             members.extend(inner.iter().filter_map(|name| grades.get(name)).cloned());
-            let grade = held_to_needs(grade_group(group, members), group, &grades);
+            let grade = held_to_needs(grade_group(group, members, ask), group, &grades);
             grades.insert(&group.name, grade);
         }
     }
@@ -173,7 +201,7 @@ fn held_to_needs(own: Grade, group: &Group, grades: &HashMap<&String, Grade>) ->
     }
 }
 
-fn grade_group(group: &Group, mut members: Vec<Grade>) -> Grade {
+fn grade_group(group: &Group, mut members: Vec<Grade>, ask: &mut AskGrader<'_>) -> Grade {
     let out_of = ceiling(group, &members);
     if let Some(grader) = &group.grader {
         // Only the last part of a name counts, since commands differ in what they put before it.
@@ -185,6 +213,9 @@ fn grade_group(group: &Group, mut members: Vec<Grade>) -> Grade {
         if members.len() > 1 {
             members.retain(|member| grader.ignores.as_ref() != Some(&member.name));
         }
+    }
+    if group.has_custom_grader() {
+        return custom_grade(group, &members, ask);
     }
     let verdicts: Vec<_> = members.iter().map(|member| member.verdict).collect();
     let verdict = match &group.grader {
@@ -198,6 +229,24 @@ fn grade_group(group: &Group, mut members: Vec<Grade>) -> Grade {
         (fold, Some(points)) => scaled(fold, points, &marks),
         (fold, None) => Some(fold.apply(marks.iter().map(|mark| mark.score))),
     });
+    Grade { name: group.name.clone(), verdict, mark: score.map(|score| Mark { score, out_of }) }
+}
+
+fn custom_grade(group: &Group, members: &[Grade], ask: &mut AskGrader<'_>) -> Grade {
+    let overall = Verdict::overall(members.iter().map(|member| member.verdict));
+    let is_known = |member: &Grade| member.verdict.is_about_the_solver() && member.mark.is_some();
+    let (verdict, score) = match overall {
+        Verdict::CompileError | Verdict::Missing => (overall, Some(Score::ZERO)),
+        _ if !members.iter().all(is_known) => (overall, None),
+        _ => match ask(group, members) {
+            Some(CustomGrade::Given(verdict, score)) => {
+                (Verdict::overall(verdict.iter()), Some(score))
+            }
+            Some(CustomGrade::Failed(_)) => (Verdict::Error, None),
+            None => (overall, None),
+        },
+    };
+    let out_of = group.grader.as_ref().and_then(|grader| grader.ceiling);
     Grade { name: group.name.clone(), verdict, mark: score.map(|score| Mark { score, out_of }) }
 }
 

@@ -25,10 +25,13 @@ pub use checker::{
 pub use command::Command;
 pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};
 pub use generator::{Delivery, Generator, GeneratorCall};
-pub use group::{Fold, Grade, Grader, Group, Grouping, VerdictRule, grade_groups};
+pub use group::{
+    AskGrader, CustomGrade, Fold, Grade, Grader, Group, Grouping, VerdictRule, grade_groups,
+};
 pub use outcome::{Evidence, Outcome, OutputSummary, Ruling, Usage};
 pub use problem::{
-    BuiltinId, FileNames, Isolation, Kind, LimitOrigin, Problem, ProblemName, Timing,
+    BuiltinId, Channel, Communication, FileNames, Isolation, Kind, LimitOrigin, Problem,
+    ProblemName, Timing,
 };
 pub use program::{BuildOptions, Program};
 pub use record::{CaseContent, MadePaths, Origin, Record};

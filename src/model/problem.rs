@@ -1,5 +1,6 @@
 //! A problem: how any solution of it is run and judged.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -47,6 +48,8 @@ pub struct Problem {
     /// How many passes a checker may ask for, if the problem is known to have several.
     pub passes: Option<u32>,
     pub worth: Worth,
+    /// Grades the groups that have a custom grader.
+    pub grader: Option<Program>,
 }
 
 /// How a solution gets its input and gives its output.
@@ -55,6 +58,28 @@ pub enum Kind {
     Batch(FileNames),
     /// It talks to this interactor.
     Interactive(Box<Helper>),
+    Communication(Box<Communication>),
+}
+
+/// As in CMS: the processes of a solution talk to a manager, which reads the input.
+#[derive(Clone, Debug)]
+pub struct Communication {
+    pub manager: Helper,
+    pub processes: usize,
+    pub channel: Channel,
+}
+
+/// How a process gets its two pipes to a manager.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Channel {
+    /// As paths to open.
+    Arguments,
+    /// As its standard input and output.
+    Streams,
+}
+
+impl Communication {
+    pub const MOST_PROCESSES: usize = 64;
 }
 
 /// The files that a solution uses in its working folder. `None` is the standard stream.
@@ -140,6 +165,7 @@ impl Problem {
             needs_answer: true,
             passes: None,
             worth: Worth::Unstated,
+            grader: None,
         }
     }
 
@@ -163,14 +189,24 @@ impl Problem {
     pub fn interactor(&self) -> Option<&Helper> {
         match &self.kind {
             Kind::Interactive(interactor) => Some(interactor),
-            Kind::Batch(_) => None,
+            Kind::Batch(_) | Kind::Communication(_) => None,
+        }
+    }
+
+    /// The interactor or the manager, which a solution talks to.
+    pub fn partner(&self) -> Option<&Helper> {
+        match &self.kind {
+            Kind::Communication(communication) => Some(&communication.manager),
+            _ => self.interactor(),
         }
     }
 
     pub fn files(&self) -> &FileNames {
         match &self.kind {
             Kind::Batch(files) => files,
-            Kind::Interactive(_) => &FileNames { input: None, output: None },
+            Kind::Interactive(_) | Kind::Communication(_) => {
+                &FileNames { input: None, output: None }
+            }
         }
     }
 
@@ -179,9 +215,9 @@ impl Problem {
         *self.files() != FileNames::default()
     }
 
-    /// The checker program and the interactor, as far as there are any.
+    /// The checker program and the interactor or the manager, as far as there are any.
     pub fn judges(&self) -> impl Iterator<Item = &Helper> {
-        self.checker.helper().into_iter().chain(self.interactor())
+        self.checker.helper().into_iter().chain(self.partner())
     }
 
     /// The programs that take part in judging, other than the solvers and the generators.
@@ -189,12 +225,19 @@ impl Problem {
         (self.judges().map(|helper| &helper.program))
             .chain(self.validators.iter().map(|validator| &validator.program))
             .chain(&self.reference)
+            .chain(&self.grader)
     }
 
     /// Whether even a command gets a working folder of its own, on a case with `extra`.
     pub fn needs_private_folder(&self, extra: &CaseExtra) -> bool {
         let uses_files = self.uses_files() || extra.files.is_some();
         self.isolation != Isolation::None || uses_files || self.passes > Some(1)
+    }
+
+    /// The validators' programs, each once.
+    pub fn validator_names(&self) -> Vec<String> {
+        let names = self.validators.iter().map(|validator| validator.program.name.clone());
+        BTreeSet::from_iter(names).into_iter().collect()
     }
 
     /// What makes the answer of a case with `extra`, if that has none.

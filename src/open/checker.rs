@@ -36,10 +36,15 @@ impl CheckerChoice {
         let kind = match problem.checker {
             Checker::Comparison(Comparison::Kattis(_)) => Some(CheckerKind::Kattis),
             Checker::Comparison(Comparison::Cms) => Some(CheckerKind::Cms),
+            Checker::Comparison(Comparison::Lines) => Some(CheckerKind::Lines),
             _ => problem.judges().next().map(of_protocol),
         };
         let command = problem.checker.helper().map(|checker| checker.program.clone());
-        Self { kind, command, ..Self::default() }
+        let tolerance = match problem.checker {
+            Checker::Comparison(Comparison::Tokens { tolerance }) => tolerance,
+            _ => None,
+        };
+        Self { kind, command, tolerance, ..Self::default() }
     }
 
     /// `layers` has the strongest settings first.

@@ -6,15 +6,15 @@ use std::sync::Arc;
 use super::cases::{Cases, Input, ListedCase};
 use super::folder::CaseFolder;
 use super::groups;
-use super::package::{self, Package};
+use super::package::{self, Package, Unread};
 use super::paths::Part;
 use super::problem_set::ProblemSet;
 use super::read_from::ReadFrom;
 use super::reason::Reason;
 use super::settings::Settings;
 use crate::config::{Config, Globs};
-use crate::error::{Error, Result};
-use crate::model::{Command, Isolation, ProblemName, Solver};
+use crate::error::{Error, Result, error};
+use crate::model::{Command, Generator, GeneratorCall, Isolation, ProblemName, Solver};
 use crate::text::show;
 use crate::{builtin, fs};
 
@@ -45,11 +45,15 @@ impl<'a> Draft<'a> {
 
     /// Reads a folder, and notes all about it but its cases.
     pub fn read_folder(&mut self, part: &Part) -> Result<Arc<CaseFolder>> {
-        let folder = CaseFolder::open(&part.inputs, self.output)?;
+        let reads_packages = !self.config.flags.no_package;
+        let unread = if reads_packages { Unread::around(&part.inputs.path) } else { None };
+        let folder = CaseFolder::open(&part.inputs, self.output)
+            .map_err(|error| error.with_optional_help(unread.as_ref().map(Unread::sentence)))?;
         self.set.warnings.extend(folder.warning().into_iter().chain(folder.unused_answer()));
         let mut inner_packages = Vec::new();
         for (file, reason) in folder.ignored_files() {
-            if file.name().rsplit_once('/').is_some_and(|(_, name)| package::is_main_file(name)) {
+            if file.name().rsplit_once('/').is_some_and(|(_, name)| package::may_be_main_file(name))
+            {
                 inner_packages.push(fs::folder_of(&file.path()).to_owned());
             }
             if self.config.ignore.matches(file.name()) {
@@ -57,7 +61,14 @@ impl<'a> Draft<'a> {
             }
             self.set.ignored.push((file.path(), reason));
         }
-        inner_packages.retain(|inner| !self.config.flags.no_package && package::is_package(inner));
+        inner_packages.retain(|_| reads_packages);
+        if let Some(unread) =
+            unread.or_else(|| inner_packages.iter().find_map(|inner| Unread::at(inner)))
+        {
+            self.set.warnings.push(unread.warning());
+            self.set.may_lack_tests |= unread.makes_tests();
+        }
+        inner_packages.retain(|inner| package::is_package(inner));
         if let Some(first) = inner_packages.iter().min() {
             let rule = "whose checker and limits count only if you name it alone";
             let doubt = format!("{} is a problem package, {rule}", show::path(first));
@@ -101,9 +112,17 @@ impl<'a> Draft<'a> {
             return Ok(known);
         }
         let settings = Settings::for_name(config, name);
-        let help = (command != Command::Verify).then_some(AS_PLAIN_FOLDER);
+        let help = (!matches!(command, Command::Verify | Command::Gen)).then_some(AS_PLAIN_FOLDER);
         let mut package = package::read(root, config.build_context(), self.read_from)
             .map_err(|error| error.with_optional_help(help))?;
+        if package.is_output_only && command == Command::Grade {
+            let error = error!("{name} is an output-only task, and grade judges only programs");
+            return Err(error.with_help("--judge-outputs judges one contestant's outputs"));
+        }
+        if settings.has_reference() {
+            let recipes = package.cases.iter_mut().filter_map(|case| case.recipe.as_mut());
+            recipes.for_each(|recipe| recipe.reference = None);
+        }
         let base = package.problem.clone();
         package.own_problem = base.clone();
         package.problem = settings.problem(&base)?;
@@ -129,6 +148,7 @@ impl<'a> Draft<'a> {
             .warnings
             .extend(settings.overrides(name).into_iter().chain(package.doubts.clone()));
         self.set.roots.push(root.to_owned());
+        self.set.may_lack_tests |= package.may_lack_tests;
         let position = self.set.add(problem, solvers);
         self.set.packages.push((position, package));
         Ok(self.set.packages.len() - 1)
@@ -172,7 +192,30 @@ impl<'a> Draft<'a> {
         if !are_named {
             self.drop_ignored(first);
         }
-        Ok(())
+        self.ensure_answers(first, &self.set.packages[known].1)
+    }
+
+    /// Refuses to judge the cases of `package` from `first` on, if one can never have its answer.
+    fn ensure_answers(&self, first: usize, package: &Package) -> Result<()> {
+        let lacks_answer = |case: &&ListedCase| {
+            let may_be_written =
+                case.view().input.call().is_some_and(GeneratorCall::may_write_answer);
+            let can_be_made = !matches!(case.input, Input::Made(Generator::Missing(_)));
+            case.answer.is_none()
+                && package.problem.reference_on(&case.extra).is_none()
+                && !may_be_written
+                && can_be_made
+        };
+        let judges = !matches!(self.config.flags.command, Command::List | Command::Gen);
+        match self.cases[first..].iter().find(lacks_answer) {
+            Some(case) if judges && package.problem.needs_answer => {
+                let (root, name) = (show::path(&package.root), &case.name);
+                let error =
+                    error!("{root}: {name} has no answer, and no main solution to make one");
+                Err(error.with_help("--ref names a program that does"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Applies `ignore` to the cases from `first` on.
@@ -231,7 +274,7 @@ pub fn jury_set(package: &Package, config: &Config) -> ProblemSet {
     let (own, mut problem) = (&package.own_problem, package.problem.clone());
     (problem.limits, problem.isolation) = (own.limits, Isolation::None);
     problem.validators.clear();
-    if problem.interactor().is_none() {
+    if problem.partner().is_none() {
         problem.kind = own.kind.clone();
     }
     ProblemSet::of_one(problem, package.jury.clone(), cases)

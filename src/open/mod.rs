@@ -33,4 +33,5 @@ pub use problem_set::ProblemSet;
 pub use read_from::ReadFrom;
 pub use reason::Reason;
 pub use recognise::Neighbours;
+pub use stage::Stage;
 pub use unused::unused_settings;

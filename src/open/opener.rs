@@ -46,7 +46,7 @@ impl<'a> Opener<'a> {
         // The first release knew neither packages nor sources, and its command lines keep their folder.
         let names_source = solutions.iter().any(|program| program.build.is_source);
         let only_read = match command {
-            Command::Verify | Command::Grade => paths,
+            Command::Verify | Command::Grade | Command::Gen => paths,
             Command::Run | Command::List if !names_source => Vec::new(),
             _ => parts.iter().flat_map(|part| package_around(&part.inputs.path, config)).collect(),
         };

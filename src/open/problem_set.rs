@@ -18,6 +18,8 @@ pub struct ProblemSet {
     pub cases: Cases,
     /// The user has picked some of the cases, so there may be others.
     pub is_partial: bool,
+    /// A package may have tests that nothing here could make.
+    pub may_lack_tests: bool,
     /// The folders that the cases and the students' files are in.
     pub roots: Vec<PathBuf>,
     /// Of those, the students' own, in a class.

@@ -7,8 +7,8 @@ use crate::config::values::Parsed;
 use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, values};
 use crate::error::{Error, Result};
 use crate::model::{
-    CaseExtra, Checker, FileNames, Helper, Isolation, Kind, LimitOrigin, Limits, Method, Objective,
-    Problem, ProblemName, Program, Protocol, Solver, Subject, Timing, Validator, Worth,
+    CaseExtra, Checker, Communication, FileNames, Helper, Isolation, Kind, LimitOrigin, Limits,
+    Method, Objective, Problem, ProblemName, Program, Protocol, Solver, Timing, Validator, Worth,
 };
 use std::path::Path;
 
@@ -80,19 +80,15 @@ impl<'a> Settings<'a> {
         let output = self.get(|layer| &layer.output_limit).unwrap_or(base.limits.output);
         let limits = Limits { time: time_limit.unwrap_or(base.limits.time), memory, output };
         let origin = if time_limit.is_some() { LimitOrigin::User } else { base.timing.origin };
-        let named = |program: Program| (program.name.clone(), program);
+        let named = |program: Program| Validator::new(program.name.clone(), program, &[0, 42]);
         let validator = self.get(|layer| &layer.validator).map(named);
-        let validator = validator.map(|(name, program)| Validator {
-            name,
-            program,
-            valid_codes: &[0, 42],
-            subject: Subject::Input,
-        });
         let (checker, kind) = self.checker_and_kind(base)?;
         let does_without_answers = match &checker {
             Checker::Comparison(_) => false,
             Checker::Program(helper) => {
-                helper.protocol == Protocol::Score || matches!(kind, Kind::Interactive(_))
+                helper.protocol == Protocol::Score
+                    || matches!(kind, Kind::Interactive(_))
+                    || !base.needs_answer
             }
             Checker::OwnScore | Checker::Interactor => true,
         };
@@ -110,6 +106,7 @@ impl<'a> Settings<'a> {
             needs_answer: !does_without_answers && !self.any(|layer| layer.no_answers),
             passes: self.get(|layer| &layer.passes).or(base.passes),
             worth: self.worth()?.unwrap_or(base.worth),
+            grader: base.grader.clone(),
         };
         contradiction(&problem).map_or(Ok(problem), |rule| Err(rule.to_owned()))
     }
@@ -117,13 +114,23 @@ impl<'a> Settings<'a> {
     fn checker_and_kind(&self, base: &Problem) -> Parsed<(Checker, Kind)> {
         let inherited = base.judges().next().map(|helper| helper.time_limit);
         let time_limit = self.get(|layer| &layer.checker_time_limit).or(inherited);
+        let time_limit = time_limit.unwrap_or(Helper::DEFAULT_TIME_LIMIT);
         let stated = base.interactor().map(|helper| helper.program.clone());
         let interactor = self.get(|layer| &layer.interactor).or(stated);
         let choice = CheckerChoice::new(base, &self.layers);
-        let (checker, interactor) =
-            checker::choose(&choice, interactor, time_limit.unwrap_or(Helper::DEFAULT_TIME_LIMIT))?;
+        let (checker, interactor) = checker::choose(&choice, interactor, time_limit)?;
         let files = self.get(|layer| &layer.file_io).unwrap_or(base.files().clone());
         match interactor {
+            None if let Kind::Communication(how) = &base.kind => {
+                if files != FileNames::default() {
+                    return Err("a solution that talks to a manager uses no files".into());
+                }
+                let manager = Helper { time_limit, ..how.manager.clone() };
+                let kind = Kind::Communication(Communication { manager, ..**how }.into());
+                let keeps_last_word =
+                    base.checker == Checker::Interactor && checker.helper().is_none();
+                Ok((if keeps_last_word { Checker::Interactor } else { checker }, kind))
+            }
             None => Ok((checker, Kind::Batch(files))),
             Some(interactor) if files == FileNames::default() => {
                 Ok((checker, Kind::Interactive(interactor.into())))
@@ -162,6 +169,10 @@ impl<'a> Settings<'a> {
         self.any(|layer| layer.validator.is_some())
     }
 
+    pub fn has_reference(&self) -> bool {
+        self.any(|layer| layer.reference.is_some())
+    }
+
     /// Takes out of a package's case whatever the settings say instead. `base` is the package's problem.
     pub fn apply_to_case(&self, extra: &mut CaseExtra, base: &Problem) {
         CheckerChoice::new(base, &self.layers).apply_to(extra);
@@ -170,6 +181,15 @@ impl<'a> Settings<'a> {
         }
         if self.worth().is_ok_and(|worth| worth.is_some()) {
             extra.worth = None;
+        }
+        if self.any(|layer| layer.time_limit.is_some()) {
+            extra.time_limit = None;
+        }
+        if self.any(|layer| layer.memory_limit.is_some()) {
+            extra.memory_limit = None;
+        }
+        if self.has_reference() {
+            extra.reference = None;
         }
     }
 

@@ -12,6 +12,11 @@ use crate::store::Cache;
 pub struct Stage(pub BTreeMap<PathBuf, Vec<u8>>);
 
 impl Stage {
+    /// A file of this name and content in the cache.
+    pub fn file(name: &str, content: Vec<u8>, cache: &Cache) -> Result<PathBuf> {
+        Ok(Self([(name.into(), content)].into()).folder(cache)?.join(name))
+    }
+
     pub fn add(&mut self, name: impl Into<PathBuf>, file: &Path) -> Result<()> {
         let content = fs::read_start(Blob::File(file), u64::MAX).or_cannot("read", file)?;
         self.0.insert(name.into(), content);

@@ -52,7 +52,7 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
         Verify => (&["command", "source", "solver"], "verify judges the package's solutions"),
         Grade => (&["command", "source", "solver"], "grade judges the students' solutions"),
         Stress => (&["group"], "stress scores no groups"),
-        Command::Run | Command::List => (&[], ""),
+        Command::Run | Command::List | Command::Gen => (&[], ""),
     };
     let solvers = sets.iter().flat_map(|set| &set.solvers).flatten();
     let mut programs = solvers.filter_map(|solver| solver.program());

@@ -10,7 +10,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::{Scanner, TScalarStyle};
 
 use crate::error::{Error, Result, error};
-use crate::model::Score;
+use crate::model::{Communication, Score};
 use crate::text::{closest, near_miss, show};
 
 const DEEPEST: usize = 32;
@@ -150,12 +150,42 @@ impl Yaml {
         &self.key
     }
 
-    fn is_nothing(&self) -> bool {
+    pub fn is_nothing(&self) -> bool {
         matches!(self.value, Value::Nothing)
     }
 
     pub fn is_quoted(&self) -> bool {
         matches!(self.value, Value::Text(_, style) if style != TScalarStyle::Plain)
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.value, Value::List(_))
+    }
+
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The same value as YAML on one line.
+    pub fn to_line(&self) -> String {
+        let quoted = |text: &str| serde_json::Value::from(text).to_string();
+        let joined = |parts: Vec<String>| parts.join(", ");
+        match &self.value {
+            Value::Nothing => "null".to_owned(),
+            Value::Text(text, TScalarStyle::Plain)
+                if !text.contains([',', '[', ']', '{', '}', '\n']) =>
+            {
+                text.clone()
+            }
+            Value::Text(text, _) => quoted(text),
+            Value::List(items) => {
+                format!("[{}]", joined(items.iter().map(Self::to_line).collect()))
+            }
+            Value::Map(entries) => {
+                let pair = |entry: &Self| format!("{}: {}", quoted(&entry.key), entry.to_line());
+                format!("{{{}}}", joined(entries.iter().map(pair).collect()))
+            }
+        }
     }
 
     pub fn is_map(&self) -> bool {
@@ -178,6 +208,10 @@ impl Yaml {
     /// What `read` makes of the value of `key`, if it has one.
     pub fn read<'a, T>(&'a self, key: &str, read: fn(&'a Self) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
+    }
+
+    pub fn required(&self, key: &str) -> Result<&Self> {
+        self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing")))
     }
 
     /// Refuses a key that is not among `known`, since it may be one of them misspelt.
@@ -259,6 +293,13 @@ impl Yaml {
     pub fn count(&self) -> Result<usize> {
         let count = self.number()?.parse().ok().filter(|&count| count <= 1_000_000);
         count.ok_or_else(|| self.error("it must be a whole number of at most a million"))
+    }
+
+    /// A number of processes that talk to a manager.
+    pub fn processes(&self) -> Result<usize> {
+        let most = Communication::MOST_PROCESSES;
+        let count = self.count().ok().filter(|count| (1..=most).contains(count));
+        count.ok_or_else(|| self.error(format!("it must be a whole number from 1 to {most}")))
     }
 
     pub fn seconds(&self) -> Result<Duration> {

@@ -183,7 +183,8 @@ impl Line<'_> {
             "" => return Ok(None),
             "all" => Coverage::All,
             "part" => Coverage::Part,
-            _ => return Err(self.fault("coverage", "is neither `all` nor `part`")),
+            "known" => Coverage::Known,
+            _ => return Err(self.fault("coverage", "is none of `all`, `part` and `known`")),
         };
         let rows = self.parse("run_rows", whole_number)?.unwrap_or(0) as usize;
         let shard = |cell: &str| values::shard(&normal(cell).replace("_of_", "/"));

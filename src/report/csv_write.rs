@@ -81,6 +81,7 @@ impl<W: Write> CsvWriter<W> {
         self.push_word(scope.map_or("", |scope| match scope.coverage {
             Coverage::All => "all",
             Coverage::Part => "part",
+            Coverage::Known => "known",
         }));
         let mut digits = itoa::Buffer::new();
         self.push_word(scope.map_or("", |scope| digits.format(scope.rows)));

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::row::Row;
-use crate::model::{Grade, Group, Grouping, Mark, Score, Verdict, grade_groups};
+use crate::model::{
+    AskGrader, CustomGrade, Grade, Group, Grouping, Mark, Score, Verdict, grade_groups,
+};
 
 pub struct Scores {
     /// On the problem as a whole.
@@ -13,8 +15,8 @@ pub struct Scores {
     pub groups: Vec<Grade>,
     /// The names of the groups that hold other groups.
     pub outer_groups: Vec<String>,
-    /// A phrase on each group whose score is outside its range.
-    pub out_of_range: Vec<String>,
+    /// A phrase on each group whose score is outside its range, or whose own grader has objected.
+    pub faults: Vec<String>,
     /// These two are for scores without a ceiling.
     pub mean: Option<Score>,
     /// The mean percentage of each case's best known score.
@@ -60,8 +62,8 @@ impl Marks {
     pub fn scores(&self, is_whole: bool) -> Scores {
         let verdict = self.verdict.unwrap_or(Verdict::Skipped);
         let (total, mean, relative) = (None, None, None);
-        let (groups, outer_groups, out_of_range) = Default::default();
-        let none = Scores { verdict, total, groups, outer_groups, out_of_range, mean, relative };
+        let (groups, outer_groups, faults) = Default::default();
+        let none = Scores { verdict, total, groups, outer_groups, faults, mean, relative };
         match self.grouped.first() {
             None => self.loose.scores(none),
             Some((_, grouping)) if is_whole => self.group_scores(grouping.of, none),
@@ -70,7 +72,8 @@ impl Marks {
         }
     }
 
-    fn group_scores(&self, count: usize, none: Scores) -> Scores {
+    /// The groups in order, and a grade for each.
+    pub fn grade(&self, ask: &mut AskGrader<'_>) -> (Vec<&Group>, Vec<Grade>) {
         let mut groups = BTreeMap::new();
         let mut members = BTreeMap::<_, Vec<_>>::new();
         for (grade, grouping) in &self.grouped {
@@ -80,7 +83,18 @@ impl Marks {
         }
         let groups: Vec<&Group> = groups.into_values().collect();
         let members_of = |group: &Group| members.get(&group.position).cloned().unwrap_or_default();
-        let grades = grade_groups(&groups, members_of);
+        let grades = grade_groups(&groups, members_of, ask);
+        (groups, grades)
+    }
+
+    fn group_scores(&self, count: usize, none: Scores) -> Scores {
+        let mut faults = Vec::new();
+        let (groups, grades) = self.grade(&mut |group, members| {
+            let mut groupings = self.grouped.iter().rev().map(|(_, grouping)| grouping);
+            let grade = groupings.find_map(|grouping| grouping.custom_grades.get(&group.name));
+            faults.extend(custom_fault(group, members, grade));
+            grade.cloned()
+        });
         let tops: Vec<_> =
             groups.iter().zip(&grades).filter(|(group, _)| group.parent.is_none()).collect();
         let marks: Option<Vec<_>> = tops.iter().map(|(_, grade)| grade.mark).collect();
@@ -93,10 +107,24 @@ impl Marks {
             _ => none.verdict,
         };
         let graded = groups.iter().zip(&grades);
-        let out_of_range =
-            graded.filter_map(|(group, grade)| outside_range(group, grade)).collect();
+        faults.extend(graded.filter_map(|(group, grade)| outside_range(group, grade)));
         let outer_groups = groups.iter().filter_map(|group| group.parent.clone()).collect();
-        Scores { verdict, total, groups: grades, outer_groups, out_of_range, ..none }
+        Scores { verdict, total, groups: grades, outer_groups, faults, ..none }
+    }
+}
+
+/// Without this, a solver that fails no case would pass whatever became of the grader.
+fn custom_fault(group: &Group, members: &[Grade], grade: Option<&CustomGrade>) -> Option<String> {
+    let name = &group.name;
+    let are_accepted = members.iter().all(|member| member.verdict == Verdict::Accepted);
+    match grade {
+        None => {
+            Some(format!("has no score in {name}, whose grader runs only in a run without shards"))
+        }
+        Some(CustomGrade::Failed(words)) => Some(format!("has no score in {name}: {words}")),
+        Some(CustomGrade::Given(verdict, _)) => (are_accepted
+            && !verdict.contains(Verdict::Accepted))
+        .then(|| format!("fails no case of {name}, but its grader gives {}", verdict.joined(""))),
     }
 }
 

@@ -30,6 +30,7 @@ mod workbook;
 pub use claims::summarise_claims;
 pub use event::{Event, Events};
 pub use grades::summarise_grades;
+pub use marks::Marks;
 pub use merge::{Merged, read_and_merge};
 pub use reporter::Reporter;
 pub use row::{Coverage, PackageFacts, Row, Scope, Stage, hash_text};

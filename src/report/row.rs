@@ -116,6 +116,8 @@ pub enum Coverage {
     All,
     /// The user picked some of the cases.
     Part,
+    /// All the cases that caserun knows of, but their package may have others.
+    Known,
 }
 
 impl Row {

@@ -56,7 +56,7 @@ pub enum Severity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Headline {
     Passed,
-    /// Nothing failed, but some cases had nothing to compare against.
+    /// Nothing failed, but some cases had nothing to compare against, or may never have been made.
     PartlyChecked,
     NotChecked,
     NoCases,
@@ -141,6 +141,7 @@ impl Headline {
             _ if tallies.tallies.iter().any(|tally| !tallies.is_as_claimed(tally)) => Self::Failed,
             _ if tallies.unreached() > 0 => Self::Incomplete,
             _ if tallies.cases == 0 => Self::NoCases,
+            0 if tallies.tallies.iter().any(|tally| tally.may_lack_cases) => Self::PartlyChecked,
             0 => Self::Passed,
             unchecked if unchecked == tallies.rows() => Self::NotChecked,
             _ => Self::PartlyChecked,

@@ -20,6 +20,8 @@ pub struct Tally {
     pub policy: PassPolicy,
     /// Its run took every case, and not only some that the user picked.
     pub had_every_case: bool,
+    /// Its package may have cases that were never made.
+    pub may_lack_cases: bool,
     counts: [usize; Verdict::ALL.len()],
     /// The rows of each verdict that were permitted, or not needed.
     expected: [usize; Verdict::ALL.len()],
@@ -92,8 +94,9 @@ impl Tally {
         self.failed += usize::from(standing == Standing::Failed);
         self.permitted = self.permitted.or(row.claim.permitted);
         self.is_restricted |= row.claim.permitted.without(Verdict::Partial).count() <= 4;
-        self.had_every_case |=
-            row.scope.as_ref().is_none_or(|scope| scope.coverage == Coverage::All);
+        let coverage = row.scope.as_ref().map(|scope| scope.coverage).unwrap_or_default();
+        self.had_every_case |= coverage != Coverage::Part;
+        self.may_lack_cases |= coverage == Coverage::Known;
         self.peak_memory_kib = self.peak_memory_kib.max(row.memory_kib);
         self.time_limit = self.time_limit.max(row.time_limit);
         if let Some(time) = row.time() {
@@ -174,8 +177,8 @@ impl Tally {
                 }
             }
         };
-        let out_of_range = self.scores(is_whole).out_of_range.iter().cloned();
-        self.demands.iter().filter_map(unmet).chain(out_of_range).collect()
+        let faults = self.scores(is_whole).faults.iter().filter(|_| self.unreached() == 0).cloned();
+        self.demands.iter().filter_map(unmet).chain(faults).collect()
     }
 }
 

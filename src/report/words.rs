@@ -98,6 +98,7 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::NotMade(reason) => format!("it cannot be made: {}", show::text(reason)),
         Cause::InvalidInput(invalid) => invalid_input(invalid),
         Cause::NothingHandedIn => "nothing was handed in".to_owned(),
+        Cause::NoReadyOutput(name) => format!("there is no output for it, such as {name}"),
         Cause::Excused(reason) => reason.clone(),
         Cause::CannotBuild(why) => format!("{NOT_RUN}{}", show::one_line(why.as_bytes(), 400)),
         Cause::DoesNotCompile(errors) => {
@@ -151,6 +152,8 @@ fn role_name(role: Role) -> &'static str {
         Role::Interactor => "interactor",
         Role::Validator => "validator",
         Role::Generator => "generator",
+        Role::Manager => "manager",
+        Role::Grader => "grader",
     }
 }
 
@@ -170,6 +173,7 @@ fn fault_phrase(role: Role, fault: &Fault) -> String {
         Fault::SpeaksCms => "answers as a CMS checker does, so it needs --checker cms".to_owned(),
         Fault::NoNumber => "gives a score that is not one number".to_owned(),
         Fault::NoScoreLine => "prints no line `Score = N`".to_owned(),
+        Fault::NoGrade => "prints no verdict and score".to_owned(),
         Fault::NotAccepted => "is not accepted by the interactor".to_owned(),
         Fault::Score(Misfit::Missing) => "gives no score".to_owned(),
         Fault::Score(Misfit::Unwanted) => {

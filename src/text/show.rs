@@ -129,6 +129,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: &[String]) -> String {
+    const SHOWN: usize = 8;
+    match names.split_at_checked(SHOWN) {
+        Some((first, rest @ [_, ..])) => {
+            format!("{} and {} more", first.join(", "), grouped(rest.len()))
+        }
+        _ => names.join(", "),
+    }
+}
+
 pub fn duration(duration: Duration) -> String {
     match duration.as_secs_f64() {
         seconds @ 1.0.. => format!("{seconds:.2} s"),

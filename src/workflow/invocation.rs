@@ -96,10 +96,11 @@ impl<'a> Invocation<'a> {
     }
 }
 
-/// The reports of a command. Only a stress test does without the default CSV.
+/// The reports of a command. Each that judges a set of cases has the default CSV.
 pub fn reports(opener: &Opener<'_>) -> Vec<ReportTarget> {
     match opener.config.flags.command {
         Command::Stress => opener.config.reports.clone(),
+        Command::Gen => Vec::new(),
         _ => ReportTarget::with_default(&opener.config.reports, &opener.output),
     }
 }

@@ -16,7 +16,7 @@ pub fn run(
     package: &Package,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Row>> {
-    let problem = Problem { reference: None, ..plan.set.problems[0].clone() };
+    let problem = Problem { reference: None, grader: None, ..plan.set.problems[0].clone() };
     let cases = package.self_tests.iter().map(|(case, _)| case.listed_as(&case.path)).collect();
     let set =
         ProblemSet::of_one(problem, vec![Solver::new("validators", Method::ReadyOutput)], cases);
@@ -24,7 +24,7 @@ pub fn run(
         Plan::selecting(set, Selection { shard: plan.selection.shard, ..Selection::default() });
     let lacks_validator = package.not_run.iter().any(|part| matches!(part, NotRun::Validator(_)));
     let mut failures = Vec::new();
-    invocation.run_step(Job::new(&tests, Keep::Nothing, invocation.config), &mut |row| {
+    invocation.run_step(Job::new(&tests, Keep::MadeTests, invocation.config), &mut |row| {
         let expected = package.self_tests[row.case_number.unwrap_or_default()].1;
         let actual = if row.verdict == Verdict::Partial { Verdict::Accepted } else { row.verdict };
         match (expected, actual) {

@@ -415,8 +415,8 @@ fn what_is_not_supported_or_contradicts_itself_is_refused() {
     for (file, content, cause) in [
         (
             "problem.yaml",
-            "name: x\ntype: submit-answer",
-            "p/problem.yaml:2: `type`: caserun does not support `submit-answer`",
+            "name: x\ntype: quiz",
+            "p/problem.yaml:2: `type`: caserun does not support `quiz`",
         ),
         (
             "problem.yaml",
@@ -436,8 +436,7 @@ fn what_is_not_supported_or_contradicts_itself_is_refused() {
             "`validator_flags`: `float_tolerance` needs a number",
         ),
         ("problem.yaml", "a: [", "p/problem.yaml:"),
-        ("data/secret/2.in", "", "p/data/secret/2.in: it has no .ans file"),
-        ("data/testdata.yaml", "grading: custom", "caserun does not support custom graders"),
+        ("data/testdata.yaml", "grading: custom", "`grading`: graders/ must hold one program"),
     ] {
         let sandbox = package("type: scoring", &["secret/1"]);
         sandbox.write(format!("p/{file}"), content).run("verify p").refuses(cause);
@@ -593,7 +592,7 @@ fn a_cms_task_has_files_subtasks_and_a_grader() {
         .write("p/gen/GEN", "1\n2")
         .run("verify p")
         .refuses("p/task.yaml:4: `n_input`: gen/GEN has 2 cases");
-    sandbox.write("p/check/manager.cpp", "").run("verify p").refuses("communication tasks");
+    sandbox.write("p/check/controller.cpp", "").run("verify p").refuses("tasks with a controller");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! All that a build could read. A key may cover too much, but never too little.
 
 use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Recipe;
@@ -26,6 +27,7 @@ impl Recipe<'_> {
             }
             None if path.is_dir() => self.search(vec![path], Wanted::All),
             None if self.language.reports_reads => Fingerprint::default(),
+            None if self.program.build.is_among_others => self.named_neighbours(&path),
             None => self.includable(self.source_folders()),
         };
         let libraries = Wanted::Extensions(LIBRARIES.split(' ').map(str::to_owned).collect());
@@ -35,6 +37,36 @@ impl Recipe<'_> {
             false => [self.searched_folders(), self.folders_of_named_scripts()].concat(),
         };
         own.and(named).and(self.includable(unreported)).and(self.files_above())
+    }
+
+    /// The files beside `source` whose names are words in it, or in another such file. So a change to one
+    /// generator does not make the tests of the others again.
+    fn named_neighbours(&self, source: &Path) -> Fingerprint {
+        let roots = self.source_folders();
+        let all = self.includable(roots.clone());
+        let words_in = |text: &str| {
+            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_owned))
+        };
+        // A file in a folder goes by the folder's name, as a module in a Python package does.
+        let name_of = |file: &Path| {
+            let top = roots.iter().find_map(|root| file.strip_prefix(root).ok()?.iter().next());
+            fs::stem_of(top.unwrap_or_default().as_ref()).into_owned()
+        };
+        let mut unnamed = Vec::from_iter(all.files().map(|file| (words_in(&name_of(file)), file)));
+        let (mut words, mut named, mut read) = (HashSet::new(), vec![source], 0);
+        while let Some(file) = named.get(read) {
+            words.extend(words_in(&String::from_utf8_lossy(&self.text_of(file))));
+            let found =
+                unnamed.extract_if(.., |(name, _)| name.iter().all(|word| words.contains(word)));
+            named.extend(found.map(|(_, file)| file));
+            read += 1;
+        }
+        if words.contains("__import__") || all.is_incomplete() {
+            return all;
+        }
+        let names = Vec::from_iter(named.iter().map(|file| (name_of(file), fs::name_of(file))));
+        Fingerprint::take(Digest::of_value(&names), named.into_iter().map(Path::to_owned).collect())
     }
 
     /// A script that a command names, such as a teacher's driver, can import its own neighbours.

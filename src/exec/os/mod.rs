@@ -3,6 +3,7 @@
 #[cfg_attr(windows, path = "windows/mod.rs")]
 mod system;
 
+pub(super) use system::fifo::{Fifo, NOTHING, as_pipe_ends};
 pub(super) use system::{Launcher, roomy_pipe};
 pub use system::{
     confinement_gap, ensure_executable, serve, signals, start_in_background, stdout_has_room,

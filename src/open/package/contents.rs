@@ -1,5 +1,6 @@
 //! What a package holds, whatever its format.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::harness::Harness;
@@ -33,6 +34,12 @@ pub struct Package {
     /// What it may have been meant to say, which every command warns of.
     pub doubts: Vec<String>,
     pub harness: Harness,
+    /// Contestants hand in outputs, and no programs.
+    pub is_output_only: bool,
+    /// It may have tests that caserun does not know of.
+    pub may_lack_tests: bool,
+    /// The files of settings that are made together with its tests, each with its path among them.
+    pub made_settings: Vec<(PathBuf, String)>,
 }
 
 #[derive(Clone)]
@@ -46,6 +53,22 @@ pub struct PackageCase {
     pub extra: CaseExtra,
     /// The group by which a claim can name it, whether or not that is scored.
     pub group: String,
+    /// How the package would make the case anew, if it has both that and the stored files.
+    pub recipe: Option<Recipe>,
+    /// The validators, with their arguments, whose rejection of it is only a warning.
+    pub advisory_validators: BTreeMap<String, Vec<String>>,
+    /// It is another case again, on purpose.
+    pub is_link: bool,
+}
+
+#[derive(Clone)]
+pub struct Recipe {
+    /// The name that it gives the case.
+    pub path: PathBuf,
+    pub input: Input,
+    pub answer: Option<PathBuf>,
+    /// The solution that the package names for making the answer.
+    pub reference: Option<Program>,
 }
 
 /// Something that a package holds and caserun leaves out, with its name and the reason.
@@ -84,7 +107,17 @@ impl Package {
             warnings: Vec::new(),
             doubts: Vec::new(),
             harness: Harness::default(),
+            is_output_only: false,
+            may_lack_tests: false,
+            made_settings: Vec::new(),
         }
+    }
+
+    /// Names the solution that makes all the answers.
+    pub(super) fn set_main_solution(&mut self, solution: Option<Program>) {
+        let recipes = self.cases.iter_mut().filter_map(|case| case.recipe.as_mut());
+        recipes.for_each(|recipe| recipe.reference.clone_from(&solution));
+        self.main_solution = solution;
     }
 
     pub fn extras_mut(&mut self) -> impl Iterator<Item = &mut CaseExtra> {
@@ -104,7 +137,7 @@ impl Package {
     /// The extra for an input at `path`, apart from groups. It is that of the last case there, which
     /// is usually the least restricted.
     pub fn extra_of(&self, path: Option<&Path>) -> CaseExtra {
-        let extra = self.cases_at(path).last().map(|case| case.extra.clone());
+        let extra = self.cases_at(path).last().map(|case| case.extra_with_all_validators());
         CaseExtra { grouping: None, ..extra.unwrap_or_default() }
     }
 
@@ -144,7 +177,9 @@ impl Package {
             let obstacle = build::obstacle(&validator.program, context);
             let sentence =
                 |reason| NotRun::Validator(format!("{}: {reason}", validator.program.name));
-            self.not_run.extend(obstacle.as_ref().map(sentence));
+            let new = |part: &NotRun| self.not_run.iter().all(|known| known.text() != part.text());
+            let part = obstacle.as_ref().map(sentence).filter(new);
+            self.not_run.extend(part);
             obstacle.is_none()
         });
     }
@@ -157,14 +192,54 @@ impl PackageCase {
         answer: Option<PathBuf>,
         extra: CaseExtra,
     ) -> Self {
+        Self { extra, ..Self::at(input.clone(), path, Input::File(input), answer) }
+    }
+
+    /// A case whose input belongs at `place`, wherever it comes from.
+    pub(super) fn at(
+        place: PathBuf,
+        path: impl Into<PathBuf>,
+        input: Input,
+        answer: Option<PathBuf>,
+    ) -> Self {
+        let (extra, group, recipe, advisory_validators) = Default::default();
+        let path = path.into();
         Self {
-            path: path.into(),
-            place: input.clone(),
-            input: Input::File(input),
+            path,
+            place,
+            input,
             answer,
             extra,
-            group: String::new(),
+            group,
+            recipe,
+            advisory_validators,
+            is_link: false,
         }
+    }
+
+    /// The same case with its stored files, if it has an input. Those are what its setter has tested, so
+    /// they are judged, and what would make them becomes the recipe.
+    pub(super) fn or_stored(self, input: Option<PathBuf>, answer: Option<PathBuf>) -> Self {
+        let Some(input) = input else { return self };
+        let (path, made) = (self.path.clone(), self.answer.clone());
+        let recipe = Some(Recipe { path, input: self.input, answer: made, reference: None });
+        Self { input: Input::File(input), answer: answer.or(self.answer), recipe, ..self }
+    }
+
+    /// The case as its recipe would make it, if it has one.
+    pub fn made_anew(&self) -> Option<ListedCase> {
+        let Recipe { path, input, answer, reference } = self.recipe.clone()?;
+        let extra = CaseExtra { reference, ..self.extra.clone() };
+        Some(ListedCase { answer, ..ListedCase::new(&path, input, extra.into()) })
+    }
+
+    pub fn extra_with_all_validators(&self) -> CaseExtra {
+        let mut extra = self.extra.clone();
+        extra
+            .validators
+            .iter_mut()
+            .for_each(|named| named.extend(self.advisory_validators.clone()));
+        extra
     }
 
     pub fn listed_as(&self, path: &Path) -> ListedCase {

@@ -3,18 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use super::contents::Package;
+use super::signs::{has_any, says_any, start_of};
 use super::tree::Tree;
+use super::unread::Unread;
 use super::{cms, kattis, polygon};
 use crate::build::BuildContext;
 use crate::error::{Context, Result, bail, error};
-use crate::fs::{self, Blob};
+use crate::fs;
 use crate::open::archive;
 use crate::open::read_from::ReadFrom;
-use crate::text::{decode, natural, show, sort};
+use crate::text::{natural, show, sort};
 
 struct Format {
     /// A folder with one of these files is meant as a package, even if it cannot be read as one.
     main_files: &'static [&'static str],
+    /// The same, but other things have files of these names too.
+    common_files: &'static [&'static str],
     fits: fn(&Path) -> bool,
     read: fn(&Tree<'_>) -> Result<Package>,
 }
@@ -23,38 +27,44 @@ struct Format {
 const FORMATS: [Format; 3] = [
     Format {
         main_files: &["problem.yaml", "problem.yml", "domjudge-problem.ini"],
+        common_files: &[],
         fits: |root| {
-            has_any(root, &["problem.yaml", "domjudge-problem.ini"]) && has_any(root, &["data"])
+            has_any(root, &["problem.yaml", "domjudge-problem.ini"])
+                && has_any(root, &["data", "generators/generators.yaml"])
         },
         read: kattis::read,
     },
     Format {
         main_files: &["problem.xml"],
+        common_files: &[],
         fits: |root| {
-            let Ok(start) = fs::read_start(Blob::File(&root.join("problem.xml")), 1 << 20) else {
-                return false;
-            };
-            let text = String::from_utf8_lossy(&decode::to_utf8(&start)).into_owned();
+            let Some(text) = start_of(&root.join("problem.xml")) else { return false };
             // Beside tests, a damaged file must not make the package a plain folder.
             text.contains("<judging") || (has_any(root, &["tests"]) && polygon::is_damaged(&text))
         },
         read: polygon::read,
     },
     Format {
-        main_files: &["task.yaml"],
-        fits: |root| has_any(root, &["task.yaml"]) && has_any(root, &["input", "gen", "sol"]),
+        main_files: &[cms::FILE, cms::ORIGINAL],
+        common_files: &[],
+        fits: |root| {
+            has_any(root, &[cms::FILE, cms::ORIGINAL]) && has_any(root, &["input", "gen", "sol"])
+        },
         read: cms::read,
     },
 ];
 
-const PARTS: &str = "a package has problem.yaml and data/, or problem.xml, or task.yaml and input/";
-
-fn has_any(folder: &Path, names: &[&str]) -> bool {
-    names.iter().any(|name| folder.join(name).exists())
-}
+const PARTS: &str = "a package has problem.yaml and data/, or problem.xml, task.yaml, info.toml, \
+    problem.json or Hydro's config.yaml";
 
 pub fn is_main_file(name: &str) -> bool {
     FORMATS.iter().any(|format| format.main_files.contains(&name))
+}
+
+/// Whether a folder with a file of this name is worth a closer look.
+pub fn may_be_main_file(name: &str) -> bool {
+    let is_common = FORMATS.iter().any(|format| format.common_files.contains(&name));
+    is_common || is_main_file(name) || Unread::is_main_file(name)
 }
 
 pub fn is_package(folder: &Path) -> bool {
@@ -63,9 +73,13 @@ pub fn is_package(folder: &Path) -> bool {
 
 pub fn read(root: &Path, context: BuildContext<'_>, read_from: &ReadFrom) -> Result<Package> {
     let Some(format) = FORMATS.iter().find(|format| (format.fits)(root)) else {
-        return Err(error!("{} is no problem package", show::path(root)).with_help(PARTS));
+        let none = || error!("{} is no problem package", show::path(root)).with_help(PARTS);
+        return Err(Unread::at(root).map_or_else(none, |package| package.refusal()));
     };
-    let package = (format.read)(&Tree::new(root, context, read_from))?;
+    let mut package = (format.read)(&Tree::new(root, context, read_from))?;
+    if package.cases.iter().any(|case| case.answer.is_none() && case.extra.reference.is_none()) {
+        package.problem.reference = package.main_solution.clone();
+    }
     if package.cases.is_empty() {
         bail!("the package {} has no cases", show::path(root));
     }
@@ -88,7 +102,9 @@ pub fn find(paths: Vec<PathBuf>, context: BuildContext<'_>) -> Result<Vec<PathBu
     for path in &paths {
         path.metadata().or_cannot("read", path)?;
         let folder = archive::as_folder(path, context)?;
-        let mut roots = packages_in(&folder, 2);
+        // A deeper look would find a contest's old and unfinished problems too.
+        let mut depths = [2, 4].into_iter().map(|depth| packages_in(&folder, depth));
+        let mut roots = depths.find(|roots| !roots.is_empty()).unwrap_or_default();
         if roots.is_empty() {
             let none = || error!("{} is no problem package, and holds none", show::path(path));
             roots.push(root_of(&folder).ok_or_else(|| none().with_help(PARTS.to_owned()))?);
@@ -101,7 +117,8 @@ pub fn find(paths: Vec<PathBuf>, context: BuildContext<'_>) -> Result<Vec<PathBu
 fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let lacks_only_main_file =
         ["data/secret", "submissions"].iter().all(|part| folder.join(part).exists());
-    if lacks_only_main_file || FORMATS.iter().any(|format| has_any(folder, format.main_files)) {
+    let has_main_file = FORMATS.iter().any(|format| has_any(folder, format.main_files));
+    if lacks_only_main_file || has_main_file || is_package(folder) || Unread::at(folder).is_some() {
         return vec![folder.to_owned()];
     }
     if depth == 0 {

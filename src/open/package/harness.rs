@@ -2,20 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::build::{BuildContext, Fingerprint, files_in, is_driver, is_source, main_language};
+use crate::build::{
+    BuildContext, Fingerprint, files_in, has_main, is_driver, is_source, main_language,
+};
 use crate::error::Result;
 use crate::fs::{self, Digest};
 use crate::model::{BuildOptions, Method, Program, Solver};
 use crate::open::stage::Stage;
 
 /// The stems of the included files at which a program starts.
-const DRIVERS: [&str; 3] = ["main", "__main__", "grader"];
+const DRIVERS: [&str; 4] = ["main", "__main__", "grader", "stub"];
 
 #[derive(Clone, Default)]
 pub struct Harness {
     pub files: Vec<Included>,
     /// The files make the program what it is, so a language without them cannot be used.
     pub are_graders: bool,
+    /// The files are only for a solution that has no `main` of its own.
+    pub is_optional: bool,
+    /// The stem of the file at which a program starts, if it is none of the usual ones.
+    pub driver: Option<String>,
     /// The stem that a grader expects a solution's file to have.
     pub solution_stem: Option<String>,
     /// For the compiler of a solution in C or C++.
@@ -34,6 +40,12 @@ pub struct Included {
 }
 
 impl Harness {
+    /// Lays `file` over the solutions in `language`, under its own name.
+    pub fn include(&mut self, language: &str, file: PathBuf) {
+        let name = file.file_name().unwrap_or_default().into();
+        self.files.push(Included { language: Some(language.to_owned()), name, file });
+    }
+
     /// Digest of all that it adds to a solution.
     pub fn digest(&self) -> Digest {
         let names = Vec::from_iter(self.files.iter().map(|file| (&file.language, &file.name)));
@@ -74,6 +86,11 @@ impl Harness {
         if included.is_empty() {
             included.extend(for_language(None));
         }
+        let starts_itself =
+            |(_, file): &(_, PathBuf)| std::fs::read(file).is_ok_and(|text| has_main(&text));
+        if self.is_optional && files.iter().any(starts_itself) {
+            included.clear();
+        }
         if included.is_empty() && self.are_graders && program.build.is_hand_in {
             let lack = "the package has no grader for its language".to_owned();
             return Ok(Solver { method: Method::Unknown(lack), ..solver });
@@ -104,6 +121,7 @@ impl Harness {
             {
                 true
             }
+            Some(_) if self.driver.as_deref() == Some(&fs::stem_of(&file.name)) => true,
             Some(_) => DRIVERS.contains(&&*fs::stem_of(&file.name).to_lowercase()),
         };
         let driver =

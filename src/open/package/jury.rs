@@ -1,8 +1,10 @@
 //! The solutions that come with a package, and what it claims of each.
 
 use super::contents::PackageCase;
+use crate::build::{BuildContext, obstacle};
 use crate::config::{Glob, Globs, escape_glob};
 use crate::model::{Bound, Claim, Demand, Method, Need, Program, Solver, Verdict, Verdicts};
+use crate::text::sort;
 
 /// What a package claims of a solution on some cases. All the rules that cover a case apply to it.
 #[derive(Clone, Default)]
@@ -50,6 +52,23 @@ pub fn solver(name: String, program: Program, rules: &[Rule], cases: &[PackageCa
     };
     let other_claims = cases.iter().map(on_case).filter(|(_, other)| *other != claim).collect();
     Solver { claim, other_claims, ..Solver::new(name, Method::Program(program)).with_folder() }
+}
+
+/// Of several right solutions, the one to make answers with: one that can run here, and in C++ if possible.
+pub fn quickest<'a>(
+    solutions: impl Iterator<Item = &'a Solver>,
+    context: BuildContext<'_>,
+) -> Option<Program> {
+    let rank = |solver: &&Solver| match context.languages.of_file(solver.name.as_ref()) {
+        Some("cpp") => 0,
+        Some("c" | "rust") => 1,
+        _ => 2,
+    };
+    let mut solutions: Vec<_> = solutions.collect();
+    sort::by_key(&mut solutions, rank);
+    let mut programs = solutions.iter().filter_map(|solver| solver.program());
+    let first = programs.clone().next();
+    programs.find(|program| obstacle(program, context).is_none()).or(first).cloned()
 }
 
 fn claim_of(rules: Vec<&Rule>) -> Claim {

@@ -7,9 +7,13 @@ mod harness;
 mod jury;
 mod kattis;
 mod polygon;
+mod signs;
+mod subtasks;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unread;
 
-pub use contents::{NotRun, Package, name_of};
-pub use formats::{find, is_main_file, is_package, read, root_of};
+pub use contents::{NotRun, Package, PackageCase, name_of};
+pub use formats::{find, is_main_file, is_package, may_be_main_file, read, root_of};
+pub use unread::Unread;

@@ -1,12 +1,14 @@
 //! The files of a package. No path in it may lead outside it, and no link outside its git repository.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::build::BuildContext;
+use crate::build::{BuildContext, is_installed};
 use crate::error::{Context, Error, Result, bail, error};
-use crate::fs::{self, Blob};
+use crate::fs::{self, Blob, Digest};
 use crate::model::Program;
 use crate::open::read_from::ReadFrom;
 use crate::open::yaml::Yaml;
@@ -99,6 +101,15 @@ impl<'a> Tree<'a> {
         Yaml::parse(&self.root.join(&relative), &self.text(&relative)?.unwrap_or_default())
     }
 
+    /// JSON is YAML, whose values know their lines, apart from its tabs and its surrogate pairs.
+    pub fn json(&self, relative: impl AsRef<Path>) -> Result<Yaml> {
+        let text = self.text(&relative)?.unwrap_or_default().replace('\t', " ");
+        Yaml::parse(
+            &self.root.join(&relative),
+            &text.replace("\\ud", "\\\\ud").replace("\\uD", "\\\\uD"),
+        )
+    }
+
     /// A file or a folder as a path, once all that is in it is known to be inside the package.
     pub fn whole(&self, relative: &Path) -> Result<PathBuf> {
         let path = self.path(relative)?;
@@ -113,7 +124,81 @@ impl<'a> Tree<'a> {
 
     pub fn program(&self, relative: &Path) -> Result<Program> {
         self.whole(relative)?;
-        Ok(Program::source(relative.to_string_lossy()).in_folder(self.root))
+        let mut program = Program::source(relative.to_string_lossy()).in_folder(self.root);
+        program.build.is_among_others = true;
+        Ok(program)
+    }
+
+    /// The same, in the language that its `#!` line names, where that says more than its extension.
+    pub fn script(&self, relative: &Path) -> Result<Program> {
+        let mut program = self.program(relative)?;
+        program.build.language = self.interpreter_of(relative).map(str::to_owned);
+        Ok(program)
+    }
+
+    fn interpreter_of(&self, file: &Path) -> Option<&'static str> {
+        let start = fs::read_start(Blob::File(&self.root.join(file)), 200).ok()?;
+        let start = String::from_utf8_lossy(&start);
+        let mut words = start.strip_prefix("#!")?.lines().next()?.split([' ', '/']);
+        let has_language = self.context.languages.of_file(file).is_some();
+        words.find_map(|word| match word.split('.').next()? {
+            "pypy" | "pypy2" if is_installed("pypy") => Some("pypy2"),
+            "pypy" | "pypy2" | "python2" => Some("python2"),
+            "pypy3" if is_installed("pypy3") => Some("pypy"),
+            _ if has_language => None,
+            "python" | "python3" | "pypy3" => Some("python"),
+            "sh" | "bash" => Some("shell"),
+            _ => None,
+        })
+    }
+
+    /// The files that have one of these paths, with or without an extension. Sources come first, since a
+    /// binary may be for another system.
+    pub fn named(&self, paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
+        let mut found = Vec::new();
+        for path in paths.iter().map(AsRef::as_ref) {
+            let entries = self.entries(path.parent().unwrap_or(path))?.into_iter();
+            let is_named = |entry: &PathBuf| entry.file_stem() == path.file_name() || entry == path;
+            found.extend(entries.filter(|entry| is_named(entry) && !self.is_folder(entry)));
+        }
+        sort::by_key(&mut found, |file| !self.is_source(file));
+        Ok(found)
+    }
+
+    /// The first source that has one of these paths, with or without an extension.
+    pub fn source_named(&self, paths: &[impl AsRef<Path>]) -> Result<Option<Program>> {
+        let source = self.named(paths)?.into_iter().find(|file| self.is_source(file));
+        source.map(|file| self.script(&file)).transpose()
+    }
+
+    fn is_source(&self, file: &Path) -> bool {
+        self.context.languages.of_file(file).is_some() || self.interpreter_of(file).is_some()
+    }
+
+    /// `file`, or a copy with LF if its first line ends with CRLF.
+    pub fn with_unix_line_ends(&self, file: PathBuf) -> Result<PathBuf> {
+        let open = || Blob::File(&file).open().map(BufReader::new);
+        let mut first = Vec::new();
+        let _ = open().and_then(|lines| lines.take(LONGEST_METADATA).read_until(b'\n', &mut first));
+        if !first.ends_with(b"\r\n") {
+            return Ok(file);
+        }
+        let name = file.file_name().unwrap_or_default();
+        let content = Digest::of_file(&file).or_cannot("read", &file)?;
+        let convert = |folder: &Path| {
+            let (mut lines, mut line) = (open()?, Vec::new());
+            let mut plain = BufWriter::new(File::create(folder.join(name))?);
+            while lines.read_until(b'\n', &mut line)? > 0 {
+                if line.ends_with(b"\r\n") {
+                    line.remove(line.len() - 2);
+                }
+                plain.write_all(&std::mem::take(&mut line))?;
+            }
+            plain.flush()
+        };
+        let key = content.then(Digest::of(name.as_encoded_bytes()));
+        let fill = |folder: &Path| convert(folder).or_cannot("copy", &file);
+        Ok(self.context.cache.folder(key, fill)?.join(name))
     }
 
     /// A complaint about a file as a whole.

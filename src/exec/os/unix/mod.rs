@@ -4,6 +4,7 @@
 //! small; and when caserun itself is killed, someone must be left to end the program. `launcher` is
 //! caserun's end of a supervisor, and `serve` is the other.
 
+pub mod fifo;
 #[cfg_attr(all(target_os = "linux", not(portable)), path = "linux/mod.rs")]
 #[cfg_attr(not(all(target_os = "linux", not(portable))), path = "posix/mod.rs")]
 mod kernel;

@@ -1,6 +1,7 @@
 //! On Windows a program runs in a job object, which holds all its descendants and kills them when
 //! caserun ends in any way. So caserun watches programs itself, and needs no supervisor.
 
+pub mod fifo;
 mod launcher;
 mod snapshot;
 mod tree;

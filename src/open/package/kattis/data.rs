@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::files::DataFiles;
 use super::metadata::{FILE, Metadata};
-use super::programs::is_allowed_name;
+use super::programs::{custom_grader, is_allowed_name};
 use super::scoring::{self, Folder};
 use crate::check::kattis_arguments::{self, Repeat};
 use crate::error::Result;
@@ -22,17 +23,23 @@ const GROUP_KEYS: &str = "on_reject grading grader_flags accept_score reject_sco
 
 struct Reader<'a> {
     tree: &'a Tree<'a>,
+    files: &'a DataFiles<'a>,
     metadata: &'a Metadata,
-
     package: &'a Package,
     /// Each before those in it.
     folders: Vec<Folder>,
     cases: Vec<PackageCase>,
 }
 
-pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<()> {
+pub fn read(
+    tree: &Tree<'_>,
+    files: &DataFiles<'_>,
+    metadata: &Metadata,
+    package: &mut Package,
+) -> Result<()> {
     let read_below = |names: &[&str]| {
-        let mut reader = Reader { tree, metadata, package, folders: Vec::new(), cases: Vec::new() };
+        let mut reader =
+            Reader { tree, files, metadata, package, folders: Vec::new(), cases: Vec::new() };
         // The legacy format also takes the settings of scoring from `problem.yaml`.
         let outermost =
             metadata.yaml.get("grading").filter(|keys| metadata.is_legacy && keys.is_map());
@@ -44,15 +51,19 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
         Ok::<_, crate::error::Error>((reader.folders, reader.cases))
     };
     let (folders, mut cases) = read_below(&["sample", "secret"])?;
-    if let Some(case) =
-        cases.iter().find(|case| case.answer.is_none() && !metadata.kind.is_interactive)
-    {
-        return Err(tree.error(Path::new("data").join(&case.path), "it has no .ans file"));
-    }
     let (mut warnings, mut doubts) = (Vec::new(), Vec::new());
     if metadata.kind.is_scoring {
         let has_validator = package.problem.judges().next().is_some();
         doubts.extend(scoring::apply(tree, metadata, has_validator, &folders, &mut cases)?);
+    }
+    let mut grader = None;
+    for key in folders.iter().filter_map(|folder| folder.custom_grading().transpose()).take(1) {
+        match metadata.kind.is_scoring {
+            true => grader = Some(custom_grader(tree, key?)?),
+            false => {
+                doubts.push("the problem has no scores, so its custom grader is not run".to_owned())
+            }
+        }
     }
 
     let mut self_tests = Vec::new();
@@ -64,8 +75,9 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
         (["valid_output", "valid_outputs"], Verdict::Accepted),
     ] {
         for mut case in read_below(&names)?.1 {
-            let name = Path::new("data").join(&case.path).with_extension("out");
-            let output = tree.existing(&name)?.ok_or_else(|| tree.error(&name, "it is missing"))?;
+            let input = Path::new("data").join(&case.path);
+            let lack = || tree.error(input.with_extension("out"), "it is missing");
+            let output = files.output(&input)?.ok_or_else(lack)?;
             case.extra.worth =
                 Some(Worth::Open { objective: metadata.objective, default: Some(Score::ZERO) });
             case.extra.ready_output = Some(output);
@@ -77,7 +89,7 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
         !(metadata.is_legacy || metadata.kind.is_interactive || metadata.kind.is_multi_pass);
     for case in cases.iter().filter(|case| has_outputs && case.path.starts_with("sample")) {
         let path = case.path.with_extension("out");
-        if let Some(output) = tree.existing(Path::new("data").join(&path))? {
+        if let Some(output) = files.output(&Path::new("data").join(&case.path))? {
             let extra =
                 CaseExtra { ready_output: Some(output), grouping: None, ..case.extra.clone() };
             self_tests.push((PackageCase { path, extra, ..case.clone() }, Verdict::Accepted));
@@ -88,7 +100,10 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     }
     for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
         let entries = tree.entries(Path::new("data").join(&folder.name))?;
-        let lacks_input = |file: &Path| !tree.root.join(file).with_extension("in").exists();
+        let lacks_input = |file: &Path| {
+            let input = file.with_extension("in");
+            !tree.root.join(&input).exists() && !files.planned.cases.contains_key(&input)
+        };
         let is_lost = |file: &&PathBuf| fs::has_extension(file, "ans") && lacks_input(file);
         let strays = entries.iter().filter(|file| is_stray_input(tree, file));
         warnings.extend(strays.map(|file| {
@@ -103,6 +118,7 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     package.warnings.extend(warnings);
     let name = &package.name;
     package.doubts.extend(doubts.iter().map(|doubt| format!("{name}: {doubt}")));
+    package.problem.grader = grader;
     package.cases = cases;
     package.self_tests = self_tests;
     Ok(())
@@ -112,14 +128,16 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
 fn is_stray_input(tree: &Tree<'_>, file: &Path) -> bool {
     fs::has_extension(file, "in")
         && !is_allowed_name(file)
+        && tree.root.join(file).exists()
         && !tree.root.join(file).with_extension("ans").exists()
 }
 
 impl Reader<'_> {
     /// Notes a folder, and gives its position.
     fn enter(&mut self, folder: &Path, above: &[Yaml]) -> Result<usize> {
-        let has_group_file = self.tree.existing(folder.join("test_group.yaml"))?.is_some();
-        let file = if has_group_file { "test_group.yaml" } else { "testdata.yaml" };
+        let names @ [new, old] = ["test_group.yaml", "testdata.yaml"];
+        let file = self.files.settings_name(folder, names).unwrap_or(old);
+        let has_group_file = file == new;
         let own = self.settings_in(&folder.join(file))?;
         let name = fs::with_slashes(folder.strip_prefix("data").unwrap_or(folder));
         let settings = [&[own], above].concat();
@@ -128,9 +146,7 @@ impl Reader<'_> {
     }
 
     fn settings_in(&self, file: &Path) -> Result<Yaml> {
-        let text =
-            self.package.harness.substituted(self.tree.text(file)?.unwrap_or_default().as_bytes());
-        let settings = Yaml::parse(&self.tree.root.join(file), &String::from_utf8_lossy(&text))?;
+        let settings = self.files.settings(file, &self.package.harness)?;
         settings.ensure_keys(GROUP_KEYS)?;
         Ok(settings)
     }
@@ -140,14 +156,14 @@ impl Reader<'_> {
             let rule = "its folders are nested too deep, or a link leads in a circle";
             return Err(self.tree.error(folder, rule));
         }
-        if !self.tree.is_folder(folder) {
+        if !self.files.is_folder(folder) {
             return Ok(());
         }
         let position = self.enter(folder, above)?;
         let settings = self.folders[position].settings.clone();
-        for entry in self.tree.entries(folder)? {
+        for entry in self.files.entries(folder)? {
             let extension = entry.extension().unwrap_or_default();
-            if self.tree.is_folder(&entry) && extension != "files" {
+            if self.files.is_folder(&entry) && extension != "files" {
                 // A link to a folder above it would be walked for ever.
                 let here = fs::resolve(&self.tree.root.join(folder));
                 if here.starts_with(fs::resolve(&self.tree.path(&entry)?)) {
@@ -173,7 +189,7 @@ impl Reader<'_> {
         let for_answers = setting(&["answer_validator_args", "answer_validator_flags"]);
         let named =
             self.package.problem.validators.iter().map(|validator| match validator.subject {
-                Subject::Input => Ok((
+                Subject::Input | Subject::InputFile => Ok((
                     validator.name.clone(),
                     [validator_arguments(validator, for_inputs)?, arguments.clone()].concat(),
                 )),
@@ -190,11 +206,9 @@ impl Reader<'_> {
         };
         let for_checker = setting(&["output_validator_args", "output_validator_flags"]);
         self.add_checker_options(&mut extra, for_checker)?;
-        let path: PathBuf = input.components().skip(1).collect();
-        let answer = self.tree.existing(input.with_extension("ans"))?;
-        let group = path.iter().nth(1).filter(|_| extra.is_secret && path.iter().count() > 2);
+        let group = input.iter().nth(2).filter(|_| extra.is_secret && input.iter().count() > 3);
         let group = group.unwrap_or_default().to_string_lossy().into_owned();
-        Ok(PackageCase { group, ..PackageCase::new(path, self.tree.path(input)?, answer, extra) })
+        Ok(PackageCase { group, extra, ..self.files.case(input)? })
     }
 
     fn add_checker_options(&self, extra: &mut CaseExtra, setting: Option<&Yaml>) -> Result<()> {

@@ -37,6 +37,7 @@ pub struct Kind {
     pub is_scoring: bool,
     pub is_interactive: bool,
     pub is_multi_pass: bool,
+    pub is_output_only: bool,
     /// `None` if that goes by whether there is one.
     pub has_own_validator: Option<bool>,
 }
@@ -109,6 +110,7 @@ impl Kind {
                     "scoring" => kind.is_scoring = true,
                     "interactive" => kind.is_interactive = true,
                     "multi-pass" | "multipass" => kind.is_multi_pass = true,
+                    "submit-answer" => kind.is_output_only = true,
                     "default" | "custom" => kind.has_own_validator = Some(word == "custom"),
                     other => return Err(entry.unsupported(&format!("`{other}` problems"))),
                 }

@@ -11,6 +11,7 @@ use crate::model::{Checker, Comparison, Helper, Kind, Program, Protocol, Subject
 use crate::open::package::contents::{NotRun, Package};
 use crate::open::package::harness::{Harness, Included};
 use crate::open::package::tree::Tree;
+use crate::open::yaml::Yaml;
 use crate::text::show;
 
 /// Gives the problem its input validators, and its checker or interactor.
@@ -36,7 +37,7 @@ pub fn read_validators(tree: &Tree<'_>, metadata: &Metadata, package: &mut Packa
                 fs::with_slashes(&entry)
             };
             let program = harness.with_constants(program, tree.context)?;
-            problem.validators.push(Validator { name, program, valid_codes: &[42], subject });
+            problem.validators.push(Validator { subject, ..Validator::new(name, program, &[42]) });
         } else if !fs::has_extension(&entry, "h hpp md txt") {
             let reason = format!("{}: caserun cannot run its language", show::path(&entry));
             not_run.push(NotRun::Validator(reason));
@@ -86,6 +87,16 @@ fn output_validator(
             Err(tree
                 .error("output_validators", "caserun does not support several output validators"))
         }
+    }
+}
+
+/// The program in `graders/`, which `key` asks for.
+pub fn custom_grader(tree: &Tree<'_>, key: &Yaml) -> Result<Program> {
+    let mut found = tree.entries("graders")?;
+    found.retain(|entry| tree.is_folder(entry) || language_of(tree, entry).is_some());
+    match &found[..] {
+        [only] => validator_at(tree, only),
+        _ => Err(key.error(format!("graders/ must hold one program, and holds {}", found.len()))),
     }
 }
 

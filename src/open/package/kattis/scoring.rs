@@ -47,6 +47,16 @@ impl Folder {
             || aggregation.is_none_or(|key| key.text().is_ok_and(|word| word == "pass-fail"))
     }
 
+    /// The key that gives it to the package's own grader, if one does.
+    pub fn custom_grading(&self) -> Result<Option<&Yaml>> {
+        let Some(key) = self.inherited("grading") else { return Ok(None) };
+        match key.text()? {
+            "default" => Ok(None),
+            "custom" => Ok(Some(key)),
+            _ => Err(key.error("it must be default or custom")),
+        }
+    }
+
     pub fn inherited(&self, key: &str) -> Option<&Yaml> {
         self.settings.iter().find_map(|settings| settings.get(key))
     }
@@ -95,7 +105,7 @@ pub fn apply(
         let mark = worth.ceiling().map(|score| Mark { score, out_of: Some(score) });
         vec![Grade { name: String::new(), verdict: Verdict::Accepted, mark }; cases.len()]
     };
-    let best = grade_groups(&Vec::from_iter(&groups), full_marks);
+    let best = grade_groups(&Vec::from_iter(&groups), full_marks, &mut |_, _| None);
     let shortfall = |(group, grade): (&Group, Grade)| {
         let folder = folders.iter().find(|folder| {
             folder.name == group.name || (folder.name.is_empty() && group.name == ROOT)
@@ -118,11 +128,6 @@ fn cases_below<'a>(all: impl IntoIterator<Item = &'a Folder>, top: &Folder) -> V
 
 /// The legacy format: every folder is a group, which the default grader folds.
 fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<Scored> {
-    if let Some(grading) =
-        folder.inherited("grading").filter(|key| key.text().is_ok_and(|word| word != "default"))
-    {
-        return Err(grading.unsupported("custom graders"));
-    }
     if let Some(score) = folder.inherited("reject_score")
         && score.score()? != Score::ZERO
     {
@@ -141,7 +146,11 @@ fn nested(folder: &Folder, objective: Objective, has_validator: bool) -> Result<
     let stated = draft.and_then(|keys| keys.get("aggregation"));
     let mut fold = stated.map_or(Ok(Fold::Sum), aggregation)?;
     let flags = folder.inherited("grader_flags");
-    for flag in flags.map(Yaml::words).transpose()?.unwrap_or_default() {
+    let mut words = flags.map(Yaml::words).transpose()?.unwrap_or_default();
+    if folder.custom_grading()?.is_some() {
+        grader.custom_arguments = Some(std::mem::take(&mut words));
+    }
+    for flag in words {
         match flag.as_str() {
             "sum" => fold = Fold::Sum,
             "avg" => fold = Fold::Mean,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use walkdir::WalkDir;
 
+use super::files::DataFiles;
 use super::metadata::Metadata;
 use super::programs::{is_allowed_name, language_called, language_of, program_at, use_newest_cpp};
 use super::scoring::range_in;
@@ -12,7 +13,7 @@ use crate::config::{Glob, Globs};
 use crate::error::Result;
 use crate::fs::{self, Blob};
 use crate::model::Verdict::{self, *};
-use crate::model::{Bound, Method, Need, Objective, Program, Score, Verdicts};
+use crate::model::{Bound, Method, Need, Objective, Program, Score, Solver, Verdicts};
 use crate::open::package::contents::{NotRun, Package, PackageCase};
 use crate::open::package::jury::{self, ANY_VERDICT, Rule};
 use crate::open::package::tree::Tree;
@@ -25,13 +26,19 @@ const FAILURES: [Verdict; 5] = [WrongAnswer, TimeLimit, RuntimeError, MemoryLimi
 const CLAIM_KEYS: [&str; 5] = ["permitted", "required", "score", "message", "use_for_time_limit"];
 const OTHER_KEYS: [&str; 5] = ["language", "entrypoint", "authors", "author", "model_solution"];
 
-pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<()> {
+pub fn read(
+    tree: &Tree<'_>,
+    files: &DataFiles<'_>,
+    metadata: &Metadata,
+    package: &mut Package,
+) -> Result<()> {
     let yaml = tree.yaml("submissions/submissions.yaml")?;
     let globs = yaml.entries()?.iter().map(globs_of).collect::<Result<Vec<_>>>()?;
     let entry_points = tree.text("submissions.json")?.unwrap_or_default();
     let entry_points: serde_json::Value = serde_json::from_str(&entry_points).unwrap_or_default();
 
-    let mut jury = Vec::new();
+    let top_settings = files.settings("data/testdata.yaml".as_ref(), &package.harness)?;
+    let (mut jury, mut models) = (Vec::new(), Vec::new());
     for folder in tree.entries("submissions")? {
         let folder_name = fs::name_of(&folder);
         if !tree.is_folder(&folder) && tree.context.languages.is_code(&folder) {
@@ -50,7 +57,7 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
             let mut is_cpython = false;
             let entry_point = entry_points[fs::with_slashes(entry)]["entry_point"].as_str();
             program.build.entry = entry_point.map(str::to_owned);
-            let mut rules = vec![folder_rule(tree, &folder_name, metadata)?];
+            let mut rules = vec![folder_rule(&folder_name, top_settings.get("range"), metadata)?];
             let text =
                 fs::read_start(Blob::File(&tree.root.join(entry)), 1 << 20).unwrap_or_default();
             let text = String::from_utf8_lossy(&text).to_uppercase();
@@ -76,6 +83,9 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
                 apply_metadata(settings, &mut program)?;
                 is_cpython |= settings.read("language", Yaml::text)? == Some("python3numpy");
                 rules.extend(rules_in(settings, package)?);
+                if settings.get("model_solution").is_some_and(|key| key.flag().unwrap_or(false)) {
+                    models.push(name.clone());
+                }
             }
             use_newest_cpp(tree, entry, &mut program);
             if !is_cpython {
@@ -95,6 +105,13 @@ pub fn read(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Resu
     }
     // The accepted ones come first, as people read the table from the top.
     sort::by_key(&mut jury, |solution| !solution.name.starts_with("accepted/"));
+    if package.problem.needs_answer {
+        let is_model = |solver: &&Solver| match models.is_empty() {
+            true => solver.name.starts_with("accepted/"),
+            false => models.contains(&solver.name),
+        };
+        package.main_solution = jury::quickest(jury.iter().filter(is_model), tree.context);
+    }
     package.jury = jury;
     Ok(())
 }
@@ -181,7 +198,8 @@ fn prefer_pypy(tree: &Tree<'_>, entry: &Path, program: &mut Program) {
     }
 }
 
-fn folder_rule(tree: &Tree<'_>, folder: &str, metadata: &Metadata) -> Result<Rule> {
+/// `range` is that of the whole problem's score.
+fn folder_rule(folder: &str, range: Option<&Yaml>, metadata: &Metadata) -> Result<Rule> {
     let with = |more: &[Verdict]| [&CRASHES, more].concat();
     let mut rule = match folder {
         "accepted" => Rule::new(&[], &[]),
@@ -197,7 +215,7 @@ fn folder_rule(tree: &Tree<'_>, folder: &str, metadata: &Metadata) -> Result<Rul
         "output_limit" => Rule::new(&[WrongAnswer, OutputLimit], &[OutputLimit]),
         "compiler_error" => Rule::new(&[CompileError], &[CompileError]),
         "partially_accepted" if metadata.kind.is_scoring => {
-            let (least, most) = range_in(tree.yaml("data/testdata.yaml")?.get("range"))?;
+            let (least, most) = range_in(range)?;
             let best = if metadata.objective == Objective::Maximize { most } else { least };
             Rule { needs: vec![Need::AcceptedShortOf(best)], ..Rule::new(&FAILURES, &[]) }
         }

@@ -48,9 +48,6 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     package.cases = testset::cases(tree, problem, tests, &package)?;
     programs::read_solutions(tree, problem.required("assets")?, &mut package)?;
     package.self_tests = testset::self_tests(tree, problem, &package.problem.validators)?;
-    if package.cases.iter().any(|case| case.answer.is_none()) {
-        package.problem.reference = package.main_solution.clone();
-    }
     Ok(package)
 }
 

@@ -7,7 +7,7 @@ use crate::build::is_installed;
 use crate::error::Result;
 use crate::fs;
 use crate::model::Verdict::*;
-use crate::model::{Checker, Helper, Kind, Program, Protocol, Subject, Validator};
+use crate::model::{Checker, Helper, Kind, Program, Protocol, Validator};
 use crate::open::package::contents::{NotRun, Package, PackageCase};
 use crate::open::package::harness::Included;
 use crate::open::package::jury::{self, ANY_VERDICT, Rule};
@@ -28,6 +28,7 @@ pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Res
         _ => Checker::Program(helper(assets.required("checker")?)?.into()),
     };
     if let Some(interactor) = interactor {
+        package.problem.needs_answer = false;
         if package.problem.files().input.is_some() || package.problem.files().output.is_some() {
             let rule = "an interactive solution uses no files for its input and output";
             return Err(assets.error(rule));
@@ -36,13 +37,7 @@ pub fn read(tree: &Tree<'_>, problem: Element<'_>, package: &mut Package) -> Res
     }
     for source in assets.all("validators/validator/source") {
         let program = tool(tree, source)?;
-        let name = program.name.clone();
-        package.problem.validators.push(Validator {
-            name,
-            program,
-            valid_codes: &[0],
-            subject: Subject::Input,
-        });
+        package.problem.validators.push(Validator::new(program.name.clone(), program, &[0]));
     }
     read_graders(tree, problem, package)
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::element::Element;
 use super::programs::tool;
-use crate::error::{Context, Result};
-use crate::fs::{self, Blob};
+use crate::config::values::{file_name, split_words};
+use crate::error::Result;
+use crate::fs;
 use crate::model::{
     CaseExtra, Delivery, Fold, Generator, GeneratorCall, Group, Grouping, Objective, Score,
     Validator, Verdict, Worth,
@@ -13,7 +14,6 @@ use crate::model::{
 use crate::open::cases::Input;
 use crate::open::package::contents::{Package, PackageCase};
 use crate::open::package::tree::Tree;
-use crate::open::stage::Stage;
 
 /// For the tests that are in no group, where others are.
 const UNGROUPED: &str = "ungrouped";
@@ -39,22 +39,15 @@ pub fn cases(
     let mut owners = [testset].into_iter().chain(problem.first("judging"));
     let are_percentages = owners.any(|owner| owner.attribute(key) == Some("true"));
 
-    let can_be_made = problem
-        .all("assets/solutions/solution")
-        .iter()
-        .any(|solution| solution.attribute("tag") == Some("main"));
     let mut cases = Vec::new();
     for (number, test) in (1..).zip(tests) {
         let name = testset.required("input-path-pattern")?.path_for(number)?;
         let place = tree.path(&name).map_err(|error| testset.error(&error.to_string()))?;
         let answer = tree.existing(testset.required("answer-path-pattern")?.path_for(number)?)?;
         let mut extra = validated_by(&package.problem.validators, test);
-        if answer.is_none() && !can_be_made && package.problem.interactor().is_none() {
-            let rule = format!("{name} has no answer, and no solution is tagged main");
-            return Err(test.error(&rule));
-        }
+        // A package that was made for Windows has line ends that testlib rejects, as it is built here.
         let input = match place.exists() {
-            true => Input::File(with_unix_line_ends(tree, place.clone())?),
+            true => Input::File(tree.with_unix_line_ends(place.clone())?),
             false => Input::Made(generator(tree, problem, test, &name)?),
         };
         extra.worth = is_open
@@ -68,15 +61,9 @@ pub fn cases(
         }
         // It is named as in a run, so that every command finds what was generated for it.
         let path = place.strip_prefix(tree.root).unwrap_or(&place);
-        let answer = answer.map(|answer| with_unix_line_ends(tree, answer)).transpose()?;
-        cases.push(PackageCase {
-            path: path.to_owned(),
-            place,
-            input,
-            answer,
-            extra,
-            group: group_of(test).to_owned(),
-        });
+        let answer = answer.map(|answer| tree.with_unix_line_ends(answer)).transpose()?;
+        let case = PackageCase::at(place.clone(), path, input, answer);
+        cases.push(PackageCase { extra, group: group_of(test).to_owned(), ..case });
     }
     Ok(cases)
 }
@@ -107,25 +94,6 @@ fn validated_by(validators: &[Validator], test: Element<'_>) -> CaseExtra {
     CaseExtra { validators: Some(arguments.collect()), ..CaseExtra::default() }
 }
 
-/// A package that was made for Windows has line ends that testlib rejects, as it is built here.
-fn with_unix_line_ends(tree: &Tree<'_>, file: PathBuf) -> Result<PathBuf> {
-    let start = fs::read_start(Blob::File(&file), 4096).unwrap_or_default();
-    let first_end = start.iter().position(|&byte| byte == b'\n');
-    let has_unix_ends = first_end.is_some_and(|end| !start[..end].ends_with(b"\r"));
-    if has_unix_ends || start.is_empty() {
-        return Ok(file);
-    }
-    let bytes = fs::read_start(Blob::File(&file), u64::MAX).or_cannot("read", &file)?;
-    let lines =
-        bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
-    let plain = lines.collect::<Vec<_>>().join(&b'\n');
-    if plain == bytes {
-        return Ok(file);
-    }
-    let name = PathBuf::from(file.file_name().unwrap_or_default());
-    Ok(Stage([(name.clone(), plain)].into()).folder(tree.context.cache)?.join(name))
-}
-
 fn generator(
     tree: &Tree<'_>,
     problem: Element<'_>,
@@ -134,10 +102,8 @@ fn generator(
 ) -> Result<Generator> {
     let lacks_command = || test.error(&format!("{name} is missing, and has no `cmd`"));
     let line = test.attribute("cmd").ok_or_else(lacks_command)?;
-    // No shell reads the line, so a `#` starts no comment.
-    let words = shell_words::split(&line.replace('#', "\0"))
-        .map_err(|error| test.error(&format!("`cmd`: {error}")));
-    let mut words = words?.into_iter().map(|word| word.replace('\0', "#"));
+    let words = split_words(line).map_err(|rule| test.error(&format!("`cmd`: {rule}")));
+    let mut words = words?.into_iter();
     let stem = words.next().unwrap_or_default();
     let is_named = |source: &Element<'_>| {
         Path::new(source.attribute("path").unwrap_or_default()).file_stem() == Some(stem.as_ref())
@@ -145,7 +111,7 @@ fn generator(
     let source = problem.all("files/executables/executable/source").into_iter().find(is_named);
     let source = source
         .ok_or_else(|| test.error(&format!("`cmd`: the package has no generator `{stem}`")))?;
-    let file = test.attribute("from-file").map(crate::config::values::file_name).transpose();
+    let file = test.attribute("from-file").map(file_name).transpose();
     let file = file.map_err(|rule| test.error(&format!("`from-file`: {rule}")))?.flatten();
     let delivery = file.map_or(Delivery::Printed, |name| {
         Delivery::AmongFiles(["", "0", "00"].map(|zeros| format!("{zeros}{name}")).into())
@@ -228,7 +194,7 @@ pub fn self_tests(
             let name = |tag| testset.first(tag).map(|tag| tag.path_for(number)).transpose();
             let file = |pattern| -> Result<Option<PathBuf>> {
                 let found = name(pattern)?.map(|name| tree.existing(name)).transpose()?.flatten();
-                found.map(|file| with_unix_line_ends(tree, file)).transpose()
+                found.map(|file| tree.with_unix_line_ends(file)).transpose()
             };
             let verdict = match test.required_attribute("verdict")? {
                 "valid" | "ok" => Verdict::Accepted,
