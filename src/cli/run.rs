@@ -31,6 +31,10 @@ pub struct Args {
     #[command(flatten)]
     cases: CaseArgs,
 
+    /// Judge the outputs in this folder or zip, as for an output-only task, and run nothing
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["commands", "sources"], hide_short_help = true)]
+    judge_outputs: Option<PathBuf>,
+
     /// Only what is not known to pass as things are now, the last failures first
     #[arg(long)]
     failed: bool,
@@ -61,7 +65,8 @@ impl Args {
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let reuse = if args.failed { Reuse::Passes } else { Reuse::Nothing };
-    let options = Options { reuse, fail_fast: args.fail_fast, ..args.cases.options()? };
+    let (fail_fast, ready_outputs) = (args.fail_fast, args.judge_outputs);
+    let options = Options { reuse, fail_fast, ready_outputs, ..args.cases.options()? };
     let options = args.reporting.add_to(args.judging.add_to(options));
     let config = Config::load(options.clone())?;
     let signals = Signals::catch(terminal)?;

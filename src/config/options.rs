@@ -17,6 +17,8 @@ pub struct Options {
     pub jobs: Option<usize>,
     pub problem: Option<String>,
     pub solvers: Vec<Program>,
+    /// A folder or a zip of outputs to judge, in place of solvers.
+    pub ready_outputs: Option<PathBuf>,
     /// These apply to every problem.
     pub settings: ProblemSettings,
     /// What holds if no setting says how solutions are isolated.

@@ -15,6 +15,7 @@ pub mod package;
 mod paths;
 mod problem_set;
 mod read_from;
+mod ready_outputs;
 mod reason;
 mod recognise;
 mod rules;

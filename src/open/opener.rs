@@ -12,7 +12,7 @@ use super::read_from::ReadFrom;
 use super::reason::Reason;
 use super::rules::RuleProblems;
 use super::settings::Settings;
-use super::{archive, package};
+use super::{archive, package, ready_outputs};
 use crate::config::{Config, values};
 use crate::error::{Error, Result, error};
 use crate::fs;
@@ -33,8 +33,11 @@ impl<'a> Opener<'a> {
     /// Works out where everything is, and reads no case yet.
     pub fn new(config: &'a Config) -> Result<Self> {
         let (mut paths, given) = paths::sort(config);
+        if config.flags.ready_outputs.is_some() && given.len() > 1 {
+            return Err(Error::new("--judge-outputs runs no solution, so name none"));
+        }
         let command = config.flags.command;
-        if command == Command::Verify {
+        if matches!(command, Command::Verify | Command::Gen) {
             let named = if paths.is_empty() { vec![".".into()] } else { paths };
             paths = package::find(named, config.build_context())?;
         }
@@ -44,7 +47,8 @@ impl<'a> Opener<'a> {
         let solutions: Vec<_> = solvers.iter().filter_map(|solver| solver.program()).collect();
         let parts = paths::parts(config, &paths, &solutions);
         // The first release knew neither packages nor sources, and its command lines keep their folder.
-        let names_source = solutions.iter().any(|program| program.build.is_source);
+        let names_source = solutions.iter().any(|program| program.build.is_source)
+            || config.flags.ready_outputs.is_some();
         let only_read = match command {
             Command::Verify | Command::Grade | Command::Gen => paths,
             Command::Run | Command::List if !names_source => Vec::new(),
@@ -93,7 +97,7 @@ impl<'a> Opener<'a> {
             if part.is_configured {
                 draft.set.warnings.extend(idle_rules);
             }
-            if self.parts.len() == 1 && !has_groups {
+            if self.parts.len() == 1 && !has_groups && config.flags.ready_outputs.is_none() {
                 self.warn_of_unmatched_ignore(&mut draft);
                 return Ok(ProblemSet { cases: Cases::Folder(folder, problems), ..draft.set });
             }
@@ -107,6 +111,10 @@ impl<'a> Opener<'a> {
             draft.cases.dedup_by(|a, b| a.name == b.name);
         }
         self.warn_of_unmatched_ignore(&mut draft);
+        if let Some(path) = &config.flags.ready_outputs {
+            let folder = archive::as_folder(path, config.build_context())?;
+            ready_outputs::assign(&folder, &mut draft, &self.read_from)?;
+        }
         draft.finish()
     }
 

@@ -6,7 +6,7 @@ use super::folder::{Inputs, looks_like_test_data};
 use super::package;
 use crate::build::{self, Languages, files_in};
 use crate::config::{Config, name_programs};
-use crate::model::{Command, Program, Solver};
+use crate::model::{Command, Method, Program, Solver};
 use crate::{fs, store};
 
 const USUAL_FOLDERS: [&str; 4] = ["tests", "test", "testcases", "data"];
@@ -28,7 +28,10 @@ pub struct Part {
 pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     let flags = &config.flags;
     let has_configured = config.problems.iter().any(|table| !table.solvers.is_empty());
-    let names_solver = !flags.solvers.is_empty() || flags.problem.is_some() || has_configured;
+    let names_solver = !flags.solvers.is_empty()
+        || flags.problem.is_some()
+        || has_configured
+        || flags.ready_outputs.is_some();
     let may_be_solutions = matches!(flags.command, Command::Run | Command::List)
         && !(flags.paths.len() == 1 && names_solver);
     let is_solution = |path: &&PathBuf| match path.is_dir() {
@@ -38,7 +41,9 @@ pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     };
     let (solutions, cases): (Vec<_>, Vec<_>) = flags.paths.iter().partition(is_solution);
     let sources = solutions.iter().map(|path| Program::source(path.to_string_lossy()));
-    let solvers = name_programs(flags.solvers.iter().cloned().chain(sources).collect());
+    let mut solvers = name_programs(flags.solvers.iter().cloned().chain(sources).collect());
+    solvers
+        .extend(flags.ready_outputs.as_ref().map(|_| Solver::new("outputs", Method::ReadyOutput)));
     (cases.into_iter().cloned().collect(), solvers)
 }
 
@@ -118,6 +123,8 @@ fn is_folder_of_sources(folder: &Path, languages: &Languages) -> bool {
     };
     fs::entries(folder).take(LOOKED_AT).any(|file| languages.of_file(&file).is_some())
         && !files_in(folder).iter().any(could_be_data)
+        && !package::is_package(folder)
+        && package::Unread::at(folder).is_none()
 }
 
 /// Where the cases are, when nothing names them and `default` is not there.
