@@ -1,12 +1,12 @@
 //! Verifies packages: runs the jury's solutions, and holds each to what its package claims.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::invocation::{Frontend, Invocation, extent_of};
 use super::run::left_out;
-use super::{self_tests, time_limit};
+use super::{line_ends, made_tests, make, self_tests, testers, time_limit};
 use crate::builtin;
 use crate::config::Reuse;
 use crate::engine::guard::Target;
@@ -14,7 +14,7 @@ use crate::engine::{Job, Keep, Plan, StopRule, check_filter};
 use crate::error::{Error, Result, error};
 use crate::fs::{Blob, Digest};
 use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
-use crate::open::package::NotRun;
+use crate::open::package::{NotRun, Package};
 use crate::open::{Opener, ProblemSet};
 use crate::report::{
     Coverage, Event, Extent, PackageFacts, Row, Scope, Stage, Summary, Tallies, Tally, hash_text,
@@ -93,9 +93,10 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let scope = Arc::new(joined(&scopes));
     rows.iter_mut().for_each(|row| row.scope = Some(scope.clone()));
     invocation.report(&rows)?;
-    let summary =
+    let mut summary =
         summarise_claims(&rows, if is_shard { Extent::SomeRows } else { Extent::AllRows });
-    invocation.reporter.finish(Summary { notes, ..summary })
+    summary.notes.extend(notes);
+    invocation.reporter.finish(summary)
 }
 
 fn verify_one(
@@ -146,10 +147,13 @@ fn verify_one(
     let mut rows = Vec::new();
     // Groups often share a case on purpose, so only cases in the same groups count as duplicates, and no link does.
     let (mut alike, mut last_case) = (BTreeMap::<_, Vec<_>>::new(), None);
+    let links = package.cases.iter().filter(|case| case.is_link).map(|case| case.path.as_path());
+    let links = HashSet::<_>::from_iter(links);
     let work = invocation.run_into(job, &mut rows, &mut |event| {
         if let Event::Judged(record, row) = event
             && let Some(identity) = record.identity
             && last_case.replace(row.case_number) != Some(row.case_number)
+            && !links.contains(record.case.path)
             && !record.case.files().filter_map(Blob::path).any(|file| file.is_symlink())
         {
             alike.entry((identity, row.group_names())).or_default().push(row.case.clone());
@@ -177,6 +181,8 @@ fn verify_one(
         )
     });
     warnings.extend(margins.into_iter().map(|(_, margin)| margin).chain(duplicates));
+    let findings = inspect(invocation, &plan, &package, &output)?;
+    warnings.extend(findings.into_iter().filter(|_| !invocation.engine.is_cancelled()));
 
     let after = |test: usize| plan.set.cases.count() + test;
     let after_cases = |row: Row| Row { case_number: row.case_number.map(after), ..row };
@@ -189,6 +195,26 @@ fn verify_one(
             Some(PackageFacts { format: package.format, time_limit, warnings, not_run }.into());
     }
     Ok((rows, work.scope))
+}
+
+/// The warnings about the selected cases of `package`, and about the programs that make and test them.
+fn inspect(
+    invocation: &mut Invocation<'_>,
+    plan: &Plan,
+    package: &Package,
+    output: &OutputFolder,
+) -> Result<Vec<String>> {
+    let problem = &plan.set.problems[0];
+    let selected = HashSet::<_>::from_iter(plan.selected().map(|case| case.path));
+    let cases = Vec::from_iter(package.cases.iter().filter(|case| selected.contains(&*case.path)));
+    let mut warnings = made_tests::check(invocation, problem, &cases)?;
+    let listed = Vec::from_iter(cases.iter().map(|case| case.listed_as(&case.path)));
+    // A case that cannot be made has said so in its rows.
+    let made = cases.into_iter().zip(make::make(invocation, problem, &listed)?);
+    let tests = Vec::from_iter(made.filter_map(|(case, made)| Some((case, made.ok()?))));
+    warnings.extend(line_ends::check(&tests));
+    warnings.extend(testers::check(invocation, problem.clone(), package, &tests, output)?);
+    Ok(warnings)
 }
 
 /// A package that cannot be verified has one row, so that no report can pass without it.
@@ -211,8 +237,8 @@ fn joined(scopes: &[Arc<Scope>]) -> Scope {
     let id = hash_text(
         Digest::from_iter(shards.iter().map(|(_, id)| Digest::of(id.as_bytes()))).short(),
     );
-    let is_all = scopes.iter().all(|scope| scope.coverage == Coverage::All);
-    let coverage = if is_all { Coverage::All } else { Coverage::Part };
+    let is_any = |coverage: &Coverage| scopes.iter().any(|scope| scope.coverage == *coverage);
+    let coverage = [Coverage::Part, Coverage::Known].into_iter().find(is_any).unwrap_or_default();
     let rows = scopes.iter().map(|scope| scope.rows).sum();
     let shard = shards.first().map(|(shard, _)| (*shard, id));
     Scope { command: Some(Command::Verify), coverage, rows, shard, ..Scope::default() }

@@ -546,7 +546,8 @@ fn a_standard_polygon_package_makes_its_tests_and_answers_once() {
     assert_eq!(sandbox.read("outputs/main.play/tests/01.out"), "one\n");
     sandbox.write("sol.play", "unless $in one say $in");
     assert_eq!(results(&sandbox, "p sol.play", 1), ["sol WA 0.0"]);
-    assert_eq!(sandbox.take_notes("runs"), "gg");
+    // Once for each test, and once more to see that it repeats itself.
+    assert_eq!(sandbox.take_notes("runs"), "ggg");
 
     let tagged =
         r#"no-two.play"/><extra-tags><extra-tag testset="tests" tag="accepted"/></extra-tags>"#;
