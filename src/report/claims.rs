@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::limit_range::LimitRange;
 use super::row::{PackageFacts, Row, Stage};
 use super::summary::{Finding, Headline, Section, Severity, Summary};
 use super::tables::{self, Cell, Content, Table};
@@ -18,6 +19,7 @@ struct Verified<'a> {
     /// Of the solutions alone.
     tallies: Tallies,
     result: Cell,
+    limits: Option<LimitRange>,
 }
 
 pub fn summarise_claims(rows: &[Row], extent: Extent) -> Summary {
@@ -33,6 +35,9 @@ pub fn summarise_claims(rows: &[Row], extent: Extent) -> Summary {
     summary.sections.extend(
         are_several.then(|| Section { tables: vec![overview(&packages)], ..Section::default() }),
     );
+    if let [Verified { limits: Some(limits), .. }] = &packages[..] {
+        summary.notes.push(limits.sentence());
+    }
     for Verified { name, facts, mut findings, tallies, .. } in packages {
         // Most reports show the findings of all packages in one list.
         for finding in
@@ -95,7 +100,8 @@ fn verified(all: Vec<&Row>, extent: Extent) -> Verified<'_> {
     let is_unread = others.iter().any(|row| row.stage == Stage::Package);
     let result = if is_unread { "Not verified".to_owned() } else { headline.to_string() };
     let result = Cell::toned(result, headline.standing());
-    Verified { name, facts: facts.first().copied(), findings, tallies, result }
+    let limits = LimitRange::of(&tallies, &rows);
+    Verified { name, facts: facts.first().copied(), findings, tallies, result, limits }
 }
 
 /// A misspelt folder claims nothing, and so would pass unnoticed.
@@ -166,6 +172,7 @@ fn overview(packages: &[Verified<'_>]) -> Table {
     table.add("cases", Content::Figures, &|package| count(package.tallies.cases));
     table.add("solutions", Content::Figures, &|package| count(package.tallies.tallies.len()));
     table.add("time limit", Content::Words, &|package| Some(package.facts?.time_limit.clone()));
+    table.add("claims hold", Content::Words, &|package| Some(package.limits.as_ref()?.to_string()));
     table.finish()
 }
 

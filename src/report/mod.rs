@@ -11,6 +11,7 @@ mod grades;
 mod html;
 mod json;
 mod junit;
+mod limit_range;
 mod markdown;
 mod marks;
 mod merge;
