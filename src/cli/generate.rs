@@ -2,39 +2,127 @@
 
 use std::path::PathBuf;
 
-use super::args;
+use super::args::{self, ConfigArgs, Verbosity};
 use super::exit::Exit;
+use super::live::Live;
+use super::signals::Signals;
 use super::terminal::Terminal;
+use crate::builtin::Builtin;
 use crate::builtin::suite::{self, Size};
-use crate::error::{Context, Result, error};
+use crate::config::{Config, Options, ProblemSettings, values};
+use crate::error::{Context, Error, Result, error};
 use crate::fs::PendingFile;
+use crate::model::{Command, Program};
+use crate::open::Opener;
 use crate::text::show;
+use crate::workflow::Frontend;
+use crate::workflow::generate::{Written, generate};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in problem
-    problem: String,
+    /// A built-in problem, or a package
+    problem: PathBuf,
 
-    /// The folder for the .in and .ans files. No file in it is ever overwritten
+    /// The folder for the .in and .ans files. No file of yours in it is ever replaced
     dir: PathBuf,
 
+    #[command(flatten)]
+    suite: SuiteArgs,
+
+    #[command(flatten)]
+    package: PackageArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For a package")]
+struct PackageArgs {
+    /// A trusted program that makes the answers, in place of the main solution
+    #[arg(long = "ref", value_name = "PROGRAM", value_parser = values::program)]
+    reference: Option<Program>,
+
+    /// How many cases to make at once [default: 0, which means every core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<usize>,
+
+    /// Build and make everything afresh
+    #[arg(long)]
+    no_cache: bool,
+
+    #[command(flatten)]
+    config: ConfigArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For a built-in problem")]
+struct SuiteArgs {
     /// How many cases [default: 300, or one of each family at full size]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     count: Option<u32>,
 
-    /// The same seed gives the same files
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
+    /// The same seed gives the same files [default: 1]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
 
-    /// How large the cases are
-    #[arg(long, default_value = "mixed")]
-    size: Size,
+    /// How large the cases are [default: mixed]
+    #[arg(long)]
+    size: Option<Size>,
 }
 
-pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
-    let builtin = args::builtin(&args.problem)?;
-    let count = args.count.map_or(suite::default_count(builtin, args.size), |count| count as usize);
-    let recipes = suite::plan(builtin, args.size, count, args.seed);
+pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
+    let name = args.problem.to_string_lossy();
+    let SuiteArgs { count, seed, size } = args.suite;
+    match args::builtin(&name) {
+        Ok(_) if args.package.reference.is_some() => {
+            Err(error!("{name} is built in, and takes no --ref"))
+        }
+        Ok(builtin) => write_suite(builtin, &args, terminal),
+        Err(error) if !args.problem.exists() && args.problem.iter().count() == 1 => Err(error),
+        Err(_) if count.is_some() || seed.is_some() || size.is_some() => {
+            Err(Error::new("--count, --seed and --size are for a built-in problem"))
+        }
+        Err(_) => write_package(args, terminal),
+    }
+}
+
+fn write_package(args: Args, terminal: &mut Terminal) -> Result<Exit> {
+    let PackageArgs { reference, jobs, no_cache, config } = args.package;
+    let settings = ProblemSettings { reference, ..ProblemSettings::default() };
+    let (command, config, paths) = (Command::Gen, config.choice(), vec![args.problem]);
+    let options =
+        Options { command, config, paths, jobs, no_cache, settings, ..Options::default() };
+    let config = Config::load(options)?;
+    let opener = Opener::new(&config)?;
+    let signals = Signals::catch(terminal)?;
+    let mut live = Live::new(terminal, Verbosity::default(), &opener);
+    let frontend = Frontend { host: signals.host(), listener: &mut |event| live.show(event) };
+    let written = generate(&opener, &args.dir, frontend);
+    live.finish();
+    let Some(Written { new, unchanged, removed_files, failures }) = written? else {
+        return Ok(signals.interruption().unwrap_or(Exit::Failure));
+    };
+    terminal.lines(failures.iter().map(|failure| format!("Not written: {}", show::text(failure))));
+    let mut line = format!("Wrote {} to {}", show::counted(new, "case"), show::path(&args.dir));
+    if unchanged > 0 {
+        line += &format!(
+            ", where {} up to date",
+            if unchanged == 1 { "1 was".to_owned() } else { show::grouped(unchanged) + " were" }
+        );
+    }
+    if removed_files > 0 {
+        line += &format!(
+            ", and removed {} of cases that are gone",
+            show::counted(removed_files, "file")
+        );
+    }
+    terminal.line(line + ".");
+    Ok(Exit::success_if(failures.is_empty()))
+}
+
+fn write_suite(builtin: &'static Builtin, args: &Args, terminal: &mut Terminal) -> Result<Exit> {
+    let size = args.suite.size.unwrap_or(Size::Mixed);
+    let count =
+        args.suite.count.map_or(suite::default_count(builtin, size), |count| count as usize);
+    let recipes = suite::plan(builtin, size, count, args.suite.seed.unwrap_or(1));
 
     let width = count.to_string().len().max(3);
     let paths = |index: usize| {

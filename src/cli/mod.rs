@@ -67,9 +67,9 @@ enum Command {
     /// Solve one case, as a submission to the judge would
     #[command(after_help = problem_list())]
     Solve(solve::Args),
-    /// Write a test suite for a built-in problem
+    /// Write a package's tests, or a test suite for a built-in problem
     #[command(after_help = problem_list())]
-    Gen(generate::Args),
+    Gen(Box<generate::Args>),
     /// Merge CSV reports, summarise them and convert them
     Report(Box<report::Args>),
     /// Show what broke, what was fixed and what got slower between two CSV reports
@@ -137,7 +137,7 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
         Command::Grade(args) => grade::execute(*args, terminal),
         Command::List(args) => list::execute(*args, terminal),
         Command::Solve(args) => solve::execute(&args, terminal),
-        Command::Gen(args) => generate::execute(&args, terminal),
+        Command::Gen(args) => generate::execute(*args, terminal),
         Command::Report(args) => report::execute(*args, terminal),
         Command::Diff(args) => diff::execute(&args, terminal),
         Command::Init => init::execute(terminal),

@@ -55,6 +55,11 @@ impl PendingFile {
         Ok(Self { file, aside: TempPath::try_from_path(aside)?, target: target.to_owned() })
     }
 
+    /// Between two files, the system can copy without the content passing through caserun.
+    pub fn append(&mut self, mut source: File) -> io::Result<()> {
+        io::copy(&mut source, &mut self.file).map(drop)
+    }
+
     /// Makes the new content last, and puts it in place.
     pub fn replace(self) -> io::Result<()> {
         self.file.sync_all()?;

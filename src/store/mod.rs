@@ -8,6 +8,7 @@ mod output;
 mod output_folder;
 mod publisher;
 mod scratch;
+mod test_folder;
 
 pub use best_scores::BestScores;
 pub use cache::{Cache, Lifetime};
@@ -20,3 +21,4 @@ pub use output_folder::{
 };
 pub use publisher::{Log, Publisher};
 pub use scratch::Scratch;
+pub use test_folder::{Change, TestFolder};
