@@ -6,7 +6,7 @@ use super::contents::Package;
 use super::signs::{has_any, says_any, start_of};
 use super::tree::Tree;
 use super::unread::Unread;
-use super::{cms, kattis, polygon};
+use super::{cms, kattis, library_checker, polygon};
 use crate::build::BuildContext;
 use crate::error::{Context, Result, bail, error};
 use crate::fs;
@@ -24,7 +24,7 @@ struct Format {
 }
 
 /// The first that fits a folder is its format.
-const FORMATS: [Format; 3] = [
+const FORMATS: [Format; 4] = [
     Format {
         main_files: &["problem.yaml", "problem.yml", "domjudge-problem.ini"],
         common_files: &[],
@@ -51,6 +51,15 @@ const FORMATS: [Format; 3] = [
             has_any(root, &[cms::FILE, cms::ORIGINAL]) && has_any(root, &["input", "gen", "sol"])
         },
         read: cms::read,
+    },
+    Format {
+        main_files: &[],
+        common_files: &[library_checker::FILE],
+        fits: |root| {
+            says_any(&root.join(library_checker::FILE), &["timelimit", "[[tests]]"])
+                && has_any(root, &["gen", "sol"])
+        },
+        read: library_checker::read,
     },
 ];
 

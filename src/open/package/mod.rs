@@ -6,6 +6,7 @@ mod formats;
 mod harness;
 mod jury;
 mod kattis;
+mod library_checker;
 mod polygon;
 mod signs;
 mod subtasks;
