@@ -6,7 +6,7 @@ use super::contents::Package;
 use super::signs::{has_any, says_any, start_of};
 use super::tree::Tree;
 use super::unread::Unread;
-use super::{cms, kattis, library_checker, polygon};
+use super::{cms, kattis, library_checker, polygon, tps};
 use crate::build::BuildContext;
 use crate::error::{Context, Result, bail, error};
 use crate::fs;
@@ -24,7 +24,7 @@ struct Format {
 }
 
 /// The first that fits a folder is its format.
-const FORMATS: [Format; 4] = [
+const FORMATS: [Format; 5] = [
     Format {
         main_files: &["problem.yaml", "problem.yml", "domjudge-problem.ini"],
         common_files: &[],
@@ -60,6 +60,12 @@ const FORMATS: [Format; 4] = [
                 && has_any(root, &["gen", "sol"])
         },
         read: library_checker::read,
+    },
+    Format {
+        main_files: &[],
+        common_files: &[tps::FILE],
+        fits: |root| has_any(root, &[tps::FILE]) && has_any(root, &["subtasks.json", "gen/data"]),
+        read: tps::read,
     },
 ];
 

@@ -12,6 +12,7 @@ mod signs;
 mod subtasks;
 #[cfg(test)]
 mod tests;
+mod tps;
 mod tree;
 mod unread;
 
