@@ -54,6 +54,10 @@ impl Score {
         Self(steps.saturating_mul(ROUNDING_STEP))
     }
 
+    fn floored(self) -> Self {
+        Self(self.0.div_euclid(UNIT) * UNIT)
+    }
+
     pub fn to_f64(self) -> f64 {
         self.to_string().parse().unwrap_or_default()
     }
@@ -136,6 +140,8 @@ pub enum Worth {
     UpTo(Score),
     /// The same, but a checker's points are a percentage of it.
     PercentOf(Score),
+    /// The same, but up to 1 they are a fraction of it, and the result is rounded down, as in Hydro.
+    WholePointsOf(Score),
     /// Any valid output is accepted. It gets the checker's score, or else the `default`.
     Open {
         objective: Objective,
@@ -172,7 +178,10 @@ pub enum Misfit {
 impl Worth {
     pub fn ceiling(self) -> Option<Score> {
         match self {
-            Self::Whole(most) | Self::UpTo(most) | Self::PercentOf(most) => Some(most),
+            Self::Whole(most)
+            | Self::UpTo(most)
+            | Self::PercentOf(most)
+            | Self::WholePointsOf(most) => Some(most),
             _ => None,
         }
     }
@@ -207,6 +216,12 @@ impl Worth {
             (Self::PassFail | Self::Whole(_), Some(_)) => Err(Misfit::Unwanted),
             (Self::PercentOf(_), Some(Award::Points(percent))) => {
                 self.earned(Some(Award::Share(percent.divided_by(100))))
+            }
+            (Self::WholePointsOf(most), Some(Award::Points(given) | Award::Share(given))) => {
+                let is_percent = given > Score::ONE && matches!(award, Some(Award::Points(_)));
+                let share = if is_percent { given.divided_by(100) } else { given };
+                let score = most.share(share, Score::ONE).floored();
+                earned_of(share, Some(Score::ONE), Mark { score, out_of: Some(most) })
             }
             (_, Some(Award::Share(share))) => {
                 let most = self.ceiling().unwrap_or(Score::ONE);

@@ -6,7 +6,7 @@ use super::contents::Package;
 use super::signs::{has_any, says_any, start_of};
 use super::tree::Tree;
 use super::unread::Unread;
-use super::{cms, kattis, library_checker, polygon, tps};
+use super::{cms, hydro, kattis, library_checker, polygon, tps};
 use crate::build::BuildContext;
 use crate::error::{Context, Result, bail, error};
 use crate::fs;
@@ -24,7 +24,7 @@ struct Format {
 }
 
 /// The first that fits a folder is its format.
-const FORMATS: [Format; 5] = [
+const FORMATS: [Format; 6] = [
     Format {
         main_files: &["problem.yaml", "problem.yml", "domjudge-problem.ini"],
         common_files: &[],
@@ -66,6 +66,23 @@ const FORMATS: [Format; 5] = [
         common_files: &[tps::FILE],
         fits: |root| has_any(root, &[tps::FILE]) && has_any(root, &["subtasks.json", "gen/data"]),
         read: tps::read,
+    },
+    Format {
+        main_files: &[],
+        common_files: &hydro::FILES,
+        fits: |root| {
+            let is_export =
+                |root: &Path| has_any(root, &["problem.yaml"]) && root.join(hydro::TESTS).is_dir();
+            let is_config = |name: &&str| {
+                start_of(&root.join(name)).is_some_and(|text| hydro::is_config(&text))
+            };
+            let is_in_export = || root.ends_with(hydro::TESTS) && is_export(fs::folder_of(root));
+            is_export(root)
+                || (hydro::FILES.iter().any(is_config)
+                    && !is_in_export()
+                    && Unread::at(root).is_none())
+        },
+        read: hydro::read,
     },
 ];
 

@@ -4,6 +4,7 @@ mod cms;
 mod contents;
 mod formats;
 mod harness;
+mod hydro;
 mod jury;
 mod kattis;
 mod library_checker;
