@@ -70,6 +70,11 @@ impl Error {
     pub(crate) fn with_optional_help(self, help: Option<impl Into<String>>) -> Self {
         Self { help: help.map(Into::into).or(self.help), ..self }
     }
+
+    /// For general advice, which must not hide the error's own.
+    pub(crate) fn or_help(self, help: Option<&str>) -> Self {
+        Self { help: self.help.or(help.map(Into::into)), ..self }
+    }
 }
 
 impl fmt::Display for Error {

@@ -196,7 +196,9 @@ impl Judge<'_> {
         let is_source = |program: &&Program| self.runnable(program).is_ok_and(Runnable::is_source);
         let are_sources = makers.iter().all(is_source);
         let scope = if are_sources { Digest::default() } else { memory.scope_of_commands };
-        let key = fingerprints().map(Fingerprint::digest).chain([rest, scope]).collect();
+        // Two scripts that are alike can still tell their names.
+        let names = Digest::of_value(&Vec::from_iter(makers.iter().map(|program| &program.name)));
+        let key = fingerprints().map(Fingerprint::digest).chain([names, rest, scope]).collect();
         let mut claim = memory.files.claim(key);
         if (are_sources || memory.trusts_commands)
             && let Some(folder) = claim.find()?

@@ -114,7 +114,7 @@ impl<'a> Draft<'a> {
         let settings = Settings::for_name(config, name);
         let help = (!matches!(command, Command::Verify | Command::Gen)).then_some(AS_PLAIN_FOLDER);
         let mut package = package::read(root, config.build_context(), self.read_from)
-            .map_err(|error| error.with_optional_help(help))?;
+            .map_err(|error| error.or_help(help))?;
         if package.is_output_only && command == Command::Grade {
             let error = error!("{name} is an output-only task, and grade judges only programs");
             return Err(error.with_help("--judge-outputs judges one contestant's outputs"));

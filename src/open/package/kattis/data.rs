@@ -6,6 +6,7 @@ use super::files::DataFiles;
 use super::metadata::{FILE, Metadata};
 use super::programs::{custom_grader, is_allowed_name};
 use super::scoring::{self, Folder};
+use crate::build::files_in;
 use crate::check::kattis_arguments::{self, Repeat};
 use crate::error::Result;
 use crate::fs;
@@ -98,6 +99,10 @@ pub fn read(
     if cases.iter().all(|case| !case.path.starts_with("secret")) {
         doubts.push("data/secret has no cases".to_owned());
     }
+    let may_lack_tests = files.planned.cases.is_empty() && is_yet_to_be_generated(tree, &folders)?;
+    if may_lack_tests {
+        doubts.push("a script that caserun does not run seems to make more tests".to_owned());
+    }
     for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
         let entries = tree.entries(Path::new("data").join(&folder.name))?;
         let lacks_input = |file: &Path| {
@@ -119,9 +124,28 @@ pub fn read(
     let name = &package.name;
     package.doubts.extend(doubts.iter().map(|doubt| format!("{name}: {doubt}")));
     package.problem.grader = grader;
+    package.may_lack_tests |= may_lack_tests;
     package.cases = cases;
     package.self_tests = self_tests;
     Ok(())
+}
+
+/// Whether `secret` or a group in it has no cases, though the package has a generator of its own kind.
+fn is_yet_to_be_generated(tree: &Tree<'_>, folders: &[Folder]) -> Result<bool> {
+    let secret = Vec::from_iter(folders.iter().filter(|folder| folder.name.starts_with("secret")));
+    let is_empty = |folder: &&Folder| scoring::cases_below(folders, folder).is_empty();
+    if !secret.is_empty() && !secret.iter().any(is_empty) {
+        return Ok(false);
+    }
+    let is_generator = |entry: &PathBuf| {
+        let is_code = |file: &Path| tree.context.languages.is_code(file);
+        let has_code =
+            || is_code(entry) || files_in(&tree.root.join(entry)).iter().any(|file| is_code(file));
+        (entry.starts_with("data") && is_code(entry))
+            || (fs::name_of(entry).contains("gen") && has_code())
+    };
+    let entries = [tree.entries("")?, tree.entries("data")?, tree.entries("data/secret")?];
+    Ok(entries.iter().flatten().any(is_generator))
 }
 
 /// A copy such as `1 copy.in`.

@@ -72,7 +72,7 @@ impl<'a> DataFiles<'a> {
         let (place, path) = (self.tree.path(input)?, below_data(input));
         let stored = |input: &Path| {
             let answer = self.tree.existing(input.with_extension("ans"))?;
-            Ok::<_, crate::error::Error>((self.tree.existing(input)?, answer))
+            self.tree.existing(input).map(|input| (input, answer))
         };
         let (mut stored_input, mut answer) = stored(input)?;
         let Some(planned) = self.planned.cases.get(input) else {

@@ -37,6 +37,7 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
     package.is_output_only = metadata.kind.is_output_only;
 
     let planned = planned(tree, &mut package)?;
+    package.doubts.extend_from_slice(&planned.doubts);
     let settings = planned.settings.iter();
     package.made_settings =
         settings.map(|(path, own)| (below_data(path), own.text.clone())).collect();

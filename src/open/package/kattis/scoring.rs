@@ -118,7 +118,7 @@ pub fn apply(
     Ok(groups.iter().zip(best).filter_map(shortfall).collect())
 }
 
-fn cases_below<'a>(all: impl IntoIterator<Item = &'a Folder>, top: &Folder) -> Vec<usize> {
+pub fn cases_below<'a>(all: impl IntoIterator<Item = &'a Folder>, top: &Folder) -> Vec<usize> {
     let prefix = format!("{}/", top.name);
     let is_below = |folder: &&Folder| {
         top.name.is_empty() || folder.name == top.name || folder.name.starts_with(&prefix)

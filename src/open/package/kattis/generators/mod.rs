@@ -2,24 +2,26 @@
 
 mod names;
 mod rule;
+mod settings;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use self::names::{Numbering, counts, is_case};
+use self::names::{CASE_KEYS, Numbering, counts, is_case};
 use self::rule::Inherited;
 pub use self::rule::PlannedCase;
+pub use self::settings::{FILE, Settings};
 use crate::error::Result;
 use crate::open::package::harness::Harness;
 use crate::open::package::tree::Tree;
 use crate::open::yaml::Yaml;
 use crate::text::{show, sort};
 
-pub const FILE: &str = "generators/generators.yaml";
 const MOST_CASES: usize = 100_000;
 /// The folders of `data/`, in the order in which their cases are numbered.
 const TOP_FOLDERS: [&str; 6] =
     ["sample", "secret", "invalid_output", "invalid_answer", "invalid_input", "valid_output"];
+const INHERITED_KEYS: &str = "solution random_salt retries type visualizer";
 const FOLDER_KEYS: &str = "data include test_group.yaml testdata.yaml solution random_salt retries \
     type visualizer generators version gitignore_generated parallel extensions";
 
@@ -30,13 +32,8 @@ pub struct Planned {
     pub cases: BTreeMap<PathBuf, PlannedCase>,
     /// The files of settings, of groups and of cases.
     pub settings: BTreeMap<PathBuf, Settings>,
-}
-
-#[derive(Clone)]
-pub struct Settings {
-    pub text: String,
-    /// Where they are written: a file, and the line at which they start.
-    pub origin: (PathBuf, usize),
+    /// A warning for each key that has no effect.
+    pub doubts: Vec<String>,
 }
 
 struct Reader<'a> {
@@ -62,7 +59,11 @@ pub fn read(tree: &Tree<'_>, harness: &Harness) -> Result<Planned> {
 impl<'a> Reader<'a> {
     /// Gives the inputs that are in and below it.
     fn folder(&mut self, yaml: &'a Yaml, path: &Path, above: &Inherited) -> Result<Vec<PathBuf>> {
-        yaml.ensure_keys(FOLDER_KEYS)?;
+        // Without one of these it is no folder, but a case whose keys are misspelt.
+        if yaml.get("data").or(yaml.get("include")).is_none() {
+            yaml.ensure_keys(&format!("{FOLDER_KEYS} {CASE_KEYS}"))?;
+        }
+        self.planned.doubts.extend(yaml.unknown_keys(FOLDER_KEYS));
         let inherited = above.under(yaml)?;
         for name in ["test_group.yaml", "testdata.yaml"] {
             let settings =
@@ -80,6 +81,9 @@ impl<'a> Reader<'a> {
         for child in children {
             let mut of_child = Vec::new();
             if is_case(child) {
+                self.planned
+                    .doubts
+                    .extend(child.unknown_keys(&format!("{CASE_KEYS} {INHERITED_KEYS}")));
                 for count in counts(child)? {
                     let name = self.numbering.name(child, is_numbered)? + &count.suffix;
                     let input = path.join(name + ".in");
@@ -113,7 +117,7 @@ impl<'a> Reader<'a> {
     }
 
     fn add(&mut self, yaml: &Yaml, input: PathBuf, case: PlannedCase) -> Result<PathBuf> {
-        let Planned { cases, settings } = &mut self.planned;
+        let Planned { cases, settings, .. } = &mut self.planned;
         if cases.len() == MOST_CASES {
             return Err(
                 yaml.error(format!("there are more than {} cases", show::grouped(MOST_CASES)))
@@ -149,11 +153,4 @@ fn children(folder: &Yaml, is_top: bool) -> Result<Vec<&Yaml>> {
         all.extend(entries);
     }
     Ok(all)
-}
-
-impl Settings {
-    fn inline(yaml: &Yaml) -> Self {
-        let text = yaml.text().map_or_else(|_| yaml.to_line() + "\n", str::to_owned);
-        Self { text, origin: (FILE.into(), yaml.line()) }
-    }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 use sha2::{Digest, Sha512};
 
-use super::Settings;
-use super::names::{CASE_KEYS, Count};
+use super::names::Count;
+use super::settings::Settings;
 use crate::config::values::split_words;
 use crate::error::Result;
 use crate::fs;
@@ -69,9 +69,7 @@ pub fn read(
 ) -> Result<Option<PlannedCase>> {
     let inherited = above.under(case)?;
     let (mut command, mut copy) = (case.get("generate").or(case.get("input")), case.get("copy"));
-    if case.is_map() {
-        case.ensure_keys(&format!("{CASE_KEYS} solution random_salt retries type visualizer"))?;
-    } else if !case.is_nothing() {
+    if !case.is_map() && !case.is_nothing() {
         *if case.text()?.ends_with(".in") { &mut copy } else { &mut command } = Some(case);
     }
     let copied = |extension: &str| {
