@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::generator::TaskGenerator;
 use crate::error::{Error, Result};
 use crate::fs;
-use crate::model::{Generator, GeneratorCall, Program, Score, Subject, Validator};
+use crate::model::{Generator, Program, Score, Subject, Validator};
 use crate::open::cases::Input;
 use crate::open::package::contents::Package;
 use crate::open::package::tree::Tree;
@@ -39,8 +40,9 @@ impl Listing {
 
     /// Reads `gen/GEN`. Without one, the list is empty.
     pub fn read(tree: &Tree<'_>) -> Result<Self> {
-        let generator = tree.source_named(&["gen/generator", "gen/generatore"])?;
-        let validator = tree.source_named(&["gen/validator", "gen/valida"])?;
+        let generator = TaskGenerator::find(tree);
+        // One that is a link to `/bin/true` is as good as none.
+        let validator = tree.source_named(&["gen/validator", "gen/valida"]).unwrap_or_default();
         let validator_of = |subtask: usize| {
             let arguments = vec![Validator::INPUT_FILE.to_owned(), subtask.to_string()];
             Some((validator.clone()?, arguments))
@@ -60,10 +62,7 @@ impl Listing {
                 }
                 _ if !command.trim().is_empty() => {
                     let arguments = command.split_whitespace().map(str::to_owned).collect();
-                    let lack = format!("{FILE}:{number}: there is no source gen/generator.*");
-                    let call =
-                        generator.clone().map(|program| GeneratorCall::new(program, arguments));
-                    listing.add(Input::Made(call.map_or(Generator::Missing(lack), Into::into)));
+                    listing.add(generator.input(tree, arguments)?);
                 }
                 ("COPY", _) => listing.add_copy(tree, number, rest),
                 ("STNAME", Some(subtask)) => subtask.name = Some(rest.to_owned()),

@@ -1,6 +1,7 @@
 //! Tasks in CMS's Italian layout, as CMS imports them and as task-maker keeps them.
 
 mod cases_gen;
+mod generator;
 mod listing;
 mod metadata;
 mod programs;

@@ -19,8 +19,7 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
         known @ ("Batch" | "Communication" | "OutputOnly") => Ok(known),
         other => Err(key.unsupported(&format!("tasks of the type {other}"))),
     })?;
-    let has =
-        |key, default| Ok::<_, crate::error::Error>(json.read(key, Yaml::flag)?.unwrap_or(default));
+    let has = |key, default| json.read(key, Yaml::flag).map(|flag| flag.unwrap_or(default));
     let is_communication = kind == Some("Communication");
     let mut package = Package::new(tree.root, "TPS");
     package.is_output_only = kind == Some("OutputOnly");
@@ -42,7 +41,8 @@ pub fn read(tree: &Tree<'_>) -> Result<Package> {
         problem.kind = Kind::Communication(Communication { manager, processes, channel }.into());
         problem.checker = Checker::Interactor;
     }
-    if has("has_checker", !is_communication)? {
+    // Older tasks do not say whether they have one, and then even a manager's output goes to it.
+    if has("has_checker", !is_communication || tool(tree, "checker/checker".as_ref())?.is_some())? {
         problem.checker = Checker::Program(helper("checker/checker")?.into());
     }
     problem.needs_answer = problem.checker != Checker::Interactor;

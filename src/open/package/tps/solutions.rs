@@ -70,40 +70,42 @@ pub fn read(tree: &Tree<'_>, subtasks: &[Subtask], package: &mut Package) -> Res
 
 /// The verdict holds of the subtasks together, apart from those under `except`, which each have their own.
 fn rules(claims: &Yaml, subtasks: &[Subtask], package: &Package) -> Result<Vec<Rule>> {
-    let usual = failures(claims.required("verdict")?)?;
+    let verdict = claims.required("verdict")?;
+    // The best that the jury has for an output-only task is seldom the best that there is.
+    if package.is_output_only && verdict.text()? == "model_solution" {
+        return Ok(vec![Rule::new(&[Partial], &[])]);
+    }
     let exceptions = claims.read("except", Yaml::entries)?.unwrap_or_default();
     if exceptions.is_empty() {
-        return Ok(vec![Rule::new(&permitted(usual), usual)]);
+        return Ok(vec![rule(verdict)?]);
     }
-    let mut parts = Vec::new();
-    for exception in exceptions {
-        let subtask = subtasks.iter().find(|subtask| subtask.group.name == exception.key());
-        let subtask = subtask.ok_or_else(|| exception.error("there is no such subtask"))?;
-        parts.push((exception.key(), failures(exception)?, BTreeSet::from_iter(&subtask.cases)));
-    }
-    let others = subtasks
-        .iter()
-        .filter(|subtask| parts.iter().all(|(name, ..)| *name != subtask.group.name));
-    parts.push(("the other subtasks", usual, others.flat_map(|subtask| &subtask.cases).collect()));
-    // Subtasks share cases, so one that fails may do so in any way that is claimed of the solution.
-    let any_claimed = Vec::from_iter(parts.iter().flat_map(|(_, claimed, _)| permitted(claimed)));
-    let rule = |(name, claimed, cases): &(&str, &[Verdict], BTreeSet<&usize>)| {
-        let rule = Rule::new(if claimed.is_empty() { &[] } else { &any_claimed }, claimed);
-        rule.among(name, cases.iter().map(|&&case| &package.cases[case]))
+    let among = |rule: Rule, name: &str, cases: BTreeSet<&usize>| {
+        (!cases.is_empty())
+            .then(|| rule.among(name, cases.iter().map(|&&case| &package.cases[case])))
     };
-    Ok(parts.iter().filter(|(.., cases)| !cases.is_empty()).map(rule).collect())
+    let (mut rules, mut others) = (Vec::new(), Vec::from_iter(subtasks));
+    for exception in exceptions {
+        let position = others.iter().position(|subtask| subtask.group.name == exception.key());
+        let subtask =
+            others.remove(position.ok_or_else(|| exception.error("there is no such subtask"))?);
+        rules.extend(among(rule(exception)?, exception.key(), subtask.cases.iter().collect()));
+    }
+    let cases = others.iter().flat_map(|subtask| &subtask.cases).collect();
+    rules.extend(among(rule(verdict)?, "the other subtasks", cases));
+    Ok(rules)
 }
 
-/// TPS goes by a subtask's lowest score, so beside a failure there may be cases with some of the points.
-fn permitted(claimed: &[Verdict]) -> Vec<Verdict> {
-    claimed.iter().copied().chain((!claimed.is_empty()).then_some(Partial)).collect()
+/// TPS shows one failure for a subtask, so a solution that should fail may fail in other ways too.
+fn rule(key: &Yaml) -> Result<Rule> {
+    let required = failures(key)?;
+    Ok(Rule::new(if required.is_empty() { &[] } else { &ANY_VERDICT }, required))
 }
 
 /// The verdicts of which a solution must get one.
 fn failures(key: &Yaml) -> Result<&'static [Verdict]> {
     Ok(match key.text()? {
         "correct" | "model_solution" => &[],
-        "incorrect" => &[WrongAnswer],
+        "incorrect" => &[WrongAnswer, Partial],
         "partially_correct" => &[Partial],
         "time_limit" => &[TimeLimit],
         "memory_limit" | "runtime_error" => &[MemoryLimit, RuntimeError],
