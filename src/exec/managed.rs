@@ -120,13 +120,15 @@ impl Talk<'_> {
         }
     }
 
-    /// Lets go of one process's pipes at a time, since a later one's may not have been opened yet. False
-    /// if none is held any more, so that caserun cannot be the cause of the silence.
+    /// Lets go of one pipe at a time, and first of those that have carried text: the reader of any other
+    /// would see its end before the writer has opened it. False if none is held any more, so that caserun
+    /// cannot be the cause of the silence.
     fn release_after_silence(&mut self) -> bool {
-        let mut all = self.processes.iter_mut().map(|process| &mut process.pipes);
-        let Some(pipes) = all.find(|pipes| pipes.iter().any(Fifo::is_held)) else { return false };
+        let pipes = self.processes.iter_mut().flat_map(|process| &mut process.pipes);
+        let held = pipes.filter(|pipe| pipe.is_held());
+        let Some(pipe) = held.min_by_key(|pipe| !pipe.was_written()) else { return false };
         if self.silence.tick(true) > SILENCE {
-            pipes.iter_mut().for_each(Fifo::release);
+            pipe.release();
             self.silence = IdleClock::start();
         }
         true

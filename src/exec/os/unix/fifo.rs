@@ -7,6 +7,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 /// The file that reads as empty, and takes any output.
 pub const NOTHING: &str = "/dev/null";
@@ -29,11 +30,18 @@ impl Fifo {
         }
         let reader = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
         let writer = File::options().write(true).open(path)?;
+        // Each write sets this time anew, which is the only trace that it leaves once it is read.
+        writer.set_modified(UNIX_EPOCH)?;
         Ok(Self { path: path.to_owned(), reader: Some(reader), writer: Some(writer) })
     }
 
     pub fn is_held(&self) -> bool {
         self.reader.is_some()
+    }
+
+    pub fn was_written(&self) -> bool {
+        let modified = self.path.metadata().and_then(|metadata| metadata.modified());
+        modified.is_ok_and(|time| time > UNIX_EPOCH)
     }
 
     /// From now on it is an ordinary named pipe.

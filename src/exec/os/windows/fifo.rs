@@ -18,6 +18,10 @@ impl Fifo {
         match *self {}
     }
 
+    pub fn was_written(&self) -> bool {
+        match *self {}
+    }
+
     pub fn release(&mut self) {
         match *self {}
     }
