@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::plan::Place;
 use super::worker::Shared;
 use crate::exec::Processes;
 use crate::fs::Digest;
@@ -26,7 +27,7 @@ pub struct Graders<'a> {
 impl<'a> Graders<'a> {
     pub fn new(shared: &'a Shared<'a>, executor: Processes<'a>, scratch: Scratch) -> Self {
         let plan = shared.job.plan;
-        let has_every_row = plan.selection.shard.is_none() && shared.job.only_bound.is_none();
+        let has_every_row = plan.count(Place::OtherShard) == 0 && shared.job.only_bound.is_none();
         let listed = plan.set.cases.listed().iter().map(|case| case.problem).zip(0..);
         let last_cases = listed
             .filter(|&(problem, _)| has_every_row && plan.set.problems[problem].grader.is_some())

@@ -30,7 +30,8 @@ impl LimitRange {
             let own = Vec::from_iter(rows.iter().copied().filter(|row| row.solver == tally.solver));
             let is_unmet =
                 tallies.unmet(tally).is_some() && !tally.demands().all(may_need_time_out);
-            if tally.failed > 0 || is_unmet || !tallies.has_every_result(tally) {
+            let has_fault = tally.failed > 0 || !tallies.scores(tally).faults.is_empty();
+            if has_fault || is_unmet || !tallies.has_every_result(tally) {
                 return None;
             }
             range.fit(own.iter().filter(|row| !row.claim.permitted.contains(Verdict::TimeLimit)));

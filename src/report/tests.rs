@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::csv_write::CsvWriter;
 use super::diff::{self, Kind, Noise};
+use super::limit_range::LimitRange;
 use super::{Extent, Row, Summary, Tallies, csv_read, html, junit, markdown};
 use crate::model::{Claim, Verdict, Verdicts};
 use crate::seeded;
@@ -190,4 +191,32 @@ fn awkward_text() -> impl Strategy<Value = Vec<u8>> {
     let telling = "(</script>|]]>|[-=+@'\",;.&<1 \t\r\n\0\u{1B}\u{FFFF}가＝]){0,6}"
         .prop_map(String::into_bytes);
     prop_oneof![3 => telling, 1 => prop::collection::vec(any::<u8>(), 0..8)]
+}
+
+#[test]
+fn the_range_of_limits_lies_between_the_slowest_accepted_run_and_the_run_that_must_time_out() {
+    let timed = |case, solver, verdict, milliseconds| Row {
+        cpu: Some(Duration::from_millis(milliseconds)),
+        has_exited_with_0: true,
+        ..row(case, "sum", solver, verdict)
+    };
+    let too_slow = Claim::expecting(Verdicts::of(&[Verdict::TimeLimit]));
+    let slow =
+        |case, verdict, time| Row { claim: too_slow.clone(), ..timed(case, "slow", verdict, time) };
+    let range = |rows: &[Row]| {
+        let range = LimitRange::of(&Tallies::of(rows, Extent::AllRows), &Vec::from_iter(rows));
+        range.map(|range| range.to_string())
+    };
+    let mut rows = [
+        timed("1", "good", Verdict::Accepted, 100),
+        slow("1", Verdict::TimeLimit, 700),
+        timed("2", "good", Verdict::Accepted, 300),
+        slow("2", Verdict::TimeLimit, 900),
+    ];
+    assert_eq!(range(&rows).unwrap(), "from 300 ms to 900 ms");
+    rows[1] = slow("1", Verdict::Accepted, 50);
+    rows[3] = slow("2", Verdict::Accepted, 200);
+    assert_eq!(range(&rows).unwrap(), "at none");
+    rows[0].verdict = Verdict::WrongAnswer;
+    assert_eq!(range(&rows), None);
 }
