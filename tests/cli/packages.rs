@@ -24,7 +24,7 @@ fn package(yaml: &str, cases: &[&str]) -> Sandbox {
 }
 
 /// Each solver's verdict and score.
-fn results(sandbox: &Sandbox, command: &str, code: i32) -> Vec<String> {
+pub fn results(sandbox: &Sandbox, command: &str, code: i32) -> Vec<String> {
     sandbox.run(&format!("{command} --report r.json")).exits(code);
     let report = sandbox.json("r.json");
     let line = |own: &serde_json::Value| {

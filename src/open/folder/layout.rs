@@ -47,7 +47,7 @@ const COMPANIONS: &str = "desc hint yaml yml json toml xml ini cfg lock md pdf t
     exe o so dll";
 /// Stems of files that projects have, whatever their extension.
 const PROJECT_FILES: &str = "readme makefile gnumakefile justfile dockerfile license licence copying \
-    notice authors changelog cmakelists cmakecache requirements manifest todo version";
+    notice authors changelog cmakelists cmakecache requirements manifest testset todo version";
 
 struct Family {
     inputs: Vec<Shape>,

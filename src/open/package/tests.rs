@@ -60,7 +60,60 @@ const CMS: &[(&str, &str)] = &[
     ("output/output0.txt", ""),
     ("sol/grader.cpp", ""),
 ];
-const PACKAGES: [&[(&str, &str)]; 4] = [KATTIS, LEGACY, POLYGON, CMS];
+const GENERATED: &[(&str, &str)] = &[
+    ("problem.yaml", ""),
+    (
+        "generators/generators.yaml",
+        "solution: /generators/g.py\ndata:\n  sample:\n    data:\n      - a: {in: '1', ans: '2'}\n      - b: {copy: m/1}\n  secret:\n    include: [sample]\n    data:\n      - c: {generate: 'g.py {seed:2} {count}', count: 3}\n",
+    ),
+    ("generators/g.py", ""),
+    ("generators/m/1.in", ""),
+];
+const CASES_GEN: &[(&str, &str)] = &[
+    ("task.yaml", "name: a\ntime_limit: 1\n"),
+    (
+        "gen/cases.gen",
+        ":GEN default gen/g.py N\n:VAL default gen/g.py $INPUT\n:CONSTRAINT 1 <= $N < 10\n:SUBTASK 40 small\n:COPY gen/g.py\n5\n:SUBTASK 60\n:STDEP small\n:RUN default 9\n",
+    ),
+    ("gen/g.py", ""),
+    ("sol/solution.py", ""),
+];
+const LIBRARY_CHECKER: &[(&str, &str)] = &[
+    (
+        "info.toml",
+        "title = 'a'\ntimelimit = 2.5\n[[tests]]\nname = 'g.cpp'\nnumber = 2\n[[solutions]]\nname = 'correct.cpp'\nexpect = 'WA'\n[params]\nN = 5\n",
+    ),
+    ("gen/g.cpp", ""),
+    ("sol/correct.cpp", ""),
+    ("checker.cpp", ""),
+    ("verifier.cpp", ""),
+];
+const TPS: &[(&str, &str)] = &[
+    (
+        "problem.json",
+        r#"{"name": "a", "type": "Batch", "time_limit": 1.5, "has_grader": false, "has_checker": false}"#,
+    ),
+    (
+        "subtasks.json",
+        r#"{"subtasks": {"s": {"index": 0, "score": 0}, "t": {"index": 1, "score": 100}}}"#,
+    ),
+    ("solutions.json", r#"{"a.cpp": {"verdict": "model_solution", "except": {"s": "correct"}}}"#),
+    ("gen/data", "@subtask s\nmanual 1.in\n@testset u\ng 1 2\n@subtask t\n@include s u\n"),
+    ("gen/manual/1.in", ""),
+    ("gen/g.cpp", ""),
+    ("solution/a.cpp", ""),
+];
+const HYDRO: &[(&str, &str)] = &[
+    (
+        "testdata/config.yaml",
+        "type: default\ntime: 1500ms\nmemory: 256m\nsubtasks:\n  - {id: 1, score: 40, type: min, cases: [{input: 1.in, output: 1.out}]}\n  - {id: 2, score: 60, if: [1], cases: [{input: 1.in, output: 1.out}]}\n",
+    ),
+    ("problem.yaml", ""),
+    ("testdata/1.in", ""),
+    ("testdata/1.out", ""),
+];
+const PACKAGES: [&[(&str, &str)]; 9] =
+    [KATTIS, LEGACY, POLYGON, CMS, GENERATED, CASES_GEN, LIBRARY_CHECKER, TPS, HYDRO];
 
 /// Where to cut, how much, and what to put there.
 type Damage = (prop::sample::Index, usize, &'static str);
@@ -104,10 +157,10 @@ fn the_packages_are_read_while_they_are_whole() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(600))]
+    #![proptest_config(crate::seeded(1000))]
 
     #[test]
-    fn a_damaged_package_is_read_or_refused_by_name(format in 0..4_usize, file in any::<prop::sample::Index>(), damage in damage()) {
+    fn a_damaged_package_is_read_or_refused_by_name(format in 0..PACKAGES.len(), file in any::<prop::sample::Index>(), damage in damage()) {
         let with_text: Vec<_> = PACKAGES[format].iter().filter(|(_, text)| !text.is_empty()).collect();
         let target = file.get(&with_text).0;
         let content = |name, text: &str| damaged(text.into(), if name == target { &damage } else { &[] });

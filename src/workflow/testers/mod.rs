@@ -146,14 +146,14 @@ impl Finding {
                     "the checker {checker} does not accept the jury's answer to {cases}; {message}"
                 )
             }
-            Self::CheckerAccepts => format!("the checker {checker} accepts {texts}, as on {cases}"),
+            Self::CheckerAccepts => {
+                format!("the checker {checker} accepts {texts}; tried on {cases}")
+            }
             Self::CheckerFails => {
-                format!(
-                    "the checker {checker} gives no verdict on {texts}, as on {cases}; {message}"
-                )
+                format!("the checker {checker} gives no verdict on {texts}; {message}")
             }
             Self::ValidatorsAccept => {
-                format!("the input validation by {validators} accepts {texts}, in place of {cases}")
+                format!("the input validation by {validators} accepts {texts}; tried on {cases}")
             }
             Self::ValidatorFails => {
                 format!(
