@@ -8,6 +8,7 @@
 mod batches;
 mod checkers;
 mod harness;
+mod making;
 mod scaling;
 mod solvers;
 mod workflows;
@@ -35,6 +36,8 @@ const PARTS: &[Part] = &[
 const OPT_IN: &[Part] = &[
     ("grade", workflows::grading),
     ("verify", workflows::verifying),
+    ("gen", making::against_peers),
+    ("gen-memory", making::memory),
     ("huge", checkers::huge_output),
     ("million", batches::million),
     ("earlier", batches::against_earlier),
