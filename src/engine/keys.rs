@@ -8,7 +8,7 @@ use crate::builtin;
 use crate::fs::{Blob, Digest};
 use crate::judge::LoadedCase;
 use crate::model::{
-    Case, CaseExtra, Checker, Claim, Helper, Kind, Method, Problem, Program, Solver,
+    Case, CaseExtra, Checker, Claim, Data, Helper, Kind, Method, Problem, Program, Solver,
 };
 use crate::store::Keys;
 
@@ -84,7 +84,8 @@ impl KeyMaker {
 
     /// What all the shards of one run have in common, and no other run has. It reads every case.
     pub fn run_id(plan: &Plan, programs: &Programs) -> Digest {
-        let Self(keys) = Self::with(plan, &digests_of(programs, Fingerprint::digest_of_known));
+        let programs = &digests_of(programs, Fingerprint::digest_of_known);
+        let Self(keys) = Self::with(plan, programs);
         let mut parts = Vec::new();
         for (position, problem, _) in plan.problems() {
             let keys = &keys[position];
@@ -99,7 +100,7 @@ impl KeyMaker {
             plan.set.solvers[case.problem]
                 .iter()
                 .map(claim)
-                .chain([case_digest(plan, &case)])
+                .chain([case_digest(plan, &case, programs)])
                 .collect()
         });
         parts.into_iter().chain(of_cases).collect()
@@ -108,23 +109,29 @@ impl KeyMaker {
 
 /// Digest of all that any solver of `plan` is held to: the cases, the limits and the checkers.
 pub fn standard_of(plan: &Plan, programs: &Programs) -> Digest {
+    let programs = &digests_of(programs, Fingerprint::digest);
     let of_problem = |(_, problem, _): (_, &Problem, _)| {
         let manner = (problem.limits, problem.files(), problem.isolation, problem.passes);
-        Digest::of_value(&manner)
-            .then(checker_digest(problem, &digests_of(programs, Fingerprint::digest)))
+        Digest::of_value(&manner).then(checker_digest(problem, programs))
     };
-    let cases = plan.of_all_shards().map(|case| case_digest(plan, &case));
+    let cases = plan.of_all_shards().map(|case| case_digest(plan, &case, programs));
     plan.problems().into_iter().map(of_problem).chain(cases).collect()
 }
 
-/// It reads the case's files.
-fn case_digest(plan: &Plan, case: &Case<'_>) -> Digest {
+/// It reads the case's files, and those that go into making it.
+fn case_digest(plan: &Plan, case: &Case<'_>, programs: &ProgramDigests<'_>) -> Digest {
     let names =
         (case.name, builtin::spell(&plan.problem(case).name), case.extra.grouping.as_deref());
     let arguments = case.input.call().and_then(|call| call.tries().next()).unwrap_or_default();
     let settings =
         [Digest::of_value(&(names, arguments))].into_iter().chain(extra_digests(case.extra));
-    settings.chain(case.files().map(content)).collect()
+    let sources = match case.input {
+        Data::Made(generator) => generator.files(),
+        Data::Stored(_) => Vec::new(),
+    };
+    let sources = (!sources.is_empty()).then(|| Fingerprint::take(Digest::default(), sources));
+    let making = case.makers().map(programs).chain(sources.map(|files| files.digest_of_known()));
+    settings.chain(case.files().map(content)).chain(making).collect()
 }
 
 fn content(file: Blob<'_>) -> Digest {

@@ -90,6 +90,16 @@ impl From<GeneratorCall> for Generator {
 }
 
 impl Generator {
+    /// The files that go into the input, apart from a program's own.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Program(call) => call.resources.iter().map(|(_, file)| file.clone()).collect(),
+            Self::File(file) => vec![file.clone()],
+            Self::Joined(parts) => parts.iter().flat_map(Self::files).collect(),
+            Self::Builtin { .. } | Self::Missing(_) => Vec::new(),
+        }
+    }
+
     /// The run of a program that it takes, if any.
     pub fn call(&self) -> Option<&GeneratorCall> {
         match self {

@@ -56,6 +56,48 @@ fn gen_lists_the_arguments_the_copies_and_the_subtasks() {
 }
 
 #[test]
+fn shards_from_before_and_after_a_change_to_the_generator_are_not_merged() {
+    for (file, text) in [("p/gen/generator.play", "say 1"), ("p/statement/word.txt", "1")] {
+        let sandbox = task(&[
+            TASK,
+            ("gen/GEN", "1\n2\n3\n4"),
+            ("gen/generator.play", "say <statement/word.txt"),
+            ("statement/word.txt", "77"),
+            ("sol/solution.play", "copy"),
+        ]);
+        let shard = |number| sandbox.run(&format!("verify p --shard {number}/2 -o {number}"));
+        shard(1).exits(0);
+        shard(2).exits(0);
+        sandbox.run("report 1/report.csv 2/report.csv").exits(0);
+        sandbox.write(file, text);
+        shard(2).exits(0);
+        sandbox.run("report 1/report.csv 2/report.csv").exits(2);
+    }
+}
+
+#[test]
+fn a_checkers_source_beats_the_copy_that_task_maker_left() {
+    let sandbox = task(&[
+        TASK,
+        ("input/input0.txt", "1"),
+        ("output/output0.txt", "1"),
+        ("check/checker", "#!/bin/sh\necho 1"),
+        ("check/checker.play", "say 0"),
+    ]);
+    sandbox.run("p --cmd cat").exits(1).says("1 WA");
+}
+
+#[test]
+fn hydros_config_may_set_one_thing_only() {
+    for (config, is_package) in
+        [("time: 200ms", true), ("# small\nmemory: 8m", true), ("time: 3\ntheme: dark", false)]
+    {
+        let listed = task(&[("config.yaml", config), ("1.in", "1"), ("1.out", "1")]).run("list p");
+        assert_eq!(listed.exits(0).stdout.contains("Hydro"), is_package, "{config}");
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn a_task_may_link_its_generator_to_echo_and_its_validator_to_true() {
     let sandbox = task(&[TASK, ("gen/GEN", "1  2"), ("sol/soluzione.play", "copy")]);

@@ -153,7 +153,8 @@ impl<'a> Tree<'a> {
     }
 
     /// The files that have one of these paths, with or without an extension. Sources come first, since a
-    /// binary may be for another system.
+    /// binary may be for another system. Of those, one without an extension is last, since task-maker
+    /// leaves such a copy of a script.
     pub fn named(&self, paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
         let mut found = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
@@ -161,7 +162,10 @@ impl<'a> Tree<'a> {
             let is_named = |entry: &PathBuf| entry.file_stem() == path.file_name() || entry == path;
             found.extend(entries.filter(|entry| is_named(entry) && !self.is_folder(entry)));
         }
-        sort::by_key(&mut found, |file| !self.is_source(file));
+        sort::by_key(&mut found, |file| {
+            let is_source = self.is_source(file);
+            (!is_source, is_source && file.extension().is_none())
+        });
         Ok(found)
     }
 

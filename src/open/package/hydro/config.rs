@@ -15,6 +15,8 @@ use crate::open::yaml::Yaml;
 /// In an export, the folder of the tests.
 pub const TESTS: &str = "testdata";
 pub const FILES: [&str; 2] = ["config.yaml", "config.yml"];
+/// All that a short file sets.
+const LIMITS: [&str; 4] = ["time:", "memory:", "filename:", "score:"];
 
 pub struct Reader<'a> {
     pub tree: &'a Tree<'a>,
@@ -27,11 +29,14 @@ pub struct Reader<'a> {
 pub fn is_config(text: &str) -> bool {
     let has = |start: &str| text.lines().any(|line| line.starts_with(start));
     let lists_cases = (has("subtasks:") || has("cases:")) && text.contains("input");
+    let mut top_lines = text.lines().filter(|line| line.starts_with(char::is_alphabetic));
+    let has_only_limits = top_lines.all(|line| LIMITS.iter().any(|key| line.starts_with(key)));
     has("checker_type:")
         || has("type: default")
         || has("interactor:")
         || lists_cases
         || (has("time:") && has("memory:"))
+        || (has_only_limits && LIMITS.into_iter().any(has))
 }
 
 /// A number, and after it a unit that gives its factor.
