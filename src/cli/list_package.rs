@@ -107,6 +107,8 @@ fn describe(case: &Case<'_>, problem: &Problem) -> [String; 4] {
     };
     let answer = match (case.answer.and_then(Blob::path), problem.reference_on(case.extra)) {
         (Some(answer), _) => fs::name_of(&answer).into_owned(),
+        // A solution and its grader are built in a folder of the cache, whose name says nothing.
+        (None, Some(reference)) if reference.name == "." => "(from the solution)".to_owned(),
         (None, Some(reference)) => format!("(from {})", reference.name),
         (None, None) => "(none)".to_owned(),
     };

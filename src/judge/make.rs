@@ -81,10 +81,19 @@ impl Judge<'_> {
     }
 
     fn generate_by(&mut self, call: &GeneratorCall) -> Step<Generated> {
-        let GeneratorCall { program, arguments, seeds, resources, delivery, is_repetition } = call;
+        let GeneratorCall {
+            program,
+            arguments,
+            seeds,
+            resources,
+            folder_name,
+            delivery,
+            is_repetition,
+        } = call;
         let (names, files): (Vec<_>, _) = resources.iter().cloned().unzip();
         let prints = *delivery == Delivery::Printed;
-        let manner = Digest::of_value(&(arguments, seeds, names, prints, is_repetition));
+        let manner =
+            Digest::of_value(&(arguments, seeds, names, folder_name, prints, is_repetition));
         let key = Fingerprint::take(manner, files).digest();
         let printed = self.remembered(&[program], key, |judge| judge.run_generator(call))?;
         let folder = printed.path().map(|path| path.with_file_name(WRITTEN));
@@ -105,7 +114,11 @@ impl Judge<'_> {
         let mut failure = None;
         for arguments in call.tries() {
             let arguments = arguments.into_iter().map(OsString::from).collect();
-            let launch = self.helper_launch(program, arguments, TIME_LIMIT)?;
+            let mut launch = self.helper_launch(program, arguments, TIME_LIMIT)?;
+            if let Some((folder, name)) = launch.folder.as_mut().zip(call.folder_name.as_ref()) {
+                *folder = Path::new(folder).join(name).into();
+                self.in_scratch(std::fs::create_dir_all(folder))?;
+            }
             let folder = PathBuf::from(launch.folder.clone().unwrap_or_default());
             for (name, file) in &call.resources {
                 let copy = folder.join(name);

@@ -30,6 +30,8 @@ pub struct GeneratorCall {
     pub seeds: Option<Range<u64>>,
     /// The files that it finds in its working folder, each with its name there.
     pub resources: Vec<(PathBuf, PathBuf)>,
+    /// The name of its working folder, if that matters.
+    pub folder_name: Option<String>,
     pub delivery: Delivery,
     /// It is a second run of the same call, which shows whether the generator repeats itself.
     pub is_repetition: bool,
@@ -58,6 +60,7 @@ impl GeneratorCall {
             arguments,
             seeds: None,
             resources: Vec::new(),
+            folder_name: None,
             delivery: Delivery::Printed,
             is_repetition: false,
         }

@@ -122,6 +122,10 @@ fn verify_one(
     }
     let output = invocation.claim(folder, &plan)?;
     let mut warnings = package.warnings.clone();
+    if plan.set.solvers[0].iter().any(|solver| invocation.engine.builds.obstacle(solver).is_some())
+    {
+        warnings.push("--skip-unavailable leaves out the solutions that cannot run here".into());
+    }
     let failed_tests = self_tests::run(invocation, &plan, &package, &mut warnings)?;
 
     let is_inferred = plan.set.problems[0].timing.origin == LimitOrigin::Inferred;

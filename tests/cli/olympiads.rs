@@ -76,6 +76,23 @@ fn shards_from_before_and_after_a_change_to_the_generator_are_not_merged() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "it needs bash")]
+fn a_generator_finds_the_statement_by_the_name_of_the_task() {
+    let generator = "cat 'testo'/$(basename $PWD).tex \"extra/$1\" extra/last";
+    let sandbox = task(&[
+        TASK,
+        ("gen/GEN", "#ST: 100\rmiddle.txt\r"),
+        ("gen/generator.sh", generator),
+        ("testo/p.tex", "1"),
+        ("extra/middle.txt", "2"),
+        ("extra/last", "3"),
+        ("sol/solution.play", "copy"),
+    ]);
+    sandbox.run("gen p out").exits(0);
+    assert_eq!(inputs(&sandbox, "out"), ["input0.in=123"]);
+}
+
+#[test]
 fn a_checkers_source_beats_the_copy_that_task_maker_left() {
     let sandbox = task(&[
         TASK,
@@ -147,7 +164,7 @@ fn tps() -> Sandbox {
         ),
         (
             "gen/data",
-            "@subtask samples\nmanual 1.in\n\n# a note\n@testset shared\ngen 2\n@subtask small\n@include samples shared\n@subtask full\n@include shared\ngen 30",
+            "@subtask samples\nmanual 1.in\n\n# a note\n@testset shared\ngen 2\n@subtask small\n@include samples shared\n@subtask full\n@include shared full\ngen 30",
         ),
         ("gen/manual/1.in", "1\r\n"),
         ("gen/gen.play", "say $1"),

@@ -465,7 +465,8 @@ fn a_language_that_is_not_installed_fails_unless_it_is_left_out() {
         .write("p/submissions/accepted/a.unheard", "")
         .run("verify p")
         .exits(1)
-        .says("a.unheard gets ERROR");
+        .says("a.unheard gets ERROR")
+        .says("--skip-unavailable leaves out");
     sandbox.run("verify p --skip-unavailable").exits(0).says("Not run: accepted/a.unheard");
 }
 

@@ -93,7 +93,8 @@ impl<'a> Tree<'a> {
             let most = show::size(LONGEST_METADATA);
             bail!("{} is larger than {most}", show::path(&path));
         }
-        Ok(Some(String::from_utf8_lossy(&decode::to_utf8(&bytes)).into_owned()))
+        let text = String::from_utf8_lossy(&decode::to_utf8(&bytes)).into_owned();
+        Ok(Some(text.replace("\r\n", "\n").replace('\r', "\n")))
     }
 
     /// A file that is not there is as an empty one.

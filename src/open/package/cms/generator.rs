@@ -11,6 +11,7 @@ use crate::open::package::tree::Tree;
 use crate::open::stage::Stage;
 
 const NAMES: [&str; 2] = ["gen/generator", "gen/generatore"];
+const TEXTS: &str = "tex txt md typ in";
 
 pub enum TaskGenerator {
     /// With the files of the task that its code names.
@@ -51,10 +52,9 @@ impl TaskGenerator {
                     .filter(is_file)
                     .filter_map(|word| Some((word.into(), tree.path(word).ok()?)));
                 let resources = named.iter().cloned().chain(given).collect();
-                Input::Made(
-                    GeneratorCall { resources, ..GeneratorCall::new(*program.clone(), arguments) }
-                        .into(),
-                )
+                let folder_name = Some(fs::name_of(&fs::resolve(tree.root)).into_owned());
+                let call = GeneratorCall::new(*program.clone(), arguments);
+                Input::Made(GeneratorCall { resources, folder_name, ..call }.into())
             }
             Self::Echo => Input::File(Stage::file(
                 "input.txt",
@@ -66,7 +66,8 @@ impl TaskGenerator {
     }
 }
 
-/// CMS's own tool ran a generator in the task's folder, and some read the samples from the statement.
+/// CMS's own tool ran a generator in the task's folder, and some read the samples from the statement. So
+/// it gets each file that its code names, and the texts in each folder that its code names.
 fn named_files(tree: &Tree<'_>) -> Result<Vec<(PathBuf, PathBuf)>> {
     let is_code =
         |file: &Path| tree.context.languages.is_code(file) || fs::has_extension(file, "h hpp");
@@ -74,10 +75,17 @@ fn named_files(tree: &Tree<'_>) -> Result<Vec<(PathBuf, PathBuf)>> {
     let code: String = sources.filter_map(|file| tree.text(file).ok()?).collect();
     let is_named = |file: &PathBuf| {
         let is_made = ["input", "output"].iter().any(|folder| file.starts_with(folder));
-        !is_made
-            && !is_code(file)
-            && file.extension().is_some()
-            && code.contains(&*fs::name_of(file))
+        let has_name = match file.extension() {
+            Some(_) => code.contains(&*fs::name_of(file)),
+            None => file.components().count() > 1 && code.contains(&fs::with_slashes(file)),
+        };
+        let folder = fs::with_slashes(file.parent().unwrap_or(file));
+        let has_folder = || {
+            let starts =
+                ["\"", "'"].map(|quote| [quote, "/"].map(|end| [quote, &folder, end].concat()));
+            !folder.is_empty() && starts.as_flattened().iter().any(|start| code.contains(start))
+        };
+        !is_made && !is_code(file) && (has_name || (fs::has_extension(file, TEXTS) && has_folder()))
     };
     let named = files_in(tree.root).into_iter().filter(is_named);
     Ok(named.filter_map(|file| Some((file.clone(), tree.path(file).ok()?))).collect())

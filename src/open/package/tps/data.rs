@@ -96,7 +96,8 @@ fn read_line(
         .split_last_mut()
         .ok_or_else(|| error!("a @subtask or a @testset must come first"))?;
     if command == "@include" {
-        for name in arguments {
+        // As in TPS, a testset that includes itself stays as it is.
+        for name in arguments.iter().filter(|name| **name != current.name) {
             let included = earlier.iter().find(|testset| testset.name == *name);
             current.cases.extend(
                 &included.ok_or_else(|| error!("no testset before this is called `{name}`"))?.cases,
