@@ -15,10 +15,12 @@ pub fn against_peers(bench: &Bench) {
                 format!("cp -r '{0}/common' '{0}'/*.py . && cp -r '{path}' all/p", root.display()),
                 "python3 generate.py all/p/info.toml",
             ),
-            // caserun's `gen` runs no validators and no visualizers, so the peer is spared them.
+            // caserun's `gen` runs no validators and no visualizers, so the peer is spared them. Its
+            // exit code is 1 after any warning.
             None => (
                 format!("cp -rL '{path}' all/p && rm -rf all/p/data"),
-                "cd all/p && TMPDIR=$PWD/../tmp bt generate --no-validators --no-visualizer -j 2",
+                "cd all/p && TMPDIR=$PWD/../tmp bt generate --no-validators --no-visualizer -j 2 2>&1 \
+                 | grep 'cases generated'",
             ),
         };
         let clear = format!("rm -rf all cache tests common && mkdir -p all/tmp && {copy}");
