@@ -47,7 +47,7 @@ fn has_generate_py(folder: &Path) -> bool {
 /// The peak memory of making one test, whose answer is a copy of its input.
 pub fn memory(bench: &Bench) {
     bench.shell(
-        "mkdir -p p/gen p/sol && echo 'name: p' >p/task.yaml && echo 'exec cat' >p/sol/solution.sh \
+        "mkdir -p p/gen p/sol && echo '{infile: \"\", outfile: \"\"}' >p/task.yaml && echo 'exec cat' >p/sol/solution.sh \
          && echo 'yes 12345678 | head -c $1' >p/gen/generator.sh",
     );
     for mebibytes in [2, 20, 200] {

@@ -33,6 +33,8 @@ pub struct BuildOptions {
     pub is_among_others: bool,
     /// It runs among copies of the files of its folder.
     pub brings_files: bool,
+    /// The name of the folder that must hold its binary, since it looks at its own path.
+    pub binary_folder: Option<&'static str>,
     /// After the language's own.
     pub flags: Vec<String>,
     pub sanitize: bool,

@@ -334,3 +334,14 @@ fn a_generator_that_writes_many_files_runs_once_and_finds_its_resources() {
     assert_eq!(sandbox.take_notes("runs"), "g");
     sandbox.write("p/files/word.txt", "e").run("gen p out").exits(0).says("Wrote 1 case");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn a_program_knows_by_its_path_whether_it_is_the_generator_or_the_validator() {
+    let both = "#include <stdio.h>\n#include <string.h>
+int main(int count, char **words) { return strstr(words[0], \"/generators/\") ? puts(\"7\") < 0 : 42; }";
+    let sandbox = package("data: {secret: {data: {a: /input_validators/both.c}}}");
+    sandbox.write("p/input_validators/both.c", both).run("verify p").exits(0);
+    sandbox.run("gen p out").exits(0);
+    assert_eq!(inputs(&sandbox, "out"), ["secret/a.in=7"]);
+}

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{MAIN_CLASS, Recipe, binary_in};
+use super::{MAIN_CLASS, Recipe};
 use crate::build::command::find_on_path;
 use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
@@ -240,6 +240,8 @@ impl Recipe<'_> {
     ) -> Result<Compiled> {
         let temporary = build.join("tmp");
         fs::create_dir(&temporary).or_cannot("write in", build)?;
+        fs::create_dir_all(crate::fs::folder_of(&self.binary_in(build)))
+            .or_cannot("write in", build)?;
         let all = self.lay_out_sources(&temporary).or_cannot("write in", build)?;
         let (sources, spares) = all.split_at(self.sources.compiled.len());
         let mut compiler = Compiler { recipe: self, build, executor };
@@ -287,7 +289,7 @@ impl Recipe<'_> {
                 }
             }
         }
-        if self.run_template().mentions("binary") && !binary_in(build).is_file() {
+        if self.run_template().mentions("binary") && !self.binary_in(build).is_file() {
             return Ok(cannot_build("the compiler has made no {binary}".to_owned()));
         }
         Ok(Compiled::Well)
@@ -385,7 +387,7 @@ impl Recipe<'_> {
             ("flags", flags),
             ("source", sources.iter().map(OsString::from).chain(libraries).collect()),
             ("folder", vec![self.source_folder().into()]),
-            ("binary", vec![binary_in(build).into()]),
+            ("binary", vec![self.binary_in(build).into()]),
             ("build", vec![build.into()]),
             ("classpath", vec![class_path]),
         ]);

@@ -105,6 +105,7 @@ impl<'a> Recipe<'a> {
             &options.entry,
             options.brings_files,
             &options.spare_sources,
+            options.binary_folder,
             names,
             encoding,
         );
@@ -159,7 +160,7 @@ impl<'a> Recipe<'a> {
     fn is_whole(&self, entry: &Path) -> bool {
         let is_whole = !self.run_template().mentions("binary")
             || entry.join(ERRORS).is_file()
-            || binary_in(entry).metadata().is_ok_and(|binary| binary.len() > 0);
+            || self.binary_in(entry).metadata().is_ok_and(|binary| binary.len() > 0);
         if !is_whole {
             let _ = remove_tree(entry);
         }
@@ -229,6 +230,12 @@ impl<'a> Recipe<'a> {
         }
     }
 
+    fn binary_in(&self, build: &Path) -> PathBuf {
+        let mut path = build.to_owned();
+        path.extend(self.program.build.binary_folder);
+        path.join(format!("main{}", consts::EXE_SUFFIX))
+    }
+
     fn is_c_or_cpp(&self) -> bool {
         matches!(&*self.sources.language, "c" | "cpp")
     }
@@ -292,7 +299,7 @@ impl<'a> Recipe<'a> {
                 ("flags", self.language.flags.words().iter().map(OsString::from).collect()),
                 ("source", source.collect()),
                 ("folder", vec![self.source_folder().into()]),
-                ("binary", vec![binary_in(entry).into()]),
+                ("binary", vec![self.binary_in(entry).into()]),
                 ("build", vec![entry.into()]),
                 ("classpath", vec![java::class_path(entry, &self.flags(), &self.folder)]),
                 ("main", vec![main.into()]),
@@ -315,10 +322,6 @@ impl<'a> Recipe<'a> {
         let (program, start) = (self.program.clone(), Start::Source(start));
         Built::Ready(Runnable { program, start, fingerprint, confinement }.into())
     }
-}
-
-fn binary_in(build: &Path) -> PathBuf {
-    build.join(format!("main{}", consts::EXE_SUFFIX))
 }
 
 fn toolchain_digest(language: &Language) -> Digest {

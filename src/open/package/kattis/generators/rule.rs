@@ -180,6 +180,8 @@ fn program(tree: &Tree<'_>, top: &Yaml, name: &str) -> Result<Option<Program>> {
         program = tree.script(&paths[0])?;
     }
     use_newest_cpp(tree, &paths[0], &mut program);
+    // With BAPCtools' `validation.h`, a validator that is started from there makes an input.
+    program.build.binary_folder = Some(FOLDER);
     if paths.len() > 1 {
         let mut stage = Stage::default();
         for path in &paths {
