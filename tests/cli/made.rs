@@ -340,8 +340,9 @@ fn a_generator_that_writes_many_files_runs_once_and_finds_its_resources() {
 fn a_program_knows_by_its_path_whether_it_is_the_generator_or_the_validator() {
     let both = "#include <stdio.h>\n#include <string.h>
 int main(int count, char **words) { return strstr(words[0], \"/generators/\") ? puts(\"7\") < 0 : 42; }";
-    let sandbox = package("data: {secret: {data: {a: /input_validators/both.c}}}");
-    sandbox.write("p/input_validators/both.c", both).run("verify p").exits(0);
+    let sandbox = package("data: {secret: {data: {a: both.c}}}");
+    sandbox.write_all("p", &[("generators/both.c", both), ("input_validators/both.c", both)]);
+    sandbox.run("verify p").exits(0);
     sandbox.run("gen p out").exits(0);
     assert_eq!(inputs(&sandbox, "out"), ["secret/a.in=7"]);
 }
