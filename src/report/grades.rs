@@ -17,6 +17,7 @@ pub fn summarise_grades(rows: &[Row], extent: Extent) -> Summary {
     let headline = match tallies.is_complete() {
         _ if !section.findings.is_empty() => Headline::MarksUnknown,
         true if sheet.lines.iter().any(|line| line.total().is_none()) => Headline::MarksUnknown,
+        true if tallies.may_lack_cases() => Headline::PartlyChecked,
         true => Headline::Graded,
         false if tallies.unreached() > 0 => Headline::Incomplete,
         false => Headline::PartlyGraded,

@@ -141,7 +141,7 @@ impl Headline {
             _ if tallies.tallies.iter().any(|tally| !tallies.is_as_claimed(tally)) => Self::Failed,
             _ if tallies.unreached() > 0 => Self::Incomplete,
             _ if tallies.cases == 0 => Self::NoCases,
-            0 if tallies.tallies.iter().any(|tally| tally.may_lack_cases) => Self::PartlyChecked,
+            0 if tallies.may_lack_cases() => Self::PartlyChecked,
             0 => Self::Passed,
             unchecked if unchecked == tallies.rows() => Self::NotChecked,
             _ => Self::PartlyChecked,

@@ -138,6 +138,11 @@ impl Tallies {
         self.tallies.iter().all(|tally| self.has_every_result(tally)) && self.cases > 0
     }
 
+    /// Whether a package may have tests that nobody has made.
+    pub fn may_lack_cases(&self) -> bool {
+        self.tallies.iter().any(|tally| tally.may_lack_cases)
+    }
+
     pub fn scores<'a>(&self, tally: &'a Tally) -> &'a Scores {
         tally.scores(self.is_whole(tally))
     }

@@ -165,7 +165,7 @@ fn write(folder: &mut TestFolder, cases: &[Files], settings: &[Files]) -> Result
     }
     folder.write(&writes)?;
     if !in_the_way.is_empty() {
-        let rule = "each is there with another content, which gen did not write; delete it to have it made";
+        let rule = "each is there with another content, which gen did not write for this package; delete it to have it made";
         written.failures.push(format!("{}: {rule}", show::some_of(&in_the_way)));
     }
     Ok(written)

@@ -379,7 +379,7 @@ fn a_format_that_is_not_read_is_named_and_passes_only_with_all_its_tests() {
             let ran = sandbox.run(&format!("{path} --cmd cat")).exits(0);
             ran.warns(&format!("{sentence}: its checker and limits were not applied"));
         }
-        sandbox.run("p/tests --cmd cat").exits(0).says(headline);
+        sandbox.run("p --cmd cat").exits(0).says(&format!("{headline}. 1 case:"));
         sandbox.run("p/tests --cmd cat --no-package").exits(0).says("Passed");
     }
 }

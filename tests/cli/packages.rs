@@ -380,7 +380,7 @@ fn a_package_of_samples_alone_is_named_in_every_command() {
     let sandbox = package("limits: {time_limit: 2}", &["sample/a"]);
     sandbox.write("class/ann.play", "copy");
     for command in ["verify p", "p class/ann.play", "grade p --submissions class"] {
-        sandbox.run(command).exits(0).warns("p: data/secret has no cases");
+        sandbox.run(command).exits(0).warns("p: data/secret has no cases").says("Partly checked");
     }
 }
 

@@ -47,7 +47,9 @@ const COMPANIONS: &str = "desc hint yaml yml json toml xml ini cfg lock md pdf t
     exe o so dll";
 /// Stems of files that projects have, whatever their extension.
 const PROJECT_FILES: &str = "readme makefile gnumakefile justfile dockerfile license licence copying \
-    notice authors changelog cmakelists cmakecache requirements manifest testset todo version";
+    notice authors changelog cmakelists cmakecache requirements manifest todo version";
+/// The settings of pisek and rime, by their whole names.
+const SETTINGS_FILES: [&str; 5] = ["config", "PROJECT", "PROBLEM", "TESTSET", "SOLUTION"];
 
 struct Family {
     inputs: Vec<Shape>,
@@ -236,7 +238,9 @@ pub fn is_hidden(path: &str) -> bool {
 }
 
 pub fn is_project_file(path: &str) -> bool {
-    is_listed(PROJECT_FILES, split(path).1.split('.').next().unwrap_or_default())
+    let file = split(path).1;
+    SETTINGS_FILES.contains(&file)
+        || is_listed(PROJECT_FILES, file.split('.').next().unwrap_or_default())
 }
 
 /// Whether a compiler could have given its output this name.

@@ -97,6 +97,7 @@ pub fn read(
         }
     }
     if cases.iter().all(|case| !case.path.starts_with("secret")) {
+        package.may_lack_tests = true;
         doubts.push("data/secret has no cases".to_owned());
     }
     let may_lack_tests = files.planned.cases.is_empty() && is_yet_to_be_generated(tree, &folders)?;
