@@ -93,6 +93,13 @@ fn a_generator_finds_the_statement_by_the_name_of_the_task() {
 }
 
 #[test]
+fn verify_says_that_it_does_not_read_task_makers_claims() {
+    let solution = ("sol/solution.play", "copy; if a b say @check-accepted: *");
+    let sandbox = task(&[TASK, ("input/input0.txt", "1"), ("output/output0.txt", "1"), solution]);
+    sandbox.run("verify p").exits(0).says("does not read the @check claims of sol/solution.play");
+}
+
+#[test]
 fn a_checkers_source_beats_the_copy_that_task_maker_left() {
     let sandbox = task(&[
         TASK,

@@ -1,6 +1,6 @@
 //! A task's checker or manager, its graders and stubs, and its solutions.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::metadata::Metadata;
 use crate::config::values::file_name;
@@ -12,6 +12,7 @@ use crate::model::{
 use crate::open::package::contents::Package;
 use crate::open::package::jury::{self, ANY_VERDICT, Rule};
 use crate::open::package::tree::Tree;
+use crate::text::show;
 
 pub fn read_judges(tree: &Tree<'_>, metadata: &Metadata, package: &mut Package) -> Result<()> {
     if let Some(controller) = tree.named(&["check/controller"])?.first() {
@@ -76,6 +77,16 @@ pub fn read_solutions(tree: &Tree<'_>, metadata: &Metadata, package: &mut Packag
         let rule = Rule::new(if is_official(&name) { &[] } else { &ANY_VERDICT }, &[]);
         let solver = jury::solver(name, tree.script(file)?, &[rule], &[]);
         package.jury.push(package.harness.fit(solver, tree.context)?);
+    }
+    let has_check = |file: &&PathBuf| {
+        is_solution(file)
+            && tree.text(file).is_ok_and(|text| text.unwrap_or_default().contains("@check-"))
+    };
+    let checked =
+        Vec::from_iter(solutions.iter().filter(has_check).map(|file| fs::with_slashes(file)));
+    if !checked.is_empty() {
+        let names = show::some_of(&checked);
+        package.warnings.push(format!("caserun does not read the @check claims of {names}"));
     }
     if !has_manager {
         let official = package.jury.iter().filter(|solver| is_official(&solver.name));
