@@ -27,7 +27,7 @@ fn warnings(sandbox: &Sandbox) -> Vec<String> {
     ran.stdout
         .lines()
         .filter_map(|line| line.strip_prefix("Warning: "))
-        .map(str::to_owned)
+        .map(|warning| warning.replace('\\', "/"))
         .collect()
 }
 
