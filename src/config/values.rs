@@ -67,13 +67,13 @@ pub fn words(text: &str) -> Parsed<Vec<String>> {
     Ok(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
-/// Splits `line` into words as a shell would, but nothing more.
 /// Splits a line of a package as a shell would, except that a `#` starts no comment.
 pub fn split_words(line: &str) -> Parsed<Vec<String>> {
     let words = shell_words::split(&line.replace('#', "\0")).map_err(|error| error.to_string())?;
     Ok(words.iter().map(|word| word.replace('\0', "#")).collect())
 }
 
+/// Splits `line` into words as a shell would, but nothing more.
 pub fn program(line: &str) -> Parsed<Program> {
     let words = words(line)?;
     let is_redirection = |word: &str| word.trim_start_matches('2').starts_with(['<', '>']);

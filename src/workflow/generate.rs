@@ -49,9 +49,7 @@ pub fn generate(
             && matches!(&case.input, Input::File(file) if *file == case.place && folder.has_written(file))
     };
     let cases = Vec::from_iter(package.cases.iter().filter(|case| !is_leftover(case)));
-    let listed = Vec::from_iter(
-        cases.iter().map(|case| case.made_anew().unwrap_or_else(|| case.listed_as(&case.path))),
-    );
+    let listed = Vec::from_iter(cases.iter().map(|case| case.made_anew_or_as_is()));
     let made = make_or_take_stored(&mut invocation, &problem, &cases, &listed)?;
     let warnings = unsteady_generators(&mut invocation, &problem, &listed)?;
     if invocation.engine.is_cancelled() {

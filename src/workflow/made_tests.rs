@@ -30,8 +30,7 @@ pub fn check(
         format!("{lead}: {}{reason}", show::some_of(names))
     };
     let mut warnings: Vec<_> = Vec::from_iter(findings).iter().map(sentence).collect();
-    let made =
-        cases.iter().map(|case| case.made_anew().unwrap_or_else(|| case.listed_as(&case.path)));
+    let made = cases.iter().map(|case| case.made_anew_or_as_is());
     warnings.extend(unsteady_generators(invocation, problem, &Vec::from_iter(made))?);
     Ok(warnings)
 }

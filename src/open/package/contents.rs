@@ -233,6 +233,11 @@ impl PackageCase {
         Some(ListedCase { answer, ..ListedCase::new(&path, input, extra.into()) })
     }
 
+    /// The case as its recipe would make it, or else as it is.
+    pub fn made_anew_or_as_is(&self) -> ListedCase {
+        self.made_anew().unwrap_or_else(|| self.listed_as(&self.path))
+    }
+
     pub fn extra_with_all_validators(&self) -> CaseExtra {
         let mut extra = self.extra.clone();
         extra

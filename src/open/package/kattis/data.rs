@@ -100,8 +100,8 @@ pub fn read(
         package.may_lack_tests = true;
         doubts.push("data/secret has no cases".to_owned());
     }
-    let may_lack_tests = files.planned.cases.is_empty() && is_yet_to_be_generated(tree, &folders)?;
-    if may_lack_tests {
+    if files.planned.cases.is_empty() && is_yet_to_be_generated(tree, &folders)? {
+        package.may_lack_tests = true;
         doubts.push("a script that caserun does not run seems to make more tests".to_owned());
     }
     for folder in folders.iter().filter(|folder| !folder.name.is_empty()) {
@@ -125,7 +125,6 @@ pub fn read(
     let name = &package.name;
     package.doubts.extend(doubts.iter().map(|doubt| format!("{name}: {doubt}")));
     package.problem.grader = grader;
-    package.may_lack_tests |= may_lack_tests;
     package.cases = cases;
     package.self_tests = self_tests;
     Ok(())
