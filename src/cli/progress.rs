@@ -96,7 +96,9 @@ struct LineState {
     is_on_screen: bool,
 }
 
-const ERASE: &str = "\r\x1B[J";
+/// Erasing from the top left corner makes tmux push the screen into its scrollback. So this erases from the
+/// second column on, and then the first.
+const ERASE: &str = "\r\x1B[C\x1B[J\r\x1B[K";
 
 impl Line {
     fn state(&self) -> MutexGuard<'_, LineState> {
