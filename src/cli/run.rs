@@ -159,10 +159,13 @@ fn output_of_the_only_case(opener: &Opener<'_>, plan: &Plan) -> Vec<String> {
     let mut lines = Vec::new();
     for (_, target) in plan.outputs(only).filter(|(solver, _)| solver.program().is_some()) {
         let output = opener.output.join(target);
-        for path in [Log::Stderr.beside(&output), output] {
-            let Ok(text) = fs::read_start(Blob::File(&path), 1 << 16) else { continue };
+        let start_of = |path: &PathBuf| fs::read_start(Blob::File(path), 1 << 16);
+        let log = Log::Stderr.beside(&output);
+        let stderr = start_of(&log).map(|text| show::without_colours(&text));
+        for (text, path) in [(stderr, &log), (start_of(&output), &output)] {
+            let Ok(text) = text else { continue };
             let mut shown = text.trim_ascii_end().split(|&byte| byte == b'\n').map(show::line);
-            lines.push(style(format!("{}:", show::path(&path))).bold().to_string());
+            lines.push(style(format!("{}:", show::path(path))).bold().to_string());
             lines.extend(shown.by_ref().take(LINES_SHOWN));
             lines.extend(shown.next().map(|_| "…".to_owned()));
         }

@@ -96,7 +96,7 @@ impl Call {
 pub(super) fn failure_of(role: Role, finish: &Finish, time_limit: Duration) -> Option<Cause> {
     let exit = || (!finish.is_success()).then(|| Fault::Exit(finish.exit.clone()));
     let fault = over_limit(finish, time_limit).or_else(exit)?;
-    let lines = super::evidence::telling_lines(&finish.stderr.to_bytes());
+    let lines = super::stderr::telling_lines(&finish.stderr.to_bytes());
     Some(Cause::HelperFailed { role, fault, message: in_brief(lines.join(" | ").as_bytes()) })
 }
 

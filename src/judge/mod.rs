@@ -21,6 +21,7 @@ mod make;
 mod prepare;
 mod report_file;
 mod solve;
+mod stderr;
 #[cfg(test)]
 mod tests;
 

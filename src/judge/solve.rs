@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, Turn};
 use super::check::{Checked, FEEDBACK};
-use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence, unreadable};
+use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence, stderr, unreadable};
 use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::{self, Blob};
@@ -81,7 +81,7 @@ impl Judge<'_> {
             if again != verdict {
                 dialogue.extend(format!("\n(this was a second run, which got {again})\n").bytes());
             }
-            judgement.outcome.evidence_mut().dialogue = evidence::last_lines(&dialogue);
+            judgement.outcome.evidence_mut().dialogue = stderr::last_lines(&dialogue);
             judgement.dialogue = dialogue;
         }
         Ok(judgement)
@@ -158,7 +158,7 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
     let Attempt { finish, measured, output, missing_file, .. } = attempt;
     let stderr = measured.stderr.to_bytes();
     if !stderr.trim_ascii().is_empty() {
-        outcome.evidence_mut().stderr = evidence::telling_lines(&stderr);
+        outcome.evidence_mut().stderr = stderr::telling_lines(&stderr);
     }
     let is_interactive = turn.case.problem.partner().is_some();
     if is_interactive

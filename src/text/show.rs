@@ -101,6 +101,23 @@ pub fn line(bytes: &[u8]) -> String {
     shortened(&parts.join("    "), 200)
 }
 
+/// `text` without the codes that colour it. Any other control code stays, to be spelled out.
+pub fn without_colours(text: &[u8]) -> Vec<u8> {
+    let mut pieces = text.split(|&byte| byte == 0x1B);
+    let mut plain = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        let is_parameter = |byte: &&u8| byte.is_ascii_digit() || b";:".contains(byte);
+        match (piece.first(), piece.iter().skip(1).take_while(is_parameter).count()) {
+            // GCC and grep follow each colour with `K`, which paints the rest of the line.
+            (Some(b'['), length) if matches!(piece.get(1 + length), Some(b'm' | b'K')) => {
+                plain.extend_from_slice(&piece[length + 2..]);
+            }
+            _ => plain.extend([0x1B].iter().chain(piece)),
+        }
+    }
+    plain
+}
+
 /// Any text on one line, with single spaces. If it is long, its middle is left out.
 pub fn one_line(text: &[u8], most: usize) -> String {
     let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());

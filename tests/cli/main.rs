@@ -5,6 +5,7 @@
 mod checkers;
 mod commands;
 mod data_files;
+mod failures;
 mod formats;
 mod grade;
 mod imports;
