@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::draw::paint;
+use super::draw::{listing_width, paint};
 use super::exit::Exit;
 use super::terminal::Terminal;
 use crate::config::values;
@@ -16,6 +16,7 @@ use crate::text::{Grid, show};
 
 /// Of each kind, unless `-v` is given.
 const CHANGES_SHOWN: usize = 20;
+const INDENT: &str = "  ";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,7 +59,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let mut tally = Vec::new();
     let mut print = |title: &str, standing, count: usize, lines: Vec<String>| {
         terminal.line(paint(format!("{title} ({})", show::grouped(count)), standing));
-        terminal.lines(lines.iter().map(|line| format!("  {line}")).chain([String::new()]));
+        terminal.lines(lines.iter().map(|line| format!("{INDENT}{line}")).chain([String::new()]));
     };
     for of_one_kind in changes.chunk_by(|a, b| a.kind == b.kind) {
         let ((title, standing), count) = (title(of_one_kind[0].kind), of_one_kind.len());
@@ -69,7 +70,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         if shown < count {
             table.push([format!("… {} more (-v shows all)", show::grouped(count - shown))]);
         }
-        print(title, standing, count, table.lines().collect());
+        print(title, standing, count, table.lines_within(listing_width() - INDENT.len()));
     }
     let totals = diff::changed_totals(&old, &new);
     if !totals.is_empty() {

@@ -4,12 +4,14 @@ use console::{StyledObject, style};
 
 use super::args::Verbosity;
 use super::exit::Exit;
-use super::terminal::Terminal;
+use super::terminal::{Terminal, screen_width};
 use crate::error::{Error, Result, error};
 use crate::model::Standing;
 use crate::report::tables::{Content, Table};
 use crate::report::{Finding, Section, Severity, Summary};
 use crate::text::{Alignment, Grid, show};
+
+const USUAL_WIDTH: usize = 80;
 
 /// Prints `blocks` and then the summary, with an empty line between any two. Its warnings were printed
 /// when they were given.
@@ -27,7 +29,7 @@ pub fn summary(
         blocks.push([&[last_line], &summary.notes[..], &summary.written].concat());
     }
     blocks.retain(|block| !block.is_empty());
-    terminal.lines(blocks.join(&String::new()));
+    terminal.prose(&blocks.join(&String::new()));
 
     let errors: Vec<_> =
         summary.findings().filter(|finding| finding.severity == Severity::Error).collect();
@@ -84,7 +86,21 @@ fn table_lines(table: &Table) -> Vec<String> {
             cell.standing.map_or(style(&cell.text), |standing| paint(&cell.text, standing))
         }));
     }
-    grid.lines().collect()
+    fitted(grid)
+}
+
+/// A table that fits the screen, or the usual one where there is none.
+pub fn fitted(grid: Grid) -> Vec<String> {
+    grid.lines_within(screen_width().unwrap_or(USUAL_WIDTH))
+}
+
+/// A table that fits the screen. Where there is none, it keeps every name whole and every row on one line.
+pub fn listing(grid: Grid) -> Vec<String> {
+    grid.lines_within(listing_width())
+}
+
+pub fn listing_width() -> usize {
+    screen_width().unwrap_or(u16::MAX.into())
 }
 
 /// A grid whose first line is `titles`.

@@ -101,5 +101,5 @@ fn roster(class: &Class) -> Vec<String> {
     let students = show::counted(class.students.len(), "student");
     let problems = show::counted(class.problems.len(), "problem");
     let title = format!("Found {students} and {problems}.\n");
-    [title].into_iter().chain(grid.lines()).chain([String::new()]).collect()
+    [title].into_iter().chain(draw::listing(grid)).chain([String::new()]).collect()
 }

@@ -1,7 +1,7 @@
 //! `caserun list`.
 
 use super::args::CaseArgs;
-use super::draw::grid;
+use super::draw::{grid, listing};
 use super::exit::Exit;
 use super::list_package;
 use super::terminal::Terminal;
@@ -46,7 +46,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     if !others.is_empty() {
         let mut grid = grid(&["ignored", "why"]);
         others.iter().for_each(|line| grid.push(line));
-        terminal.lines([String::new()].into_iter().chain(grid.lines()));
+        terminal.lines([String::new()].into_iter().chain(listing(grid)));
     }
 
     let cases = show::counted(plan.count(Place::Selected), "case");
@@ -70,7 +70,7 @@ fn print_cases(plan: &Plan, terminal: &mut Terminal) {
     while cases.peek().is_some() {
         let mut grid = grid(&["case", "problem", "expected"]);
         cases.by_ref().take(LINES_AT_ONCE).for_each(|index| grid.push(describe(index, plan)));
-        terminal.lines(grid.lines().skip(title_lines_to_skip));
+        terminal.lines(listing(grid).iter().skip(title_lines_to_skip));
         title_lines_to_skip = 1;
     }
 }

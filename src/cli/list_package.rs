@@ -2,7 +2,7 @@
 
 use console::style;
 
-use super::draw::grid;
+use super::draw::{grid, listing};
 use crate::engine::Plan;
 use crate::fs::{self, Blob};
 use crate::model::{
@@ -24,9 +24,9 @@ pub fn lines(package: &Package, plan: &Plan) -> Vec<String> {
     let not_run = package.not_run.iter().map(|part| format!("Not run: {}", part.text()));
     let blocks = [
         vec![format!("{}: a {} package", style(&package.name).bold(), package.format)],
-        facts(package).lines().collect(),
-        cases.lines().collect(),
-        solutions.lines().chain(not_run).collect(),
+        listing(facts(package)),
+        listing(cases),
+        listing(solutions).into_iter().chain(not_run).collect(),
     ];
     blocks.join(&String::new())
 }

@@ -1,6 +1,8 @@
 //! What a person sees while the work goes on: the progress bar, with failures scrolling above it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use console::measure_text_width;
 
 use super::args::Verbosity;
 use super::draw::paint;
@@ -13,10 +15,13 @@ use crate::engine::output_path;
 use crate::error::Result;
 use crate::model::{Cause, Command, Origin, Record, Standing};
 use crate::open::Opener;
-use crate::report::{Event, Row, Summary};
+use crate::report::{Event, Row, Summary, words};
 use crate::store::Log;
 use crate::text::show;
 use crate::workflow::Frontend;
+
+/// What is left of 80 columns after the label of a failure's files.
+const ROOM_FOR_FILES: usize = 60;
 
 pub struct Live<'a> {
     terminal: &'a mut Terminal,
@@ -90,7 +95,9 @@ impl<'a> Live<'a> {
 
     fn show_result(&mut self, record: &Record<'_>, row: &Row) {
         self.counts[row.standing() as usize] += 1;
-        let lines = self.results.lines_for(row, &|| files_of(record, self.output_folder));
+        let lines = self
+            .results
+            .lines_for(row, &|| files_of(record, self.output_folder).unwrap_or_default());
         let is_misread = matches!(record.outcome.cause(), Some(Cause::InvalidInput(invalid)) if invalid.pointer.is_some());
         match &mut self.held_back {
             Some(held) if is_misread => held.extend(lines),
@@ -111,7 +118,7 @@ impl<'a> Live<'a> {
 
     fn print(&mut self, lines: &[String]) {
         if !lines.is_empty() {
-            self.above_the_bar(&|terminal| terminal.lines(lines));
+            self.above_the_bar(&|terminal| terminal.prose(lines));
         }
     }
 
@@ -131,8 +138,8 @@ impl<'a> Live<'a> {
     }
 }
 
-/// A line on where all of a failure is to be found.
-fn files_of(record: &Record<'_>, output_folder: &Path) -> Option<String> {
+/// The lines on where all of a failure is to be found.
+fn files_of(record: &Record<'_>, output_folder: &Path) -> Option<Vec<String>> {
     let Record { case, problem, solver, outcome, .. } = record;
     solver.program().and(outcome.usage.as_ref()).and(outcome.cause())?;
     let output = output_folder.join(output_path(case, solver));
@@ -145,6 +152,12 @@ fn files_of(record: &Record<'_>, output_folder: &Path) -> Option<String> {
         (!outcome.stderr().is_empty()).then(|| Log::Stderr.beside(&output)),
         has_dialogue.then(|| Log::Dialogue.beside(&output)),
     ];
-    let names = files.iter().flatten().map(|path| show::path(path));
-    Some(format!("  files     {}", shell_words::join(names)))
+    let quoted = |path: &PathBuf| shell_words::quote(&show::path(path)).into_owned();
+    let names = Vec::from_iter(files.iter().flatten().map(quoted));
+    let lines = if measure_text_width(&names.join(" ")) <= ROOM_FOR_FILES {
+        vec![names.join(" ")]
+    } else {
+        names
+    };
+    Some(words::labelled("files", &lines).collect())
 }

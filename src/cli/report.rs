@@ -70,7 +70,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         Event::Warning(text) => terminal.warn(&[text.to_owned()]),
         Event::Reported(row) => {
             results.remember(row);
-            terminal.lines(results.lines_for(row, &|| None));
+            terminal.prose(&results.lines_for(row, &Vec::new));
         }
         _ => {}
     };

@@ -37,8 +37,8 @@ impl Results {
         Self { command, verbosity, ..Self::default() }
     }
 
-    /// The lines to print for a row, often none. `files` gives a line on where to find out more.
-    pub fn lines_for(&mut self, row: &Row, files: &dyn Fn() -> Option<String>) -> Vec<String> {
+    /// The lines to print for a row, often none. `files` gives the lines on where to find out more.
+    pub fn lines_for(&mut self, row: &Row, files: &dyn Fn() -> Vec<String>) -> Vec<String> {
         let has_failed = row.standing() == Standing::Failed;
         let mut is_first_failure =
             || has_failed && self.shown_once.insert((row.problem.clone(), row.solver.clone()));
@@ -55,7 +55,7 @@ impl Results {
                 }
                 let title =
                     [title(row)].into_iter().chain(score(row)).collect::<Vec<_>>().join("  ");
-                let files = files().map(|line| style(line).dim().to_string());
+                let files = files().into_iter().map(|line| style(line).dim().to_string());
                 titled(title, &[row.explanation(), Vec::from_iter(files)].concat())
             }
             _ => return Vec::new(),
@@ -112,7 +112,7 @@ impl Results {
         }
         let mut grid = grid(&["not checked", "first line of its output"]);
         self.unchecked.iter().for_each(|row| grid.push([&row.label(), &row.answer]));
-        grid.lines().collect()
+        draw::fitted(grid)
     }
 }
 
@@ -152,5 +152,5 @@ fn matrix(problem: &str, rows: &[&Row]) -> Option<Vec<String>> {
         }
         grid.push(cells);
     }
-    (columns.len() > 1).then(|| grid.lines().collect())
+    (columns.len() > 1).then(|| draw::fitted(grid))
 }

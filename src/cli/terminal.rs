@@ -7,7 +7,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use console::style;
+use console::{Term, measure_text_width, style};
+use textwrap::WordSplitter;
 
 use crate::error::{Error, Result};
 use crate::exec::stdout_has_room;
@@ -65,6 +66,11 @@ impl Terminal {
         }
     }
 
+    /// Like [`Self::lines`], but on a terminal a long line is broken between its words.
+    pub fn prose(&mut self, lines: &[String]) {
+        self.lines(lines.iter().map(|line| wrapped(line, &Term::stdout())));
+    }
+
     pub fn warn(&mut self, warnings: &[String]) {
         for warning in warnings {
             let label = style("warning:").for_stderr().yellow().bold();
@@ -78,7 +84,7 @@ impl Terminal {
 
     /// A line on standard error.
     pub fn error_line(&mut self, line: impl Display) {
-        let _ = writeln!(io::stderr(), "{line}");
+        let _ = writeln!(io::stderr(), "{}", wrapped(&line.to_string(), &Term::stderr()));
     }
 
     /// A reader that has seen enough, such as `head`, is no error. A full disk is.
@@ -91,6 +97,34 @@ impl Terminal {
             _ => Ok(()),
         }
     }
+}
+
+/// The width of the terminal that standard output is, if it is one.
+pub fn screen_width() -> Option<usize> {
+    width_of(&Term::stdout())
+}
+
+fn width_of(stream: &Term) -> Option<usize> {
+    const NARROWEST: usize = 40;
+    let size = stream.size_checked().filter(|_| stream.is_term());
+    size.map(|(_, columns)| usize::from(columns).max(NARROWEST))
+}
+
+/// In a pipe or a file, lines stay whole for the programs that search them.
+fn wrapped(text: &str, stream: &Term) -> String {
+    let Some(width) = width_of(stream) else { return text.to_owned() };
+    let wrap = |line: &str| {
+        if measure_text_width(line) <= width {
+            return line.to_owned();
+        }
+        let indent = " ".repeat(line.len() - line.trim_start().len() + 2);
+        // A path that is broken could no longer be copied.
+        let layout = textwrap::Options::new(width)
+            .break_words(false)
+            .word_splitter(WordSplitter::NoHyphenation);
+        textwrap::fill(line, layout.subsequent_indent(&indent))
+    };
+    Vec::from_iter(text.split('\n').map(wrap)).join("\n")
 }
 
 /// Standard output that counts as closed if it is full after a signal has come.
@@ -134,8 +168,8 @@ fn has(variable: &str, value: &str) -> bool {
 fn takes_control_codes() -> bool {
     let is_ci = is_set("CI") && !has("CI", "false") && !has("CI", "0");
     // Asking a Windows console is also what switches its control codes on.
-    let is_able = |term: console::Term| !term.is_term() || term.features().colors_supported();
-    let is_old_console = cfg!(windows)
-        && ![console::Term::stdout(), console::Term::stderr()].into_iter().all(is_able);
+    let is_able = |term: Term| !term.is_term() || term.features().colors_supported();
+    let is_old_console =
+        cfg!(windows) && ![Term::stdout(), Term::stderr()].into_iter().all(is_able);
     !is_ci && !has("TERM", "dumb") && !is_old_console
 }

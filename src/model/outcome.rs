@@ -44,8 +44,10 @@ pub struct Outcome {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Evidence {
-    /// The lines of the input, if it is short and the case has failed.
+    /// The first lines of the input, if the case has failed.
     pub input: Vec<String>,
+    /// The answer beside the output, with their differences marked.
+    pub side_by_side: Vec<String>,
     /// The lines of the solver's standard error that say most.
     pub stderr: Vec<String>,
     /// The last lines that it exchanged with an interactor.

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use console::{measure_text_width, truncate_str};
+
 use crate::builtin;
 use crate::error::{Error, error};
 use crate::model::{
@@ -45,13 +47,14 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
             invalid_input_in(invalid, &input).to_string().lines().map(str::to_owned).collect()
         }
         Cause::Mismatch(mismatch) => {
+            let [expected, actual] =
+                [&mismatch.expected, &mismatch.actual].map(|side| side.as_ref().map(narrowed));
             let mut lines = vec![
                 format!("line {} differs", mismatch.line),
-                format!("  expected  {}", excerpt(mismatch.expected.as_ref())),
-                format!("  actual    {}", excerpt(mismatch.actual.as_ref())),
+                format!("  expected  {}", excerpt(expected.as_ref())),
+                format!("  actual    {}", excerpt(actual.as_ref())),
             ];
-            let columns = mismatch.actual.as_ref();
-            lines.extend(columns.map(|actual| format!("{:13}{:2$}^", "", "", actual.column)));
+            lines.extend(actual.map(|actual| format!("{:13}{:2$}^", "", "", actual.column)));
             lines
         }
         Cause::DoesNotCompile(errors) => ["it does not compile".to_owned()]
@@ -64,12 +67,10 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
         if let Some((pass, first)) = evidence.pass.zip(lines.first_mut()) {
             *first = format!("pass {pass}: {first}");
         }
-        let Evidence { input, dialogue, stderr, .. } = &**evidence;
-        for (title, text) in [("input", input), ("dialogue", dialogue), ("stderr", stderr)] {
-            let titles = [title].into_iter().chain(std::iter::repeat(""));
-            let titled = titles.zip(text).map(|(title, line)| format!("  {title:8}  {line}"));
-            lines.extend(titled.map(|line| line.trim_end().to_owned()));
-        }
+        let Evidence { input, side_by_side, dialogue, stderr, .. } = &**evidence;
+        lines.extend(labelled("input", input));
+        lines.extend(side_by_side.iter().map(|line| format!("  {line}")));
+        lines.extend(labelled("dialogue", dialogue).chain(labelled("stderr", stderr)));
     }
     lines.extend(outcome.hint.iter().map(|advice| format!("  help: {}", hint(advice))));
     if let (Some(id), Some(_), Some(_), Verdict::WrongAnswer) =
@@ -85,6 +86,25 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
         lines.clear();
     }
     lines
+}
+
+/// A part of a failure's details, with `label` before its first line.
+pub fn labelled<'a>(label: &'a str, lines: &'a [String]) -> impl Iterator<Item = String> + 'a {
+    let labels = [label].into_iter().chain(std::iter::repeat(""));
+    labels.zip(lines).map(|(label, line)| format!("  {label:8}  {line}").trim_end().to_owned())
+}
+
+/// The part of `excerpt` around its place that fits on a line of a failure's details.
+fn narrowed(excerpt: &Excerpt) -> Excerpt {
+    const WIDTH: usize = 58;
+    const BEFORE: usize = 32;
+    let Excerpt { mut text, mut column } = excerpt.clone();
+    if column > BEFORE && measure_text_width(&text) > WIDTH {
+        let after = measure_text_width(&text).saturating_sub(column);
+        text = show::end_of(&text, BEFORE + after);
+        column = measure_text_width(&text).saturating_sub(after);
+    }
+    Excerpt { text: truncate_str(&text, WIDTH, "…").into_owned(), column }
 }
 
 pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {

@@ -5,6 +5,8 @@ use std::fmt::Write;
 use std::path::Path;
 use std::time::Duration;
 
+use console::measure_text_width;
+
 use super::decode::plain_form;
 
 /// Spells out control characters and bytes that are not UTF-8, as in `\x1B`.
@@ -94,11 +96,24 @@ pub fn shortened(text: &str, most: usize) -> String {
     if cut(text, most) == text { text.to_owned() } else { format!("{}…", cut(text, most - 1)) }
 }
 
+/// At most `width` columns, starting with `…` if some were left out.
+pub fn end_of(text: &str, width: usize) -> String {
+    if measure_text_width(text) <= width {
+        return text.to_owned();
+    }
+    let starts = text.char_indices().rev().map(|(start, _)| start);
+    let start = starts.take_while(|&start| measure_text_width(&text[start..]) < width).last();
+    format!("…{}", &text[start.unwrap_or(text.len())..])
+}
+
 /// One line of a program's text or of its log, with its indentation.
 pub fn line(bytes: &[u8]) -> String {
-    let bytes = bytes[..bytes.len().min(1000)].trim_ascii_end();
-    let parts: Vec<_> = bytes.split(|&byte| byte == b'\t').map(printable).collect();
-    shortened(&parts.join("    "), 200)
+    shortened(&with_spaces_for_tabs(bytes[..bytes.len().min(1000)].trim_ascii_end()), 200)
+}
+
+/// Like [`printable`], but a tab stays white space.
+pub fn with_spaces_for_tabs(bytes: &[u8]) -> String {
+    Vec::from_iter(bytes.split(|&byte| byte == b'\t').map(printable)).join("    ")
 }
 
 /// `text` without the codes that colour it. Any other control code stays, to be spelled out.
