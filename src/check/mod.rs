@@ -6,9 +6,11 @@ mod compare;
 mod excerpt;
 mod hint;
 pub mod kattis_arguments;
+mod marks;
 pub mod number;
 pub mod protocol;
 mod rule;
+mod side_by_side;
 mod sieve;
 mod skim;
 mod stream;
@@ -17,3 +19,4 @@ mod tests;
 mod tokens;
 
 pub use compare::{Difference, compare};
+pub use side_by_side::side_by_side;

@@ -61,18 +61,25 @@ fn tokens_match(
     loop {
         read_piece(&mut pair.expected, expected)?;
         read_piece(&mut pair.actual, actual)?;
-        let is_same =
-            expected == actual || (rules.ignores_case && expected.eq_ignore_ascii_case(actual));
-        if expected.len() < PIECE && actual.len() < PIECE {
-            return Ok(
-                is_same || (is_first_piece && number::is_close(&rules.tolerance, expected, actual))
-            );
+        let is_last_piece = expected.len() < PIECE && actual.len() < PIECE;
+        if is_first_piece && is_last_piece {
+            return Ok(are_equal(rules, expected, actual));
         }
-        if !is_same {
-            return Ok(false);
+        let is_same = is_same_text(rules, expected, actual);
+        if is_last_piece || !is_same {
+            return Ok(is_same);
         }
         is_first_piece = false;
     }
+}
+
+/// For two whole tokens.
+pub fn are_equal(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> bool {
+    is_same_text(rules, expected, actual) || number::is_close(&rules.tolerance, expected, actual)
+}
+
+fn is_same_text(rules: &TokenRules, expected: &[u8], actual: &[u8]) -> bool {
+    expected == actual || (rules.ignores_case && expected.eq_ignore_ascii_case(actual))
 }
 
 fn read_piece(stream: &mut Stream<'_>, piece: &mut Vec<u8>) -> io::Result<()> {

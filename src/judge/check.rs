@@ -40,7 +40,9 @@ impl Judge<'_> {
     ) -> Result<Option<Outcome>, Halt> {
         match self.check_pass(ready, solver, ready.case.input.blob, 1, output, &Clipped::default())
         {
-            Ok(Checked::Ruled(outcome)) => Ok(Some(evidence::explained(ready, solver, *outcome))),
+            Ok(Checked::Ruled(outcome)) => {
+                Ok(Some(evidence::explained(ready, solver, output, *outcome)))
+            }
             Ok(Checked::NextPass) => Ok(None),
             Err(stop) => stop.into_outcome().map(Some),
         }

@@ -1,22 +1,33 @@
 //! What the input and the answer have to say about a failure.
 
-use super::ReadyCase;
+use std::borrow::Cow;
+
 use super::attempt::Turn;
+use super::{LoadedCase, ReadyCase};
+use crate::check::side_by_side;
 use crate::fs;
-use crate::model::{Cause, Hint, Outcome, Solver};
+use crate::model::{Cause, Checker, Hint, Outcome, Solver};
 use crate::store::Output;
 use crate::text::{decode, show};
 
-const LINES_SHOWN: usize = 10;
-const LONGEST_INPUT: usize = 500;
+/// An input is shown whole if it fits in this many rows of this width.
+const INPUT_ROWS: usize = 25;
+const INPUT_WIDTH: usize = 60;
+/// Of an input that does not fit.
+const FIRST_ROWS: usize = 8;
+const BYTES_READ: usize = 8 << 10;
 
-/// Adds what the input has to say about a failure.
-pub(super) fn explained(ready: &ReadyCase<'_>, solver: &Solver, mut outcome: Outcome) -> Outcome {
+/// Adds what the input and the answer have to say about a failure.
+pub(super) fn explained(
+    ready: &ReadyCase<'_>,
+    solver: &Solver,
+    output: &Output,
+    mut outcome: Outcome,
+) -> Outcome {
     let Some(program) = solver.program().filter(|_| outcome.cause().is_some()) else {
         return outcome;
     };
-    let start =
-        fs::read_start(ready.case.input.content(), LONGEST_INPUT as u64 + 1).unwrap_or_default();
+    let start = fs::read_start(ready.case.input.content(), BYTES_READ as u64).unwrap_or_default();
     // `scanf` and its like read nothing past a byte-order mark, which no editor shows.
     let mark = encoding_rs::Encoding::for_bom(&start).map(|_| Hint::ByteOrderMarkInInput);
     let can_be_passed =
@@ -36,12 +47,47 @@ pub(super) fn explained(ready: &ReadyCase<'_>, solver: &Solver, mut outcome: Out
         return Outcome { ruling, mark: None, hint: None, ..outcome };
     }
     outcome.hint = outcome.hint.or(mark);
-    let lines: Vec<_> =
-        start.trim_ascii_end().split(|&byte| byte == b'\n').map(show::line).collect();
-    if start.len() <= LONGEST_INPUT && (1..=LINES_SHOWN).contains(&lines.len()) {
-        outcome.evidence_mut().input = lines;
+    outcome.evidence_mut().input = input_rows(&start);
+    if !solver.claim_on(ready.case.path).permitted.contains(outcome.verdict()) {
+        outcome.evidence_mut().side_by_side =
+            comparison(ready, solver, output, &outcome).unwrap_or_default();
     }
     outcome
+}
+
+/// `start` is the start of an input. A row that goes on with a line is indented.
+fn input_rows(start: &[u8]) -> Vec<String> {
+    let text = start.trim_ascii_end();
+    let layout = textwrap::Options::new(INPUT_WIDTH).subsequent_indent("  ");
+    let wrap = |line: &[u8]| {
+        let line = show::with_spaces_for_tabs(line.trim_ascii_end());
+        Vec::from_iter(textwrap::wrap(&line, &layout).into_iter().map(Cow::into_owned))
+    };
+    let lines = text.split(|&byte| byte == b'\n').filter(|_| !text.is_empty());
+    let mut rows = Vec::from_iter(lines.flat_map(wrap).take(INPUT_ROWS + 1));
+    if rows.len() > INPUT_ROWS || start.len() == BYTES_READ {
+        rows.truncate(FIRST_ROWS);
+        rows.push("… (the input goes on)".to_owned());
+    }
+    rows
+}
+
+/// The answer beside `output`, if the output is what has failed.
+fn comparison(
+    ready: &ReadyCase<'_>,
+    solver: &Solver,
+    output: &Output,
+    outcome: &Outcome,
+) -> Option<Vec<String>> {
+    let LoadedCase { problem, extra, .. } = ready.case;
+    let has_plain_answer =
+        problem.needs_answer && problem.partner().is_none() && problem.passes.is_none();
+    let how = match (&problem.checker, outcome.cause()?) {
+        (Checker::Comparison(how), Cause::Mismatch(_)) => Some(how.with_rules(extra.token_rules)),
+        (Checker::Program(_), Cause::Rejected { .. }) if has_plain_answer => None,
+        _ => return None,
+    };
+    side_by_side(how, ready.answer_for(solver)?, output.blob()).ok()
 }
 
 /// Why a student's `output` cannot be held against the answer, if only the output is UTF-8.

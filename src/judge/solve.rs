@@ -120,7 +120,8 @@ impl Judge<'_> {
                 Ok(Checked::Ruled(outcome)) => *outcome,
                 Err(stop) => stop.into_outcome()?,
             };
-            let outcome = evidence::explained(ready, solver, Outcome { usage, ..ruled });
+            let outcome =
+                evidence::explained(ready, solver, &attempt.output, Outcome { usage, ..ruled });
             return Ok(judgement_of(outcome, attempt, &turn));
         }
     }
