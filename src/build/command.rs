@@ -47,7 +47,7 @@ pub fn locate(
         [executable.clone()].into_iter().chain(interpreter_of(&executable)).collect();
     let confinement = secrets.map(|secrets| secrets.confinement(&tools, fingerprint.files()));
     let start = Start::Command(executable);
-    Ok(Runnable { program: program.clone(), start, fingerprint, confinement })
+    Ok(Runnable { program: program.clone(), start, fingerprint, log: String::new(), confinement })
 }
 
 /// The program that a script's `#!` line names, also by way of `env`.

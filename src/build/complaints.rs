@@ -6,18 +6,72 @@ use super::recipe::COMPILER_LIMITS;
 use crate::model::{Exceeded, Exit, Finish};
 use crate::text::show;
 
-const LINES_SHOWN: usize = 16;
+const LINES_SHOWN: usize = 24;
+const LINES_OF_A_MESSAGE: usize = 6;
+const ERROR_SIGNS: [&str; 7] = [
+    "error:",
+    "error[",
+    "error CS",
+    " Error: ",
+    " Fatal: ",
+    "undefined reference",
+    "multiple definition",
+];
+const WARNING_SIGNS: [&str; 5] = ["warning:", "warning[", "warning CS", "Warning:", "Warning "];
+
+/// Node follows a syntax error with its own stack.
+fn lines_of(log: &str) -> Vec<&str> {
+    let lines = log.lines().filter(|line| !line.trim().is_empty());
+    lines.take_while(|line| !line.contains("(node:internal")).collect()
+}
+
+fn has_any(line: &str, signs: &[&str]) -> bool {
+    // The header `system_error` is no error.
+    let starts_a_word = |(at, _): (usize, &str)| at == 0 || line[..at].ends_with([' ', ':']);
+    signs.iter().any(|sign| line.match_indices(sign).any(starts_a_word))
+}
+
+pub fn is_long(log: &str) -> bool {
+    let lines = lines_of(log);
+    lines.len() > LINES_SHOWN || lines.iter().position(|line| has_any(line, &ERROR_SIGNS)) > Some(1)
+}
+
+pub fn warnings(log: &str) -> Vec<String> {
+    if has_any(log, &WARNING_SIGNS) { messages(&lines_of(log), &WARNING_SIGNS) } else { Vec::new() }
+}
+
+/// All of `lines` if they are few. Otherwise the messages that have one of `signs`, without the notes on them.
+fn messages(lines: &[&str], signs: &[&str]) -> Vec<String> {
+    let starts = Vec::from_iter((0..lines.len()).filter(|&at| has_any(lines[at], signs)));
+    let mut shown = lines.to_vec();
+    if lines.len() > LINES_SHOWN && !starts.is_empty() {
+        let room = (LINES_SHOWN / starts.len()).clamp(1, LINES_OF_A_MESSAGE);
+        let message = |start: usize| {
+            let quotes_source =
+                |line: &&&str| line.starts_with(|c: char| c == ' ' || c.is_ascii_digit());
+            let quoted = lines[start + 1..].iter().take_while(quotes_source).take(room - 1);
+            // A mistake in the use of a template is reported in the library, after the user's own line.
+            let mut before = lines[..start].iter().rev().take_while(|line| line.contains("required "));
+            let origin = before.find(|line| line.ends_with("required from here"));
+            [&lines[start]].into_iter().chain(quoted).chain(origin).copied()
+        };
+        shown = starts.into_iter().take(LINES_SHOWN).flat_map(message).collect();
+    }
+    shown.truncate(LINES_SHOWN);
+    let left_out = lines.len().saturating_sub(shown.len());
+    let mark = (left_out > 0).then(|| format!("… and {}", show::counted(left_out, "more line")));
+    let printable = |line: &str| show::line(&show::without_colours(line.as_bytes()));
+    shown.into_iter().map(printable).chain(mark).collect()
+}
 
 /// From the first error on, since warnings may come before it.
 pub fn first_errors(log: &str, finish: &Finish) -> Vec<String> {
-    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
-    let signs = ["error:", "error[", "error CS", "undefined reference", "multiple definition"];
-    let is_error = |line: &&str| signs.iter().any(|sign| line.contains(sign));
-    let start = lines.iter().position(is_error).unwrap_or(0);
-    // Node follows a syntax error with its own stack.
-    let lines = lines[start..].iter().take_while(|line| !line.contains("(node:internal"));
-    let mut shown: Vec<_> =
-        lines.take(LINES_SHOWN).map(|line| show::line(line.as_bytes())).collect();
+    let lines = lines_of(log);
+    // OCaml names the place before the error.
+    let is_first = |line: &&str| has_any(line, &ERROR_SIGNS) && !line.starts_with("Error: ");
+    let first = lines.iter().position(is_first).unwrap_or(0);
+    let start = if lines.len() > LINES_SHOWN { 0 } else { first };
+    let mut shown = messages(&lines[start..], &ERROR_SIGNS);
     let note = match (finish.exceeded, &finish.exit) {
         (Some(Exceeded::Memory), _) => {
             Some(format!("the compiler needed more than {}", show::size(COMPILER_LIMITS.memory)))

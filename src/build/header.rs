@@ -74,6 +74,7 @@ impl Header {
             environment: super::runnable::temporary_folder(folder),
             limits: COMPILER_LIMITS,
             largest_file: None,
+            stderr_kept: 0,
             confinement: None,
         };
         match executor.run(&launch, None, &mut sink()) {

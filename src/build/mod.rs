@@ -55,10 +55,31 @@ pub fn obstacle(program: &Program, context: BuildContext<'_>) -> Option<String> 
 
 pub enum Built {
     Ready(Box<Runnable>),
-    Failed { cause: Cause, fingerprint: Fingerprint },
+    Failed { cause: Cause, fingerprint: Fingerprint, log: String },
 }
 
 impl Built {
+    /// All that the compiler said, also if that was in an earlier run.
+    pub fn log(&self) -> &str {
+        match self {
+            Self::Ready(runnable) => &runnable.log,
+            Self::Failed { log, .. } => log,
+        }
+    }
+
+    /// The compiler's warnings about a program that it has built, printable.
+    pub fn warnings(&self) -> Vec<String> {
+        match self {
+            Self::Ready(runnable) => complaints::warnings(&runnable.log),
+            Self::Failed { .. } => Vec::new(),
+        }
+    }
+
+    /// Whether the log holds more than the warnings or the errors that are shown of it.
+    pub fn has_long_log(&self) -> bool {
+        complaints::is_long(self.log())
+    }
+
     pub fn fingerprint(&self) -> &Fingerprint {
         match self {
             Self::Ready(runnable) => &runnable.fingerprint,

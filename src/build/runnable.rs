@@ -8,7 +8,7 @@ use super::template::Template;
 use super::{command, complaints, language};
 use crate::error::{Error, error};
 use crate::exec::{Confinement, Launch};
-use crate::model::{Exceeded, Exit, Finish, Hint, Limits, Program};
+use crate::model::{Clipped, Exceeded, Exit, Finish, Hint, Limits, Program};
 use crate::text::show;
 
 pub(super) const NOT_A_PROGRAM: &str = "compile it, or name its interpreter as in \
@@ -33,6 +33,8 @@ pub struct Runnable {
     pub(super) program: Program,
     pub(super) start: Start,
     pub fingerprint: Fingerprint,
+    /// All that its compiler said.
+    pub(super) log: String,
     /// What it may read when it is confined.
     pub(super) confinement: Option<Confinement>,
 }
@@ -156,6 +158,7 @@ impl Runnable {
             environment,
             limits,
             largest_file: None,
+            stderr_kept: Clipped::USUALLY_KEPT,
             confinement: None,
         }
     }

@@ -26,6 +26,7 @@ const ROOM_FOR_FILES: usize = 60;
 pub struct Live<'a> {
     terminal: &'a mut Terminal,
     command: Command,
+    is_quiet: bool,
     output_folder: &'a Path,
     results: Results,
     progress: Option<Progress>,
@@ -58,6 +59,7 @@ impl<'a> Live<'a> {
         Self {
             terminal,
             command,
+            is_quiet: verbosity.quiet,
             output_folder,
             results,
             progress,
@@ -80,6 +82,9 @@ impl<'a> Live<'a> {
             (Event::Judged(record, row), _) => self.show_result(record, row),
             (Event::Reported(row), _) => self.results.remember(row),
             (Event::Warning(text), _) => self.above_the_bar(&|out| out.warn(&[text.to_owned()])),
+            (Event::CompilerWarnings(lines), _) if !self.is_quiet => {
+                self.above_the_bar(&|out| out.error_line(lines.join("\n") + "\n"))
+            }
             _ => {}
         }
     }

@@ -12,7 +12,7 @@ use crate::error::{Context, Error, Result, error};
 use crate::exec::{self, Gap, Host, Processes};
 use crate::fs::Digest;
 use crate::model::{Cause, Isolation, Program, Solver};
-use crate::open::ListedCase;
+use crate::open::{ListedCase, Stage};
 use crate::report::{Event, Events};
 use crate::text::show;
 
@@ -74,6 +74,7 @@ impl<'a> Builds<'a> {
                     Err(reason) => Some(Built::Failed {
                         cause: Cause::CannotBuild(reason),
                         fingerprint: Fingerprint::take(Digest::default(), vec![path]),
+                        log: String::new(),
                     }),
                 }
             } else {
@@ -90,10 +91,21 @@ impl<'a> Builds<'a> {
 
     /// Why `program` has not been built, as an error that ends the command.
     pub fn error_of(&self, program: &Program) -> Option<Error> {
-        let Built::Failed { cause, .. } = self.programs.get(program)? else { return None };
+        let built @ Built::Failed { cause, .. } = self.programs.get(program)? else { return None };
         let name = show::path(&program.path_of(&program.name)).into_owned();
         Some(match cause {
-            Cause::DoesNotCompile(log) => error!("{name} does not compile").with_lines(log.clone()),
+            Cause::DoesNotCompile(errors) => {
+                let keep =
+                    || Stage::file("compiler.log", built.log().into(), &self.config.cache).ok();
+                let is_needed = built.has_long_log() && self.config.cache.is_lasting();
+                let help = is_needed
+                    .then(keep)
+                    .flatten()
+                    .map(|log| format!("the whole log is {}", show::path(&log)));
+                error!("{name} does not compile")
+                    .with_lines(errors.clone())
+                    .with_optional_help(help)
+            }
             Cause::CannotBuild(reason) => error!("cannot build {name}: {reason}"),
             _ => error!("cannot build {name}: its supervisor was killed"),
         })

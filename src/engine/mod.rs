@@ -2,6 +2,7 @@
 
 mod builds;
 mod collect;
+mod compiler_logs;
 mod crowding;
 mod driver;
 mod graders;
@@ -15,6 +16,7 @@ mod settle;
 mod worker;
 
 pub use collect::Work;
+pub use compiler_logs::publish_compiler_logs;
 pub use driver::Engine;
 pub use job::{Job, Keep, StopRule};
 pub use keys::standard_of;

@@ -67,6 +67,8 @@ pub struct Launch {
     pub limits: Limits,
     /// In bytes, for any file that it writes.
     pub largest_file: Option<u64>,
+    /// How many bytes of its standard error are kept.
+    pub stderr_kept: usize,
     pub confinement: Option<Confinement>,
 }
 

@@ -84,23 +84,35 @@ pub enum Exit {
 }
 
 /// Both ends of a long text. On standard error, Java and Node name an error first, and Python last.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Clipped {
+    pub kept_at_each_end: usize,
     pub head: Vec<u8>,
     /// What followed the head, less the `omitted` bytes in between.
     pub tail: Vec<u8>,
     pub omitted: u64,
 }
 
+impl Default for Clipped {
+    fn default() -> Self {
+        Self::keeping(Self::USUALLY_KEPT)
+    }
+}
+
 impl Clipped {
-    pub const KEPT_AT_EACH_END: usize = 32 << 10;
+    pub const USUALLY_KEPT: usize = 64 << 10;
+
+    /// It keeps `bytes` in all.
+    pub fn keeping(bytes: usize) -> Self {
+        Self { kept_at_each_end: bytes / 2, head: Vec::new(), tail: Vec::new(), omitted: 0 }
+    }
 
     pub fn push(&mut self, bytes: &[u8]) {
-        let room = Self::KEPT_AT_EACH_END - self.head.len();
+        let room = self.kept_at_each_end - self.head.len();
         let (head, tail) = bytes.split_at(room.min(bytes.len()));
         self.head.extend_from_slice(head);
         self.tail.extend_from_slice(tail);
-        let surplus = self.tail.len().saturating_sub(Self::KEPT_AT_EACH_END);
+        let surplus = self.tail.len().saturating_sub(self.kept_at_each_end);
         self.tail.drain(..surplus);
         self.omitted += surplus as u64;
     }

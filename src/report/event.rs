@@ -17,6 +17,8 @@ pub enum Event<'a> {
         count: usize,
     },
     Built(&'a Program, &'a Built),
+    /// What the compiler has said of a solver that it could build, printable.
+    CompilerWarnings(&'a [String]),
     /// The command is waiting for this case. The `count` is `None` if the work has no set end.
     Running {
         case: &'a str,

@@ -43,6 +43,7 @@ impl EventLog {
             Event::Judged(record, row) => self.judged(row, record.origin),
             Event::Replayed(row) => self.judged(row, Origin::Carried),
             Event::Warning(text) => self.write_line("warning", [json!({ "text": text })]),
+            Event::CompilerWarnings(lines) => self.write(Event::Warning(&lines.join("\n"))),
             Event::Finished(summary) => self.finish(summary),
             Event::Building { .. } | Event::Running { .. } | Event::Reported(_) => Ok(()),
         }

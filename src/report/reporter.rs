@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use super::csv_write::CsvWriter;
 use super::event::Event;
@@ -31,6 +32,8 @@ pub struct Reporter<'a> {
     rows: Option<Vec<Row>>,
     warnings: Vec<String>,
     seen_warnings: HashSet<String>,
+    /// The files that the summary is to name, each with a word for what it is.
+    written: Vec<(&'static str, PathBuf)>,
 }
 
 enum ReportFile {
@@ -51,8 +54,8 @@ impl<'a> Reporter<'a> {
         let is_log = |target: &ReportTarget| target.format == Format::Events;
         let open_log = |target| is_log(target).then(|| open(target, csv_bom)).transpose();
         let files = targets.iter().map(open_log).collect::<Result<_>>()?;
-        let (warnings, seen_warnings) = Default::default();
-        Ok(Self { listener, targets, csv_bom, files, rows: None, warnings, seen_warnings })
+        let (warnings, seen_warnings, written) = Default::default();
+        Ok(Self { listener, targets, csv_bom, files, rows: None, warnings, seen_warnings, written })
     }
 
     /// Opens the other reports. They may be in the output folder, so that must be claimed first.
@@ -91,11 +94,17 @@ impl<'a> Reporter<'a> {
         warnings.iter().try_for_each(|text| self.tell(Event::Warning(&show::text(text))))
     }
 
+    /// For a file that is written before there is a summary.
+    pub fn note_written(&mut self, kind: &'static str, path: &Path) {
+        self.written.push((kind, path.to_owned()));
+    }
+
     /// Adds the warnings so far to `summary`, and puts every report in place.
     pub fn finish(&mut self, mut summary: Summary) -> Result<Summary> {
         self.open_reports()?;
         summary.warnings =
             self.warnings.drain(..).map(|text| Finding::new(Severity::Warning, text)).collect();
+        self.written.drain(..).for_each(|(kind, path)| summary.note_written(kind, &path));
         let rows = self.rows.take().unwrap_or_default();
         for (target, file) in self.targets.iter().zip(&mut self.files) {
             let finished = match file.take_if(|file| !matches!(file, ReportFile::Events(_))) {

@@ -15,15 +15,15 @@ use crate::fs::{self, Blob, Folder};
 pub enum Log {
     Stderr,
     Dialogue,
+    Compiler,
 }
 
 impl Log {
-    const ALL: [Self; 2] = [Self::Stderr, Self::Dialogue];
-
     fn extension(self) -> &'static str {
         match self {
             Self::Stderr => "err",
             Self::Dialogue => "log",
+            Self::Compiler => "compiler.log",
         }
     }
 
@@ -33,7 +33,7 @@ impl Log {
 
     pub(super) fn is_name(path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
-        Self::ALL.iter().any(|log| extension.eq_ignore_ascii_case(log.extension()))
+        ["err", "log"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 }
 

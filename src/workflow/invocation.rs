@@ -1,13 +1,15 @@
 //! The steps that every judging command takes, from the guard to the reports.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::build::Built;
 use crate::config::{Config, ReportTarget};
 use crate::engine::guard::{self, Guard, Target};
-use crate::engine::{Engine, Job, Place, Plan, Work};
+use crate::engine::{Engine, Job, Place, Plan, Work, publish_compiler_logs};
 use crate::error::Result;
 use crate::exec::Host;
-use crate::model::Command;
+use crate::model::{Command, Solver};
 use crate::open::{Opener, unused_settings};
 use crate::report::{Event, Extent, Reporter, Row};
 use crate::store::OutputFolder;
@@ -50,7 +52,20 @@ impl<'a> Invocation<'a> {
 
     /// Builds the programs of `plan`, so that one which cannot be built stops the command early.
     pub fn build(&mut self, plan: &Plan) -> Result<()> {
-        self.engine.builds.build(plan, &mut |event| self.reporter.tell(event))
+        self.engine.builds.build(plan, &mut |event| self.reporter.tell(event))?;
+        // The warnings about a jury or a class would bury the results, and are left to the logs.
+        if !matches!(self.config.flags.command, Command::Run | Command::Stress) {
+            return Ok(());
+        }
+        let mut told = HashSet::new();
+        let solvers = plan.problems().into_iter().flat_map(|(.., solvers)| solvers);
+        for program in solvers.filter_map(Solver::program).filter(|program| told.insert(*program)) {
+            let warnings = self.engine.builds.programs.get(program).map(Built::warnings);
+            if let Some(lines) = warnings.filter(|lines| !lines.is_empty()) {
+                self.reporter.tell(Event::CompilerWarnings(&lines))?;
+            }
+        }
+        Ok(())
     }
 
     /// Takes the output folder `path` for `plan`, and opens the reports.
@@ -61,6 +76,10 @@ impl<'a> Invocation<'a> {
         let warning = |cause| format!("the output folder cannot be locked ({cause}), {advice}");
         let unlocked = output.lock_failure.iter().map(warning);
         self.reporter.warn(&Vec::from_iter(unlocked))?;
+        let logs = publish_compiler_logs(plan, &self.engine.builds.programs, &output)?;
+        if self.config.flags.command == Command::Run {
+            logs.iter().for_each(|log| self.reporter.note_written("Compiler log", log));
+        }
         self.reporter.open_reports().map(|()| output)
     }
 

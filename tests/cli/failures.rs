@@ -86,3 +86,33 @@ fn a_wide_table_fits_80_columns() {
     assert!(tables.iter().any(|line| line.ends_with("slowest case")), "{shown}");
     assert_eq!(tables.iter().flat_map(|line| line.matches(" WA")).count(), 12 + 2, "{shown}");
 }
+
+#[test]
+fn warnings_are_shown_from_a_cached_build_too() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.case("1", "1", "1").write("a.play", "# doubtful\nsay 1");
+    for builds in ["x", ""] {
+        sandbox.run("a.play").exits(0).warns("a.play:1: warning: this is doubtful");
+        assert_eq!(sandbox.take_notes("builds"), builds);
+    }
+    assert_eq!(sandbox.run("a.play -q").exits(0).stderr, "");
+    sandbox.write("a.play", "say 1").run("a.play").exits(0);
+    assert!(!sandbox.has("outputs/a.play.compiler.log"));
+}
+
+#[test]
+fn every_error_is_listed_before_the_notes_and_the_whole_log_is_kept() {
+    let sandbox = Sandbox::new();
+    let notes = "repeat 3000 warn lib.h:1: note: one more candidate";
+    let log = format!("{notes}; warn a:1: error: one; {notes}; warn a:2: error: two; {notes}");
+    let table = format!("[language.x]\nextensions = 'x'\ncompile = 'misbehave {log}; exit 1'");
+    sandbox.case("1", "1", "1").write("a.x", "").write("config.toml", table);
+    let ran = sandbox.run("a.x").exits(1).says("a:1: error: one\n").says("a:2: error: two\n");
+    let ran = ran.says("… and 9,000 more lines").says("Compiler log: outputs/a.x.compiler.log");
+    assert!(!ran.stdout.contains("candidate"), "{}", ran.stdout);
+    assert_eq!(sandbox.read("outputs/a.x.compiler.log").lines().count(), 9002);
+
+    let error = sandbox.run("stress a.x --gen echo").refuses("a:2: error: two").stderr;
+    let log = error.split("the whole log is ").nth(1).unwrap().trim();
+    assert_eq!(sandbox.read(log).lines().count(), 9002);
+}

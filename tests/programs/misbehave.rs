@@ -48,6 +48,9 @@ fn compile(build: &Path, words: &[&str]) {
                 eprintln!("a warning\n{}:{number}: error: this is no play", source.display());
                 process::exit(1);
             }
+            if line.contains("doubtful") {
+                eprintln!("{}:{number}: warning: this is doubtful", source.display());
+            }
             joined += &match line.strip_prefix("include ") {
                 Some(name) => fs::read_to_string(source.with_file_name(name)).unwrap(),
                 None => line.to_owned(),

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{MAIN_CLASS, Recipe};
+use super::{LOG, MAIN_CLASS, Recipe};
 use crate::build::command::find_on_path;
 use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
@@ -37,6 +37,8 @@ struct Compiler<'a> {
     recipe: &'a Recipe<'a>,
     build: &'a Path,
     executor: &'a mut dyn Executor,
+    /// What the compiler said in the run that counts.
+    log: String,
 }
 
 /// What came of trying other ways to build a student's files.
@@ -55,8 +57,8 @@ type Step<T> = std::result::Result<T, Failure>;
 impl Compiler<'_> {
     /// Gives the cause, if `sources` cannot be built.
     fn build(&mut self, sources: &[PathBuf], spares: &[PathBuf]) -> Step<Option<Cause>> {
-        let Recipe { program, language, sources: originals, .. } = self.recipe;
-        let Some((finish, mut log)) = self.compile(sources, &program.build.flags)? else {
+        let Recipe { program, language, .. } = self.recipe;
+        let Some((finish, log)) = self.compile(sources, &program.build.flags)? else {
             return Ok(None);
         };
         let is_broken = matches!(finish.exit, Exit::Code(126 | 127) | Exit::Signal(_));
@@ -69,10 +71,9 @@ impl Compiler<'_> {
         if rescue == Rescue::Built {
             return Ok(None);
         }
-        for (copy, original) in sources.iter().zip(&originals.compiled) {
-            log = log.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
-        }
+        let log = self.recipe.with_original_names(log, sources);
         let lines = complaints::first_errors(&log, &finish);
+        self.log.clone_from(&log);
         let has_duplicates = sources.len() > 1 && complaints::is_about_duplicates(&log);
         if program.build.is_hand_in && (has_duplicates || rescue == Rescue::InDoubt) {
             let doubt = "it is not known which of the files belong together";
@@ -88,6 +89,7 @@ impl Compiler<'_> {
         }
         let fault =
             if is_machines { Some(lines.clone()) } else { self.complaint_about_nothing(&lines)? };
+        self.log = log;
         Ok(Some(match fault {
             Some(lines) => Cause::CannotBuild(format!(
                 "even an empty program does not compile: {}",
@@ -228,7 +230,8 @@ impl Compiler<'_> {
             written.map_err(|error| Failure::CannotStart(crate::error::cause(&error)))?;
         }
         log.extend(finish.stderr.to_bytes());
-        Ok((!finish.is_success()).then(|| (finish, String::from_utf8_lossy(&log).into_owned())))
+        self.log = String::from_utf8_lossy(&log).into_owned();
+        Ok((!finish.is_success()).then(|| (finish, self.log.clone())))
     }
 }
 
@@ -244,8 +247,10 @@ impl Recipe<'_> {
             .or_cannot("write in", build)?;
         let all = self.lay_out_sources(&temporary).or_cannot("write in", build)?;
         let (sources, spares) = all.split_at(self.sources.compiled.len());
-        let mut compiler = Compiler { recipe: self, build, executor };
+        let mut compiler = Compiler { recipe: self, build, executor, log: String::new() };
         let built = compiler.build(sources, spares);
+        let log = self.with_original_names(compiler.log, sources);
+        fs::write(build.join(LOG), log).or_cannot("write in", build)?;
         let _ = remove_tree(&temporary);
         match built {
             Ok(None) => self.find_start(build, sources),
@@ -256,6 +261,14 @@ impl Recipe<'_> {
             }
             Err(_) => Ok(Compiled::Badly(Cause::SupervisorLost)),
         }
+    }
+
+    /// `given` are the paths that the compiler was given for the sources, which may be of copies.
+    fn with_original_names(&self, log: String, given: &[PathBuf]) -> String {
+        let names = given.iter().zip(&self.sources.compiled);
+        names.fold(log, |log, (copy, original)| {
+            log.replace(&*copy.to_string_lossy(), &original.to_string_lossy())
+        })
     }
 
     /// Makes sure that what the compiler has made can be started.
@@ -426,6 +439,7 @@ impl Recipe<'_> {
             environment,
             limits: COMPILER_LIMITS,
             largest_file: Some(1 << 30),
+            stderr_kept: COMPILER_LIMITS.output as usize,
             confinement,
         }
     }

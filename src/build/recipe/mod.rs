@@ -34,6 +34,7 @@ const ATTEMPTS: usize = 3;
 /// In an entry of the cache, beside what the compiler made.
 const MAIN_CLASS: &str = "main-class.txt";
 const ERRORS: &str = "errors.txt";
+const LOG: &str = "compiler.log";
 /// A source with one of these uses a folder that all programs share, whatever `TMPDIR` says.
 const SHARED_FOLDER_SIGNS: [&str; 11] = [
     "tmpfile(",
@@ -158,9 +159,10 @@ impl<'a> Recipe<'a> {
     }
 
     fn is_whole(&self, entry: &Path) -> bool {
-        let is_whole = !self.run_template().mentions("binary")
+        let has_result = !self.run_template().mentions("binary")
             || entry.join(ERRORS).is_file()
             || self.binary_in(entry).metadata().is_ok_and(|binary| binary.len() > 0);
+        let is_whole = has_result && entry.join(LOG).is_file();
         if !is_whole {
             let _ = remove_tree(entry);
         }
@@ -205,7 +207,11 @@ impl<'a> Recipe<'a> {
                         self.reported(&Dependencies::reported_in(draft.path(), &self.folder));
                     let fingerprint =
                         self.fingerprint.clone().and(reported).and(self.after_failure());
-                    return Ok(Some(Built::Failed { cause, fingerprint }));
+                    return Ok(Some(Built::Failed {
+                        cause,
+                        fingerprint,
+                        log: self.log_in(draft.path()),
+                    }));
                 }
             }
             let mut files = Dependencies::reported_in(draft.path(), &self.folder);
@@ -228,6 +234,11 @@ impl<'a> Recipe<'a> {
             let entry = cache.keep(draft.path(), self.key(), included.digest())?;
             return Ok(Some(self.built(&entry, included)));
         }
+    }
+
+    fn log_in(&self, build: &Path) -> String {
+        let log = (!self.language.compile.is_empty()).then(|| fs::read_to_string(build.join(LOG)));
+        log.and_then(|read| read.ok()).unwrap_or_default()
     }
 
     fn binary_in(&self, build: &Path) -> PathBuf {
@@ -285,9 +296,10 @@ impl<'a> Recipe<'a> {
         if !self.program.build.is_hand_in && self.is_untraceable_script() {
             fingerprint = fingerprint.incomplete();
         }
+        let log = self.log_in(entry);
         if let Ok(errors) = fs::read_to_string(entry.join(ERRORS)) {
             let cause = Cause::DoesNotCompile(errors.lines().map(str::to_owned).collect());
-            return Built::Failed { cause, fingerprint };
+            return Built::Failed { cause, fingerprint, log };
         }
         let main = fs::read_to_string(entry.join(MAIN_CLASS)).unwrap_or_default();
         let source = self.sources.compiled.iter().take(1).map(|file| self.folder.join(file).into());
@@ -320,7 +332,7 @@ impl<'a> Recipe<'a> {
         let made = Some(entry).filter(|entry| self.context.cache.holds(entry));
         let confinement = self.secrets.map(|secrets| self.confinement(secrets, &fingerprint, made));
         let (program, start) = (self.program.clone(), Start::Source(start));
-        Built::Ready(Runnable { program, start, fingerprint, confinement }.into())
+        Built::Ready(Runnable { program, start, fingerprint, log, confinement }.into())
     }
 }
 

@@ -40,6 +40,7 @@ impl Launcher {
             None => self.connect()?,
         };
         let link = self.link.insert(link);
+        link.stderr = Clipped::keeping(launch.stderr_kept);
         let descriptors = match &streams {
             Streams::Alone { input } => input.iter().map(AsFd::as_fd).collect(),
             Streams::Paired { input, output } => vec![input.as_fd(), output.as_fd()],

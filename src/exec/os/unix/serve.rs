@@ -108,7 +108,7 @@ impl Server {
                 stderr: Some(stderr),
                 output_size: 0,
                 output_limit: launch.limits.output,
-                kept_stderr: Clipped::default(),
+                kept_stderr: Clipped::keeping(launch.stderr_kept),
                 own_folder: launch.confinement.as_ref().and_then(|rights| rights.writable.first()),
                 samples: 0,
             },

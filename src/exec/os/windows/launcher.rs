@@ -120,9 +120,9 @@ impl Link {
             sender,
             listener: thread::current(),
         };
-        let limits = launch.limits;
+        let (limits, kept) = (launch.limits, Clipped::keeping(launch.stderr_kept));
         let watcher =
-            thread::Builder::new().spawn(move || running.watch(limits, stdout, stderr))?;
+            thread::Builder::new().spawn(move || running.watch(limits, stdout, stderr, kept))?;
         Ok(Self { messages, must_end, watcher })
     }
 }
@@ -138,7 +138,13 @@ struct Running {
 }
 
 impl Running {
-    fn watch(mut self, limits: Limits, stdout: PipeReader, stderr: PipeReader) {
+    fn watch(
+        mut self,
+        limits: Limits,
+        stdout: PipeReader,
+        stderr: PipeReader,
+        mut kept_stderr: Clipped,
+    ) {
         let sender = self.sender.clone();
         let output_size = self.output_size.clone();
         let forward = move |bytes: &[u8]| {
@@ -150,7 +156,6 @@ impl Running {
                     .send(Message::Output(bytes[..room.min(bytes.len() as u64) as usize].to_vec()));
             }
         };
-        let mut kept_stderr = Clipped::default();
         let (killed_for, wall, exit) = thread::scope(|scope| {
             scope.spawn(|| read_all(stdout, forward));
             scope.spawn(|| read_all(stderr, |bytes| kept_stderr.push(bytes)));
