@@ -7,9 +7,21 @@ use std::path::{Path, PathBuf};
 use crate::exec::Confinement;
 use crate::fs;
 
-const SYSTEM_FOLDERS: [&str; 13] = [
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/opt", "/proc", "/sys", "/nix",
-    "/gnu", "/snap",
+const SYSTEM_FOLDERS: [&str; 14] = [
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/etc",
+    "/opt",
+    "/proc",
+    "/sys",
+    "/nix",
+    "/gnu",
+    "/snap",
+    "/var/lib/ghc",
 ];
 
 /// Where `pip install --user` and Node keep libraries, from the home folder.

@@ -43,19 +43,29 @@ pub fn locate(
         _ => word.as_bytes(),
     });
     let fingerprint = Fingerprint::take(words.map(Digest::of).collect(), files);
-    let tools: Vec<_> =
-        [executable.clone()].into_iter().chain(interpreter_of(&executable)).collect();
+    let tools: Vec<_> = [executable.clone()]
+        .into_iter()
+        .chain(shebang_of(&executable).and_then(|name| find_on_path(&name)))
+        .collect();
     let confinement = secrets.map(|secrets| secrets.confinement(&tools, fingerprint.files()));
     let start = Start::Command(executable);
     Ok(Runnable { program: program.clone(), start, fingerprint, log: String::new(), confinement })
 }
 
 /// The program that a script's `#!` line names, also by way of `env`.
-fn interpreter_of(script: &Path) -> Option<PathBuf> {
+fn shebang_of(script: &Path) -> Option<String> {
     let start = fs::read_start(Blob::File(script), 256).ok()?;
-    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?).lines().next()?.to_owned();
-    let mut words = line.split_whitespace();
-    words.find(|word| !word.ends_with("/env") && !word.starts_with('-')).and_then(find_on_path)
+    let start = String::from_utf8_lossy(&start);
+    let mut words =
+        start.trim_start_matches('\u{FEFF}').strip_prefix("#!")?.lines().next()?.split_whitespace();
+    let is_for_env =
+        |word: &&str| word.ends_with("/env") || word.starts_with('-') || word.contains('=');
+    words.find(|word| !is_for_env(word)).map(str::to_owned)
+}
+
+/// The same without its folder and its minor version: `pypy3` for `/usr/bin/pypy3.10`.
+pub fn interpreter_of(script: &Path) -> Option<String> {
+    Some(shebang_of(script)?.rsplit('/').next()?.split('.').next()?.to_owned())
 }
 
 /// `word` as it must read in another working directory.

@@ -12,8 +12,8 @@ const ERROR_SIGNS: [&str; 7] = [
     "error:",
     "error[",
     "error CS",
-    " Error: ",
-    " Fatal: ",
+    "Error: ",
+    "Fatal: ",
     "undefined reference",
     "multiple definition",
 ];
@@ -51,7 +51,8 @@ fn messages(lines: &[&str], signs: &[&str]) -> Vec<String> {
                 |line: &&&str| line.starts_with(|c: char| c == ' ' || c.is_ascii_digit());
             let quoted = lines[start + 1..].iter().take_while(quotes_source).take(room - 1);
             // A mistake in the use of a template is reported in the library, after the user's own line.
-            let mut before = lines[..start].iter().rev().take_while(|line| line.contains("required "));
+            let mut before =
+                lines[..start].iter().rev().take_while(|line| line.contains("required "));
             let origin = before.find(|line| line.ends_with("required from here"));
             [&lines[start]].into_iter().chain(quoted).chain(origin).copied()
         };

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use memchr::memmem;
+use regex_lite::Regex;
 use serde::Deserialize;
 
 use super::template::Template;
-use crate::fs::folder_of;
+use crate::fs::{Blob, folder_of, has_extension, read_start};
 use crate::text::near_miss;
 
 /// One entry of `languages.toml`, which explains the fields.
@@ -24,6 +25,9 @@ pub struct Language {
     pub(super) includes: Vec<String>,
     pub(super) system_flags: BTreeMap<String, Vec<Template>>,
     pub(super) sanitize: Template,
+    pub(super) environment: BTreeMap<String, String>,
+    is_replaced_whole: bool,
+    pub(super) writes_beside_source: bool,
     pub(super) header: Option<String>,
     pub(super) starts_at_class: bool,
     pub(super) reports_reads: bool,
@@ -85,7 +89,12 @@ impl Languages {
     /// The error says what the language lacks.
     pub fn adjust(&mut self, name: &str, adjustment: Adjustment) -> Result<(), &'static str> {
         let Adjustment { extensions, compile, run, flags } = adjustment;
-        let mut language = STANDARD.get(name).cloned().unwrap_or_default();
+        let mut language =
+            self.adjusted.get(name).or(STANDARD.get(name)).cloned().unwrap_or_default();
+        if language.is_replaced_whole && (compile.is_some() || run.is_some()) {
+            let Language { extensions, interpreters, .. } = language;
+            language = Language { extensions, interpreters, ..Language::default() };
+        }
         if compile.is_some() {
             // That was known only of the standard command.
             language.reports_reads = false;
@@ -149,7 +158,7 @@ impl Languages {
 
     /// The name of a file's language, by its extension. The config's languages come first.
     pub fn of_file(&self, file: &Path) -> Option<&str> {
-        let extension = file.extension()?.to_str()?;
+        let extension = file.extension()?.to_str().filter(|_| !is_dependency_list(file))?;
         let with = |extension: &str| {
             let standard = STANDARD.iter().filter(|(name, _)| !self.adjusted.contains_key(*name));
             let mut all = self.adjusted.iter().chain(standard).filter(|(_, entry)| entry.can_run());
@@ -218,8 +227,20 @@ pub(super) fn holds(text: &[u8], part: &str) -> bool {
 /// Whether `file` is by its extension a source, though perhaps of a language that cannot be run.
 pub fn is_source_name(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
-    STANDARD
-        .values()
-        .flat_map(|language| &language.extensions)
-        .any(|known| extension.eq_ignore_ascii_case(known))
+    let mut known = STANDARD.values().flat_map(|language| &language.extensions);
+    known.any(|known| extension.eq_ignore_ascii_case(known)) && !is_dependency_list(file)
+}
+
+/// Whether `file` ends in `.d` without being a source in D. Compilers list what they have read in such
+/// files, as rules for `make`, and a folder such as `conf.d` is no source either.
+pub fn is_dependency_list(file: &Path) -> bool {
+    static RULE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\A(\\.|[^\s;(){}*])+( \S+[./]\S+)*(\s|\\)*:(\s|\\)+[^\s;]*[./\\]")
+            .expect("the pattern is well formed")
+    });
+    let is_rule = |start: Vec<u8>| {
+        !start.starts_with(b"//") && RULE.is_match(&String::from_utf8_lossy(&start))
+    };
+    has_extension(file, "d")
+        && (file.is_dir() || read_start(Blob::File(file), 4096).is_ok_and(is_rule))
 }

@@ -22,12 +22,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use access::Secrets;
-pub use command::{is_installed, locate, script_of};
+pub use command::{interpreter_of, is_installed, locate, script_of};
 pub use fingerprint::Fingerprint;
 pub use flags::{anchored, named_paths};
 pub use header::{Header, PRECOMPILE, precompile};
 pub use java::is_driver;
-pub use language::{Adjustment, Languages, is_crash_report, is_source_name};
+pub use language::{Adjustment, Languages, is_crash_report, is_dependency_list, is_source_name};
 pub use recipe::Recipe;
 pub use runnable::Runnable;
 pub use search::files_in;

@@ -1,5 +1,6 @@
 //! A program that is ready to start.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -50,6 +51,7 @@ pub(super) struct SourceStart {
     pub runtime: Option<PathBuf>,
     /// For every placeholder that does not depend on the limits.
     pub values: Vec<(&'static str, Vec<OsString>)>,
+    pub environment: BTreeMap<String, String>,
     pub out_of_memory: Option<String>,
     pub could_sanitize: bool,
     pub working_files: Option<PathBuf>,
@@ -147,10 +149,14 @@ impl Runnable {
             environment.extend(command::search_path(&self.program).filter(|_| !self.is_source()));
         }
         environment.extend(self.is_source().then(fixed_locale));
-        let unset = SANITIZER_OPTIONS
-            .into_iter()
-            .filter(|(name, _)| self.program.build.sanitize && std::env::var_os(name).is_none());
-        environment.extend(unset.map(|(name, value)| (name.to_owned(), value.into())));
+        let mut defaults =
+            Vec::from_iter(SANITIZER_OPTIONS.into_iter().filter(|_| self.program.build.sanitize));
+        if let Start::Source(start) = &self.start {
+            defaults.extend(start.environment.iter().map(|(name, value)| (&**name, &**value)));
+        }
+        defaults.retain(|(name, _)| std::env::var_os(name).is_none());
+        environment
+            .extend(defaults.into_iter().map(|(name, value)| (name.to_owned(), value.into())));
         Launch {
             program: words.remove(0),
             arguments: words,

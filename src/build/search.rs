@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::language::is_dependency_list;
 use crate::fs::{self, Digest, Stamp};
 use crate::store::is_marked;
 
@@ -87,7 +88,9 @@ impl Search {
 }
 
 fn is_clutter(entry: &DirEntry) -> bool {
-    entry.is_hidden() || entry.file_name() == "__pycache__"
+    entry.is_hidden()
+        || entry.file_name() == "__pycache__"
+        || (entry.file_type().is_file() && is_dependency_list(entry.path()))
 }
 
 /// The visible files in and below `folder`, from there, in order, up to a limit that no solution reaches.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Languages;
-use super::command::find_on_path;
+use super::command::{find_on_path, interpreter_of, is_installed};
 use super::search::files_in;
 use crate::exec::ensure_executable;
 use crate::fs::{self, Blob};
@@ -60,6 +60,23 @@ fn has_stem(file: &Path, stem: &str) -> bool {
 impl Sources {
     /// The error says why it cannot be built.
     pub fn of(program: &Program, languages: &Languages) -> Result<Self, String> {
+        let mut sources = Self::by_extension(program, languages)?;
+        // A class is run in one way, whatever each student asks for.
+        let may_choose = program.build.language.is_none() && !program.build.is_hand_in;
+        let asks_for_pypy = |file: &PathBuf| {
+            interpreter_of(&program.path_of("").join(file)).is_some_and(|name| name == "pypy3")
+        };
+        if may_choose
+            && sources.language == "python"
+            && sources.compiled.first().is_some_and(asks_for_pypy)
+            && is_installed("pypy3")
+        {
+            sources.language = "pypy".to_owned();
+        }
+        Ok(sources)
+    }
+
+    fn by_extension(program: &Program, languages: &Languages) -> Result<Self, String> {
         let named = PathBuf::from(&program.name);
         let path = program.path_of(&program.name);
         let is_folder = path.is_dir();

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 
-use crate::sandbox::{CASERUN, PLAYS, Ran, Sandbox, eventually};
+use crate::sandbox::{CASERUN, PLAYS, PLAYS_WITH_FLAGS, Ran, Sandbox, eventually};
 
 fn two_cases() -> Sandbox {
     let sandbox = Sandbox::with_plays();
@@ -282,4 +282,26 @@ fn a_folder_with_the_name_of_a_new_command_still_runs() {
         .run("stress sol.play --gen echo --count 2")
         .exits(0)
         .says("No failing input");
+}
+
+#[test]
+fn a_list_of_dependencies_is_no_source() {
+    let sandbox = Sandbox::new();
+    let d = "[language.d]\ncompile = 'misbehave compile {build} {source}'\nrun = 'misbehave do {build}/main.play'";
+    sandbox.case("1", "1", "1").write("config.toml", format!("{PLAYS_WITH_FLAGS}{d}"));
+    for list in ["main.o: main.play lib.h\n", "build/main.o main.d : \\\n src/main.play\n"] {
+        sandbox.write_all("class/ann", &[("main.play", "say 1"), ("main.d", list)]);
+        sandbox.write("class/bo/main.d", "# see: a.b\nsay 1");
+        sandbox.run("class/ann").exits(0);
+        sandbox.run("grade inputs --submissions class").exits(0);
+        assert_eq!(sandbox.columns("solver verdict"), ["ann AC", "bo AC"]);
+    }
+}
+
+#[test]
+fn a_table_from_before_its_language_was_standard_still_stands_alone() {
+    let sandbox = Sandbox::new();
+    let table = "[language.haskell]\nextensions = ['hs']\nrun = 'misbehave do {source} {flags}'";
+    sandbox.case("1", "1", "1").write("config.toml", table).write("a.hs", "say 1 $1");
+    sandbox.run("a.hs").exits(0);
 }

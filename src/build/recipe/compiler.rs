@@ -366,10 +366,11 @@ impl Recipe<'_> {
 
     /// `None` if the file's own name will do.
     fn name_with_known_extension(&self, file: &Path) -> Option<PathBuf> {
-        let Language { extensions, links_all, .. } = self.language;
+        let Language { extensions, links_all, writes_beside_source, .. } = self.language;
         let is_known = extensions.iter().any(|known| file.extension() == Some(known.as_ref()))
             || (self.sources.language == "cpp" && file.extension() == Some("c".as_ref()));
-        let extension = extensions.first().filter(|_| *links_all && !is_known)?;
+        let extension =
+            extensions.first().filter(|_| *writes_beside_source || (*links_all && !is_known))?;
         Some(Path::new("source").with_extension(extension))
     }
 

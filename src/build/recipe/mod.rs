@@ -316,6 +316,7 @@ impl<'a> Recipe<'a> {
                 ("classpath", vec![java::class_path(entry, &self.flags(), &self.folder)]),
                 ("main", vec![main.into()]),
             ],
+            environment: self.language.environment.clone(),
             out_of_memory: self.language.out_of_memory.clone(),
             working_files: self.working_files(entry),
             shared_folder_sign: self.secrets.and_then(|_| {

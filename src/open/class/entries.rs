@@ -269,7 +269,7 @@ impl Entry {
     fn set_aside(&mut self, folder: &HandedIn, context: BuildContext<'_>) {
         let is_tools_own = |entry: &DirEntry| {
             kinds::is_litter_folder(entry.path())
-                || kinds::is_litter(&fs::name_of(entry.path()))
+                || kinds::is_litter(&fs::name_of(entry.path()), entry.path())
                 || kinds::is_installed_script(entry.path())
         };
         let entries = WalkDir::new(&folder.path).max_depth(2).sort_by_file_name().into_iter();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::build::is_source_name;
+use crate::build::{is_dependency_list, is_source_name};
 use crate::fs::{self, Blob};
 use crate::open::folder::looks_like_test_data;
 
@@ -10,7 +10,7 @@ const LITTER_FOLDERS: &str =
     "site-packages node_modules CMakeFiles nbproject .git __MACOSX __pycache__";
 /// What a build or an editor leaves behind.
 const LITTER_EXTENSIONS: &str =
-    "class o obj d gch pch exe pdb ilk pyc iml swp lock sln vcxproj filters user";
+    "class o obj gch pch exe pdb ilk pyc iml swp lock sln vcxproj filters user";
 /// What is handed in for people to look at.
 const PROSE: &str =
     "pdf md rtf doc docx odt hwp hwpx ppt pptx xls xlsx png jpg jpeg gif svg mp4 mov";
@@ -51,7 +51,8 @@ pub fn is_installed_script(file: &Path) -> bool {
         && fs::read_start(Blob::File(file), 2).is_ok_and(|start| start == b"#!")
 }
 
-pub fn is_litter(name: &str) -> bool {
+/// `name` is the name under which the file at `path` was handed in.
+pub fn is_litter(name: &str, path: &Path) -> bool {
     let file = name.rsplit('/').next().unwrap_or(name);
     let is_leftover = file.starts_with("tempCodeRunnerFile.")
         || file == "activate_this.py"
@@ -61,6 +62,7 @@ pub fn is_litter(name: &str) -> bool {
         || is_blackboard_receipt(file)
         || is_listed("module-info.java Thumbs.db desktop.ini", file)
         || has_extension(file, LITTER_EXTENSIONS)
+        || is_dependency_list(path)
 }
 
 /// Blackboard writes one for each attempt, with whatever was typed in its text box.

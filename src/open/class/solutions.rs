@@ -52,7 +52,7 @@ fn sort_out(
     let Entry { files: handed_in, empty_folders, hidden, set_aside, .. } = entry;
     let (mut unopened, mut strays) = (entry.unopened.clone(), entry.strays.clone());
     let mut files = Vec::new();
-    for file in handed_in.iter().filter(|file| !kinds::is_litter(&file.name)) {
+    for file in handed_in.iter().filter(|file| !kinds::is_litter(&file.name, &file.path)) {
         match File::stage(file, problems, staging, languages) {
             Ok(staged) => files.push(staged),
             Err(reason) => {
@@ -152,7 +152,8 @@ fn sort_out(
         suspects.extend(set_aside);
         let has_its_name =
             |file: &&HandedIn| fit::best(file, problems) == (Fit::Name, Some(problem));
-        let litter = handed_in.iter().filter(|file| kinds::is_litter(&file.name)).chain(hidden);
+        let litter =
+            handed_in.iter().filter(|file| kinds::is_litter(&file.name, &file.path)).chain(hidden);
         let litter = litter.chain(&entry.in_litter);
         suspects.extend(litter.filter(has_its_name).map(|file| &*file.name));
         if suspects.is_empty() && !solved.contains(&true) {

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::build::{BuildContext, is_installed};
+use crate::build::{BuildContext, interpreter_of, is_installed};
 use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob, Digest};
 use crate::model::Program;
@@ -138,11 +138,8 @@ impl<'a> Tree<'a> {
     }
 
     fn interpreter_of(&self, file: &Path) -> Option<&'static str> {
-        let start = fs::read_start(Blob::File(&self.root.join(file)), 200).ok()?;
-        let start = String::from_utf8_lossy(&start);
-        let mut words = start.strip_prefix("#!")?.lines().next()?.split([' ', '/']);
         let has_language = self.context.languages.of_file(file).is_some();
-        words.find_map(|word| match word.split('.').next()? {
+        match &*interpreter_of(&self.root.join(file))? {
             "pypy" | "pypy2" if is_installed("pypy") => Some("pypy2"),
             "pypy" | "pypy2" | "python2" => Some("python2"),
             "pypy3" if is_installed("pypy3") => Some("pypy"),
@@ -150,7 +147,7 @@ impl<'a> Tree<'a> {
             "python" | "python3" | "pypy3" => Some("python"),
             "sh" | "bash" => Some("shell"),
             _ => None,
-        })
+        }
     }
 
     /// The files that have one of these paths, with or without an extension. Sources come first, since a

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::metadata::{FILE, Metadata};
-use crate::build::{Languages, files_in, is_source_name, main_language};
+use crate::build::{Languages, files_in, interpreter_of, is_source_name, main_language};
 use crate::check::kattis_arguments;
 use crate::error::Result;
 use crate::fs::{self, Blob};
@@ -120,14 +120,19 @@ pub fn use_newest_cpp(tree: &Tree<'_>, entry: &Path, program: &mut Program) {
 pub fn program_at(tree: &Tree<'_>, entry: &Path) -> Result<Program> {
     let mut program = tree.program(entry)?;
     let path = tree.root.join(entry);
-    let first_line = || {
-        let start = fs::read_start(Blob::File(&path), 200).unwrap_or_default();
-        String::from_utf8_lossy(&start).lines().next().unwrap_or_default().to_owned()
+    // In this format, `.pl` is the extension of Prolog too.
+    let is_prolog = || {
+        let text = fs::read_start(Blob::File(&path), 1 << 20).unwrap_or_default();
+        language_of(tree, entry) == Some("perl")
+            && !text.contains(&b'$')
+            && memchr::memmem::find(&text, b":-").is_some()
     };
     if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
         program.build.language = Some(Languages::SCRIPTS.to_owned());
-    } else if path.is_file() && first_line().starts_with("#!") && first_line().contains("python2") {
+    } else if interpreter_of(&path).is_some_and(|name| name == "python2") {
         program.build.language = Some("python2".to_owned());
+    } else if fs::has_extension(entry, "pl") && is_prolog() {
+        program.build.language = Some("prolog".to_owned());
     }
     let is_data = |file: &PathBuf| !is_source_name(file) && !fs::has_extension(file, "h hpp md");
     program.build.brings_files = path.is_dir() && files_in(&path).iter().any(is_data);
