@@ -71,6 +71,27 @@ pub fn anchored(flag: &str, folder: &Path) -> String {
     anchored + &flag[done..]
 }
 
+/// `flags` that are written in a file in `folder`, as they must read in the working directory. A path may
+/// start with `~/`, which no shell is there to expand.
+pub fn relocated(flags: Vec<String>, folder: &Path) -> Vec<String> {
+    let home = std::env::home_dir().unwrap_or_default();
+    let whole = std::path::absolute(folder).unwrap_or_default();
+    let mut is_after_search_flag = false;
+    let relocate = |flag: String| {
+        let is_folder = std::mem::replace(&mut is_after_search_flag, JOINED.contains(&&*flag));
+        let (name, path) = flag.split_at(places(&flag).first().map_or(0, |place| place.start));
+        match path.strip_prefix("~/") {
+            Some(below) => format!("{name}{}", home.join(below).display()),
+            None if folder.as_os_str().is_empty() => flag,
+            None if path == "." && (is_folder || !name.is_empty()) => {
+                format!("{name}{}", whole.display())
+            }
+            None => anchored(&flag, folder),
+        }
+    };
+    flags.into_iter().map(relocate).collect()
+}
+
 /// The flags of a C compiler without those that may name a library, and then those.
 pub fn split_off_libraries(flags: Vec<OsString>, folder: &Path) -> (Vec<OsString>, Vec<OsString>) {
     let mut awaits_name = false;

@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::template::Template;
 use crate::fs::{Blob, folder_of, has_extension, read_start};
+use crate::model::TimeFactor;
 use crate::text::near_miss;
 
 /// One entry of `languages.toml`, which explains the fields.
@@ -74,12 +75,15 @@ pub struct Adjustment {
     pub compile: Option<Template>,
     pub run: Option<Template>,
     pub flags: Option<Template>,
+    pub time_factor: Option<TimeFactor>,
 }
 
 /// The standard table, under the config's changes.
 #[derive(Clone, Default)]
 pub struct Languages {
     adjusted: BTreeMap<String, Language>,
+    /// By language. They change no build, so a language that has one is still standard.
+    pub time_factors: BTreeMap<String, TimeFactor>,
 }
 
 impl Languages {
@@ -88,7 +92,13 @@ impl Languages {
 
     /// The error says what the language lacks.
     pub fn adjust(&mut self, name: &str, adjustment: Adjustment) -> Result<(), &'static str> {
-        let Adjustment { extensions, compile, run, flags } = adjustment;
+        let Adjustment { extensions, compile, run, flags, time_factor } = adjustment;
+        self.time_factors.extend(time_factor.map(|factor| (name.to_owned(), factor)));
+        let changes_build =
+            extensions.is_some() || compile.is_some() || run.is_some() || flags.is_some();
+        if time_factor.is_some() && !changes_build && self.get(name).is_some() {
+            return Ok(());
+        }
         let mut language =
             self.adjusted.get(name).or(STANDARD.get(name)).cloned().unwrap_or_default();
         if language.is_replaced_whole && (compile.is_some() || run.is_some()) {

@@ -24,14 +24,14 @@ use std::path::PathBuf;
 pub use access::Secrets;
 pub use command::{interpreter_of, is_installed, locate, script_of};
 pub use fingerprint::Fingerprint;
-pub use flags::{anchored, named_paths};
+pub use flags::{anchored, named_paths, relocated};
 pub use header::{Header, PRECOMPILE, precompile};
 pub use java::is_driver;
 pub use language::{Adjustment, Languages, is_crash_report, is_dependency_list, is_source_name};
 pub use recipe::Recipe;
 pub use runnable::Runnable;
 pub use search::files_in;
-pub use sources::{has_main, is_source, main_language};
+pub use sources::{has_main, is_source, main_language, time_factor_of};
 pub use template::Template;
 
 use crate::model::{Cause, Program};

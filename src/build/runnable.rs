@@ -169,10 +169,27 @@ impl Runnable {
         }
     }
 
-    /// Lets it read what it needs, and write only in `folder`.
-    pub fn confinement(&self, folder: &Path) -> Confinement {
-        let writable = vec![folder.into()];
-        Confinement { writable, ..self.confinement.clone().unwrap_or_default() }
+    /// Starts `inner` as its own last arguments, in the same place and under the same limits.
+    pub fn starting(&self, inner: Launch, private: Option<&Path>) -> Launch {
+        let own = self.launch(Vec::new(), inner.limits, private);
+        Launch {
+            program: own.program,
+            arguments: [own.arguments, vec![inner.program], inner.arguments].concat(),
+            environment: [own.environment, inner.environment].concat(),
+            ..inner
+        }
+    }
+
+    /// Lets it read what it needs, as well as the `tool` that starts it, and write only in `folder`.
+    pub fn confinement(&self, folder: &Path, tool: Option<&Self>) -> Confinement {
+        let mut all = Confinement { writable: vec![folder.into()], ..Confinement::default() };
+        for needs in
+            [self].into_iter().chain(tool).filter_map(|program| program.confinement.as_ref())
+        {
+            all.readable.extend_from_slice(&needs.readable);
+            all.listable.extend_from_slice(&needs.listable);
+        }
+        all
     }
 
     pub fn cannot_start(&self, cause: &str) -> Error {

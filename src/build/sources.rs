@@ -7,11 +7,11 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Languages;
-use super::command::{find_on_path, interpreter_of, is_installed};
+use super::command::{family, find_on_path, interpreter_of, is_installed, script_of};
 use super::search::files_in;
 use crate::exec::ensure_executable;
 use crate::fs::{self, Blob};
-use crate::model::Program;
+use crate::model::{Program, TimeFactor};
 
 pub(super) const LONGEST_SOURCE: u64 = 4 << 20;
 const USUAL_ENTRIES: [&str; 4] = ["__main__", "main", "solution", "sol"];
@@ -36,6 +36,17 @@ pub fn is_source(program: &Program, languages: &Languages) -> bool {
     };
     program.build.is_source
         || (is_buildable && (has_folder || find_on_path(&program.name).is_none()))
+}
+
+/// The factor for the language of a source, or of the script that a command is given.
+pub fn time_factor_of(program: &Program, languages: &Languages) -> Option<TimeFactor> {
+    let language = match script_of(program) {
+        _ if languages.time_factors.is_empty() => return None,
+        _ if is_source(program, languages) => Sources::of(program, languages).ok()?.language,
+        Some(_) if languages.get(family(program)).is_some() => family(program).to_owned(),
+        script => languages.of_file(script?.as_ref())?.to_owned(),
+    };
+    languages.time_factors.get(&language).copied()
 }
 
 /// The language in which most of these files are.

@@ -67,7 +67,7 @@ impl CaseArgs {
         }
         let paths = [self.paths, self.after_dashes].concat();
         let solvers = [self.commands, self.sources].concat();
-        Ok(self.tests.add_to(Options { paths, solvers, ..self.part.options() }))
+        Ok(self.tests.add_to(Options { paths, solvers, ..self.part.options() }).with_user_config())
     }
 }
 

@@ -126,7 +126,8 @@ fn run_on_every_change(
 ) -> Exit {
     loop {
         let watch = Watch::default();
-        options.config.path().inspect(|file| watch.add_file(file));
+        let configs = options.config.path().into_iter().chain(options.user_config.as_deref());
+        configs.for_each(|file| watch.add_file(file));
         let changed = thread::scope(|scope| {
             let wait = || watch.wait(|| signals.interruption().is_some());
             let stop_the_run = |_: &PathBuf| signals.cancel.request(CancelReason::FileChanged);

@@ -96,19 +96,23 @@ fn solution(text: &str) -> Parsed<Program> {
 }
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
-    let config = Config::load(args.judging.add_to(Options {
-        command: Command::Stress,
-        config: args.config.choice(),
-        paths: Vec::from_iter(args.tests),
-        output: args.output,
-        reports: args.reports,
-        csv_bom: args.csv_bom,
-        problem: args.problem,
-        solvers: args.solution.into_iter().chain(args.command).collect(),
-        no_package: args.no_package,
-        encoding: args.encoding,
-        ..Options::default()
-    }))?;
+    let config = Config::load(
+        args.judging
+            .add_to(Options {
+                command: Command::Stress,
+                config: args.config.choice(),
+                paths: Vec::from_iter(args.tests),
+                output: args.output,
+                reports: args.reports,
+                csv_bom: args.csv_bom,
+                problem: args.problem,
+                solvers: args.solution.into_iter().chain(args.command).collect(),
+                no_package: args.no_package,
+                encoding: args.encoding,
+                ..Options::default()
+            })
+            .with_user_config(),
+    )?;
     let opener = Opener::new(&config)?;
     let default_rounds = args.time.is_none().then_some(DEFAULT_ROUNDS);
     let request = Request {

@@ -13,8 +13,8 @@ use super::problems::{self, ProblemConfig};
 use super::reports::{Format, ReportTarget};
 use super::rules::Rules;
 use super::value::{TOP_KEYS, Value};
-use super::values;
-use crate::build::{Adjustment, BuildContext, Languages, Template, anchored};
+use super::{languages, values};
+use crate::build::{BuildContext, Languages};
 use crate::error::{Context, Error, Result, bail, error};
 use crate::fs::{self, Blob};
 use crate::model::{Command, PassPolicy, ProblemName, Shard};
@@ -62,10 +62,12 @@ pub struct Selection {
 
 impl Config {
     pub fn load(flags: Options) -> Result<Self> {
-        Self::of(read(&flags.config)?, flags)
+        let languages = flags.user_config.as_deref().map(users_languages).transpose()?;
+        Self::of(read(&flags.config)?, flags, languages.unwrap_or_default())
     }
 
-    pub fn of(document: Document, flags: Options) -> Result<Self> {
+    /// `languages` are those that the file's own tables change.
+    pub fn of(document: Document, flags: Options, languages: Languages) -> Result<Self> {
         let root = document.parse()?;
         let file = Value { document: &document, spanned: &root }.table(TOP_KEYS)?;
         let problems = problems::read(file)?;
@@ -101,7 +103,7 @@ impl Config {
             csv_bom: file.is_on("csv_bom")? || flags.csv_bom,
             jobs: NonZero::new(jobs).map_or_else(cores, NonZero::get),
             rules: Rules::read(file, &problems)?,
-            languages: languages(file)?,
+            languages: languages::read(file, languages)?,
             chosen_problem,
             problems,
             flags,
@@ -127,6 +129,21 @@ pub fn report_keys(choice: &ConfigChoice) -> Result<(bool, bool)> {
     Ok((file.is_on("require_expected")?, file.is_on("csv_bom")?))
 }
 
+/// The user's own config holds for every folder, so it says nothing about problems.
+fn users_languages(path: &Path) -> Result<Languages> {
+    let document = &read(&ConfigChoice::IfPresent(path.to_owned()))?;
+    let root = document.parse()?;
+    let keys = root.get_ref().as_table().into_iter().flat_map(|table| table.keys());
+    if let Some(key) = keys.into_iter().find(|key| key.get_ref() != "language") {
+        let rule =
+            format!("your own config takes only [language.NAME] tables, not `{}`", key.get_ref());
+        return Err(document
+            .error(key.span(), rule)
+            .with_help("move it to a problem's config.toml"));
+    }
+    languages::read(Value { document, spanned: &root }, Languages::default())
+}
+
 fn read(choice: &ConfigChoice) -> Result<Document> {
     let is_needed =
         |path: &&Path| matches!(choice, ConfigChoice::File(_)) || path.symlink_metadata().is_ok();
@@ -142,32 +159,6 @@ fn read(choice: &ConfigChoice) -> Result<Document> {
             .with_help(format!("to judge it, write --cmd {}", shell_words::quote(&path))));
     }
     Document::new(path, &bytes)
-}
-
-fn languages(file: Value<'_>) -> Result<Languages> {
-    let template = |words: Value<'_>| words.checked(Template::new(words.words()?));
-    let mut languages = Languages::default();
-    for (name, table) in file.named_tables("language", "extensions compile run flags")? {
-        let extensions = table.read("extensions", Value::words)?;
-        let compile = table.read("compile", template)?;
-        let flags = table.read("flags", template)?;
-        let adjustment =
-            Adjustment { extensions, compile, run: table.read("run", run_template)?, flags };
-        languages.adjust(name.get_ref(), adjustment).map_err(|rule| {
-            let help = Languages::name_like(name.get_ref());
-            file.document.error(name.span(), rule).with_help(help)
-        })?;
-    }
-    Ok(languages)
-}
-
-/// A program runs in a folder of its own, so a file that the command names needs its whole path.
-fn run_template(value: Value<'_>) -> Result<Template> {
-    let word = |word: String| match word.contains(['.', '/']) {
-        true => anchored(&word, value.document.folder()),
-        false => word,
-    };
-    value.checked(Template::new(value.words()?.into_iter().map(word).collect()))
 }
 
 fn reports(file: Value<'_>, flags: &Options) -> Result<Vec<ReportTarget>> {

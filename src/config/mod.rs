@@ -6,6 +6,7 @@ mod document;
 
 mod globs;
 mod groups;
+mod languages;
 mod load;
 mod options;
 mod pattern;

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use etcetera::BaseStrategy;
+
 use super::problem_settings::ProblemSettings;
 use crate::model::{Command, Isolation, Program, Shard};
 
@@ -9,6 +11,8 @@ use crate::model::{Command, Isolation, Program, Shard};
 pub struct Options {
     pub command: Command,
     pub config: ConfigChoice,
+    /// The user's own config, which need not exist, unless none is to be read.
+    pub user_config: Option<PathBuf>,
     /// The paths of cases. In a run, solutions may be among them.
     pub paths: Vec<PathBuf>,
     pub output: Option<PathBuf>,
@@ -33,6 +37,17 @@ pub struct Options {
     pub no_cache: bool,
     pub no_package: bool,
     pub encoding: Option<&'static encoding_rs::Encoding>,
+}
+
+impl Options {
+    /// The same, for a command that is about the user's own solutions, and so heeds their own config.
+    pub fn with_user_config(self) -> Self {
+        let folder = etcetera::choose_base_strategy().ok().map(|folders| folders.config_dir());
+        let is_wanted = self.config.path().is_some();
+        let user_config =
+            folder.filter(|_| is_wanted).map(|folder| folder.join("caserun").join("config.toml"));
+        Self { user_config, ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

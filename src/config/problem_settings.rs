@@ -65,6 +65,10 @@ pub struct ProblemSettings {
     #[arg(long, hide_short_help = true, help_heading = BUILDING)]
     pub sanitize: bool,
 
+    /// Start each solution as the last arguments of this program, such as valgrind or a contest's tester
+    #[arg(long, value_name = "PROGRAM", value_parser = values::program, hide_short_help = true, help_heading = BUILDING)]
+    pub under: Option<Program>,
+
     /// The solution reads NAME.in and writes NAME.out, or else the files IN:OUT
     #[arg(long, value_name = "NAME", value_parser = values::file_names, hide_short_help = true, help_heading = BUILDING)]
     pub file_io: Option<FileNames>,
@@ -119,8 +123,9 @@ impl ProblemSettings {
             checker_time_limit: table.parse("checker_time_limit", values::time_limit)?,
             reference: table.read("reference", Value::program)?,
             validator: table.read("validator", Value::program)?,
-            compile_flags: table.read("compile_flags", Value::words)?,
+            compile_flags: table.read("compile_flags", Value::flags)?,
             sanitize: table.is_on("sanitize")?,
+            under: table.read("under", Value::program)?,
             file_io: table.parse("file_io", values::file_names)?,
             private_dir: table.is_on("private_dir")?,
             confine: table.is_on("confine")?,
@@ -156,7 +161,7 @@ impl ProblemSettings {
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        let Self { checker_command, reference, validator, interactor, .. } = self;
-        [checker_command, reference, validator, interactor].into_iter().flatten()
+        let Self { checker_command, reference, validator, interactor, under, .. } = self;
+        [checker_command, reference, validator, interactor, under].into_iter().flatten()
     }
 }

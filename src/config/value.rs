@@ -9,6 +9,7 @@ use toml::de::DeValue;
 use super::document::{BACKSLASH_HELP, Document};
 use super::globs::Glob;
 use super::values::{self, Parsed};
+use crate::build::relocated;
 use crate::error::{Error, Result};
 use crate::model::Program;
 use crate::text::{closest, near_miss};
@@ -17,7 +18,7 @@ pub const TOP_KEYS: &str = "input_dir output_dir expected_dir reports jobs ignor
     require_expected csv_bom encoding hide rule problem language";
 pub const PROBLEM_KEYS: &str = "command source solver group time_limit memory_limit output_limit \
     checker float_tolerance checker_command checker_args checker_time_limit reference validator \
-    compile_flags sanitize file_io private_dir confine interactor passes answers max_score \
+    compile_flags sanitize under file_io private_dir confine interactor passes answers max_score \
     maximize minimize";
 
 #[derive(Clone, Copy)]
@@ -168,6 +169,11 @@ impl<'a> Value<'a> {
             DeValue::String(line) => self.checked(values::words(line)),
             _ => self.items().into_iter().map(|word| word.string().map(str::to_owned)).collect(),
         }
+    }
+
+    /// Like [`Self::words`], for a compiler that may run elsewhere than in the config's folder.
+    pub fn flags(self) -> Result<Vec<String>> {
+        Ok(relocated(self.words()?, self.document.folder()))
     }
 
     pub fn program(self) -> Result<Program> {

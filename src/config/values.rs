@@ -4,7 +4,7 @@ use encoding_rs::Encoding;
 use std::time::Duration;
 
 use crate::builtin;
-use crate::model::{FileNames, Fold, ProblemName, Program, Score, Shard};
+use crate::model::{FileNames, Fold, ProblemName, Program, Score, Shard, TimeFactor};
 use crate::text::near_miss;
 
 /// The error is the rule that the text breaks.
@@ -49,6 +49,11 @@ pub fn size(text: &str) -> Parsed<u64> {
         Some(bytes @ 1.0..1e18) => Ok(bytes as u64),
         _ => Err(format!("\"{text}\" is not a size: write one like \"256MiB\" or \"1GiB\"")),
     }
+}
+
+pub fn time_factor(text: &str) -> Parsed<TimeFactor> {
+    let factor = text.trim().parse().ok().and_then(TimeFactor::new);
+    factor.ok_or_else(|| format!("a time factor is a number from 0.01 to 100, not \"{text}\""))
 }
 
 pub fn tolerance(text: &str) -> Parsed<f64> {

@@ -226,6 +226,9 @@ fn uses_in(plan: &Plan) -> Vec<(&Program, Use)> {
         for program in problem.helpers().filter(|program| !is_idle(plan, position, program)) {
             note(program, &|usage| usage.is_helper = true);
         }
+        if let Some(tool) = &problem.under {
+            note(tool, &|usage| usage.is_confined |= problem.isolation == Isolation::Confined);
+        }
         for judge in problem.judges() {
             note(&judge.program, &|usage| usage.later_arguments.extend(judge.arguments.clone()));
         }

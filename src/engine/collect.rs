@@ -107,7 +107,7 @@ impl<'a> Collector<'a> {
             let Some((mut origin, mut outcome)) = judged else { continue };
             let claim = solver.claim_on(case.path);
             if claim.bound != Bound::Neither {
-                outcome = outcome.held_to(problem.limits_on(case.extra));
+                outcome = outcome.held_to(problem.limits_on(case.extra, solver));
             }
             let fails = |outcome: &Outcome| {
                 Standing::of(outcome.verdict(), claim.permitted, self.policy) == Standing::Failed

@@ -56,7 +56,7 @@ impl Crowding {
         let (Some(Built::Ready(program)), 2..) = (built, self.jobs) else { return judge() };
         let shares_folder = program.may_write_beside_source()
             || !(program.is_source() || case.problem.needs_private_folder(case.extra));
-        let limits = case.problem.limits_on(case.extra);
+        let limits = case.problem.limits_on(case.extra, solver);
         let held = |judgement: &Judgement| judgement.outcome.clone().held_to(limits);
         let mut first = None;
         let observed = self.observed();
@@ -118,8 +118,8 @@ fn is_time_out(outcome: &Outcome) -> bool {
 
 fn is_far_over(solver: &Solver, case: &LoadedCase<'_>, outcome: &Outcome) -> bool {
     let cpu = outcome.usage.as_ref().and_then(|usage| usage.cpu).unwrap_or_default();
-    let limit = case.problem.limits_on(case.extra).time;
+    let limit = case.problem.limits_on(case.extra, solver).time;
     let bound = solver.claim_on(case.path).bound;
-    let may_run_on = case.problem.limits_for(case.extra, bound).time > limit;
+    let may_run_on = case.problem.limits_for(case.extra, solver, bound).time > limit;
     may_run_on && cpu >= limit.mul_f64(BEYOND_DOUBT)
 }

@@ -139,10 +139,10 @@ fn content(file: Blob<'_>) -> Digest {
 }
 
 impl CaseKeys<'_> {
-    /// The keys of the solver at `position`, of which `claim` holds on this case.
-    pub fn with_solver(self, position: usize, claim: &Claim) -> Keys {
+    /// The keys of `solver`, which is at `position`, and of which `claim` holds on this case.
+    pub fn with_solver(self, position: usize, solver: &Solver, claim: &Claim) -> Keys {
         // The time allowed stands in for the time limit, so a run outlives the inferring of a limit.
-        let allowed = self.problem.limits_for(self.extra, claim.bound).time.as_nanos();
+        let allowed = self.problem.limits_for(self.extra, solver, claim.bound).time.as_nanos();
         let terms = allowed << 1 | u128::from(claim.is_about_messages());
         let run = self.solvers[position].then(Digest::of(&terms.to_le_bytes())).then(self.given);
         Keys { run, check: self.check }
@@ -169,6 +169,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
         timing: _,
         relaxed,
         isolation,
+        under,
         validators: _,
         reference: _,
         checker: _,
@@ -187,6 +188,13 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
     let digest =
         Digest::of_value(&(env!("CARGO_PKG_VERSION"), builtin::spell(name), limits, manner))
             .then(solver.program().map(programs).unwrap_or_default());
+    // Few solvers have these, and the others keep the digests that earlier releases gave them.
+    let factor = solver.program().and_then(|program| program.time_factor);
+    let more = factor
+        .map(|factor| Digest::of_value(&factor))
+        .into_iter()
+        .chain(under.as_ref().map(programs));
+    let digest = more.fold(digest, Digest::then);
     match kind {
         Kind::Communication(how) => digest.then(Digest::of_value(&(how.processes, how.channel))),
         Kind::Batch(_) | Kind::Interactive(_) => digest,

@@ -148,7 +148,8 @@ impl Worker<'_, '_> {
         let writer = writer.as_mut();
         let mut run = CaseRun { shared, judge, scratch, writer, case, is_selected, state };
         for (position, (solver, target)) in plan.outputs(case).enumerate() {
-            let keys = case_keys.map(|keys| keys.with_solver(position, solver.claim_on(case.path)));
+            let keys = case_keys
+                .map(|keys| keys.with_solver(position, solver, solver.claim_on(case.path)));
             let found = run.result_for(solver, &target, keys)?;
             if let Some((Origin::Judged | Origin::Rechecked, outcome)) = &found
                 && outcome.verdict() != Verdict::Skipped

@@ -109,6 +109,11 @@ impl Judge<'_> {
             self.in_scratch(is_private.then(|| self.scratch.empty_folder(folder)).transpose())?;
         let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
         launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
+        let tool = case.problem.under.as_ref().filter(|_| turn.role == Role::Solver);
+        let tool = tool.map(|tool| self.runnable(tool)).transpose()?;
+        if let Some(tool) = tool {
+            launch = tool.starting(launch, folder.as_deref());
+        }
         let Some(folder) = folder else { return Ok(launch) };
         if let Some(files) = program.working_files() {
             self.in_scratch(fs::copy_tree(files, &folder))?;
@@ -123,7 +128,7 @@ impl Judge<'_> {
         if let Some(name) = &case.problem.files().input {
             self.in_scratch(fs::copy(input, &folder.join(name)))?;
         }
-        let confinement = is_confined.then(|| program.confinement(&folder));
+        let confinement = is_confined.then(|| program.confinement(&folder, tool));
         let largest_file = turn.has_limit_on_files().then_some(limits.output.saturating_add(1));
         Ok(Launch { confinement, largest_file, ..launch })
     }

@@ -96,7 +96,8 @@ impl Judge<'_> {
     ) -> Step<Judgement> {
         let problem = ready.case.problem;
         let later_input = self.scratch.path().join("next-input");
-        let limits = problem.limits_for(ready.case.extra, solver.claim_on(ready.case.path).bound);
+        let limits =
+            problem.limits_for(ready.case.extra, solver, solver.claim_on(ready.case.path).bound);
         let input = ready.case.input.blob;
         let answer = ready.answer_file_for(solver).unwrap_or(Blob::Bytes(b""));
         let mut turn =

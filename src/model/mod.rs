@@ -33,7 +33,7 @@ pub use problem::{
     BuiltinId, Channel, Communication, FileNames, Isolation, Kind, LimitOrigin, Problem,
     ProblemName, Timing,
 };
-pub use program::{BuildOptions, Program};
+pub use program::{BuildOptions, Program, TimeFactor};
 pub use record::{CaseContent, MadePaths, Origin, Record};
 pub use score::{Award, Earned, Mark, Misfit, Objective, Score, Worth};
 pub use shard::Shard;

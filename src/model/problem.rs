@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bound, CaseExtra, Checker, Comparison, Helper, Limits, Program, Validator, Worth};
+use super::{
+    Bound, CaseExtra, Checker, Comparison, Helper, Limits, Program, Solver, Validator, Worth,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BuiltinId {
@@ -39,6 +41,8 @@ pub struct Problem {
     /// A built-in problem's input may go beyond its statement's limits.
     pub relaxed: bool,
     pub isolation: Isolation,
+    /// The program that starts each solution, which it is given as its last arguments.
+    pub under: Option<Program>,
     pub validators: Vec<Validator>,
     /// Makes an answer that is missing.
     pub reference: Option<Program>,
@@ -159,6 +163,7 @@ impl Problem {
             timing: Timing::DEFAULT,
             relaxed: false,
             isolation: Isolation::None,
+            under: None,
             validators: Vec::new(),
             reference: None,
             checker: Checker::Comparison(Comparison::Tokens { tolerance: None }),
@@ -226,6 +231,7 @@ impl Problem {
             .chain(self.validators.iter().map(|validator| &validator.program))
             .chain(&self.reference)
             .chain(&self.grader)
+            .chain(&self.under)
     }
 
     /// Whether even a command gets a working folder of its own, on a case with `extra`.
@@ -245,17 +251,20 @@ impl Problem {
         extra.reference.as_ref().or(self.reference.as_ref())
     }
 
-    pub fn limits_on(&self, extra: &CaseExtra) -> Limits {
-        let time = extra.time_limit.unwrap_or(self.limits.time);
+    /// The limits that `solver` is held to, on a case with `extra`.
+    pub fn limits_on(&self, extra: &CaseExtra, solver: &Solver) -> Limits {
+        let time = extra.time_limit.unwrap_or(self.limits.time).mul_f64(solver.time_factor());
         Limits { time, memory: extra.memory_limit.unwrap_or(self.limits.memory), ..self.limits }
     }
 
     /// The limits at which a run is stopped. A run that bounds the time limit may go on beyond it,
     /// to show how long it really takes.
-    pub fn limits_for(&self, extra: &CaseExtra, bound: Bound) -> Limits {
-        let limits = self.limits_on(extra);
+    pub fn limits_for(&self, extra: &CaseExtra, solver: &Solver, bound: Bound) -> Limits {
+        let limits = self.limits_on(extra, solver);
         let allowed = match bound {
-            Bound::Lower if self.timing.origin == LimitOrigin::Inferred => Timing::GENEROUS,
+            Bound::Lower if self.timing.origin == LimitOrigin::Inferred => {
+                Timing::GENEROUS.mul_f64(solver.time_factor())
+            }
             Bound::Upper => limits.time.mul_f64(self.timing.below_slow),
             Bound::Lower | Bound::Neither => limits.time,
         };

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Program {
     /// The first word: a source, a path, or a name to look for on `PATH`.
@@ -10,6 +12,22 @@ pub struct Program {
     /// What its paths are relative to, and where a command runs, if not the working directory.
     pub folder: Option<PathBuf>,
     pub build: BuildOptions,
+    /// As a solver, it gets this many times the time limit, because of its language.
+    pub time_factor: Option<TimeFactor>,
+}
+
+/// In thousandths, so that programs can be compared exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct TimeFactor(u32);
+
+impl TimeFactor {
+    pub fn new(factor: f64) -> Option<Self> {
+        (0.01..=100.0).contains(&factor).then(|| Self((factor * 1000.0).round() as u32))
+    }
+
+    pub fn to_f64(self) -> f64 {
+        f64::from(self.0) / 1000.0
+    }
 }
 
 /// These matter only to a program that turns out to be a source.
@@ -38,6 +56,8 @@ pub struct BuildOptions {
     /// After the language's own.
     pub flags: Vec<String>,
     pub sanitize: bool,
+    /// It runs under a tool such as a debugger, which needs its line numbers and its calls into the library.
+    pub is_under_tool: bool,
 }
 
 impl Program {

@@ -64,7 +64,7 @@ impl Record<'_> {
     pub fn time_limit(&self) -> Option<Duration> {
         match self.solver.method {
             Method::Builtin => self.problem.builtin_time_limit(),
-            _ => Some(self.problem.limits_on(self.case.extra).time),
+            _ => Some(self.problem.limits_on(self.case.extra, self.solver).time),
         }
     }
 }

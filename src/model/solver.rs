@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Program, Score, Verdicts};
+use super::{Program, Score, TimeFactor, Verdicts};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solver {
@@ -49,6 +49,10 @@ impl Solver {
 
     pub fn claim_on(&self, case: &Path) -> &Claim {
         self.other_claims.get(case).unwrap_or(&self.claim)
+    }
+
+    pub fn time_factor(&self) -> f64 {
+        self.program().and_then(|program| program.time_factor).map_or(1.0, TimeFactor::to_f64)
     }
 
     pub fn builtin() -> Self {

@@ -12,9 +12,10 @@ use super::problem_set::ProblemSet;
 use super::read_from::ReadFrom;
 use super::reason::Reason;
 use super::settings::Settings;
+use crate::build::time_factor_of;
 use crate::config::{Config, Globs};
 use crate::error::{Error, Result, error};
-use crate::model::{Command, Generator, GeneratorCall, Isolation, ProblemName, Solver};
+use crate::model::{Command, Generator, GeneratorCall, Isolation, Method, ProblemName, Solver};
 use crate::text::show;
 use crate::{builtin, fs};
 
@@ -272,10 +273,16 @@ pub fn jury_set(package: &Package, config: &Config) -> ProblemSet {
     cases.retain(|case| !case.matches(&config.ignore));
     // The user's checker or interactor still counts, since the package's own may not run here.
     let (own, mut problem) = (&package.own_problem, package.problem.clone());
-    (problem.limits, problem.isolation) = (own.limits, Isolation::None);
+    (problem.limits, problem.isolation, problem.under) = (own.limits, Isolation::None, None);
     problem.validators.clear();
     if problem.partner().is_none() {
         problem.kind = own.kind.clone();
     }
-    ProblemSet::of_one(problem, package.jury.clone(), cases)
+    let mut jury = package.jury.clone();
+    for solver in &mut jury {
+        if let Method::Program(program) = &mut solver.method {
+            program.time_factor = time_factor_of(program, &config.languages);
+        }
+    }
+    ProblemSet::of_one(problem, jury, cases)
 }

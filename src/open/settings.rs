@@ -1,7 +1,7 @@
 //! Applies the user's settings to a problem. A flag beats the config, which beats the problem's own.
 
 use super::checker::{self, CheckerChoice};
-use crate::build::anchored;
+use crate::build::{anchored, time_factor_of};
 use crate::builtin;
 use crate::config::values::Parsed;
 use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, values};
@@ -100,6 +100,7 @@ impl<'a> Settings<'a> {
             timing: Timing { origin, ..base.timing },
             relaxed: self.config.relaxed,
             isolation: self.isolation(),
+            under: self.get(|layer| &layer.under),
             validators: validator.map_or(base.validators.clone(), |validator| vec![validator]),
             reference: self.get(|layer| &layer.reference).or(base.reference.clone()),
             checker,
@@ -215,6 +216,8 @@ impl<'a> Settings<'a> {
                     |flag: &String| if is_copy { anchored(flag, folder) } else { flag.clone() };
                 program.build.flags.extend(flags.iter().map(place));
                 program.build.sanitize |= self.any(|layer| layer.sanitize);
+                program.build.is_under_tool = self.any(|layer| layer.under.is_some());
+                program.time_factor = time_factor_of(program, &self.config.languages);
             }
         }
         solvers

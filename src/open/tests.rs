@@ -37,8 +37,11 @@ struct Read {
 }
 
 fn read(text: impl AsRef<[u8]>, flags: &Options) -> Result<Read> {
-    let config =
-        Config::of(Document::new(Path::new("sub/config.toml"), text.as_ref())?, flags.clone())?;
+    let config = Config::of(
+        Document::new(Path::new("sub/config.toml"), text.as_ref())?,
+        flags.clone(),
+        Default::default(),
+    )?;
     let mut set = ProblemSet::default();
     let of_rule =
         RuleProblems::add_to(&mut set, &config, &name_programs(flags.solvers.clone()))?.of_rule;

@@ -1,5 +1,6 @@
 //! The time limits within which every claim of a package is known to hold.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -25,6 +26,12 @@ enum End {
 impl LimitRange {
     /// `None` if rows are missing, or if a claim fails for another reason than a missing time-out.
     pub fn of(tallies: &Tallies, rows: &[&Row]) -> Option<Self> {
+        // Where a language has more time, the solutions' times say nothing about one limit.
+        let limits =
+            BTreeSet::from_iter(tallies.tallies.iter().filter_map(|tally| tally.time_limit));
+        if limits.len() > 1 {
+            return None;
+        }
         let mut range = Self::default();
         for tally in &tallies.tallies {
             let own = Vec::from_iter(rows.iter().copied().filter(|row| row.solver == tally.solver));

@@ -36,6 +36,8 @@ pub fn standard_id(plan: &Plan, programs: &Programs, config: &Config) -> String 
     let words = Vec::from_iter(commands.chain(flags.iter().flatten()).cloned());
     let named = [Path::new(""), config.document.folder()].map(|folder| named_paths(&words, folder));
     let settings = Digest::of_value(&(flags, sanitize, config.languages.adjustments()));
+    let factors = config.languages.time_factors.iter().map(|factor| Digest::of_value(&factor));
+    let settings = factors.fold(settings, Digest::then);
     let libraries = [named.concat(), Languages::library_paths()].concat();
     let submissions = plan.set.submissions.iter().map(|folder| fs::resolve(folder)).collect();
     let building = Fingerprint::of_code(libraries, submissions).digest().then(settings);

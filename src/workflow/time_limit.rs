@@ -32,7 +32,9 @@ pub fn measure(
     let mut slowest = None;
     invocation.run_step(job, &mut |row| {
         if row.verdict != Verdict::TimeLimit {
-            slowest = slowest.max(row.cpu);
+            let solver = plan.set.solvers[0].iter().find(|solver| solver.name == row.solver);
+            slowest = slowest
+                .max(row.cpu.zip(solver).map(|(cpu, solver)| cpu.div_f64(solver.time_factor())));
         }
     })?;
     Ok(slowest.map(|slowest| plan.set.problems[0].timing.limit_for(slowest)))

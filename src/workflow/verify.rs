@@ -256,7 +256,7 @@ fn thin_margin(plan: &Plan, tally: &Tally) -> Option<(Bound, String)> {
     let (slowest, case) = tally.slowest.as_ref()?;
     let problem = &plan.set.problems[0];
     let Timing { above_accepted: above, below_slow: below, .. } = problem.timing;
-    let ratio = slowest.div_duration_f64(problem.limits.time);
+    let ratio = slowest.div_duration_f64(problem.limits.time) / solution.time_factor();
     let took = format!("{} takes {} on {case}", tally.solver, show::duration(*slowest));
     if has_bound(Bound::Lower) && ratio <= 1.0 && ratio * above > 1.0 {
         return Some((Bound::Lower, format!("{took}, and the limit should be {above} times that")));

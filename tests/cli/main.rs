@@ -40,4 +40,5 @@ mod testers;
 mod versions;
 #[cfg(windows)]
 mod windows;
+mod working;
 mod zips;

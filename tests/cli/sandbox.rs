@@ -192,6 +192,7 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.0).env("PATH", path).env("RUST_BACKTRACE", "0");
         command.env_remove("CI").env_remove("NO_COLOR").env("CASERUN_CACHE_DIR", self.cache());
+        command.env("XDG_CONFIG_HOME", self.cache()).env("APPDATA", self.cache());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         #[cfg(unix)]
         heed_hang_ups();

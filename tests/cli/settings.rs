@@ -93,6 +93,11 @@ const PROBLEM_SETTINGS: &[Setting] = &[
     setting("--validator no.play", "~validator = 'no.play'", "the validator rejects it"),
     setting("--compile-flags -Dsay:more", "~compile_flags = '-Dsay:more'", WRONG),
     setting("--sanitize", "~sanitize = true", ",sanitized,"),
+    setting(
+        "--under 'misbehave warn tool; exit 7;'",
+        "~under = 'misbehave warn tool; exit 7;'",
+        "exit code 7",
+    ),
     Setting { solution: "write t.out a 1", ..setting("--file-io t", "~file_io = 't'", ACCEPTED) },
     // A source always has a folder of its own. `a_command_is_not_built…` tries a command.
     Setting {

@@ -375,11 +375,13 @@ impl Recipe<'_> {
     }
 
     /// A sanitizer's library cannot be linked statically. Nor is a student's program on Linux, where a global
-    /// such as `read` or `free` would then clash with the library's.
+    /// such as `read` or `free` would then clash with the library's, nor one under valgrind, which could not see
+    /// its calls of `malloc`.
     fn system_flags(&self) -> &[Template] {
         let is_sanitized = self.flags().iter().any(|flag| flag.starts_with("-fsanitize"));
-        let is_dynamic =
-            is_sanitized || (self.program.build.is_hand_in && cfg!(target_os = "linux"));
+        let options = &self.program.build;
+        let is_dynamic = is_sanitized
+            || ((options.is_hand_in || options.is_under_tool) && cfg!(target_os = "linux"));
         let flags = self.language.system_flags.get(consts::OS).filter(|_| !is_dynamic);
         flags.map_or(&[], Vec::as_slice)
     }

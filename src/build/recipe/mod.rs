@@ -115,8 +115,11 @@ impl<'a> Recipe<'a> {
         files.retain(|file| !file.is_dir());
         files.extend(named.iter().filter(|path| path.is_file()).cloned());
         files.extend(named_files(program, later_arguments));
-        let fingerprint =
-            Fingerprint::take(Digest::of_value(&(commands, choices)).then(toolchain), files);
+        let settings = Digest::of_value(&(commands, choices)).then(toolchain);
+        // Other builds keep the digests that earlier releases gave them.
+        let settings =
+            if options.is_under_tool { settings.then(Digest::of(b"under")) } else { settings };
+        let fingerprint = Fingerprint::take(settings, files);
         let recipe = Self {
             program,
             context,
@@ -277,7 +280,10 @@ impl<'a> Recipe<'a> {
     fn standard_flags(&self) -> Vec<String> {
         let sanitize =
             if self.program.build.sanitize { self.language.sanitize.words() } else { &[] };
-        [self.language.flags.words(), sanitize].concat()
+        let has_option = self.is_c_or_cpp() || self.sources.language == "rust";
+        let line_numbers =
+            (self.program.build.is_under_tool && has_option).then(|| "-g".to_owned());
+        [self.language.flags.words(), sanitize, line_numbers.as_slice()].concat()
     }
 
     fn flags(&self) -> Vec<String> {

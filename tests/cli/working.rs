@@ -1,0 +1,86 @@
+//! A contestant's own ways of working: their config, their languages' limits, tools, and `exec`.
+
+use crate::sandbox::{PLAYS, PLAYS_WITH_FLAGS, Sandbox};
+
+fn with_user_config(text: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(sandbox.cache().join("caserun/config.toml"), text);
+    sandbox.case("1", "1", "1").write("a.play", "say 1");
+    sandbox
+}
+
+#[test]
+fn the_users_own_config_lies_below_the_folders() {
+    let sandbox = with_user_config(&PLAYS_WITH_FLAGS.replace("[]", "'-Dsay:mine'"));
+    sandbox.run("a.play").exits(1).says("\"mine\"");
+    sandbox.run("inputs --source a.play --no-config").refuses("does not know its language");
+    sandbox
+        .write("config.toml", "[language.c]\nflags = '-Dsay:ours'")
+        .run("a.play")
+        .says("\"ours\"");
+}
+
+#[test]
+fn verify_and_grade_never_read_the_users_own_config() {
+    let sandbox = with_user_config("jobs = 2");
+    sandbox.run("list").refuses("config.toml:1:1: your own config takes only [language.NAME]");
+    sandbox.write("config.toml", PLAYS).write("class/ann/a.play", "say 1");
+    sandbox.run("grade inputs --submissions class").exits(0);
+    let files = [("problem.yaml", ""), ("data/1.in", ""), ("data/1.ans", "1")];
+    sandbox.write_all("p", &files).write("p/submissions/accepted/a.play", "say 1");
+    sandbox.run("verify p").exits(0);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs gcc")]
+fn an_include_path_starts_at_the_config_that_names_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all("a", &[("tests/1.in", ""), ("tests/1.ans", "7")]);
+    sandbox
+        .write("a/a.c", "#include <stdio.h>\n#include <my.h>\nint main() { printf(\"%d\", N); }");
+    sandbox.write("lib/my.h", "#define N 7");
+    for (file, setting) in [
+        ("config.toml", "language.c.flags = '-O2 -Ilib'"),
+        ("config.toml", "problem.custom.compile_flags = '-I lib'"),
+        ("lib/config.toml", "language.c.flags = '-I.'"),
+        ("config.toml", "language.c.flags = '-I~/lib'"),
+    ] {
+        sandbox
+            .write(file, setting)
+            .shell(&format!("export HOME=$PWD; cd a; caserun a.c -c ../{file}"))
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_time_factor_multiplies_the_limit_of_its_language_alone() {
+    let sandbox = Sandbox::new();
+    let slow = PLAYS.replace("play]", "slow]").replace("['play']", "['slow']");
+    sandbox
+        .case("1", "1", "1")
+        .write("a.play", "work 300; say 1")
+        .write("b.slow", "work 300; say 1");
+    let run = |factor: &str| {
+        sandbox.write("config.toml", format!("{PLAYS}{slow}time_factor = {factor}"));
+        sandbox.run("inputs a.play b.slow --time-limit 100ms --failed")
+    };
+    run("50").exits(1);
+    assert_eq!(sandbox.columns("verdict time_limit_ms"), ["TLE 100.000", "AC 5000.000"]);
+    run("1.5").exits(1);
+    assert_eq!(sandbox.columns("verdict time_limit_ms"), ["TLE 100.000", "TLE 150.000"]);
+    run("0").refuses("config.toml:9:15: a time factor is a number from 0.01 to 100");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a shell")]
+fn a_tester_starts_the_solution_and_gives_its_score() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.write("inputs/1.in", "5").write("a.play", "say 1$in");
+    let line = "a.play --under ./tester --checker score --maximize --failed";
+    for (zeros, score) in [("0", "150"), ("00", "1500")] {
+        sandbox.script("tester", &format!("echo \"Score = $(\"$@\"){zeros}\" >&2"));
+        sandbox.run(line).exits(0);
+        assert_eq!(sandbox.columns("score"), [score]);
+    }
+    sandbox.run("a.play --under ./absent").refuses("cannot start `./absent`");
+}
