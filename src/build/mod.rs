@@ -98,6 +98,14 @@ impl Programs {
         self.0.get(program)
     }
 
+    /// `None` unless it has been built.
+    pub fn runnable(&self, program: &Program) -> Option<&Runnable> {
+        match self.get(program)? {
+            Built::Ready(runnable) => Some(runnable),
+            Built::Failed { .. } => None,
+        }
+    }
+
     pub fn fingerprint(&self, program: &Program) -> Option<&Fingerprint> {
         self.get(program).map(Built::fingerprint)
     }

@@ -38,7 +38,7 @@ pub struct CaseArgs {
     pub paths: Vec<PathBuf>,
 
     #[arg(last = true, hide = true)]
-    after_dashes: Vec<PathBuf>,
+    pub after_dashes: Vec<PathBuf>,
 
     /// A program to judge; repeatable
     ///
@@ -141,7 +141,7 @@ pub struct JudgingArgs {
     relaxed: bool,
 
     #[command(flatten)]
-    settings: ProblemSettings,
+    pub settings: ProblemSettings,
 }
 
 impl JudgingArgs {

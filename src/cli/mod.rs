@@ -3,6 +3,7 @@
 mod args;
 mod diff;
 mod draw;
+mod exec;
 mod exit;
 mod generate;
 mod grade;
@@ -28,10 +29,12 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::exit::Exit;
 use self::terminal::{Color, Terminal};
+use crate::build;
 use crate::builtin::BUILTINS;
 use crate::error::Result;
+use crate::exec::{SUPERVISE, serve};
+use crate::open::folder::holds_cases;
 use crate::text::{Grid, closest};
-use crate::{build, exec};
 
 /// Solves a folder of test cases, compares the outputs and reports verdicts and timings
 #[derive(Parser)]
@@ -56,6 +59,8 @@ struct Cli {
 enum Command {
     /// Solve, write, compare and report every case under PATH (the default)
     Run(Box<run::Args>),
+    /// Build a solution, and run it on the terminal without limits
+    Exec(Box<exec::Args>),
     /// Hunt for a small input on which a solution fails
     Stress(Box<stress::Args>),
     /// Judge a problem package's own solutions against what it claims
@@ -100,15 +105,15 @@ fn problem_list() -> String {
 /// The whole `caserun` program. Not part of the library's interface.
 pub fn main() -> ExitCode {
     // Before anything else, since a supervisor must stay small.
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == exec::SUPERVISE) {
-        return exec::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == SUPERVISE) {
+        return serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     if std::env::args_os().nth(1).is_some_and(|argument| argument == build::PRECOMPILE) {
         let made =
             std::env::args_os().nth(2).and_then(|header| build::precompile(header.to_str()?));
         return made.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    exec::signals::survive_file_size_limit();
+    crate::exec::signals::survive_file_size_limit();
     let folder_run = run_of_folder_with_new_commands_name();
     let is_folder_run = folder_run.is_some();
     let cli = folder_run.unwrap_or_else(Cli::parse);
@@ -132,6 +137,7 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
             let help = args.paths().first().and_then(|path| misplaced_command(path));
             run::execute(*args, terminal).map_err(|error| error.with_optional_help(help))
         }
+        Command::Exec(args) => exec::execute(*args, terminal),
         Command::Stress(args) => stress::execute(*args, terminal),
         Command::Verify(args) => verify::execute(*args, terminal),
         Command::Grade(args) => grade::execute(*args, terminal),
@@ -161,26 +167,41 @@ fn misplaced_command(path: &Path) -> Option<String> {
 }
 
 /// The first release had no such commands, so to it these words were folders.
-const LATER_COMMANDS: [&str; 3] = ["stress", "verify", "grade"];
+const SECOND_COMMANDS: [&str; 3] = ["stress", "verify", "grade"];
+/// By the time these came, a folder could be followed by more paths and by solutions.
+const THIRD_COMMANDS: [&str; 2] = ["add", "exec"];
 
 fn run_of_folder_with_new_commands_name() -> Option<Cli> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    let is_later_command = |word: &&OsString| LATER_COMMANDS.iter().any(|name| *word == name);
-    words.get(1).filter(is_later_command).filter(|word| Path::new(word).is_dir())?;
+    let name = words.get(1)?.to_str().filter(|word| Path::new(word).is_dir())?.to_owned();
+    let is_third = THIRD_COMMANDS.contains(&&*name);
+    if !is_third && !SECOND_COMMANDS.contains(&&*name) {
+        return None;
+    }
     words.insert(1, "run".into());
-    let cli = Cli::try_parse_from(words).ok();
-    cli.filter(|cli| matches!(&cli.command, Some(Command::Run(args)) if args.paths().len() == 1))
+    let cli = Cli::try_parse_from(words).ok()?;
+    let Some(Command::Run(args)) = &cli.command else { return None };
+    let was_a_run = match is_third {
+        true => !args.has_new_flags() && holds_cases(Path::new(&name)),
+        false => args.paths().len() == 1,
+    };
+    was_a_run.then_some(cli)
 }
 
 fn mention_folder_with_command_name(is_folder_run: bool, terminal: &mut Terminal) {
     let name = std::env::args_os().nth(1).unwrap_or_default();
-    match name.to_str().filter(|name| Path::new(name).is_dir()) {
-        Some(name) if is_folder_run => terminal.error_line(format_args!(
-            "note: this runs the cases in the folder `{name}`; the command `{name}` needs its arguments"
-        )),
-        Some(name) if !LATER_COMMANDS.contains(&name) => terminal.error_line(format_args!(
-            "note: `{name}` is a command; for the folder of that name, write `caserun ./{name}`"
-        )),
-        _ => {}
-    }
+    let Some(name) = name.to_str().filter(|name| Path::new(name).is_dir()) else { return };
+    let run = format!("this runs the cases in the folder `{name}`");
+    let note =
+        match (is_folder_run, SECOND_COMMANDS.contains(&name), THIRD_COMMANDS.contains(&name)) {
+            (true, true, _) => format!("{run}; the command `{name}` needs its arguments"),
+            (true, false, _) => format!("{run}; for the command `{name}`, rename that folder"),
+            (false, false, false) => {
+                format!(
+                    "`{name}` is a command; for the folder of that name, write `caserun ./{name}`"
+                )
+            }
+            (false, ..) => return,
+        };
+    terminal.error_line(format_args!("note: {note}"));
 }

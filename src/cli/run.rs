@@ -61,6 +61,11 @@ impl Args {
     pub fn paths(&self) -> &[PathBuf] {
         &self.cases.paths
     }
+
+    /// Whether it has a flag that came with `exec`, so that no older command line can have meant a run.
+    pub fn has_new_flags(&self) -> bool {
+        self.judging.settings.under.is_some() || !self.cases.after_dashes.is_empty()
+    }
 }
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {

@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
-use crate::build::{Built, Programs};
+use crate::build::Programs;
 use crate::judge::{Halt, Judgement, LoadedCase};
 use crate::model::{Cause, Exceeded, Outcome, Solver, Verdict};
 
@@ -52,8 +52,8 @@ impl Crowding {
         programs: &Programs,
         judge: &mut dyn FnMut() -> Result<Judgement, Halt>,
     ) -> Result<Judgement, Halt> {
-        let built = solver.program().and_then(|program| programs.get(program));
-        let (Some(Built::Ready(program)), 2..) = (built, self.jobs) else { return judge() };
+        let built = solver.program().and_then(|program| programs.runnable(program));
+        let (Some(program), 2..) = (built, self.jobs) else { return judge() };
         let shares_folder = program.may_write_beside_source()
             || !(program.is_source() || case.problem.needs_private_folder(case.extra));
         let limits = case.problem.limits_on(case.extra, solver);

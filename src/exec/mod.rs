@@ -20,8 +20,8 @@ use std::process::Command;
 
 pub use cancel::{Cancel, CancelReason};
 pub use os::{
-    Gap, confinement_gap, ensure_executable, serve, signals, start_in_background, stdout_has_room,
-    thread_cpu_time,
+    Gap, confinement_gap, ensure_executable, hand_over, serve, signals, start_in_background,
+    stdout_has_room, thread_cpu_time,
 };
 pub use processes::Processes;
 use serde::{Deserialize, Serialize};

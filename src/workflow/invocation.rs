@@ -50,6 +50,13 @@ impl<'a> Invocation<'a> {
         Ok(Self { config, engine: Engine::new(config, output, frontend.host), reporter })
     }
 
+    /// Starts a command that only builds, and so writes no file of the user's and no report.
+    pub fn without_reports<'b: 'a>(opener: &'a Opener<'_>, frontend: Frontend<'b>) -> Result<Self> {
+        let Opener { config, output, .. } = opener;
+        let reporter = Reporter::new(Vec::new(), config.csv_bom, frontend.listener)?;
+        Ok(Self { config, engine: Engine::new(config, output, frontend.host), reporter })
+    }
+
     /// Builds the programs of `plan`, so that one which cannot be built stops the command early.
     pub fn build(&mut self, plan: &Plan) -> Result<()> {
         self.engine.builds.build(plan, &mut |event| self.reporter.tell(event))?;

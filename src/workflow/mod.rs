@@ -3,6 +3,7 @@
 
 mod candidates;
 mod earlier;
+pub mod exec;
 pub mod generate;
 pub mod grade;
 mod hidden;

@@ -84,3 +84,36 @@ fn a_tester_starts_the_solution_and_gives_its_score() {
     }
     sandbox.run("a.play --under ./absent").refuses("cannot start `./absent`");
 }
+
+#[test]
+fn exec_runs_a_source_on_the_callers_streams_and_exits_as_it_does() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.write("풀 이.play", "# doubtful\nsay $in $1; warn note; write left here; exit 7");
+    let line = "exec '풀 이.play' --compile-flags= -- -x";
+    sandbox.write(
+        "config.toml",
+        format!("problem.custom.time_limit = '1ms'\nproblem.custom.validator = 'absent'\n{PLAYS}"),
+    );
+    let ran =
+        sandbox.run_with_stdin(line, "typed").exits(7).warns("this is doubtful").warns("note");
+    assert_eq!(ran.stdout, "typed -x\n");
+    assert!(sandbox.has("left") && !sandbox.has("outputs"));
+
+    sandbox.run("exec '풀 이.play' --under echo").exits(0).says("main.play");
+    sandbox.write("bad.play", "syntax-error").run("exec bad.play").refuses("bad.play:1: error");
+    sandbox.run("exec absent.play").refuses("cannot read the source absent.play");
+}
+
+#[test]
+fn a_folder_of_cases_called_exec_still_runs() {
+    let sandbox = Sandbox::with_plays();
+    sandbox.write("a.play", "say 1").write("exec/notes.md", "");
+    assert_eq!(sandbox.run("exec a.play").exits(0).stdout, "1\n");
+    sandbox.write_all("exec", &[("1.in", ""), ("1.ans", "2")]);
+    sandbox
+        .run("exec a.play")
+        .exits(1)
+        .says("1 WA")
+        .warns("this runs the cases in the folder `exec`");
+    assert_eq!(sandbox.run("exec a.play -- x").exits(0).stdout, "1\n");
+}

@@ -6,8 +6,8 @@ mod system;
 pub(super) use system::fifo::{Fifo, NOTHING, as_pipe_ends};
 pub(super) use system::{Launcher, roomy_pipe};
 pub use system::{
-    confinement_gap, ensure_executable, serve, signals, start_in_background, stdout_has_room,
-    thread_cpu_time,
+    confinement_gap, ensure_executable, hand_over, serve, signals, start_in_background,
+    stdout_has_room, thread_cpu_time,
 };
 
 /// What a system cannot keep a confined program from.

@@ -25,6 +25,12 @@ pub struct CaseFolder {
     pub is_single_file: bool,
 }
 
+/// Whether `folder` holds a case that needs no rule to be one.
+pub fn holds_cases(folder: &Path) -> bool {
+    let inputs = Inputs { path: folder.to_owned(), ..Inputs::default() };
+    CaseFolder::open(&inputs, Path::new("outputs")).is_ok()
+}
+
 impl CaseFolder {
     /// Nothing in the folder `output` is taken for a case or an answer.
     pub fn open(place: &Inputs, output: &Path) -> Result<Self> {

@@ -10,7 +10,7 @@ mod roots;
 mod walk;
 mod words;
 
-pub use case_folder::CaseFolder;
+pub use case_folder::{CaseFolder, holds_cases};
 pub use layout::{could_answer_in_mirror, looks_like_test_data, stem};
 pub use roots::Inputs;
 pub use words::is_plainly_answer as is_named_as_answer;

@@ -12,7 +12,7 @@ use crate::text::{closest, show};
 use crate::{fs, store};
 
 /// Where to look for cases.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Inputs {
     /// A folder, or a single file.
     pub path: PathBuf,

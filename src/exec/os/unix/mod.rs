@@ -30,6 +30,7 @@ use rustix::time::{ClockId, clock_gettime};
 pub use serve::serve;
 
 use crate::error::cause;
+use crate::exec::Launch;
 
 /// Which of `descriptors` can be read or have closed, after at most `patience`.
 fn ready<const N: usize>(
@@ -75,4 +76,12 @@ pub fn start_in_background(command: &mut Command) -> io::Result<()> {
     let id = rustix::process::Pid::from_child(&child);
     let _ = rustix::process::setpriority_process(Some(id), 19);
     std::thread::Builder::new().spawn(move || child.wait()).map(drop)
+}
+
+/// Becomes the program, so that the terminal, signals and the exit code are all its own. It returns only if
+/// that cannot be started.
+pub fn hand_over(launch: &Launch) -> io::Error {
+    // Recursion that passes when it is judged must not overflow here.
+    let _ = rlimits::size_stack_for(&launch.limits);
+    launch.command().exec()
 }

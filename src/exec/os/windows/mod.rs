@@ -126,3 +126,11 @@ pub fn start_in_background(command: &mut Command) -> io::Result<()> {
     let flags = CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP | IDLE_PRIORITY_CLASS;
     command.creation_flags(flags).spawn().map(drop)
 }
+
+/// Runs the program on caserun's own streams, and exits as it does. It returns only if that cannot be started.
+pub fn hand_over(launch: &crate::exec::Launch) -> io::Error {
+    match launch.command().status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    }
+}
