@@ -20,11 +20,16 @@ impl Dependencies {
     /// From the files in `build` that are in the format of `make`. Their paths start at `folder`.
     pub fn reported_in(build: &Path, folder: &Path) -> Self {
         let reports = entries(build).filter(|file| has_extension(file, "d"));
-        let texts: Vec<_> = reports.filter_map(|file| fs::read(file).ok()).collect();
-        let names = texts.iter().flat_map(|text| words(&String::from_utf8_lossy(text)));
-        let paths = names.filter(|name| !name.ends_with(':')).map(|name| folder.join(name));
-        let paths = paths.filter(|path| path.is_file() && !path.starts_with(build));
-        Self(paths.collect::<BTreeSet<_>>().into_iter().collect())
+        let paths = reports.flat_map(|report| Self::listed_in(&report, folder).0);
+        Self(BTreeSet::from_iter(paths).into_iter().collect()).without(build)
+    }
+
+    /// From one such file.
+    pub fn listed_in(report: &Path, folder: &Path) -> Self {
+        let names = words(&String::from_utf8_lossy(&fs::read(report).unwrap_or_default()));
+        let paths =
+            names.into_iter().filter(|name| !name.ends_with(':')).map(|name| folder.join(name));
+        Self(paths.filter(|path| path.is_file()).collect())
     }
 
     pub fn load(entry: &Path) -> Option<Self> {

@@ -3,6 +3,7 @@
 //! A command is only looked up. A source goes through the table of languages and the cache.
 
 mod access;
+pub mod cargo;
 mod class_file;
 mod command;
 mod complaints;

@@ -1,5 +1,6 @@
 //! One source's way to something that can be started: found in the cache, or compiled into it.
 
+mod cargo;
 mod compiler;
 mod reads;
 
@@ -148,6 +149,9 @@ impl<'a> Recipe<'a> {
         if self.language.compile.is_empty() {
             return Ok(Some(self.built(&self.folder, Fingerprint::default())));
         }
+        if self.cargo_target().is_some() {
+            return Ok(None);
+        }
         let cache = self.context.cache;
         for entry in cache.variants(self.key())?.into_iter().take(VARIANTS_TRIED) {
             let included = Dependencies::load(&entry).map(|files| self.reported(&files));
@@ -188,6 +192,9 @@ impl<'a> Recipe<'a> {
 
     /// `None` if the run was interrupted.
     pub fn compile(&self, executor: &mut dyn Executor) -> Result<Option<Built>> {
+        if let Some(target) = self.cargo_target() {
+            return self.build_with_cargo(&target, executor);
+        }
         let cache = self.context.cache;
         let mut attempts = 1..;
         loop {

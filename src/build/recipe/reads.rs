@@ -208,7 +208,7 @@ impl Recipe<'_> {
         }
     }
 
-    fn search(&self, roots: Vec<PathBuf>, wanted: Wanted) -> Fingerprint {
+    pub(super) fn search(&self, roots: Vec<PathBuf>, wanted: Wanted) -> Fingerprint {
         Fingerprint::of_search(Search { roots, wanted, excluded: self.context.reports.to_vec() })
     }
 }
