@@ -26,7 +26,7 @@ fn verify_and_grade_never_read_the_users_own_config() {
     sandbox.run("list").refuses("config.toml:1:1: your own config takes only [language.NAME]");
     sandbox.write("config.toml", PLAYS).write("class/ann/a.play", "say 1");
     sandbox.run("grade inputs --submissions class").exits(0);
-    let files = [("problem.yaml", ""), ("data/1.in", ""), ("data/1.ans", "1")];
+    let files = [("problem.yaml", ""), ("data/secret/1.in", ""), ("data/secret/1.ans", "1")];
     sandbox.write_all("p", &files).write("p/submissions/accepted/a.play", "say 1");
     sandbox.run("verify p").exits(0);
 }
@@ -56,10 +56,7 @@ fn an_include_path_starts_at_the_config_that_names_it() {
 fn a_time_factor_multiplies_the_limit_of_its_language_alone() {
     let sandbox = Sandbox::new();
     let slow = PLAYS.replace("play]", "slow]").replace("['play']", "['slow']");
-    sandbox
-        .case("1", "1", "1")
-        .write("a.play", "work 300; say 1")
-        .write("b.slow", "work 300; say 1");
+    sandbox.case("1", "1", "ok").write("a.play", "work 300").write("b.slow", "work 300");
     let run = |factor: &str| {
         sandbox.write("config.toml", format!("{PLAYS}{slow}time_factor = {factor}"));
         sandbox.run("inputs a.play b.slow --time-limit 100ms --failed")
@@ -116,4 +113,34 @@ fn a_folder_of_cases_called_exec_still_runs() {
         .says("1 WA")
         .warns("this runs the cases in the folder `exec`");
     assert_eq!(sandbox.run("exec a.play -- x").exits(0).stdout, "1\n");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs cargo")]
+fn a_target_with_dependencies_is_built_by_cargo_except_in_a_class() {
+    let sandbox = Sandbox::new();
+    let package =
+        |name| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
+    let manifest = package("contest")
+        + "[[bin]]\nname = 'abc-a'\npath = 'src/bin/a.rs'\n[dependencies]\nmine.path = '../../mine'";
+    let source = "fn main() { let unused = 0; print!(\"{}\", mine::N) }";
+    sandbox.write_all("class/my contest", &[("Cargo.toml", &manifest), ("src/bin/a.rs", source)]);
+    sandbox.write_all(
+        "mine",
+        &[("Cargo.toml", &package("mine")), ("src/lib.rs", "pub const N: u8 = 1;")],
+    );
+    sandbox.case("1", "", "1");
+    let line = "inputs 'class/my contest/src/bin/a.rs' --failed";
+    sandbox.run(line).exits(0).warns("unused variable");
+    sandbox.run(line).exits(0).says("Ran 0 cases").warns("unused variable");
+    sandbox.write("mine/src/lib.rs", "pub const N: u8 = 2;").run(line).exits(1).says("1 WA");
+    sandbox
+        .write("mine/src/lib.rs", "")
+        .run(line)
+        .exits(1)
+        .says("1 CE")
+        .says("cannot find value `N`");
+    sandbox.remove("mine/Cargo.toml").run(line).refuses("cargo has failed");
+    sandbox.run("grade inputs --submissions class");
+    assert!(!sandbox.read("outputs/report.csv").contains("cargo has"));
 }
