@@ -87,10 +87,6 @@ impl Fingerprint {
         Self { nonce: Some(Digest::of_value(&SystemTime::now())), ..self }
     }
 
-    pub(super) fn is_incomplete(&self) -> bool {
-        self.nonce.is_some()
-    }
-
     pub(super) fn and(self, other: Self) -> Self {
         let (files, searches) =
             ([self.files, other.files].concat(), [self.searches, other.searches].concat());

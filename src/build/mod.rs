@@ -13,6 +13,7 @@ mod flags;
 mod header;
 mod java;
 mod language;
+mod neighbours;
 mod recipe;
 mod runnable;
 mod search;

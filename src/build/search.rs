@@ -41,21 +41,25 @@ impl Search {
     pub fn run(&self) -> Found {
         let (mut found, mut names, mut entries) = (Found::default(), Digest::default(), 0);
         for (position, root) in self.roots.iter().enumerate() {
-            let mut walk = WalkDir::new(root).follow_links(true).into_iter();
             let mut below = Vec::new();
-            while let Some(entry) = walk.next() {
-                entries += 1;
-                if entries > MOST_ENTRIES || found.files.len() + below.len() > MOST_FILES {
-                    return Found::default();
-                }
-                let Ok(entry) = entry else { continue };
-                match (entry.file_type().is_dir(), entry.depth() == 0 || self.wants(&entry)) {
-                    (true, true) => {
-                        found.folders.push((entry.path().to_owned(), Stamp::of(entry.path())))
+            for start in self.starts(root, &mut found) {
+                let mut walk = WalkDir::new(&start).follow_links(true).into_iter();
+                while let Some(entry) = walk.next() {
+                    entries += 1;
+                    if entries > MOST_ENTRIES || found.files.len() + below.len() > MOST_FILES {
+                        return Found::default();
                     }
-                    (true, false) => walk.skip_current_dir(),
-                    (false, true) => below.push(entry.relative_path().to_owned()),
-                    (false, false) => {}
+                    let Ok(entry) = entry else { continue };
+                    match (entry.file_type().is_dir(), entry.path() == root || self.wants(&entry)) {
+                        (true, true) => {
+                            found.folders.push((entry.path().to_owned(), Stamp::of(entry.path())))
+                        }
+                        (true, false) => walk.skip_current_dir(),
+                        (false, true) => {
+                            below.extend(entry.path().strip_prefix(root).map(Path::to_owned))
+                        }
+                        (false, false) => {}
+                    }
                 }
             }
             crate::text::sort::by(&mut below, Ord::cmp);
@@ -64,6 +68,18 @@ impl Search {
             found.files.extend(below.iter().map(|path| root.join(path)));
         }
         Found { names: Some(names), ..found }
+    }
+
+    /// The paths to walk from. In a large folder, asking for a few names is quicker than reading them all.
+    fn starts(&self, root: &Path, found: &mut Found) -> Vec<PathBuf> {
+        match &self.wanted {
+            Wanted::Names(names) if fs::is_large_folder(root) => {
+                found.folders.push((root.to_owned(), Stamp::of(root)));
+                let plain = names.iter().filter(|name| Path::new(name).file_name() == Some(name));
+                plain.map(|name| root.join(name)).filter(|path| path.exists()).collect()
+            }
+            _ => vec![root.to_owned()],
+        }
     }
 
     fn wants(&self, entry: &DirEntry) -> bool {

@@ -255,3 +255,24 @@ pub fn has_extension(file: &Path, extensions: &str) -> bool {
 pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
+
+/// Whether `folder` holds some hundreds of entries or more, as far as its own size tells.
+pub fn is_large_folder(folder: &Path) -> bool {
+    folder.metadata().is_ok_and(|found| found.len() > 16 << 10)
+}
+
+/// `path` if it is a folder, and otherwise the folder that holds it, resolved.
+pub fn folder_at(path: &Path) -> PathBuf {
+    resolve(if path.is_dir() { path } else { folder_of(path) })
+}
+
+/// The deepest folder that holds all of `paths`, resolved.
+pub fn common_folder(paths: &[PathBuf]) -> PathBuf {
+    let shared = |left: PathBuf, right: PathBuf| {
+        left.ancestors()
+            .find(|above| right.starts_with(above))
+            .map(Path::to_owned)
+            .unwrap_or_default()
+    };
+    paths.iter().map(|path| folder_at(path)).reduce(shared).unwrap_or_default()
+}

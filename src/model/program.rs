@@ -47,7 +47,7 @@ pub struct BuildOptions {
     /// It is a student's. So it gets no verdict if it fails for want of a library, which the student
     /// may have had.
     pub is_hand_in: bool,
-    /// It lies among a package's other programs, of which it uses only those that it names.
+    /// It lies among a package's other programs or other problems' solutions, of which it uses only those that it names.
     pub is_among_others: bool,
     /// It runs among copies of the files of its folder.
     pub brings_files: bool,

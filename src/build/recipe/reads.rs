@@ -1,17 +1,19 @@
 //! All that a build could read. A key may cover too much, but never too little.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Recipe;
 use crate::build::dependencies::{Dependencies, is_of_the_system};
 use crate::build::fingerprint::Fingerprint;
 use crate::build::language::holds;
+use crate::build::neighbours::{named_in, names_in};
 use crate::build::search::{Search, Wanted};
 use crate::build::{Languages, Secrets};
 use crate::exec::Confinement;
 use crate::fs::{self, Digest, Stamp};
+use crate::store::is_marked;
 
 /// What a linker may take from a folder that a flag names. No compiler reports these.
 const LIBRARIES: &str = "a so o lib dll dylib rlib jar class";
@@ -40,33 +42,34 @@ impl Recipe<'_> {
     }
 
     /// The files beside `source` whose names are words in it, or in another such file. So a change to one
-    /// generator does not make the tests of the others again.
+    /// generator does not make the tests of the others again, nor one to a problem's solution judge another's.
     fn named_neighbours(&self, source: &Path) -> Fingerprint {
         let roots = self.source_folders();
-        let all = self.includable(roots.clone());
-        let words_in = |text: &str| {
-            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-            Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_owned))
-        };
-        // A file in a folder goes by the folder's name, as a module in a Python package does.
-        let name_of = |file: &Path| {
-            let top = roots.iter().find_map(|root| file.strip_prefix(root).ok()?.iter().next());
-            fs::stem_of(top.unwrap_or_default().as_ref()).into_owned()
-        };
-        let mut unnamed = Vec::from_iter(all.files().map(|file| (words_in(&name_of(file)), file)));
-        let (mut words, mut named, mut read) = (HashSet::new(), vec![source], 0);
+        let (mut named, mut read, mut folders) =
+            (vec![source.to_owned()], 0, Fingerprint::default());
+        let mut seen = HashSet::new();
         while let Some(file) = named.get(read) {
-            words.extend(words_in(&String::from_utf8_lossy(&self.text_of(file))));
+            let text = String::from_utf8_lossy(&self.text_of(file)).into_owned();
+            let names = names_in(&text);
+            if names.contains("__import__") {
+                return self.includable(roots);
+            }
             let found =
-                unnamed.extract_if(.., |(name, _)| name.iter().all(|word| words.contains(word)));
-            named.extend(found.map(|(_, file)| file));
+                roots.iter().flat_map(|root| named_in(root, &names, &self.language.includes));
+            for path in found.filter(|path| seen.insert(path.clone())) {
+                if !path.is_dir() {
+                    named.push(path);
+                } else if !is_marked(&path) {
+                    // All of a folder counts, as a Python package does.
+                    let package = self.includable(vec![path]);
+                    named.extend(package.files().map(Path::to_owned));
+                    folders = folders.and(package);
+                }
+            }
             read += 1;
         }
-        if words.contains("__import__") || all.is_incomplete() {
-            return all;
-        }
-        let names = Vec::from_iter(named.iter().map(|file| (name_of(file), fs::name_of(file))));
-        Fingerprint::take(Digest::of_value(&names), named.into_iter().map(Path::to_owned).collect())
+        let names = Vec::from_iter(named.iter().map(|file| fs::name_of(file)));
+        Fingerprint::take(Digest::of_value(&names), named).and(folders)
     }
 
     /// A script that a command names, such as a teacher's driver, can import its own neighbours.
@@ -91,15 +94,24 @@ impl Recipe<'_> {
     /// neither. So one that is out of date is an error.
     pub(super) fn precompiled_headers(&self) -> Result<Fingerprint, String> {
         let folders = if self.is_c_or_cpp() { self.source_folders() } else { Vec::new() };
-        let entries = folders.iter().flat_map(|folder| fs::entries(folder));
-        let texts = LazyCell::new(|| {
-            Vec::from_iter(self.sources.compiled.iter().map(|file| self.text_of(file)))
-        });
-        let is_used = |file: &PathBuf| {
-            fs::has_extension(file, "gch")
-                && texts.iter().any(|text| holds(text, &fs::stem_of(file)))
-        };
-        let compiled = Vec::from_iter(entries.filter(is_used));
+        let texts = self
+            .sources
+            .compiled
+            .iter()
+            .filter(|_| !folders.is_empty())
+            .map(|file| self.text_of(file));
+        let mut names = BTreeSet::new();
+        for text in texts {
+            let text = String::from_utf8_lossy(&text);
+            let directives = text.lines().filter(|line| line.contains("include"));
+            names.extend(
+                directives.filter_map(|line| {
+                    Some(format!("{}.gch", line.split(['"', '<', '>']).nth(1)?))
+                }),
+            );
+        }
+        let possible = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        let compiled = Vec::from_iter(possible.filter(|file| file.exists()));
         let headers = Vec::from_iter(compiled.iter().map(|file| file.with_extension("")));
         let time = |file: &Path| Stamp::of(file).map(|stamp| stamp.modified);
         let mut pairs = compiled.iter().zip(&headers);
