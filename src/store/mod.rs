@@ -2,6 +2,7 @@
 
 mod best_scores;
 mod cache;
+mod folder_names;
 mod journal;
 mod made;
 mod output;
@@ -12,6 +13,7 @@ mod test_folder;
 
 pub use best_scores::BestScores;
 pub use cache::{Cache, Lifetime};
+pub use folder_names::FolderNames;
 pub use journal::{Entry, History, Journal, JournalWriter, Keys, Slot};
 pub use made::MadeFiles;
 pub use output::{Output, Sink};
