@@ -8,8 +8,8 @@ use super::exit::Exit;
 use super::terminal::Terminal;
 use crate::config::values;
 use crate::error::{Result, bail};
-use crate::model::Standing;
-use crate::report::diff::{self, Change, Kind, Noise};
+use crate::model::{Mark, Standing};
+use crate::report::diff::{self, Change, Comparison, Kind, Noise, percent_change, score_of};
 use crate::report::tables::mark;
 use crate::report::{Merged, Row, read_and_merge};
 use crate::text::{Grid, show};
@@ -54,7 +54,7 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let old = read(&args.old, args, terminal)?;
     let new = read(&args.new, args, terminal)?;
     let noise = Noise { ratio: args.slower_ratio, floor: args.slower_floor };
-    let changes = diff::compare(&old.rows, &new.rows, &noise);
+    let Comparison { changes, scores } = diff::compare(&old.rows, &new.rows, &noise);
 
     let mut tally = Vec::new();
     let mut print = |title: &str, standing, count: usize, lines: Vec<String>| {
@@ -75,7 +75,10 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
     let totals = diff::changed_totals(&old, &new);
     if !totals.is_empty() {
         tally.push(show::counted(totals.len(), "changed total"));
-        let line = |(name, then, now)| format!("{name}  {} → {}", mark(then), mark(now));
+        let line = |(name, then, now): (String, Mark, Mark)| {
+            let percent = percent_change(then.score, now.score).unwrap_or_default();
+            format!("{name}  {} → {}  {percent}", mark(then), mark(now)).trim_end().to_owned()
+        };
         let lines: Vec<_> = totals.into_iter().map(line).collect();
         print("Changed total", Standing::Unchecked, lines.len(), lines);
     }
@@ -85,10 +88,13 @@ pub fn execute(args: &Args, terminal: &mut Terminal) -> Result<Exit> {
         print("Newly unmet", Standing::Failed, unmet.len(), unmet.clone());
     }
 
+    if let Some([better, worse, same]) = scores.map(|counts| counts.map(show::grouped)) {
+        terminal.line(format_args!("Scores: {better} better, {worse} worse, {same} the same."));
+    }
     let tally = if tally.is_empty() { "no changes".to_owned() } else { tally.join(", ") };
     let (new_size, old_size) =
         (show::counted(new.rows.len(), "row"), show::grouped(old.rows.len()));
-    terminal.line(format_args!("Compared {new_size} with {old_size}: {tally}."));
+    terminal.prose(&[format!("Compared {new_size} with {old_size}: {tally}.")]);
     let has_new_failure = changes.iter().any(|change| change.kind == Kind::NewlyFailing);
     Ok(Exit::success_if(unmet.is_empty() && !has_new_failure))
 }
@@ -125,15 +131,23 @@ fn title(kind: Kind) -> (&'static str, Standing) {
 fn describe(&Change { kind, old, new }: &Change<'_>) -> [String; 3] {
     let aspect = |row: &Row| match kind {
         Kind::Slower => row.time().map(show::duration).unwrap_or_default(),
-        Kind::ChangedScore => row.mark.map_or(String::new(), |m| m.score.rounded().to_string()),
+        Kind::ChangedScore => {
+            score_of(row).map_or(row.verdict.to_string(), |score| score.rounded().to_string())
+        }
         Kind::ChangedAnswer => format!("\"{}\"", row.answer),
         _ => row.verdict.to_string(),
     };
     let aspects: Vec<_> = old.into_iter().chain(new).map(aspect).collect();
     let remark = match (kind, old, new) {
-        (Kind::NewlyFailing, _, Some(new)) => &new.message,
-        (Kind::ChangedAnswer, Some(old), Some(new)) if old.answer == new.answer => "further on",
-        _ => "",
+        (Kind::NewlyFailing, _, Some(new)) => new.message.clone(),
+        (Kind::ChangedAnswer, Some(old), Some(new)) if old.answer == new.answer => {
+            "further on".to_owned()
+        }
+        (Kind::ChangedScore, Some(old), Some(new)) => score_of(old)
+            .zip(score_of(new))
+            .and_then(|(then, now)| percent_change(then, now))
+            .unwrap_or_default(),
+        _ => String::new(),
     };
-    [new.or(old).map(Row::label).unwrap_or_default(), aspects.join(" → "), remark.to_owned()]
+    [new.or(old).map(Row::label).unwrap_or_default(), aspects.join(" → "), remark]
 }

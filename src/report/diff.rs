@@ -1,5 +1,6 @@
 //! What changed between two runs.
 
+use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use super::merge::Merged;
 use super::row::Row;
 use super::tallies::Tallies;
 use super::tally::Tally;
-use crate::model::{Mark, Standing};
+use crate::model::{Mark, Objective, Score, Standing};
 use crate::text::sort;
 
 /// A case is slower only if its time grew by both of these.
@@ -36,8 +37,14 @@ pub struct Change<'a> {
     pub new: Option<&'a Row>,
 }
 
-/// The changes by kind and then case. One case can have several.
-pub fn compare<'a>(old: &'a [Row], new: &'a [Row], noise: &Noise) -> Vec<Change<'a>> {
+pub struct Comparison<'a> {
+    /// By kind and then case. One case can have several.
+    pub changes: Vec<Change<'a>>,
+    /// Of the cases that have a score in both runs: how many got a better, a worse and the same one.
+    pub scores: Option<[usize; 3]>,
+}
+
+pub fn compare<'a>(old: &'a [Row], new: &'a [Row], noise: &Noise) -> Comparison<'a> {
     // A run of `./old` and a run of `./new` are meant to be compared, whatever they are called.
     let has_one_solver = |rows: &[Row]| rows.windows(2).all(|pair| pair[0].case != pair[1].case);
     let by_case_alone = has_one_solver(old) && has_one_solver(new);
@@ -45,16 +52,44 @@ pub fn compare<'a>(old: &'a [Row], new: &'a [Row], noise: &Noise) -> Vec<Change<
         |row: &'a Row| (row.case.as_str(), if by_case_alone { "" } else { row.solver.as_str() });
 
     let mut unmatched: HashMap<_, _> = old.iter().map(|row| (key(row), row)).collect();
-    let mut changes = Vec::new();
+    let (mut changes, mut scores) = (Vec::new(), None);
     for row in new {
         let before = unmatched.remove(&key(row));
+        if let Some(order) = before.and_then(|before| rank(row, before)) {
+            let [better, worse, same]: &mut [usize; 3] = scores.get_or_insert_default();
+            *match order {
+                Ordering::Greater => better,
+                Ordering::Less => worse,
+                Ordering::Equal => same,
+            } += 1;
+        }
         let kinds = kinds(before, row, noise).into_iter().flatten();
         changes.extend(kinds.map(|kind| Change { kind, old: before, new: Some(row) }));
     }
     let removed = old.iter().filter(|row| unmatched.contains_key(&key(row)));
     changes.extend(removed.map(|row| Change { kind: Kind::Removed, old: Some(row), new: None }));
     sort::by_key(&mut changes, |change| change.kind);
-    changes
+    Comparison { changes, scores }
+}
+
+/// A row's score. Without a ceiling, the 0 of a rejected case is no score.
+pub fn score_of(row: &Row) -> Option<Score> {
+    row.mark.filter(|_| row.objective.is_none() || !row.verdict.is_failure()).map(|mark| mark.score)
+}
+
+/// Whether `new` is better than `old`, if both have a mark. Any score is better than a rejection.
+fn rank(new: &Row, old: &Row) -> Option<Ordering> {
+    new.mark.zip(old.mark).filter(|_| !new.is_spared && !old.is_spared)?;
+    Some(match (score_of(new), score_of(old)) {
+        (Some(now), Some(then)) if new.objective == Some(Objective::Minimize) => then.cmp(&now),
+        (now, then) => now.cmp(&then),
+    })
+}
+
+/// Such as `+2.50%`. `None` from 0.
+pub fn percent_change(then: Score, now: Score) -> Option<String> {
+    let (then, now) = (then.to_f64(), now.to_f64());
+    (then != 0.0).then(|| format!("{:+.2}%", (now - then) / then.abs() * 100.0))
 }
 
 /// A sentence on each `expect` that the new rows leave unmet, and the old ones did not.

@@ -131,7 +131,7 @@ fn diff_sorts_each_change_into_its_kind() {
     let changes =
         diff::compare(&old, &new, &Noise { ratio: 1.5, floor: Duration::from_millis(10) });
     let found: Vec<_> =
-        changes.iter().map(|c| (c.kind, c.new.or(c.old).unwrap().case.as_str())).collect();
+        changes.changes.iter().map(|c| (c.kind, c.new.or(c.old).unwrap().case.as_str())).collect();
     let expected = [
         (Kind::NewlyFailing, "a"),
         (Kind::Fixed, "b"),
