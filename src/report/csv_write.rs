@@ -141,3 +141,12 @@ impl<W: Write> CsvWriter<W> {
         Ok(self.file.into_inner()?)
     }
 }
+
+/// A whole report in memory.
+pub fn to_csv(rows: &[Row]) -> Vec<u8> {
+    let write = || {
+        let mut writer = CsvWriter::new(Vec::new(), false)?;
+        rows.iter().try_for_each(|row| writer.write(row)).and_then(|()| writer.finish())
+    };
+    write().unwrap_or_default()
+}

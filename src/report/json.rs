@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::past_runs::PastRun;
 use super::row::Row;
 use super::summary::{Finding, Summary};
 use super::tallies::Tallies;
@@ -39,11 +40,25 @@ pub fn of_summary(summary: &Summary) -> Value {
         "detail": summary.detail,
         "findings": Value::from_iter(summary.findings().map(finding)),
         "notes": summary.notes,
+        "runs": Value::from_iter(summary.runs.iter().map(of_run)),
         "cases": all.cases,
         "rows": all.rows(),
         "failed": all.failed(),
         "verdicts": by_verdict(&|verdict| all.count(verdict)),
         "groups": Value::from_iter(all.tallies.iter().map(|tally| of_tally(all, tally))),
+    })
+}
+
+pub fn of_run(run: &PastRun) -> Value {
+    json!({
+        "run": run.number,
+        "label": run.label,
+        "problem": run.problem,
+        "solver": run.solver,
+        "cases": run.cases,
+        "rejected": run.rejected,
+        "score": run.total.map(number),
+        "relative_score": number(run.relative),
     })
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::row::Row;
 use crate::model::{
-    AskGrader, CustomGrade, Grade, Group, Grouping, Mark, Score, Verdict, grade_groups,
+    AskGrader, CustomGrade, Grade, Group, Grouping, Mark, Objective, Score, Verdict, grade_groups,
 };
 
 pub struct Scores {
@@ -21,6 +21,8 @@ pub struct Scores {
     pub mean: Option<Score>,
     /// The mean percentage of each case's best known score.
     pub relative: Option<Score>,
+    /// The number of rejected cases, if there is no total because they would make it look better.
+    pub lacks_total_for: usize,
 }
 
 #[derive(Default)]
@@ -43,6 +45,10 @@ struct Loose {
     unmarked_failed: usize,
     unknown: usize,
     relative: Option<Score>,
+    /// Of scores without a ceiling: how many cases were rejected, and so count as 0.
+    rejected: usize,
+    /// A 0 can be better than a real score.
+    may_favour_zero: bool,
 }
 
 impl Marks {
@@ -63,7 +69,16 @@ impl Marks {
         let verdict = self.verdict.unwrap_or(Verdict::Skipped);
         let (total, mean, relative) = (None, None, None);
         let (groups, outer_groups, faults) = Default::default();
-        let none = Scores { verdict, total, groups, outer_groups, faults, mean, relative };
+        let none = Scores {
+            verdict,
+            total,
+            groups,
+            outer_groups,
+            faults,
+            mean,
+            relative,
+            lacks_total_for: 0,
+        };
         match self.grouped.first() {
             None => self.loose.scores(none),
             Some((_, grouping)) if is_whole => self.group_scores(grouping.of, none),
@@ -160,6 +175,9 @@ impl Loose {
         self.fractions += usize::from(out_of == Some(Score::ONE));
         if let Some(objective) = row.objective {
             let best = if row.verdict == Verdict::Accepted { row.best } else { None };
+            self.rejected += usize::from(row.verdict.is_failure());
+            let is_negative = score.min(row.best.unwrap_or(score)) < Score::ZERO;
+            self.may_favour_zero |= objective == Objective::Minimize || is_negative;
             let percent = best.map(|best| objective.relative(score, best));
             self.relative = Some(percent.into_iter().chain(self.relative).sum());
         }
@@ -178,6 +196,9 @@ impl Loose {
         let total = Mark { score, out_of };
         let mean = self.relative.map(|_| self.score.divided_by(self.marked));
         let relative = self.relative.map(|sum| sum.divided_by(self.marked));
+        if self.rejected > 0 && self.may_favour_zero {
+            return Scores { relative, lacks_total_for: self.rejected, ..none };
+        }
         Scores { total: Some(total), mean, relative, ..none }
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use super::past_runs::{self, PastRun};
 use super::tables::{self, Table};
 use super::tallies::Tallies;
 use crate::model::{Command, Standing, Verdict};
@@ -20,6 +21,8 @@ pub struct Summary {
     pub notes: Vec<String>,
     /// A line on each file that was written, such as `Report: outputs/report.csv`.
     pub written: Vec<String>,
+    /// In a heuristic contest: the last runs, the oldest first.
+    pub runs: Vec<PastRun>,
     /// The figures behind the tables.
     pub tallies: Tallies,
 }
@@ -73,15 +76,18 @@ impl Summary {
     /// With the headline and the counts of `tallies`, and nothing else yet.
     pub fn new(command: Command, tallies: Tallies) -> Self {
         let (headline, detail) = (Headline::of(&tallies), tallies.counts());
-        let (sections, warnings, notes, written) = Default::default();
-        Self { command, headline, detail, sections, warnings, notes, written, tallies }
+        let (sections, warnings, notes, written, runs) = Default::default();
+        Self { command, headline, detail, sections, warnings, notes, written, runs, tallies }
     }
 
     pub fn of_run(tallies: Tallies) -> Self {
         let unmet = tallies.tallies.iter().filter_map(|tally| tallies.unmet(tally));
         let mut findings: Vec<_> = unmet.map(|text| Finding::new(Severity::Unmet, text)).collect();
         let disagreement = tallies.disagreements.sentence();
-        let shortfalls = tallies.tallies.iter().filter_map(|tally| tallies.shortfall(tally));
+        let shortfalls = tallies
+            .tallies
+            .iter()
+            .filter_map(|tally| tallies.shortfall(tally).or_else(|| tallies.lack_of_total(tally)));
         findings.extend(
             shortfalls.chain(disagreement).map(|text| Finding::new(Severity::Warning, text)),
         );
@@ -89,6 +95,16 @@ impl Summary {
             [tables::by_solver(&tallies)].into_iter().chain(tables::by_group(&tallies)).collect();
         let sections = vec![Section { tables, findings, ..Section::default() }];
         Self { sections, ..Self::new(Command::Run, tallies) }
+    }
+
+    pub fn with_runs(mut self, runs: Vec<PastRun>) -> Self {
+        let (title, tables) = (Some("The last runs".to_owned()), vec![past_runs::table(&runs)]);
+        self.sections.extend((!runs.is_empty()).then(|| Section {
+            title,
+            tables,
+            ..Section::default()
+        }));
+        Self { runs, ..self }
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {

@@ -227,6 +227,6 @@ pub fn mark(mark: Mark) -> String {
     mark.out_of.map_or(score.to_string(), |most| format!("{score} / {}", most.rounded()))
 }
 
-fn two_decimals(score: Score) -> String {
+pub(super) fn two_decimals(score: Score) -> String {
     format!("{:.2}", score.to_f64())
 }

@@ -180,6 +180,16 @@ impl Tallies {
             .then(|| format!("{} fails no case, but scores {score} of {most}", tally.solver))
     }
 
+    /// A sentence on a solver whose rejected cases leave it without a total.
+    pub fn lack_of_total(&self, tally: &Tally) -> Option<String> {
+        let rejected = Some(self.scores(tally).lacks_total_for).filter(|&count| count > 0)?;
+        let cases = show::counted(rejected, "rejected case");
+        Some(format!(
+            "{} has no total, since 0 for {cases} would make it look better",
+            tally.solver
+        ))
+    }
+
     /// `30 cases`, or `30 cases, 90 results` with several solvers.
     pub fn size(&self) -> String {
         let cases = show::counted(self.cases, "case");

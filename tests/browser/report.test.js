@@ -439,3 +439,15 @@ test("a graded class has its sheet, to sort and to search, and the spread of its
   await page.selectOption("#solver", "dan");
   assert.deepEqual(await students(), ["dan"]);
 });
+
+test("a heuristic contest has a chart of its runs, with the better one higher", async () => {
+  assert.ok(await (await open(ROWS)).locator("#runs").isHidden());
+  write({ "seeds/1.txt": "", "low.sh": "echo Score = 50 >&2", "high.sh": "echo Score = 80 >&2" });
+  const run = (source) => ["seeds", source, "--checker", "score", "--maximize", "-o", "scored", "--label", HOSTILE];
+  await openReportOf(run("low.sh"));
+  const page = await openReportOf(run("high.sh"));
+  const heights = await page.locator("#runs circle").evaluateAll((all) => all.map((point) => Number(point.getAttribute("cy"))));
+  assert.ok(heights.length === 2 && heights[1] < heights[0], String(heights));
+  assert.equal(await page.locator("#runs circle title").first().textContent(), `Run 1 · ${HOSTILE} · low · 50 · 62.5%`);
+  assert.equal(await page.locator("img").count(), 0);
+});

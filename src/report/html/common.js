@@ -5,6 +5,7 @@
  * @typedef {number | null} Figure
  * @typedef {[string, string, Figure, Figure]} PackedTally
  * @typedef {[string, number, string, string, Figure[], Figure, Figure, string[]]} PackedRow
+ * @typedef {{ run: number, label: string, solver: string, rejected: number, score: Figure, relative_score: number }} PastRun
  * @typedef {ReturnType<typeof unpack>} Row
  * @typedef {Node | string} Child
  */
@@ -14,7 +15,7 @@ const TONES = ["failed", "skipped", "unchecked", "expected", "passed"];
 /** A printed list has this many pages of the list on the screen. */
 const PAGES_PRINTED = 20;
 
-/** @type {{ command?: string, tallies: PackedTally[], rows: PackedRow[] }} */
+/** @type {{ command?: string, runs?: PastRun[], tallies: PackedTally[], rows: PackedRow[] }} */
 const data = JSON.parse(find("#data").textContent ?? "");
 const tallies = data.tallies.map(([problem, solver, score, outOf]) => ({ problem, solver, score, outOf }));
 const allRows = data.rows.map(unpack);

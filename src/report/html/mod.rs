@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::json::milliseconds;
+use super::json::{milliseconds, of_run};
 use super::row::Row;
 use super::summary::Summary;
 use super::tables::{Cell, Column, Content};
@@ -37,6 +37,7 @@ pub fn write(file: &mut dyn Write, summary: &Summary, rows: &[Row]) -> io::Resul
     let script = concat!(
         include_str!("common.js"),
         include_str!("chart.js"),
+        include_str!("runs.js"),
         include_str!("spread.js"),
         include_str!("matrix.js"),
         include_str!("cases.js"),
@@ -79,9 +80,10 @@ fn data(summary: &Summary, rows: &[Row]) -> io::Result<String> {
     };
     let tallies: serde_json::Value = summary.tallies.tallies.iter().map(pack_tally).collect();
     let rows = rows.iter().map(pack_row).collect::<Result<Vec<_>, _>>()?.join(",\n");
+    let runs = serde_json::Value::from_iter(summary.runs.iter().map(of_run));
     let command = summary.command.name();
     // Inside a script element, only `<` can begin anything but text.
-    Ok(format!(r#"{{"command":"{command}","tallies":{tallies},"rows":[{rows}]}}"#)
+    Ok(format!(r#"{{"command":"{command}","runs":{runs},"tallies":{tallies},"rows":[{rows}]}}"#)
         .replace('<', r"\u003c"))
 }
 

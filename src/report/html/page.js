@@ -82,6 +82,7 @@ function setUpPage() {
     drawTiles(rows);
     drawTotals();
     drawSpread();
+    drawRuns();
     drawMatrix();
     drawCases(rows);
     drawChart(rows);
@@ -95,6 +96,7 @@ function setUpPage() {
   }
   // A link to a part makes a new entry in the history, which must know the choices too.
   addEventListener("hashchange", remember);
+  addEventListener("resize", drawRuns);
   // A browser takes what lies under the sticky bar or names to be in view, and would not scroll to it.
   addEventListener("focusin", ({ target }) => {
     if (target instanceof Element && target.matches("section :focus-visible")) target.scrollIntoView({ block: "nearest", inline: "nearest" });
