@@ -10,7 +10,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// Why caserun could not do what was asked: a bad config, no cases, a folder it may not write to.
 ///
 /// It displays as a message for people, with the place and the way out where they are known.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     message: String,
     excerpt: Vec<String>,

@@ -43,6 +43,10 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
 
+    /// Name this run in the history of a heuristic contest
+    #[arg(long, value_name = "TEXT", hide_short_help = true)]
+    label: Option<String>,
+
     /// Stop after the first case that fails
     #[arg(long, hide_short_help = true)]
     fail_fast: bool,
@@ -71,7 +75,8 @@ impl Args {
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let reuse = if args.failed { Reuse::Passes } else { Reuse::Nothing };
     let (fail_fast, ready_outputs) = (args.fail_fast, args.judge_outputs);
-    let options = Options { reuse, fail_fast, ready_outputs, ..args.cases.options()? };
+    let options =
+        Options { reuse, fail_fast, ready_outputs, label: args.label, ..args.cases.options()? };
     let options = args.reporting.add_to(args.judging.add_to(options));
     let config = Config::load(options.clone())?;
     let signals = Signals::catch(terminal)?;

@@ -4,11 +4,13 @@ use encoding_rs::Encoding;
 use std::fs::File;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 
 use super::document::Document;
 use super::globs::{Glob, Globs};
 use super::options::{ConfigChoice, Options, Reuse};
+use super::problem_settings::ProblemSettings;
 use super::problems::{self, ProblemConfig};
 use super::reports::{Format, ReportTarget};
 use super::rules::Rules;
@@ -41,7 +43,9 @@ pub struct Config {
     pub problems: Vec<ProblemConfig>,
     pub relaxed: bool,
     pub languages: Languages,
-    pub cache: Cache,
+    pub cache: Arc<Cache>,
+    /// In the config of one problem's folder: what the config above it says of any problem.
+    pub inherited: Option<ProblemSettings>,
     pub selection: Selection,
     pub reuse: Reuse,
     pub policy: PassPolicy,
@@ -93,7 +97,9 @@ impl Config {
                 globs.globs().map(|_| globs.items().into_iter().map(Value::text).collect())
             })?,
             relaxed: file.is_on("relaxed")? || flags.relaxed,
-            cache: Cache::new(if flags.no_cache { Lifetime::OneRun } else { Lifetime::Lasting }),
+            cache: Cache::new(if flags.no_cache { Lifetime::OneRun } else { Lifetime::Lasting })
+                .into(),
+            inherited: None,
             selection: Selection { filter: Globs::of_cases(&flags.filters)?, shard: flags.shard },
             reuse: if flags.no_cache { Reuse::Nothing } else { flags.reuse },
             policy: PassPolicy { require_expected },
@@ -109,6 +115,27 @@ impl Config {
             flags,
             document,
         })
+    }
+
+    /// The config of the problem in `folder`, if it has one of its own and the user has named no other.
+    pub fn of_folder(&self, folder: &Path) -> Result<Option<Self>> {
+        let file = folder.join(DEFAULT_FILE);
+        let is_free =
+            matches!(self.flags.config, ConfigChoice::IfPresent(_)) && self.flags.problem.is_none();
+        let own_folder = self.document.folder().join(".");
+        if !is_free
+            || !file.is_file()
+            || same_file::is_same_file(folder.join("."), &own_folder).unwrap_or(false)
+        {
+            return Ok(None);
+        }
+        let config =
+            Self::of(read(&ConfigChoice::File(file))?, self.flags.clone(), self.languages.clone())?;
+        let above = self
+            .table_of(&ProblemName::Custom)
+            .filter(|_| fs::relative_to(&own_folder, folder).is_some());
+        let inherited = above.map(|table| table.settings.clone());
+        Ok(Some(Self { cache: self.cache.clone(), inherited, ..config }))
     }
 
     pub fn build_context(&self) -> BuildContext<'_> {

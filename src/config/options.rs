@@ -30,6 +30,8 @@ pub struct Options {
     pub filters: Vec<String>,
     pub shard: Option<Shard>,
     pub reuse: Reuse,
+    /// The run's name in the history of a heuristic contest.
+    pub label: Option<String>,
     pub fail_fast: bool,
     pub relaxed: bool,
     pub require_expected: bool,
