@@ -17,6 +17,7 @@ pub enum Reason {
     OwnOutput,
     OtherOutput,
     ExpectedFolder,
+    OtherSource,
 }
 
 impl fmt::Display for Reason {
@@ -35,6 +36,7 @@ impl fmt::Display for Reason {
             Self::OwnOutput => "the output folder",
             Self::OtherOutput => "in another run's output folder",
             Self::ExpectedFolder => "the expected folder",
+            Self::OtherSource => "a test of another source",
         })
     }
 }

@@ -44,7 +44,8 @@ fn read(text: impl AsRef<[u8]>, flags: &Options) -> Result<Read> {
     )?;
     let mut set = ProblemSet::default();
     let of_rule =
-        RuleProblems::add_to(&mut set, &config, &name_programs(flags.solvers.clone()))?.of_rule;
+        RuleProblems::add_to(&mut set, &config, &name_programs(flags.solvers.clone()), None)?
+            .of_rule;
     Ok(Read { config, set, of_rule })
 }
 

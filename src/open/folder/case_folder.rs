@@ -35,9 +35,13 @@ impl CaseFolder {
     /// Nothing in the folder `output` is taken for a case or an answer.
     pub fn open(place: &Inputs, output: &Path) -> Result<Self> {
         let roots = Roots::find(place, output)?;
-        let (mut inputs, mirror) = roots.list(output)?;
-        let classify::Sorted { mut pairs, ignored, unpaired_in_mirror } =
+        let (mut inputs, mirror) = roots.list(place.only.as_deref(), output)?;
+        let classify::Sorted { mut pairs, ignored, mut unpaired_in_mirror } =
             classify::sort_out(place, &roots, &inputs, mirror.as_ref())?;
+        if place.only.is_some() {
+            // They may be the answers of the inputs that were not looked at.
+            unpaired_in_mirror.clear();
+        }
         pairs.sort_unstable_by(|a, b| natural::compare(inputs.name(a.input), inputs.name(b.input)));
         inputs.drop_index();
         for pair in &mut pairs {

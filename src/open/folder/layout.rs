@@ -205,6 +205,11 @@ pub fn is_not_for_solving(folder: &str) -> bool {
     is_listed(names, folder) || extension(folder) == "files"
 }
 
+/// Whether no visible folder of this name holds cases.
+pub fn is_passed_over(folder: &str) -> bool {
+    folder == "__MACOSX" || is_not_for_solving(folder)
+}
+
 pub fn is_input_name(path: &str) -> bool {
     answer_names(path).next().is_some()
 }
@@ -222,6 +227,11 @@ pub fn is_answer_name(path: &str) -> bool {
 /// Whether the file is likely a case or an answer, rather than a note.
 pub fn looks_like_test_data(path: &str) -> bool {
     is_answer_name(path) || is_listed("in", extension(path))
+}
+
+/// False for the usual names of programs, sources and documents.
+pub fn may_be_case_file(path: &str) -> bool {
+    !extension(path).is_empty() && reason_by_extension(path) == Reason::UnknownExtension
 }
 
 /// `out` for `in`, and `output` for `input`.

@@ -24,6 +24,8 @@ pub struct Inputs {
     pub ignore: Globs,
     /// The files that are cases, although no layout has their extension.
     pub include: Globs,
+    /// The files and folders below `path` that are looked at, if not all.
+    pub only: Option<Vec<PathBuf>>,
 }
 
 pub struct Roots {
@@ -60,12 +62,16 @@ impl Roots {
         Ok(roots)
     }
 
-    pub fn list(&self, output: &Path) -> Result<(Listing, Option<Listing>)> {
+    pub fn list(
+        &self,
+        only: Option<&[PathBuf]>,
+        output: &Path,
+    ) -> Result<(Listing, Option<Listing>)> {
         let expected = self.mirror.as_deref().map(fs::resolve);
         let is_recursive = self.single_file.is_none();
         let walk = Walk { output: fs::resolve(output), expected, is_recursive };
-        let inputs = walk.list(&self.input)?;
-        Ok((inputs, self.mirror.as_deref().map(|root| walk.list(root)).transpose()?))
+        let inputs = walk.list(&self.input, only)?;
+        Ok((inputs, self.mirror.as_deref().map(|root| walk.list(root, None)).transpose()?))
     }
 }
 

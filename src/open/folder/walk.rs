@@ -1,5 +1,6 @@
 //! Lists a folder, following links, and noting what could hang or mislead a run.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -20,29 +21,41 @@ pub struct Walk {
 }
 
 impl Walk {
-    pub fn list(&self, root: &Path) -> Result<Listing> {
+    /// `only` names the files and folders below `root` to list, if not all.
+    pub fn list(&self, root: &Path, only: Option<&[PathBuf]>) -> Result<Listing> {
         let mut listing = Listing::new(root).or_cannot("read", root)?;
-        let prefix = root.join("");
         let depth = if self.is_recursive { usize::MAX } else { 1 };
-        let mut entries =
-            WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth).into_iter();
-        // The resolved path of each folder on the way down. Resolving each anew is slow in a deep tree.
-        let mut trail = vec![fs::resolve(root)];
+        let walks = match only {
+            None => vec![WalkDir::new(root).min_depth(1).max_depth(depth)],
+            Some(paths) => paths.iter().map(|path| WalkDir::new(root.join(path))).collect(),
+        };
+        walks.into_iter().try_for_each(|walk| self.add(walk, root, &mut listing))?;
+        Ok(listing.indexed())
+    }
+
+    fn add(&self, walk: WalkDir, root: &Path, listing: &mut Listing) -> Result<()> {
+        let prefix = root.join("");
+        let below_root = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+        let mut entries = walk.follow_links(true).into_iter();
+        // The depth and the resolved path of each folder on the way down. Resolving each anew is slow in a deep tree.
+        let mut trail = Vec::<(usize, PathBuf)>::new();
         while let Some(entry) = entries.next() {
             if listing.is_full() {
                 bail!("the names below {} take more than 1 GiB", show::path(root));
             }
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {
-                    trail.truncate(entry.depth());
+                    trail.truncate(trail.partition_point(|&(depth, _)| depth < entry.depth()));
                     let resolved = match trail.last() {
-                        Some(parent) if !entry.path_is_symlink() => parent.join(entry.file_name()),
+                        Some((_, parent)) if !entry.path_is_symlink() => {
+                            parent.join(entry.file_name())
+                        }
                         _ => fs::resolve(entry.path()),
                     };
                     let reason = self.reason_to_skip(&entry, &resolved);
-                    trail.push(resolved);
+                    trail.push((entry.depth(), resolved));
                     if let (Some(reason), true) = (reason, self.is_recursive) {
-                        listing.push(entry.relative_path(), Kind::SkippedFolder(reason), None);
+                        listing.push(&below_root(entry.path()), Kind::SkippedFolder(reason), None);
                         entries.skip_current_dir();
                     }
                 }
@@ -51,8 +64,11 @@ impl Walk {
                     // Asking for the relative path costs more than reading the entry did.
                     let texts = entry.path().to_str().zip(prefix.to_str());
                     let path = texts.and_then(|(path, root)| path.strip_prefix(root));
-                    let path = path.map_or_else(|| entry.relative_path(), Path::new);
-                    listing.push(path, kind, fault(&entry, kind).map(str::to_owned));
+                    let path = path.map_or_else(
+                        || below_root(entry.path()).into(),
+                        |path| Cow::from(Path::new(path)),
+                    );
+                    listing.push(&path, kind, fault(&entry, kind).map(str::to_owned));
                 }
                 Err(error) => {
                     let path = error.path().unwrap_or(root);
@@ -64,11 +80,11 @@ impl Walk {
                         }
                         Some(error) => cause(error),
                     };
-                    listing.push(path.strip_prefix(root).unwrap_or(path), kind, Some(fault));
+                    listing.push(&below_root(path), kind, Some(fault));
                 }
             }
         }
-        Ok(listing.indexed())
+        Ok(())
     }
 
     fn reason_to_skip(&self, folder: &DirEntry, resolved: &Path) -> Option<Reason> {

@@ -156,6 +156,11 @@ pub fn is_plainly_answer(path: &str) -> bool {
     may_be_answer(path) && (has_strong_extension || name.rest.rsplit('/').take(2).any(is_bare))
 }
 
+/// Whether `name` is just a word for input or for answer.
+pub fn is_layout_word(name: &str) -> bool {
+    Word::of(name).is_some()
+}
+
 /// Whether a folder's name is just a word for input.
 pub fn is_input_word(name: &str) -> bool {
     matches!(Word::of(name), Some(Word::Input(_)))
