@@ -6,7 +6,9 @@ use std::path::Path;
 
 use super::ordered;
 use super::plan::Plan;
-use crate::build::{self, Built, Fingerprint, Header, Programs, Recipe, Secrets};
+use crate::build::{
+    self, BuildContext, Built, Fingerprint, Header, Languages, Programs, Recipe, Secrets,
+};
 use crate::config::{self, Config};
 use crate::error::{Context, Error, Result, error};
 use crate::exec::{self, Gap, Host, Processes};
@@ -33,7 +35,9 @@ type Waiting<'a> = (&'a Program, Recipe<'a>);
 
 /// The parts that a program plays in a plan.
 #[derive(Default)]
-struct Use {
+struct Use<'a> {
+    /// In place of the command's own table.
+    languages: Option<&'a Languages>,
     is_helper: bool,
     is_confined: bool,
     /// The user's arguments for a checker. They may name files too.
@@ -63,10 +67,12 @@ impl<'a> Builds<'a> {
         for (program, usage) in new.into_iter().take_while(|_| !self.host.cancel.is_requested()) {
             let secrets = if usage.is_confined { secrets.as_ref() } else { None };
             let arguments = Vec::from_iter(usage.later_arguments.iter().cloned());
-            let built = if build::is_source(program, &self.config.languages) {
+            let languages = usage.languages.unwrap_or(&self.config.languages);
+            let context = BuildContext { languages, ..self.config.build_context() };
+            let built = if build::is_source(program, languages) {
                 let path = program.path_of(&program.name);
                 path.metadata().or_cannot("read the source", &path)?;
-                match Recipe::new(program, &arguments, self.config.build_context(), secrets) {
+                match Recipe::new(program, &arguments, context, secrets) {
                     Ok(recipe) => recipe.cached()?.or_else(|| {
                         waiting.push((*program, recipe));
                         None
@@ -209,10 +215,10 @@ impl Drop for Builds<'_> {
 }
 
 /// The programs of a plan, in order of first use.
-fn uses_in(plan: &Plan) -> Vec<(&Program, Use)> {
-    let mut uses: Vec<(&Program, Use)> = Vec::new();
+fn uses_in<'a>(plan: &'a Plan) -> Vec<(&'a Program, Use<'a>)> {
+    let mut uses: Vec<(&Program, Use<'_>)> = Vec::new();
     let mut positions = HashMap::new();
-    let mut note = |program, change: &dyn Fn(&mut Use)| {
+    let mut note = |program, change: &dyn Fn(&mut Use<'a>)| {
         let position = *positions.entry(program).or_insert(uses.len());
         if position == uses.len() {
             uses.push((program, Use::default()));
@@ -225,6 +231,12 @@ fn uses_in(plan: &Plan) -> Vec<(&Program, Use)> {
         }
         for program in problem.helpers().filter(|program| !is_idle(plan, position, program)) {
             note(program, &|usage| usage.is_helper = true);
+        }
+        if let Some(languages) = plan.set.languages.get(&position) {
+            let helpers = problem.helpers().filter(|program| !is_idle(plan, position, program));
+            for program in solvers.iter().filter_map(Solver::program).chain(helpers) {
+                note(program, &|usage| usage.languages = Some(languages));
+            }
         }
         if let Some(tool) = &problem.under {
             note(tool, &|usage| usage.is_confined |= problem.isolation == Isolation::Confined);

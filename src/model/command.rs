@@ -9,6 +9,7 @@ pub enum Command {
     Verify,
     Grade,
     Gen,
+    Add,
 }
 
 impl Command {
@@ -16,6 +17,6 @@ impl Command {
     pub const ALL: [Self; 5] = [Self::Run, Self::List, Self::Stress, Self::Verify, Self::Grade];
 
     pub fn name(self) -> &'static str {
-        ["run", "list", "stress", "verify", "grade", "gen"][self as usize]
+        ["run", "list", "stress", "verify", "grade", "gen", "add"][self as usize]
     }
 }

@@ -78,6 +78,25 @@ impl Cases {
         }
     }
 
+    /// The same cases, each with the paths of its files. Thousands of folders cannot all be held open.
+    pub fn by_paths(&self) -> Vec<ListedCase> {
+        let no_extra = Arc::default();
+        let of_case = |index: usize| {
+            let Case { name, path, problem, input, answer, .. } = self.get(index);
+            let blank = || ListedCase::new(path, Input::Bytes(Vec::new()), Arc::clone(&no_extra));
+            let listed = self.listed().get(index).cloned().unwrap_or_else(blank);
+            let input = input.path().map_or(listed.input, Input::File);
+            ListedCase {
+                name: name.to_owned(),
+                problem,
+                input,
+                answer: answer.and_then(Blob::path),
+                ..listed
+            }
+        };
+        (0..self.count()).map(of_case).collect()
+    }
+
     /// The cases that can have a generator or anything extra. A folder taken as it is has none.
     pub fn listed(&self) -> &[ListedCase] {
         match self {

@@ -25,7 +25,7 @@ pub struct CheckerChoice {
 }
 
 impl CheckerChoice {
-    /// What the problem itself says. Only a package says anything.
+    /// What the problem itself says. Only a package or a saved suite says anything.
     fn of(problem: &Problem) -> Self {
         let of_protocol = |helper: &Helper| match helper.protocol {
             Protocol::Kattis => CheckerKind::Kattis,
@@ -37,6 +37,7 @@ impl CheckerChoice {
             Checker::Comparison(Comparison::Kattis(_)) => Some(CheckerKind::Kattis),
             Checker::Comparison(Comparison::Cms) => Some(CheckerKind::Cms),
             Checker::Comparison(Comparison::Lines) => Some(CheckerKind::Lines),
+            Checker::Comparison(Comparison::Exact) => Some(CheckerKind::Exact),
             _ => problem.judges().next().map(of_protocol),
         };
         let command = problem.checker.helper().map(|checker| checker.program.clone());

@@ -4,12 +4,16 @@
 //! problem. It runs nothing, and writes only in the cache.
 
 pub mod archive;
+mod assignment;
 mod cases;
 mod checker;
 mod class;
+pub mod contest;
 mod draft;
 pub mod folder;
+mod for_verify;
 mod groups;
+mod join;
 mod opener;
 pub mod package;
 mod paths;
@@ -21,11 +25,13 @@ mod recognise;
 mod rules;
 mod settings;
 mod stage;
+mod subjects;
 #[cfg(test)]
 mod tests;
 mod unused;
 mod yaml;
 
+pub use assignment::NewTests;
 pub use cases::{Cases, Input, ListedCase};
 pub use class::{Candidate, Class, Counts, Fit};
 pub use draft::jury_set;

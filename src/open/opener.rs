@@ -2,21 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cases::{Cases, ListedCase};
+use super::assignment::{Assignment, NewTests};
+use super::cases::Cases;
 use super::class::Class;
+use super::contest::{self, Archive};
 use super::draft::{Draft, Solvers};
 use super::folder::Inputs;
+use super::join::join;
 use super::paths::{self, Part};
 use super::problem_set::ProblemSet;
 use super::read_from::ReadFrom;
 use super::reason::Reason;
 use super::rules::RuleProblems;
 use super::settings::Settings;
+use super::subjects::packages_and_archives;
 use super::{archive, package, ready_outputs};
 use crate::config::{Config, values};
 use crate::error::{Error, Result, error};
 use crate::fs;
-use crate::model::{CaseExtra, Command, ProblemName, Solver};
+use crate::model::{CaseExtra, Command, ProblemName};
 use crate::text::{natural, show, sort};
 
 pub struct Opener<'a> {
@@ -24,72 +28,130 @@ pub struct Opener<'a> {
     /// The output folder.
     pub output: PathBuf,
     pub read_from: ReadFrom,
-    parts: Vec<Part>,
-    /// The solvers on the command line, which replace the config's.
-    given: Vec<Solver>,
+    /// There is one at least. Its parts are none only if `verify` has nothing but archives.
+    assignments: Vec<Assignment>,
+    /// The folders of solved problems that `verify` was given.
+    pub(super) archives: Vec<Archive>,
 }
 
 impl<'a> Opener<'a> {
-    /// Works out where everything is, and reads no case yet.
+    /// Works out where everything is.
     pub fn new(config: &'a Config) -> Result<Self> {
         let (mut paths, given) = paths::sort(config);
         if config.flags.ready_outputs.is_some() && given.len() > 1 {
             return Err(Error::new("--judge-outputs runs no solution, so name none"));
         }
         let command = config.flags.command;
-        if matches!(command, Command::Verify | Command::Gen) {
+        let mut archives = Vec::new();
+        let assignments = if matches!(command, Command::Verify | Command::Gen) {
             let named = if paths.is_empty() { vec![".".into()] } else { paths };
-            paths = package::find(named, config.build_context())?;
-        }
+            (paths, archives) = packages_and_archives(named, config)?;
+            let parts =
+                if paths.is_empty() { Vec::new() } else { paths::parts(config, &paths, &[]) };
+            vec![Assignment { parts, ..Assignment::default() }]
+        } else {
+            contest::assign(config, &paths, given)?
+        };
         let configured = config.problems.iter().flat_map(|table| &table.solvers);
-        let solvers: Vec<_> =
-            if given.is_empty() { configured.collect() } else { given.iter().collect() };
+        let mut solvers =
+            Vec::from_iter(assignments.iter().flat_map(|assignment| &assignment.given));
+        if solvers.is_empty() {
+            solvers.extend(configured);
+        }
         let solutions: Vec<_> = solvers.iter().filter_map(|solver| solver.program()).collect();
-        let parts = paths::parts(config, &paths, &solutions);
+        let parts = || assignments.iter().flat_map(|assignment| &assignment.parts);
         // The first release knew neither packages nor sources, and its command lines keep their folder.
         let names_source = solutions.iter().any(|program| program.build.is_source)
             || config.flags.ready_outputs.is_some();
         let only_read = match command {
             Command::Verify | Command::Grade | Command::Gen => paths,
             Command::Run | Command::List if !names_source => Vec::new(),
-            _ => parts.iter().flat_map(|part| package_around(&part.inputs.path, config)).collect(),
+            _ => parts().flat_map(|part| package_around(&part.inputs.path, config)).collect(),
         };
         let read_from = ReadFrom::default();
-        let tables = config.problems.iter().map(|table| &table.settings);
+        let own_configs =
+            assignments.iter().filter_map(|assignment| assignment.own_config.as_deref());
+        let tables = own_configs
+            .chain([config])
+            .flat_map(|config| &config.problems)
+            .map(|table| &table.settings);
         let helpers = tables.chain([&config.flags.settings]).flat_map(|layer| layer.programs());
         helpers.chain(solutions).for_each(|program| read_from.add(&program.path_of(&program.name)));
-        parts.iter().for_each(|part| read_from.add(&part.inputs.path));
+        parts().for_each(|part| read_from.add(&part.inputs.path));
+        let found = assignments.iter().flat_map(|assignment| &assignment.found);
+        found.flat_map(|found| &found.read_from).for_each(|file| read_from.add(file));
         let output = paths::output_folder(config, &only_read);
-        Ok(Self { config, output, read_from, parts, given })
+        Ok(Self { config, output, read_from, assignments, archives })
+    }
+
+    pub(super) fn parts(&self) -> &[Part] {
+        &self.assignments[0].parts
     }
 
     /// Where the first, and usually the only, path of cases leads.
     pub fn inputs(&self) -> &Inputs {
-        &self.parts[0].inputs
+        &self.parts()[0].inputs
+    }
+
+    /// Every path of cases.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.assignments
+            .iter()
+            .flat_map(|assignment| &assignment.parts)
+            .map(|part| &*part.inputs.path)
+    }
+
+    /// Where a new test of the first solution goes.
+    pub fn new_tests(&self) -> NewTests {
+        let found = self.assignments[0].found.as_ref().map(|found| found.new_tests.clone());
+        found.unwrap_or_else(|| NewTests {
+            folder: self.inputs().path.clone(),
+            ..NewTests::default()
+        })
     }
 
     /// Whether all that the user has named is the input of one case.
     pub fn is_one_file(&self) -> bool {
-        self.parts.len() == 1
+        self.parts().len() == 1
             && self.inputs().path.is_file()
             && !archive::is_zip(&self.inputs().path)
     }
 
     /// The cases of every path, with the user's solvers.
     pub fn open(&self) -> Result<ProblemSet> {
-        let mut draft = self.draft();
+        if let [only] = &self.assignments[..] {
+            return self.open_assignment(only);
+        }
+        let opened = self
+            .assignments
+            .iter()
+            .map(|assignment| Ok((assignment, self.open_assignment(assignment)?)));
+        Ok(join(opened.collect::<Result<_>>()?, None))
+    }
+
+    pub(super) fn open_assignment(&self, assignment: &Assignment) -> Result<ProblemSet> {
+        let (config, Assignment { parts, given, found, .. }) =
+            (assignment.config(self.config), assignment);
+        let mut draft = Draft::new(config, &self.output, &self.read_from);
         let mut rules = None;
-        let Self { config, given, .. } = self;
         let has_groups = config.problems.iter().any(|table| !table.groups.groups.is_empty());
-        for part in &self.parts {
+        let is_one_folder = matches!(&parts[..], [only] if only.prefix.as_os_str().is_empty());
+        for part in parts {
             let part = &self.unpacked(part)?;
-            if let Some((root, name, solvers)) = self.package_to_judge(&part.inputs.path) {
+            if let Some((root, name, solvers)) =
+                self.package_to_judge(&part.inputs.path, assignment)
+            {
                 draft.add_package(part, &root, &name, solvers)?;
                 continue;
             }
             let rules = match &mut rules {
                 Some(rules) => rules,
-                None => rules.insert(RuleProblems::add_to(&mut draft.set, config, given)?),
+                None => rules.insert(RuleProblems::add_to(
+                    &mut draft.set,
+                    config,
+                    given,
+                    assignment.saved_problem(),
+                )?),
             };
             let folder = draft.read_folder(part)?;
             let (problems, idle_rules) =
@@ -97,34 +159,37 @@ impl<'a> Opener<'a> {
             if part.is_configured {
                 draft.set.warnings.extend(idle_rules);
             }
-            if self.parts.len() == 1 && !has_groups && config.flags.ready_outputs.is_none() {
-                self.warn_of_unmatched_ignore(&mut draft);
-                return Ok(ProblemSet { cases: Cases::Folder(folder, problems), ..draft.set });
+            if is_one_folder && !has_groups && config.flags.ready_outputs.is_none() {
+                warn_of_unmatched_ignore(&mut draft, parts);
+                return Ok(assignment
+                    .complete(ProblemSet { cases: Cases::Folder(folder, problems), ..draft.set }));
             }
             // The groups are for all of the config's cases.
             draft.set.is_partial |= part.below_configured.is_some();
             draft.list_folder(&folder, part, &|index| problems[index] as usize);
         }
-        if self.parts.len() > 1 {
-            draft.set.is_partial = true;
+        if parts.len() > 1 {
+            draft.set.is_partial |= found.is_none();
             sort::by(&mut draft.cases, |a, b| natural::compare(&a.name, &b.name));
             draft.cases.dedup_by(|a, b| a.name == b.name);
         }
-        self.warn_of_unmatched_ignore(&mut draft);
+        warn_of_unmatched_ignore(&mut draft, parts);
         if let Some(path) = &config.flags.ready_outputs {
             let folder = archive::as_folder(path, config.build_context())?;
             ready_outputs::assign(&folder, &mut draft, &self.read_from)?;
         }
-        draft.finish()
+        Ok(assignment.complete(draft.finish()?))
     }
 
     /// The one problem that a stress test is about, with the user's solvers and no cases, and what a
     /// new case of it has beyond its input.
     pub fn open_problem(&self) -> Result<(ProblemSet, CaseExtra)> {
-        let mut draft = self.draft();
-        let is_builtin = matches!(self.config.chosen_problem, Some(ProblemName::Builtin(_)));
-        let path = archive::as_folder(&self.inputs().path, self.config.build_context())?;
-        if let Some((root, name, solvers)) = self.package_to_judge(&path)
+        let assignment = &self.assignments[0];
+        let config = assignment.config(self.config);
+        let mut draft = Draft::new(config, &self.output, &self.read_from);
+        let is_builtin = matches!(config.chosen_problem, Some(ProblemName::Builtin(_)));
+        let path = archive::as_folder(&self.inputs().path, config.build_context())?;
+        if let Some((root, name, solvers)) = self.package_to_judge(&path, assignment)
             && !is_builtin
         {
             draft.add_problem_of(&root, &name, solvers)?;
@@ -134,48 +199,17 @@ impl<'a> Opener<'a> {
             let extra = package.extra_of(Some(&path));
             return Ok((draft.set, extra));
         }
-        let rules = RuleProblems::add_to(&mut draft.set, self.config, &self.given)?;
+        let rules = RuleProblems::add_to(
+            &mut draft.set,
+            config,
+            &assignment.given,
+            assignment.saved_problem(),
+        )?;
         if rules.of_rule.iter().any(|&problem| problem > 0) {
             return Err(Error::new("the config has several problems").with_help("name one with -p"));
         }
         draft.set.problems.truncate(1);
-        Ok((draft.set, CaseExtra::default()))
-    }
-
-    /// Each package by its name, with its jury as the solvers. One that cannot be read stops no other.
-    pub fn open_packages(&self) -> Vec<(String, Result<ProblemSet>)> {
-        let mut opened: Vec<(String, _)> = Vec::new();
-        for part in &self.parts {
-            let path = &part.inputs.path;
-            let bare = if archive::is_zip(path) { &path.with_extension("") } else { path };
-            let mut name = package::name_of(bare);
-            if opened.iter().any(|(other, _)| *other == name) {
-                name = format!("{name}-{}", opened.len() + 1);
-            }
-            let set = self.open_package(part, &name);
-            opened.push((name, set));
-        }
-        opened
-    }
-
-    fn open_package(&self, part: &Part, name: &str) -> Result<ProblemSet> {
-        let root = archive::as_folder(&part.inputs.path, self.config.build_context())?;
-        let inputs = Inputs { path: root.clone(), expected: None, ..part.inputs.clone() };
-        let mut draft = self.draft();
-        let part = Part { inputs, prefix: PathBuf::new(), ..part.clone() };
-        draft.add_package(&part, &root, &package::name_of(&root), Solvers::Jury)?;
-        self.warn_of_unmatched_ignore(&mut draft);
-        if self.parts.len() == 1 {
-            return draft.finish();
-        }
-        // Each of several packages has an output folder of its own, so only names get the prefix.
-        for case in &mut draft.cases {
-            *case = ListedCase { path: case.path.clone(), ..case.clone().below(name.as_ref()) };
-        }
-        draft.drop_ignored(0);
-        let mut set = if draft.cases.is_empty() { draft.set } else { draft.finish()? };
-        set.problems[0].name = ProblemName::Named(name.to_owned());
-        Ok(set)
+        Ok((assignment.complete(draft.set), CaseExtra::default()))
     }
 
     pub fn find_class(&self, submissions: &Path) -> Result<Class> {
@@ -231,18 +265,12 @@ impl<'a> Opener<'a> {
             dropped.map(|(file, reason)| format!("{} is no case: {reason}", show::path(file))),
         );
         draft.set.warnings.extend(dropped);
-        self.warn_of_unmatched_ignore(&mut draft);
+        warn_of_unmatched_ignore(&mut draft, self.parts());
         draft.finish()
     }
 
-    fn draft(&self) -> Draft<'_> {
+    pub(super) fn draft(&self) -> Draft<'_> {
         Draft::new(self.config, &self.output, &self.read_from)
-    }
-
-    fn warn_of_unmatched_ignore(&self, draft: &mut Draft<'_>) {
-        if self.parts[0].is_configured && !draft.set.is_partial {
-            draft.warn_of_unmatched_ignore();
-        }
     }
 
     fn unpacked(&self, part: &Part) -> Result<Part> {
@@ -255,16 +283,27 @@ impl<'a> Opener<'a> {
 
     /// The root, the name and the solvers of the package that `path` is in. Without a solution to
     /// judge, a package is a folder like any other, and only `list` still shows it as a package.
-    fn package_to_judge(&self, path: &Path) -> Option<(PathBuf, String, Solvers)> {
+    fn package_to_judge(
+        &self,
+        path: &Path,
+        assignment: &Assignment,
+    ) -> Option<(PathBuf, String, Solvers)> {
         let root = package_around(path, self.config)?;
         let name = package::name_of(&root);
-        let is_only_path = self.parts.len() == 1 && fs::resolve(&root) == fs::resolve(path);
+        let is_only_path = assignment.parts.len() == 1 && fs::resolve(&root) == fs::resolve(path);
         let is_listed = self.config.flags.command == Command::List && is_only_path;
-        let solvers = Settings::for_name(self.config, &name).solvers_or(&self.given);
+        let solvers =
+            Settings::for_name(assignment.config(self.config), &name).solvers_or(&assignment.given);
         (is_listed || !solvers.is_empty()).then_some((root, name, Solvers::Others(solvers)))
     }
 }
 
 fn package_around(path: &Path, config: &Config) -> Option<PathBuf> {
     if config.flags.no_package { None } else { package::root_of(path) }
+}
+
+pub(super) fn warn_of_unmatched_ignore(draft: &mut Draft<'_>, parts: &[Part]) {
+    if parts[0].is_configured && !draft.set.is_partial {
+        draft.warn_of_unmatched_ignore();
+    }
 }

@@ -6,10 +6,11 @@ use super::folder::{Inputs, looks_like_test_data};
 use super::package;
 use crate::build::{self, Languages, files_in};
 use crate::config::{Config, name_programs};
+use crate::fs::{self, Blob};
 use crate::model::{Command, Method, Program, Solver};
-use crate::{fs, store};
+use crate::store;
 
-const USUAL_FOLDERS: [&str; 4] = ["tests", "test", "testcases", "data"];
+pub const USUAL_FOLDERS: [&str; 4] = ["tests", "test", "testcases", "data"];
 
 /// One of the paths of cases that a command was given.
 #[derive(Clone)]
@@ -28,14 +29,13 @@ pub struct Part {
 pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     let flags = &config.flags;
     let has_configured = config.problems.iter().any(|table| !table.solvers.is_empty());
-    let names_solver = !flags.solvers.is_empty()
-        || flags.problem.is_some()
-        || has_configured
-        || flags.ready_outputs.is_some();
-    let may_be_solutions = matches!(flags.command, Command::Run | Command::List)
-        && !(flags.paths.len() == 1 && names_solver);
+    let names_solver =
+        !flags.solvers.is_empty() || flags.problem.is_some() || flags.ready_outputs.is_some();
+    // The input of a problem can be a program's text too.
+    let is_case = |path: &Path| names_solver || (has_configured && is_case_by_config(path, config));
     let is_solution = |path: &&PathBuf| match path.is_dir() {
-        _ if !may_be_solutions => false,
+        _ if !matches!(flags.command, Command::Run | Command::List) => false,
+        _ if flags.paths.len() == 1 && is_case(path) => false,
         true => is_folder_of_sources(path, &config.languages),
         false => config.languages.is_code(path),
     };
@@ -47,15 +47,42 @@ pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     (cases.into_iter().cloned().collect(), solvers)
 }
 
+/// Whether a source, or one in a folder, has an answer of its own or an extension that a rule names.
+fn is_case_by_config(path: &Path, config: &Config) -> bool {
+    let is_case = |file: &Path| {
+        let is_answer = |answer: PathBuf| answer.is_file() && !fs::is_program(Blob::File(&answer));
+        let has_input = ["in", "txt"].iter().any(|end| file.with_extension(end).exists());
+        let has_answer = |end: &&str| {
+            is_answer(file.with_added_extension(end))
+                || (!has_input && is_answer(file.with_extension(end)))
+        };
+        let name = fs::relative_to(&default_cases(config, None), file).unwrap_or(file.to_owned());
+        config.rules.named_extensions.matches(&fs::with_slashes(&name))
+            || ["ans", "out", "sol", "expected"].iter().any(has_answer)
+    };
+    if path.is_dir() { fs::entries(path).any(|file| is_case(&file)) } else { is_case(path) }
+}
+
+/// Where the cases are if no path names them: where the config says, or else near `source`.
+pub fn default_cases(config: &Config, source: Option<&Path>) -> PathBuf {
+    let default = config.document.folder().join("inputs");
+    match &config.input_dir {
+        Some(folder) => folder.clone(),
+        None if default.exists() => default,
+        None => usual_cases(&default, source).unwrap_or(default),
+    }
+}
+
 /// A part for each of `paths`. With none, the cases are where the config says, or near a `solution`.
 pub fn parts(config: &Config, paths: &[PathBuf], solutions: &[&Program]) -> Vec<Part> {
-    let mut configured =
-        config.input_dir.clone().unwrap_or(config.document.folder().join("inputs"));
-    if paths.is_empty() && config.input_dir.is_none() && !configured.exists() {
-        let source = solutions.iter().find(|program| build::is_source(program, &config.languages));
-        let source = source.map(|program| program.path_of(&program.name));
-        configured = usual_cases(&configured, source.as_deref()).unwrap_or(configured);
-    }
+    let configured = match (paths, &config.input_dir) {
+        ([], _) => {
+            let source =
+                solutions.iter().find(|program| build::is_source(program, &config.languages));
+            default_cases(config, source.map(|program| program.path_of(&program.name)).as_deref())
+        }
+        (_, folder) => folder.clone().unwrap_or(config.document.folder().join("inputs")),
+    };
     if paths.len() < 2 {
         return vec![part(config, paths.first().unwrap_or(&configured), &configured)];
     }
@@ -74,7 +101,8 @@ pub fn parts(config: &Config, paths: &[PathBuf], solutions: &[&Program]) -> Vec<
     paths.iter().zip(ways_from_common_folder(paths)).map(among_several).collect()
 }
 
-fn part(config: &Config, path: &Path, configured: &Path) -> Part {
+/// `configured` is the folder that the config was written for.
+pub fn part(config: &Config, path: &Path, configured: &Path) -> Part {
     let folder = if path.is_file() { fs::folder_of(path) } else { path };
     let below = if config.document.exists() { fs::relative_to(configured, folder) } else { None };
     let is_configured = path.is_dir()
@@ -133,9 +161,7 @@ fn usual_cases(default: &Path, solution: Option<&Path>) -> Option<PathBuf> {
     let own_folder = solution.map(|path| path.parent().unwrap_or(Path::new("")));
     let places = own_folder.into_iter().chain(default.parent()).chain([Path::new("")]);
     let candidates = places.flat_map(|place| USUAL_FOLDERS.map(|name| place.join(name)));
-    let is_empty =
-        |folder: &PathBuf| fs::entries(folder).all(|entry| fs::name_of(&entry).starts_with('.'));
-    let usual = candidates.filter(|folder| folder.is_dir()).min_by_key(is_empty);
+    let usual = candidates.filter(|folder| folder.is_dir()).min_by_key(|folder| is_empty(folder));
     // Beside a folder of sources there may be only other problems' folders.
     let holds_cases = |folder: &Path| {
         fs::entries(folder).any(|file| {
@@ -153,15 +179,13 @@ fn usual_cases(default: &Path, solution: Option<&Path>) -> Option<PathBuf> {
     usual.or(solution.map(beside))
 }
 
-/// The way to the folder of each of `paths`, from the deepest folder that holds them all.
-fn ways_from_common_folder(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let folder_of = |path: &PathBuf| match path.is_dir() {
-        true => fs::resolve(path),
-        false => fs::resolve(fs::folder_of(path)),
-    };
-    let folders: Vec<_> = paths.iter().map(folder_of).collect();
-    let holds_all = |above: &&Path| folders.iter().all(|folder| folder.starts_with(above));
-    let common = folders.first().and_then(|first| first.ancestors().find(holds_all));
-    let common = common.unwrap_or(Path::new(""));
-    folders.iter().map(|folder| folder.strip_prefix(common).unwrap_or(folder).to_owned()).collect()
+pub fn is_empty(folder: &Path) -> bool {
+    fs::entries(folder).all(|entry| fs::name_of(&entry).starts_with('.'))
+}
+
+/// The way to the folder of each of `paths`, from their common folder.
+pub fn ways_from_common_folder(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let common = fs::common_folder(paths);
+    let way = |folder: PathBuf| folder.strip_prefix(&common).map(Path::to_owned).unwrap_or(folder);
+    paths.iter().map(|path| way(fs::folder_at(path))).collect()
 }

@@ -1,10 +1,12 @@
 //! What `open` gives: problems, who is to solve each, and their cases.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::cases::{Cases, ListedCase};
 use super::package::Package;
 use super::reason::Reason;
+use crate::build::Languages;
 use crate::model::{Problem, Solver};
 
 /// The cases belong to the set and not to a problem, since a folder's rules can interleave problems.
@@ -15,6 +17,8 @@ pub struct ProblemSet {
     pub solvers: Vec<Vec<Solver>>,
     /// The packages that problems are from, each with its problem's position.
     pub packages: Vec<(usize, Package)>,
+    /// By the position of a problem whose own config changes languages: the table that its programs are built by.
+    pub languages: BTreeMap<usize, Languages>,
     pub cases: Cases,
     /// The user has picked some of the cases, so there may be others.
     pub is_partial: bool,
@@ -28,6 +32,8 @@ pub struct ProblemSet {
     pub ignored: Vec<(PathBuf, Reason)>,
     /// What is allowed, but unlikely to be meant.
     pub warnings: Vec<String>,
+    /// Sentences on which cases were taken, where the user has not named them.
+    pub notes: Vec<String>,
 }
 
 impl ProblemSet {

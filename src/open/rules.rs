@@ -23,8 +23,14 @@ pub struct RuleProblems<'a> {
 }
 
 impl<'a> RuleProblems<'a> {
-    /// Adds the problems to `set`. The solvers `given` on the command line replace the config's.
-    pub fn add_to(set: &mut ProblemSet, config: &'a Config, given: &[Solver]) -> Result<Self> {
+    /// Adds the problems to `set`. The solvers `given` on the command line replace the config's. `saved`
+    /// is what another tool has saved about the problem, for the settings to go on from.
+    pub fn add_to(
+        set: &mut ProblemSet,
+        config: &'a Config,
+        given: &[Solver],
+        saved: Option<&Problem>,
+    ) -> Result<Self> {
         let custom = config.table_of(&ProblemName::Custom);
         let has_program =
             !given.is_empty() || custom.is_some_and(|table| !table.solvers.is_empty());
@@ -46,7 +52,7 @@ impl<'a> RuleProblems<'a> {
             Some(&(_, position)) => Ok(position),
             None => {
                 let (problem, solvers) =
-                    problem_called(&name, config, given, named.contains(&name))?;
+                    problem_called(&name, config, given, saved, named.contains(&name))?;
                 added.push((name, set.add(problem, solvers)));
                 Ok(set.problems.len() - 1)
             }
@@ -121,10 +127,14 @@ fn problem_called(
     name: &ProblemName,
     config: &Config,
     given: &[Solver],
+    saved: Option<&Problem>,
     is_named: bool,
 ) -> Result<(Problem, Vec<Solver>)> {
     let settings = Settings::new(config, config.table_of(name));
-    let problem = settings.new_problem(name.clone())?;
+    let problem = match saved {
+        Some(saved) => settings.problem(&Problem { name: name.clone(), ..saved.clone() })?,
+        None => settings.new_problem(name.clone())?,
+    };
     let solvers = settings.solvers_or(given);
     if solvers.is_empty() && !problem.is_parsed() {
         return Err(no_command(&settings, name));

@@ -23,7 +23,7 @@ pub struct Settings<'a> {
 impl<'a> Settings<'a> {
     pub fn new(config: &'a Config, table: Option<&'a ProblemConfig>) -> Self {
         let layers = [&config.flags.settings].into_iter().chain(table.map(|table| &table.settings));
-        Self { config, table, layers: layers.collect() }
+        Self { config, table, layers: layers.chain(&config.inherited).collect() }
     }
 
     /// A table without the flags, to check one that no case uses.

@@ -29,7 +29,11 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
         is_unused.then(|| warn_of(&[key], reason));
     };
     let (is_stress, has_no_path) = (command == Stress, flags.paths.is_empty());
-    warn_if(command == Verify && has_no_path, "input_dir", "verify takes the packages it is given");
+    warn_if(
+        command == Verify && has_no_path && are_packages,
+        "input_dir",
+        "verify takes the packages it is given",
+    );
     warn_if(is_stress && !are_packages, "output_dir", "stress saves beside the tests");
     let has_own_answers = are_packages && matches!(command, Verify | Stress);
     warn_if(has_own_answers, "expected_dir", "a package has its own answers");
@@ -49,10 +53,13 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
     let (used, unused): (Vec<_>, Vec<_>) =
         config.problems.iter().partition(|table| used.iter().any(|other| other.name == table.name));
     let (keys, reason): (&[_], _) = match command {
-        Verify => (&["command", "source", "solver"], "verify judges the package's solutions"),
+        Verify if are_packages => {
+            (&["command", "source", "solver"], "verify judges the package's solutions")
+        }
+        Verify => (&["command"], "verify judges the sources that it finds"),
         Grade => (&["command", "source", "solver"], "grade judges the students' solutions"),
         Stress => (&["group"], "stress scores no groups"),
-        Command::Run | Command::List | Command::Gen => (&[], ""),
+        Command::Run | Command::List | Command::Gen | Command::Add => (&[], ""),
     };
     let solvers = sets.iter().flat_map(|set| &set.solvers).flatten();
     let mut programs = solvers.filter_map(|solver| solver.program());

@@ -5,6 +5,7 @@ mod cache;
 mod folder_names;
 mod journal;
 mod made;
+mod new_test;
 mod output;
 mod output_folder;
 mod publisher;
@@ -16,6 +17,7 @@ pub use cache::{Cache, Lifetime};
 pub use folder_names::FolderNames;
 pub use journal::{Entry, History, Journal, JournalWriter, Keys, Slot};
 pub use made::MadeFiles;
+pub use new_test::add_test;
 pub use output::{Output, Sink};
 pub use output_folder::{
     MARKER, OutputFolder, RESERVED_NAMES, folder_for_step, is_marked, output_name, refusal_of_link,

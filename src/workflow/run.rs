@@ -1,8 +1,10 @@
 //! A run: the user's solvers on the cases that the paths name.
 
+use std::collections::HashSet;
+
 use super::invocation::{Frontend, Invocation, extent_of};
 use super::time_limit;
-use crate::config::Reuse;
+use crate::config::{Config, Reuse};
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Place, Plan, Work};
 use crate::error::Result;
@@ -63,17 +65,7 @@ fn notes(opener: &Opener<'_>, plan: &Plan, tallies: &Tallies, work: &Work) -> Ve
     if let Some([better, worse, same]) = work.against_best {
         notes.push(format!("Against the best scores of earlier runs: {better} better, {worse} worse, {same} the same."));
     }
-    if opener.config.reuse != Reuse::Nothing {
-        let rechecked = match work.rows_rechecked {
-            0 => String::new(),
-            count => format!(" {} checked again;", show::counted(count, "kept output")),
-        };
-        let unchanged = ", since nothing that decides them has changed";
-        let reason = if work.rows_carried > 0 { unchanged } else { "" };
-        let (ran, carried) =
-            (show::counted(work.cases_run, "case"), show::counted(work.rows_carried, "row"));
-        notes.push(format!("Ran {ran};{rechecked} {carried} carried over{reason}."));
-    }
+    notes.extend(reuse_note(opener.config, work));
     if tallies.unreached() > 0 {
         notes.push("The run stopped early: --failed goes on from here.".to_owned());
     }
@@ -81,9 +73,25 @@ fn notes(opener: &Opener<'_>, plan: &Plan, tallies: &Tallies, work: &Work) -> Ve
     notes
 }
 
+/// A note on how much was run, if earlier results could have been reused.
+pub(super) fn reuse_note(config: &Config, work: &Work) -> Option<String> {
+    let rechecked = match work.rows_rechecked {
+        0 => String::new(),
+        count => format!(" {} checked again;", show::counted(count, "kept output")),
+    };
+    let unchanged = ", since nothing that decides them has changed";
+    let reason = if work.rows_carried > 0 { unchanged } else { "" };
+    let (ran, carried) =
+        (show::counted(work.cases_run, "case"), show::counted(work.rows_carried, "row"));
+    (config.reuse != Reuse::Nothing)
+        .then(|| format!("Ran {ran};{rechecked} {carried} carried over{reason}."))
+}
+
 /// A note on the cases and the files of `plans` that were not judged.
 pub(super) fn left_out(plans: &[&Plan]) -> Vec<String> {
-    let mut notes = Vec::new();
+    let mut seen = HashSet::new();
+    let of_sets = plans.iter().flat_map(|plan| &plan.set.notes);
+    let mut notes = Vec::from_iter(of_sets.filter(|note| seen.insert(*note)).cloned());
     for (place, flag) in [(Place::OutsideFilter, "--filter"), (Place::OtherShard, "--shard")] {
         let count = plans.iter().map(|plan| plan.count(place)).sum();
         if count > 0 {
@@ -109,7 +117,7 @@ fn reasons_to_mention(set: &ProblemSet) -> Vec<Reason> {
     let solutions = set.solvers.iter().flatten().filter_map(|solver| solver.program());
     let programs = solutions.chain(set.problems.iter().flat_map(|problem| problem.helpers()));
     let sources = programs.filter(|program| program.build.is_source && !set.ignored.is_empty());
-    let sources: Vec<_> =
+    let sources: HashSet<_> =
         sources.map(|source| fs::resolve(&source.path_of(&source.name))).collect();
     let others = set.ignored.iter().filter(|(file, reason)| {
         sources.is_empty()

@@ -54,11 +54,9 @@ impl Watch {
             entry.file_type().is_dir()
                 && (entry.depth() == 0 || !(entry.is_hidden() || is_marked(entry.path())))
         };
-        let folders = WalkDir::new(&opener.inputs().path)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(is_wanted);
-        folders.flatten().for_each(|folder| watched.add(folder.path(), Stamp::of(folder.path())));
+        let walk = |top| WalkDir::new(top).follow_links(true).into_iter().filter_entry(is_wanted);
+        let folders = opener.paths().flat_map(walk).flatten();
+        folders.for_each(|folder| watched.add(folder.path(), Stamp::of(folder.path())));
         watched.opened = Some((config.clone(), digest_of(opener, set)));
     }
 

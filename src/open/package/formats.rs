@@ -8,7 +8,7 @@ use super::tree::Tree;
 use super::unread::Unread;
 use super::{cms, hydro, kattis, library_checker, polygon, tps};
 use crate::build::BuildContext;
-use crate::error::{Context, Result, bail, error};
+use crate::error::{Error, Result, bail, error};
 use crate::fs;
 use crate::open::archive;
 use crate::open::read_from::ReadFrom;
@@ -128,22 +128,15 @@ pub fn root_of(path: &Path) -> Option<PathBuf> {
     found.or_else(|| resolved.ancestors().find(|above| is_package(above))).map(Path::to_owned)
 }
 
-/// The packages that `paths` are, hold, or lie in.
-pub fn find(paths: Vec<PathBuf>, context: BuildContext<'_>) -> Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for path in &paths {
-        path.metadata().or_cannot("read", path)?;
-        let folder = archive::as_folder(path, context)?;
-        // A deeper look would find a contest's old and unfinished problems too.
-        let mut depths = [2, 4].into_iter().map(|depth| packages_in(&folder, depth));
-        let mut roots = depths.find(|roots| !roots.is_empty()).unwrap_or_default();
-        if roots.is_empty() {
-            let none = || error!("{} is no problem package, and holds none", show::path(path));
-            roots.push(root_of(&folder).ok_or_else(|| none().with_help(PARTS.to_owned()))?);
-        }
-        found.extend(roots);
-    }
-    Ok(found)
+/// The packages that `folder` is, holds, or lies in.
+pub fn find(folder: &Path) -> Vec<PathBuf> {
+    // A deeper look would find a contest's old and unfinished problems too.
+    let mut depths = [2, 4].into_iter().map(|depth| packages_in(folder, depth));
+    depths.find(|roots| !roots.is_empty()).unwrap_or_else(|| Vec::from_iter(root_of(folder)))
+}
+
+pub fn none_in(path: &Path) -> Error {
+    error!("{} is no problem package, and holds none", show::path(path)).with_help(PARTS)
 }
 
 fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
@@ -161,6 +154,9 @@ fn packages_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     sort::by(&mut inner, |a, b| natural::compare(&a.to_string_lossy(), &b.to_string_lossy()));
     // A zip beside a folder of the same name is that folder's export.
     let is_zipped = |path: &PathBuf| archive::is_zip(path) && !path.with_extension("").is_dir();
-    let found_in = |path| if is_zipped(&path) { vec![path] } else { packages_in(&path, depth - 1) };
+    let found_in = |path: PathBuf| match path.is_dir() {
+        true => packages_in(&path, depth - 1),
+        false => Vec::from_iter(is_zipped(&path).then_some(path)),
+    };
     inner.into_iter().flat_map(found_in).collect()
 }

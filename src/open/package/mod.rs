@@ -18,5 +18,5 @@ mod tree;
 mod unread;
 
 pub use contents::{NotRun, Package, PackageCase, name_of};
-pub use formats::{find, is_main_file, is_package, may_be_main_file, read, root_of};
+pub use formats::{find, is_main_file, is_package, may_be_main_file, none_in, read, root_of};
 pub use unread::Unread;

@@ -1,16 +1,13 @@
 //! A stress test from its start to its summary, and the saving of what it finds.
 
-use std::path::{Path, PathBuf};
-
 use super::hunt::{Failure, Hunt, Request};
 use crate::engine::guard::Target;
-use crate::error::{Context, Error, Result};
-use crate::fs::PendingFile;
+use crate::error::{Error, Result};
 use crate::model::{Claim, Command, LimitOrigin, Solver, Verdict};
 use crate::open::package::NotRun;
-use crate::open::{Opener, ProblemSet, archive};
+use crate::open::{NewTests, Opener, ProblemSet, archive};
 use crate::report::{Extent, Finding, Headline, Section, Severity, Summary, Tallies};
-use crate::store::OutputFolder;
+use crate::store::{OutputFolder, add_test};
 use crate::text::show;
 use crate::workflow::invocation::{Frontend, Invocation};
 use crate::workflow::time_limit;
@@ -72,13 +69,17 @@ pub fn stress(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
             let note = "No validator has seen this input, so make sure that it is valid.";
             summary.notes.push(note.to_owned());
         }
-        let inputs = opener.inputs();
+        let NewTests { folder, prefix, .. } = opener.new_tests();
         let folders = match &request.save {
             Some(folder) => [folder, folder],
             None if saves_in_output => [&opener.output, &opener.output],
-            None => [&inputs.path, inputs.expected.as_ref().unwrap_or(&inputs.path)],
+            None => [&folder, opener.inputs().expected.as_ref().unwrap_or(&folder)],
         };
-        let saved = save(failure, folders.map(AsRef::as_ref))?;
+        let stem = |attempt| match attempt {
+            1 => format!("{prefix}stress-{}", failure.draw.seed),
+            _ => format!("{prefix}stress-{}-{attempt}", failure.draw.seed),
+        };
+        let saved = add_test(&failure.content, folders.map(AsRef::as_ref), &stem)?;
         let saved: Vec<_> = saved.iter().map(|path| show::path(path).into_owned()).collect();
         summary.written.push(format!("Saved: {}", saved.join(" and ")));
     } else {
@@ -114,30 +115,4 @@ fn origin(failure: &Failure, hunt: &Hunt<'_>) -> Result<String> {
             [before, after] => format!(", shrunk from {before} to {after}"),
         });
     Ok(format!("The input is from {source}{}.", shrinking.unwrap_or_default()))
-}
-
-/// Saves the input and its answer under a name that no file has, unless that very test is there already.
-fn save(failure: &Failure, [inputs, answers]: [&Path; 2]) -> Result<Vec<PathBuf>> {
-    let Failure { draw, content, .. } = failure;
-    let mut attempt = 1;
-    loop {
-        let suffix = if attempt == 1 { String::new() } else { format!("-{attempt}") };
-        let name = |extension: &str| format!("stress-{}{suffix}.{extension}", draw.seed);
-        let files = [
-            (inputs.join(name("in")), Some(&content.input)),
-            (answers.join(name("ans")), content.answer.as_ref()),
-            (answers.join(name("out")), None),
-        ];
-        let is_free = files.iter().all(|(path, _)| path.symlink_metadata().is_err());
-        if is_free || files.iter().all(|(path, text)| std::fs::read(path).ok().as_ref() == *text) {
-            let wanted: Vec<_> =
-                files.into_iter().filter_map(|(path, text)| Some((path, text?))).collect();
-            if is_free {
-                let write = |path, text| PendingFile::add_new(path, text).or_cannot("write", path);
-                wanted.iter().try_for_each(|(path, text)| write(path, text))?;
-            }
-            return Ok(wanted.into_iter().map(|(path, _)| path).collect());
-        }
-        attempt += 1;
-    }
 }
