@@ -15,7 +15,7 @@ use crate::workflow::verify::{Request, verify};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A package's folder or zip, or a folder of packages [default: .]
+    /// A package's folder or zip, or a folder of packages or of solved problems [default: .]
     #[arg(value_name = "PACKAGE")]
     packages: Vec<PathBuf>,
 

@@ -1,6 +1,6 @@
 //! The summary of verified packages: whether each of the jury's solutions does what is claimed of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::limit_range::LimitRange;
 use super::row::{PackageFacts, Row, Stage};
@@ -24,11 +24,13 @@ struct Verified<'a> {
 
 pub fn summarise_claims(rows: &[Row], extent: Extent) -> Summary {
     let tallies = Tallies::of(rows, extent);
-    let of_package = |tallies: &Vec<&Tally>| {
-        rows.iter().filter(|row| row.problem == tallies[0].problem).collect()
-    };
-    let packages: Vec<_> =
-        tallies.by_problem().iter().map(|tallies| verified(of_package(tallies), extent)).collect();
+    let mut by_problem = HashMap::<_, Vec<_>>::new();
+    rows.iter().for_each(|row| by_problem.entry(&row.problem).or_default().push(row));
+    let problems = tallies
+        .by_problem()
+        .into_iter()
+        .filter_map(|tallies| by_problem.remove(&tallies[0].problem));
+    let packages: Vec<_> = problems.map(|rows| verified(rows, extent)).collect();
     let are_several = packages.len() > 1;
     let mut summary =
         Summary { detail: detail(&packages), ..Summary::new(Command::Verify, tallies) };
@@ -166,7 +168,9 @@ fn is_beside_its_claim(row: &Row) -> bool {
 fn overview(packages: &[Verified<'_>]) -> Table {
     let mut table = Table::of(packages, |package| (Some(package.name), None));
     let count = |count: usize| (count > 0).then(|| show::grouped(count));
-    table.add("package", Content::Names, &|package| Some(package.name.to_owned()));
+    let title =
+        if packages.iter().any(|package| package.facts.is_some()) { "package" } else { "problem" };
+    table.add(title, Content::Names, &|package| Some(package.name.to_owned()));
     table.add_cells("result", Content::Words, &|package| Some(package.result.clone()));
     table.add("format", Content::Words, &|package| Some(package.facts?.format.clone()));
     table.add("cases", Content::Figures, &|package| count(package.tallies.cases));

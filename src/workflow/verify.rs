@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::invocation::{Frontend, Invocation, extent_of};
-use super::run::left_out;
+use super::run::{left_out, reuse_note};
 use super::{line_ends, made_tests, make, self_tests, testers, time_limit};
 use crate::builtin;
 use crate::config::Reuse;
@@ -13,7 +13,7 @@ use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan, StopRule, check_filter};
 use crate::error::{Error, Result, error};
 use crate::fs::{Blob, Digest};
-use crate::model::{Bound, Command, LimitOrigin, Timing, Verdict};
+use crate::model::{Bound, Command, LimitOrigin, Solver, Timing, Verdict};
 use crate::open::package::{NotRun, Package};
 use crate::open::{Opener, ProblemSet};
 use crate::report::{
@@ -43,9 +43,11 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     if let Some((_, Err(error))) = packages.pop_if(|(_, plan)| !are_several && plan.is_err()) {
         return Err(error);
     }
+    let is_alone = opener.is_one_subject() && packages.iter().any(|(_, plan)| plan.is_ok());
     let folder_of =
-        |name: &str| if are_several { opener.output.join(name) } else { opener.output.clone() };
-    let folders = packages.iter().map(|(name, _)| folder_of(name)).chain([opener.output.clone()]);
+        |name: &str| if is_alone { opener.output.clone() } else { opener.output.join(name) };
+    let readable = packages.iter().filter(|(_, plan)| plan.is_ok());
+    let folders = readable.map(|(name, _)| folder_of(name)).chain([opener.output.clone()]);
     let writes = folders.rev().map(|folder| (Target::OutputFolder, folder)).collect();
     let plans: Vec<_> = packages.iter().filter_map(|(_, plan)| plan.as_ref().ok()).collect();
     let cases: Vec<_> =
@@ -53,9 +55,9 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let unmatched = check_filter(&selection.filter, &cases)?;
     let mut invocation = Invocation::start(opener, &plans, writes, frontend)?;
     invocation.reporter.warn(&unmatched)?;
-    let notes = left_out(&plans);
+    let mut notes = left_out(&plans);
     let is_shard = plans.iter().any(|plan| extent_of(plan) == Extent::SomeRows);
-    let _top_folder = are_several.then(|| OutputFolder::claim(&opener.output)).transpose()?;
+    let _top_folder = (!is_alone).then(|| OutputFolder::claim(&opener.output)).transpose()?;
 
     let is_empty = |plan: &Plan| plan.of_all_shards().count() == 0;
     let filtered_out = packages.extract_if(.., |(_, plan)| plan.as_ref().is_ok_and(is_empty));
@@ -69,14 +71,20 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
     let (mut rows, mut scopes) = (Vec::new(), Vec::new());
     let mut first_number = 0;
     for (name, plan) in packages {
-        let count = |set: &ProblemSet| set.cases.count() + set.packages[0].1.self_tests.len() + 1;
+        let self_tests = |set: &ProblemSet| {
+            set.packages.first().map_or(0, |(_, package)| package.self_tests.len())
+        };
+        let count = |set: &ProblemSet| set.cases.count() + self_tests(set) + 1;
         let numbers = plan.as_ref().map_or(1, |plan| count(&plan.set));
         let folder = folder_of(&name);
-        let (mut of_package, scope) =
-            match plan.and_then(|plan| verify_one(&mut invocation, plan, &folder, request)) {
-                Err(error) if are_several => not_verified(&name, &error),
-                verified => verified?,
-            };
+        let verify = |plan: Plan| match plan.set.only_package() {
+            Some(_) => verify_one(&mut invocation, plan, &folder, request),
+            None => verify_archive(&mut invocation, plan, &folder, request, &mut notes),
+        };
+        let (mut of_package, scope) = match plan.and_then(verify) {
+            Err(error) if are_several => not_verified(&name, &error),
+            verified => verified?,
+        };
         for row in &mut of_package {
             row.case_number = row.case_number.map(|number| first_number + number);
             if are_several && row.stage == Stage::SelfTest {
@@ -97,6 +105,42 @@ pub fn verify(opener: &Opener<'_>, request: Request, frontend: Frontend<'_>) -> 
         summarise_claims(&rows, if is_shard { Extent::SomeRows } else { Extent::AllRows });
     summary.notes.extend(notes);
     invocation.reporter.finish(summary)
+}
+
+/// Every source should pass, and nothing else is claimed of a folder of solved problems.
+fn verify_archive(
+    invocation: &mut Invocation<'_>,
+    mut plan: Plan,
+    folder: &Path,
+    request: Request,
+    notes: &mut Vec<String>,
+) -> Result<Verified> {
+    invocation.build(&plan)?;
+    let is_unavailable = |solver: &mut Solver| {
+        request.skip_unavailable && invocation.engine.builds.obstacle(solver).is_some()
+    };
+    let skipped = plan
+        .set
+        .solvers
+        .iter_mut()
+        .flat_map(|solvers| Vec::from_iter(solvers.extract_if(.., is_unavailable)));
+    let skipped = Vec::from_iter(skipped.map(|solver| solver.name));
+    if plan.rows() == 0 {
+        return Err(error!("no source can be run here: {}", show::some_of(&skipped)));
+    }
+    notes.extend(
+        (!skipped.is_empty())
+            .then(|| format!("Not judged, as they cannot run here: {}", show::some_of(&skipped))),
+    );
+    let output = invocation.claim(folder, &plan)?;
+    let mut rows = Vec::new();
+    let work = invocation.run_into(
+        Job::new(&plan, Keep::In(&output), invocation.config),
+        &mut rows,
+        &mut |_| {},
+    )?;
+    notes.extend(reuse_note(invocation.config, &work));
+    Ok((rows, work.scope))
 }
 
 fn verify_one(

@@ -4,6 +4,7 @@
 
 mod checkers;
 mod commands;
+mod contest;
 mod data_files;
 mod failures;
 mod formats;
