@@ -9,6 +9,7 @@ mod new_test;
 mod output;
 mod output_folder;
 mod publisher;
+mod runs;
 mod scratch;
 mod test_folder;
 
@@ -24,5 +25,6 @@ pub use output_folder::{
     written_sheets,
 };
 pub use publisher::{Log, Publisher};
+pub use runs::{Runs, SolverScores};
 pub use scratch::Scratch;
 pub use test_folder::{Change, TestFolder};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Log, best_scores, journal};
+use super::{Log, best_scores, journal, runs};
 use crate::error::{Context, Error, Result, cause, error};
 use crate::fs::{Digest, Folder, PendingFile, remove_tree, with_slashes};
 use crate::text::show;
@@ -24,7 +24,7 @@ const SCRATCH: &str = PendingFile::SUFFIX;
 const STEPS: &str = ".caserun-made";
 /// What a run keeps at the top of the folder, apart from outputs and reports.
 pub const RESERVED_NAMES: &[&str] =
-    &[MARKER, SCRATCH, journal::FILE_NAME, STEPS, best_scores::FILE_NAME];
+    &[MARKER, SCRATCH, journal::FILE_NAME, STEPS, best_scores::FILE_NAME, runs::FOLDER_NAME];
 
 /// The file that lists a digest of each sheet which a grading into `folder` has written.
 pub fn written_sheets(folder: &Path) -> PathBuf {

@@ -7,6 +7,7 @@ pub mod exec;
 pub mod generate;
 pub mod grade;
 mod hidden;
+mod history;
 mod invocation;
 mod line_ends;
 mod made_tests;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::history::Recorder;
 use super::invocation::{Frontend, Invocation, extent_of};
 use super::time_limit;
 use crate::config::{Config, Reuse};
@@ -27,7 +28,12 @@ pub fn run(opener: &Opener<'_>, plan: &mut Plan, frontend: Frontend<'_>) -> Resu
 
     let Invocation { engine, reporter, config } = &mut invocation;
     let mut tallies = Tallies::new(extent_of(plan));
+    let mut recorder = Recorder::for_plan(plan, &engine.builds.programs, &config.languages);
+    if recorder.is_none() && config.flags.label.is_some() {
+        reporter.warn(&["--label has no effect without --maximize or --minimize".to_owned()])?;
+    }
     let work = engine.run(Job::new(plan, Keep::In(&output), config), &mut |event| {
+        recorder.iter_mut().for_each(|recorder| recorder.see(event));
         if let Event::Reported(row) = event {
             tallies.add(row);
         }
@@ -41,7 +47,12 @@ pub fn run(opener: &Opener<'_>, plan: &mut Plan, frontend: Frontend<'_>) -> Resu
         reporter.warn(&[format!("the checker never ran on {outputs} without an answer file; if it needs none, pass --no-answers")])?;
     }
     let notes = notes(opener, plan, &tallies, &work);
-    reporter.finish(Summary { notes, ..Summary::of_run(tallies) })
+    let kept = recorder.map(|recorder| {
+        recorder.keep(&tallies, work.cases_run + work.rows_rechecked > 0, config, &output)
+    });
+    let (runs, folder) = kept.transpose()?.unwrap_or_default();
+    folder.inspect(|folder| reporter.note_written("This run and its source", folder));
+    reporter.finish(Summary { notes, ..Summary::of_run(tallies).with_runs(runs) })
 }
 
 /// Whether every case is left to be recognised as a built-in problem's.

@@ -9,6 +9,7 @@ mod data_files;
 mod failures;
 mod formats;
 mod grade;
+mod history;
 mod imports;
 mod interactive;
 mod journal;

@@ -210,7 +210,7 @@ const OTHER_FLAGS: [(&str, &str); 6] = [
         "--encoding --jobs --no-cache --config --no-config --quiet --color --help",
     ),
     ("run verify", "--verbose"),
-    ("run", "--failed --watch --fail-fast --judge-outputs"),
+    ("run", "--failed --watch --fail-fast --judge-outputs --label"),
     ("verify", "--skip-unavailable --all-cases"),
     ("grade", "--submissions --sheet --feedback --hide --only"),
     ("stress", "--gen --count --time --seed --save --shrink --tests"),
