@@ -1,5 +1,6 @@
 //! The command line: arguments, signals, exit codes, and all that is printed.
 
+mod add;
 mod args;
 mod diff;
 mod draw;
@@ -59,11 +60,13 @@ struct Cli {
 enum Command {
     /// Solve, write, compare and report every case under PATH (the default)
     Run(Box<run::Args>),
+    /// Add a test for a solution, or take whole problems from the browser
+    Add(Box<add::Args>),
     /// Build a solution, and run it on the terminal without limits
     Exec(Box<exec::Args>),
     /// Hunt for a small input on which a solution fails
     Stress(Box<stress::Args>),
-    /// Judge a problem package's own solutions against what it claims
+    /// Judge a package's own solutions against what it claims, or every source in an archive
     Verify(Box<verify::Args>),
     /// Grade a class, and write a sheet of marks and each student's feedback
     Grade(Box<grade::Args>),
@@ -137,6 +140,7 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
             let help = args.paths().first().and_then(|path| misplaced_command(path));
             run::execute(*args, terminal).map_err(|error| error.with_optional_help(help))
         }
+        Command::Add(args) => add::execute(*args, terminal),
         Command::Exec(args) => exec::execute(*args, terminal),
         Command::Stress(args) => stress::execute(*args, terminal),
         Command::Verify(args) => verify::execute(*args, terminal),

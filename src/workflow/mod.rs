@@ -1,6 +1,7 @@
 //! What each command does, short of printing: it takes what was opened, gives the engine its jobs,
 //! and ends with a summary.
 
+pub mod add;
 mod candidates;
 mod earlier;
 pub mod exec;
