@@ -7,6 +7,7 @@
 
 mod batches;
 mod checkers;
+mod contest;
 mod harness;
 mod making;
 mod scaling;
@@ -28,6 +29,7 @@ const PARTS: &[Part] = &[
     ("checkers", checkers::white_space),
     ("scaling", scaling::all),
     ("edit", workflows::edit_to_verdict),
+    ("contest", contest::among_many),
     ("stress", workflows::stress),
     ("interact", workflows::interaction),
 ];
