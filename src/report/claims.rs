@@ -176,7 +176,9 @@ fn overview(packages: &[Verified<'_>]) -> Table {
     table.add("cases", Content::Figures, &|package| count(package.tallies.cases));
     table.add("solutions", Content::Figures, &|package| count(package.tallies.tallies.len()));
     table.add("time limit", Content::Words, &|package| Some(package.facts?.time_limit.clone()));
-    table.add("claims hold", Content::Words, &|package| Some(package.limits.as_ref()?.to_string()));
+    table.add("claims hold", Content::Words, &|package| {
+        package.facts.and(package.limits.as_ref()).map(ToString::to_string)
+    });
     table.finish()
 }
 

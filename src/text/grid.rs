@@ -1,5 +1,6 @@
 //! Columns that line up on a terminal, with colours and Hangul too.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use console::{Alignment, measure_text_width, pad_str, truncate_str};
@@ -27,7 +28,7 @@ impl Grid {
     }
 
     /// Like [`Self::lines`], within `width`. Long texts are shortened first. If that is not enough, the last
-    /// columns go into further tables, each after an empty line and with the first column again.
+    /// columns go into further tables, each after an empty line and with the columns that name a row again.
     pub fn lines_within(mut self, width: usize) -> Vec<String> {
         let mut widths = self.widths();
         let total = |widths: &[usize]| widths.iter().map(|width| width + GAP.len()).sum::<usize>();
@@ -50,23 +51,35 @@ impl Grid {
         for row in self.rows.iter_mut().filter(|row| row.len() > 1) {
             row.iter_mut().zip(&widths).for_each(|(cell, &width)| *cell = shorten(cell, width));
         }
-        let (mut tables, mut start) = (Vec::new(), 1);
+        let names = self.naming_columns(&widths, width / 2);
+        let (mut tables, mut start) = (Vec::new(), names);
         while start < widths.len() || tables.is_empty() {
-            let fits = |&end: &usize| total(&widths[..1]) + total(&widths[start..end]) <= room;
+            let fits = |&end: &usize| total(&widths[..names]) + total(&widths[start..end]) <= room;
             let end = (start + 1..=widths.len()).take_while(fits).last().unwrap_or(start + 1);
-            tables.push(Vec::from_iter(self.with_columns(start..end).lines()));
+            tables.push(Vec::from_iter(self.with_columns([0..names, start..end]).lines()));
             start = end;
         }
         tables.join(&String::new())
     }
 
-    /// The first column, and `others`.
-    fn with_columns(&self, others: Range<usize>) -> Self {
-        fn picked<T: Clone>(all: &[T], others: &Range<usize>) -> Vec<T> {
-            [0].into_iter().chain(others.clone()).filter_map(|at| all.get(at).cloned()).collect()
+    /// How many columns name a row: two if the first has repeats, and both fit in `room` beside any other.
+    fn naming_columns(&self, widths: &[usize], room: usize) -> usize {
+        let mut seen = HashSet::new();
+        let has_repeats = !self.rows.iter().all(|row| seen.insert(row.first()));
+        match widths {
+            [first, second, others @ ..] if has_repeats && first + second + GAP.len() <= room => {
+                1 + usize::from(others.iter().all(|other| other + GAP.len() <= room))
+            }
+            _ => 1,
         }
-        let rows = self.rows.iter().map(|row| picked(row, &others)).collect();
-        Self { alignments: picked(&self.alignments, &others), rows }
+    }
+
+    fn with_columns(&self, columns: [Range<usize>; 2]) -> Self {
+        fn picked<T: Clone>(all: &[T], columns: &[Range<usize>]) -> Vec<T> {
+            columns.iter().cloned().flatten().filter_map(|at| all.get(at).cloned()).collect()
+        }
+        let rows = self.rows.iter().map(|row| picked(row, &columns)).collect();
+        Self { alignments: picked(&self.alignments, &columns), rows }
     }
 
     fn widths(&self) -> Vec<usize> {
@@ -101,6 +114,15 @@ fn shorten(cell: &str, width: usize) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_part_of_a_wide_table_tells_its_rows_apart() {
+        let mut table = Grid::default();
+        table.push(["p", "a", "1234567", "7654321"]);
+        table.push(["p", "b", "1", "2"]);
+        let parts = ["p  a  1234567", "p  b  1", "", "p  a  7654321", "p  b  2"];
+        assert_eq!(table.lines_within(20), parts);
+    }
 
     #[test]
     fn hangul_counts_as_two_columns() {

@@ -71,6 +71,10 @@ fn notes(opener: &Opener<'_>, plan: &Plan, tallies: &Tallies, work: &Work) -> Ve
         notes.push(format!("To judge a program of your own: caserun {path} --cmd ./a.out"));
         if package::is_package(folder) {
             notes.push(format!("To verify the package: caserun verify {path}"));
+        } else if plan.set.ignored.iter().any(|(file, _)| opener.config.languages.is_code(file)) {
+            notes.push(format!(
+                "To judge each source in it on its own tests: caserun verify {path}"
+            ));
         }
     }
     if let Some([better, worse, same]) = work.against_best {
