@@ -43,9 +43,10 @@ impl Tree {
         })
     }
 
-    /// Has the kernel end the first process some time after `limit`, in case this one is killed.
+    /// Has the kernel end the first process long after `limit`, in case this one is killed. The kernel counts
+    /// whole ticks, and so can charge a program that often waits with much more time than it has used.
     pub fn limit_cpu(&self, limit: Duration) {
-        let seconds = Some(limit.as_secs() + 2);
+        let seconds = Some(limit.as_secs().saturating_mul(4).saturating_add(2));
         let _ = prlimit(
             Some(self.leader),
             Resource::Cpu,
