@@ -13,23 +13,23 @@ pub fn names_in(text: &str) -> BTreeSet<&str> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
     let words = text.split(move |c| !is_in_word(c));
     let longer = text.split(move |c| !is_in_word(c) && !"-+.".contains(c));
-    let quoted = text
-        .split(['"', '\'', '`', '/', '\\', '\n'])
-        .filter(|name| name.chars().all(|c| is_in_word(c) || "-+. ".contains(c)));
+    let quoted = text.split(['"', '\'', '`', '/', '\\', '\n']);
     let is_name = |name: &&str| (1..=LONGEST_NAME).contains(&name.len()) && !name.starts_with('.');
     words.chain(longer).chain(quoted).filter(is_name).collect()
 }
 
 /// The folders in `root` with one of `names`, and the files with one, with or without one of `extensions`.
+/// Pascal and some file systems ignore the case of letters.
 pub fn named_in(root: &Path, names: &BTreeSet<&str>, extensions: &[String]) -> Vec<PathBuf> {
     let has_extension = |path: &Path| {
         path.extension()
             .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
     };
+    let lowered = BTreeSet::from_iter(names.iter().map(|name| name.to_lowercase()));
     let mut paths: Vec<_> = match fs::is_large_folder(root) {
         // Asking for each name is then quicker than reading them all.
         true => {
-            let spellings = |name: &&str| {
+            let spellings = |name: &str| {
                 let path = root.join(name);
                 Vec::from_iter(
                     extensions.iter().map(|extension| path.with_added_extension(extension)),
@@ -37,12 +37,19 @@ pub fn named_in(root: &Path, names: &BTreeSet<&str>, extensions: &[String]) -> V
                 .into_iter()
                 .chain([path])
             };
-            names.iter().flat_map(spellings).filter(|path| path.exists()).collect()
+            let lowered = lowered.iter().map(String::as_str).filter(|name| !names.contains(name));
+            names
+                .iter()
+                .copied()
+                .chain(lowered)
+                .flat_map(spellings)
+                .filter(|path| path.exists())
+                .collect()
         }
         false => {
             let is_named = |path: &PathBuf| {
-                names.contains(&*fs::name_of(path))
-                    || (has_extension(path) && names.contains(&*fs::stem_of(path)))
+                lowered.contains(&fs::name_of(path).to_lowercase())
+                    || (has_extension(path) && lowered.contains(&fs::stem_of(path).to_lowercase()))
             };
             fs::entries(root).filter(is_named).collect()
         }

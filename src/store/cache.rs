@@ -41,7 +41,7 @@ pub enum Lifetime {
 
 /// Nothing is made or locked until it is first needed.
 pub struct Cache {
-    lifetime: Lifetime,
+    pub lifetime: Lifetime,
     opened: OnceLock<std::result::Result<Opened, String>>,
     has_grown: AtomicBool,
 }

@@ -134,6 +134,15 @@ fn a_target_with_dependencies_is_built_by_cargo_except_in_a_class() {
     sandbox.run(line).exits(0).warns("unused variable");
     sandbox.run(line).exits(0).says("Ran 0 cases").warns("unused variable");
     sandbox.write("mine/src/lib.rs", "pub const N: u8 = 2;").run(line).exits(1).says("1 WA");
+    // Cargo goes by the times of files, and would take this one for unchanged.
+    let library = sandbox.write("mine/src/lib.rs", "pub const N: u8 = 1;").path("mine/src/lib.rs");
+    std::fs::File::options()
+        .write(true)
+        .open(library)
+        .unwrap()
+        .set_modified(std::time::UNIX_EPOCH)
+        .unwrap();
+    sandbox.run(&line.replace("--failed", "--no-cache")).exits(0);
     sandbox
         .write("mine/src/lib.rs", "")
         .run(line)

@@ -18,6 +18,7 @@ use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch};
 use crate::fs::Digest;
 use crate::model::{Cause, Finish, Limits};
+use crate::store::Lifetime;
 
 /// A first build compiles every dependency, several at once.
 const LIMITS: Limits =
@@ -53,7 +54,7 @@ impl Recipe<'_> {
             return failed(Cause::CannotBuild(lack.to_owned()), String::new());
         };
         let mut messages = Vec::new();
-        let finish = match executor.run(&self.cargo_launch(cargo, target), None, &mut messages) {
+        let finish = match executor.run(&self.cargo_launch(cargo, target)?, None, &mut messages) {
             Ok(finish) => finish,
             Err(Failure::Stopped) => return Ok(None),
             Err(Failure::CannotStart(cause)) => {
@@ -83,7 +84,7 @@ impl Recipe<'_> {
         Ok(Some(self.built(&entry, read.and(settings))))
     }
 
-    fn cargo_launch(&self, cargo: PathBuf, target: &Target) -> Launch {
+    fn cargo_launch(&self, cargo: PathBuf, target: &Target) -> Result<Launch> {
         // The flags of the table of languages are for a source that has no manifest.
         let own_flags = self.flags().split_off(self.language.flags.words().len());
         let subcommand = if own_flags.is_empty() { "build" } else { "rustc" };
@@ -99,16 +100,21 @@ impl Recipe<'_> {
             "--",
         ];
         let own_flags = own_flags.iter().map(|flag| anchored(flag, &self.folder).into());
-        Launch {
+        let mut environment = Vec::new();
+        if self.context.cache.lifetime == Lifetime::OneRun {
+            let empty = self.context.cache.folder(Digest::of(b"cargo"), |_| Ok(()))?;
+            environment.push(("CARGO_TARGET_DIR".into(), empty.join("target").into()));
+        }
+        Ok(Launch {
             program: cargo.into(),
             arguments: words.into_iter().map(OsString::from).chain(own_flags).collect(),
             folder: Some(target.root.clone().into()),
-            environment: Vec::new(),
+            environment,
             limits: LIMITS,
             largest_file: None,
             stderr_kept: COMPILER_LIMITS.output as usize,
             confinement: None,
-        }
+        })
     }
 }
 

@@ -369,8 +369,13 @@ impl Recipe<'_> {
         let Language { extensions, links_all, writes_beside_source, .. } = self.language;
         let is_known = extensions.iter().any(|known| file.extension() == Some(known.as_ref()))
             || (self.sources.language == "cpp" && file.extension() == Some("c".as_ref()));
-        let extension =
-            extensions.first().filter(|_| *writes_beside_source || (*links_all && !is_known))?;
+        // In D, a file's name is its module's, and must be an identifier.
+        let stem = crate::fs::stem_of(file);
+        let is_no_module = self.sources.language == "d"
+            && (stem.starts_with(char::is_numeric)
+                || stem.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+        let needs_copy = *writes_beside_source || (*links_all && !is_known) || is_no_module;
+        let extension = extensions.first().filter(|_| needs_copy)?;
         Some(Path::new("source").with_extension(extension))
     }
 
