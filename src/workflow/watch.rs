@@ -106,7 +106,18 @@ impl Watched {
             return Some(file.to_owned());
         }
         let folder = self.folders.iter().find(has_changed)?.0.clone();
-        self.folders.insert(folder.clone(), Stamp::of(&folder));
+        let before = self.folders.insert(folder.clone(), Stamp::of(&folder)).flatten();
+        // A new folder may get its first case only later.
+        let time = |stamp: Option<Stamp>| stamp?.modified;
+        let is_new = |inner: &PathBuf| {
+            inner.is_dir()
+                && time(Stamp::of(inner)) >= time(before)
+                && !is_marked(inner)
+                && !fs::name_of(inner).starts_with('.')
+        };
+        for inner in fs::entries(&folder).filter(is_new) {
+            self.folders.entry(inner).or_insert(before);
+        }
         let (config, before) = self.opened.as_ref()?;
         let opener = Opener::new(config).ok()?;
         (digest_of(&opener, opener.open().ok().as_ref()) != *before).then_some(folder)
