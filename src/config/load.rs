@@ -44,8 +44,8 @@ pub struct Config {
     pub relaxed: bool,
     pub languages: Languages,
     pub cache: Arc<Cache>,
-    /// In the config of one problem's folder: what the config above it says of any problem.
-    pub inherited: Option<ProblemSettings>,
+    /// In the config of one problem's folder: what the configs above it say of any problem, the nearest first.
+    pub inherited: Vec<ProblemSettings>,
     pub selection: Selection,
     pub reuse: Reuse,
     pub policy: PassPolicy,
@@ -99,7 +99,7 @@ impl Config {
             relaxed: file.is_on("relaxed")? || flags.relaxed,
             cache: Cache::new(if flags.no_cache { Lifetime::OneRun } else { Lifetime::Lasting })
                 .into(),
-            inherited: None,
+            inherited: Vec::new(),
             selection: Selection { filter: Globs::of_cases(&flags.filters)?, shard: flags.shard },
             reuse: if flags.no_cache { Reuse::Nothing } else { flags.reuse },
             policy: PassPolicy { require_expected },
@@ -131,10 +131,10 @@ impl Config {
         }
         let config =
             Self::of(read(&ConfigChoice::File(file))?, self.flags.clone(), self.languages.clone())?;
-        let above = self
-            .table_of(&ProblemName::Custom)
-            .filter(|_| fs::relative_to(&own_folder, folder).is_some());
-        let inherited = above.map(|table| table.settings.clone());
+        let above = self.table_of(&ProblemName::Custom).map(|table| &table.settings);
+        let is_above = fs::relative_to(&own_folder, folder).is_some();
+        let inherited =
+            above.into_iter().chain(&self.inherited).filter(|_| is_above).cloned().collect();
         Ok(Some(Self { cache: self.cache.clone(), inherited, ..config }))
     }
 

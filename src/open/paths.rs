@@ -114,8 +114,14 @@ pub fn part(config: &Config, path: &Path, configured: &Path) -> Part {
     let expected = config.flags.expected.clone().or(mirrored).or(config.expected_dir.clone());
     let ignore = config.ignore.clone();
     let include = config.rules.named_extensions.clone();
-    let inputs =
-        Inputs { path: path.to_owned(), expected_is_part, expected, ignore, include, only: None };
+    let inputs = Inputs {
+        path: path.to_owned(),
+        expected_is_part,
+        expected,
+        ignore,
+        include,
+        ..Inputs::default()
+    };
     Part { inputs, prefix: PathBuf::new(), below_configured, is_configured }
 }
 

@@ -18,6 +18,7 @@ pub enum Reason {
     OtherOutput,
     ExpectedFolder,
     OtherSource,
+    Stray,
 }
 
 impl fmt::Display for Reason {
@@ -36,6 +37,7 @@ impl fmt::Display for Reason {
             Self::OwnOutput => "the output folder",
             Self::OtherOutput => "in another run's output folder",
             Self::ExpectedFolder => "the expected folder",
+            Self::Stray => "beside a source, with no answer, and not named as an input",
             Self::OtherSource => "a test of another source",
         })
     }

@@ -79,7 +79,9 @@ fn verified(all: Vec<&Row>, extent: Extent) -> Verified<'_> {
     }
     let is_accepted = |tally| tallies.scores(tally).verdict == Verdict::Accepted;
     let are_valid = tallies.count(Verdict::Invalid) == 0;
-    if tallies.is_complete() && are_valid && !tallies.tallies.iter().any(is_accepted) {
+    let are_checked = tallies.count(Verdict::Unchecked) == 0;
+    if tallies.is_complete() && are_valid && are_checked && !tallies.tallies.iter().any(is_accepted)
+    {
         let doubt = "no solution is accepted, so nothing shows that the answers are right";
         findings.push(Finding::new(Severity::Warning, doubt));
     }

@@ -1,5 +1,7 @@
 //! Several problems in one folder: each source is judged on its own tests, and no test is lost.
 
+use std::io::{BufRead, BufReader};
+
 use crate::sandbox::{PLAYS, Sandbox};
 
 /// Each source prints its own letter, and each test expects the letter after its `=`.
@@ -244,6 +246,8 @@ fn the_tests_of_cargo_compete_are_read_where_they_lie() {
         sandbox.columns("solver verdict"),
         ["src/bin/a.rs AC", "src/bin/b.rs AC", "src/bin/b.rs WA"]
     );
+    sandbox.remove("src/bin/b.rs").write("src/bin/b/main.rs", "say 0.501");
+    sandbox.run("src/bin/b/main.rs").exits(1).says("2 cases: 1 AC, 1 WA");
     sandbox
         .write("testcases/a.yml", "type: Interactive")
         .run("src/bin/a.rs")
@@ -272,4 +276,106 @@ fn a_new_test_or_module_is_seen_in_a_large_folder() {
         .exits(1)
         .says("1 AC, 1 WA");
     sandbox.write("my-lib.play", "y").run("a.play --failed").exits(1).says("2 WA");
+}
+
+#[test]
+fn a_test_by_a_sources_name_counts_wherever_its_other_tests_are() {
+    for (files, source) in [
+        ("a/main.play=a b/main.play=b a/tests/2.in=a tests/a/1.in=x tests/b/1.in=b", "a/main.play"),
+        ("a/main.play=a a/tests/2.in=a tests/a/1.in=x", "a/main.play"),
+        ("a/main.play=a b/main.play=b tests/a/1.in=a tests/b/1.in=b tests/all.in=x", "a/main.play"),
+        ("a.play=a b.play=b tests/a_1.in=a a_2.in=x", "a.play"),
+        ("a.play=a tests/1.in=a a_2.in=x", "a.play"),
+        ("a.play=a b.play=b tests/a_1.in=a a_2.in=a b_1.in=b 3.in=x", "a.play"),
+    ] {
+        let sandbox = contest(files);
+        sandbox.run(source).exits(1).says("1 WA");
+        sandbox.run("verify .").exits(1);
+    }
+}
+
+#[test]
+fn tests_in_a_second_folder_are_named_in_a_warning() {
+    for other in ["a/1.in", "a/test/1.in", "a/samples/1.in"] {
+        let sandbox = contest(&format!("a/main.play=a a/tests/1.in=a {other}=x"));
+        for command in ["a/main.play", "verify ."] {
+            sandbox.run(command).exits(0).warns("not taken for a");
+        }
+    }
+}
+
+#[test]
+fn a_source_that_takes_the_tests_of_another_is_named() {
+    let sandbox = contest("a.play=a b.play=a a_1.in=a");
+    sandbox.run("a.play b.play").exits(0).says("No test is named after b.play");
+    sandbox.run("verify .").exits(0).says("since none is named after them: b.play");
+}
+
+#[test]
+fn a_note_beside_a_source_is_no_case() {
+    let sandbox = contest("a/main.play=a a/1.in=a tool.play=x");
+    sandbox.write("a/table.txt", "prose").write("todo.txt", "prose").write("vimrc", "set nu");
+    sandbox.run("a/main.play").exits(0).says("Passed. 1 case");
+    sandbox.run("verify .").exits(0).says("for want of tests: tool.play");
+}
+
+#[test]
+fn each_config_on_the_way_to_a_problem_counts() {
+    let exact = "[problem.custom]\nchecker = 'exact'\n";
+    for config in ["all/config.toml", "all/2024/config.toml", "all/2024/a/config.toml"] {
+        let sandbox = contest("all/2024/a/s.play=a all/2024/a/tests/1.in=a more/1.in=a");
+        sandbox.write("all/2024/a/config.toml", "").write("all/2024/a/tests/1.ans", " a");
+        sandbox.run("verify all").exits(0);
+        sandbox.write(config, exact);
+        for command in
+            ["verify all", "all/2024/a/s.play", "all/2024/a/s.play all/2024/a/tests more"]
+        {
+            sandbox.run(command).exits(1);
+        }
+    }
+    let sandbox = contest("A.play=a a/tests/1.in=a b/tests/1.in=b");
+    sandbox.write("a/tests/1.ans", " a").write("a/config.toml", exact);
+    sandbox.run("A.play").exits(1).says("1 case: 1 WA");
+}
+
+#[test]
+fn a_problems_own_ignore_leaves_out_a_source() {
+    let sandbox = contest("a/s.play=a a/m.play=x a/1.in=a");
+    sandbox.write("a/config.toml", "ignore = ['m.play']").run("verify .").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_archive_follows_a_link_once() {
+    let sandbox = contest("all/a/s.play=a all/a/1.in=a far/s.play=b far/1.in=x");
+    for (target, link) in [("../far", "all/b"), ("..", "all/up"), ("a", "all/again")] {
+        sandbox.link(link, target);
+    }
+    sandbox.run("verify all").exits(1).says("1 of 2 solutions");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs bash")]
+fn a_change_to_a_file_that_a_source_names_in_any_way_is_noticed() {
+    for (name, call) in [("lib(1).sh", "'lib(1).sh'"), ("mine.sh", "$(tr A-Z a-z <<<MINE.SH)")] {
+        let sandbox = contest("a_1.in=a b_1.in=b");
+        sandbox.write("b.sh", "").write("a.sh", format!("source \"${{0%/*}}\"/{call}"));
+        sandbox.write(name, "echo a").run("a.sh").exits(0);
+        sandbox.write(name, "echo x").run("a.sh --failed").exits(1);
+    }
+}
+
+#[test]
+fn watching_notices_a_test_in_a_new_folder() {
+    let sandbox = contest("a.play=a b.play=b tests/a_1.in=a tests/b_1.in=b");
+    let mut run = sandbox.start("a.play --watch");
+    let lines = BufReader::new(run.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut headlines = lines.filter(|line| line.contains(" AC") && line.contains(": "));
+    assert_eq!(headlines.next().unwrap(), "Passed. 1 case: 1 AC");
+    std::fs::create_dir_all(sandbox.path("test/a")).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    sandbox.write("test/a/1.ans", "x").write("test/a/1.in", "");
+    assert_eq!(headlines.next().unwrap(), "Failed. 2 cases: 1 AC, 1 WA");
+    run.kill().unwrap();
+    run.wait().unwrap();
 }

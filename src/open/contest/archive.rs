@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::finder::{Finder, Search};
 use super::index::{Listing, is_helper_name, is_made_by_a_tool};
+use super::places::as_folder;
 use super::sorting::Sorter;
 use crate::build::cargo::{Target, project_of};
 use crate::config::Config;
@@ -25,6 +26,8 @@ pub struct Archive {
     pub untested: Vec<String>,
     /// The sources that seem only to serve a solution.
     pub helpers: Vec<String>,
+    /// The sources that are judged on tests which are named after others.
+    pub with_all_tests: Vec<String>,
 }
 
 impl Archive {
@@ -32,14 +35,15 @@ impl Archive {
         self.assignments.is_empty() && self.errors.is_empty()
     }
 
-    /// A sentence on each kind of source that is not judged.
+    /// A sentence on each kind of source that has no tests of its own.
     pub fn notes(&self) -> Vec<String> {
         let kinds = [
-            (&self.untested, "for want of tests"),
-            (&self.helpers, "as generators and other helpers"),
+            (&self.untested, "Not judged, for want of tests"),
+            (&self.helpers, "Not judged, as generators and other helpers"),
+            (&self.with_all_tests, "Judged on all tests, since none is named after them"),
         ];
         let kinds = kinds.into_iter().filter(|(names, _)| !names.is_empty());
-        kinds.map(|(names, why)| format!("Not judged, {why}: {}", show::some_of(names))).collect()
+        kinds.map(|(names, kind)| format!("{kind}: {}", show::some_of(names))).collect()
     }
 }
 
@@ -50,6 +54,7 @@ pub fn find_archive(root: &Path, packages: &[PathBuf], config: &Config, output: 
     let mut sorter = Sorter::new(config, Finder::new(config, Search::Archive(top), output));
     let mut archive = Archive { root: root.to_owned(), ..Archive::default() };
     let mut waiting = vec![top.to_owned()];
+    let mut linked = vec![fs::resolve(root)];
     while let Some(folder) = waiting.pop() {
         let listing = sorter.finder.indexes.listings.of(&folder);
         let name_of = |path: &Path| fs::with_slashes(path.strip_prefix(top).unwrap_or(path));
@@ -71,8 +76,17 @@ pub fn find_archive(root: &Path, packages: &[PathBuf], config: &Config, output: 
                 || has_package(&sorter.finder.indexes.listings.of(inner), inner);
             !is_made_by_a_tool(inner) && !is_passed_over(&fs::name_of(inner)) && !is_package
         };
+        // A link is listed as a file. One that leads to a folder is followed once.
+        let mut leads_outside = |path: PathBuf| {
+            let target = Some(path).filter(|path| path.is_dir()).map(|path| fs::resolve(&path));
+            let is_apart = |target: &PathBuf| {
+                !linked.iter().any(|known| target.starts_with(known) || known.starts_with(target))
+            };
+            target.filter(is_apart).map(|target| linked.push(target)).is_some()
+        };
+        let links = listing.files.iter().filter(|name| leads_outside(folder.join(name)));
         waiting.extend(
-            in_order(&folder, &listing.folders)
+            in_order(&folder, &Vec::from_iter(links.chain(&listing.folders).cloned()))
                 .into_iter()
                 .rev()
                 .filter(is_wanted)
@@ -108,10 +122,6 @@ fn add(
 ) -> Result<()> {
     let found = sorter.look_for(source)?;
     let has_own_tests = found.tests.as_ref().is_some_and(|tests| tests.name.is_some());
-    // A lone `input.txt` or `notes.txt` is no test.
-    let is_test = |case: &str, has_answer: bool| {
-        has_answer || !case.ends_with(".txt") || found.own_config.is_some()
-    };
     let config = sorter.config_of(&found);
     let is_source =
         |program: &Program| fs::resolve(&program.path_of(&program.name)) == fs::resolve(source);
@@ -121,12 +131,18 @@ fn add(
     let configured = configured.find(|solver| solver.program().is_some_and(is_source));
     let is_helper = layers.flat_map(|layer| layer.programs()).any(is_source)
         || (count > 1 && !has_own_tests && is_helper_name(source));
-    if !sorter.has_cases(&found, &is_test) {
+    let from_config = fs::relative_to(as_folder(config.document.folder()), source);
+    if from_config.is_some_and(|name| config.ignore.matches(&fs::with_slashes(&name))) {
+        return Ok(());
+    }
+    if !sorter.has_cases(&found) {
         archive.untested.push(name.to_owned());
     } else if is_helper && configured.is_none() {
         archive.helpers.push(name.to_owned());
     } else {
         let solver = solver_for(source, name, configured);
+        let takes_others = found.tests.as_ref().is_some_and(|tests| tests.takes_others);
+        archive.with_all_tests.extend(takes_others.then(|| name.to_owned()));
         sorter.add(solver, found)?;
     }
     Ok(())

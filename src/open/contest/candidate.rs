@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::index::Index;
 use crate::config::Config;
 use crate::fs;
+use crate::open::folder::{Strays, is_layout_word};
 use crate::open::paths::{self, Part};
 
 /// A folder that holds tests of a source.
@@ -14,6 +15,7 @@ pub struct Place {
     pub folder: PathBuf,
     /// The files and folders in it that count, if not all.
     pub only: Option<Vec<PathBuf>>,
+    pub strays: Strays,
 }
 
 /// A folder in which to look.
@@ -22,14 +24,22 @@ pub struct Candidate {
     pub index: Option<Rc<Index>>,
     /// The number of the source's own name in the index, if a test has that name.
     pub own: Option<usize>,
-    /// Even the tests that are named after no source count.
+    /// Its tests count even if none is named after the source.
     pub is_main: bool,
+    /// It is the source's own folder, which holds much that is no test.
+    pub is_home: bool,
+    pub strays: Strays,
 }
 
 impl Place {
+    pub fn whole(folder: PathBuf) -> Self {
+        Self { folder, only: None, strays: Strays::AreCases }
+    }
+
     pub fn part(&self, config: &Config) -> Part {
         let mut part = paths::part(config, &self.folder, &self.folder);
         part.inputs.only.clone_from(&self.only);
+        part.inputs.strays = self.strays;
         if let Some((only, mirror)) = part.inputs.only.as_mut().zip(part.inputs.expected.as_deref())
         {
             let mirror =
@@ -42,11 +52,11 @@ impl Place {
 
 impl Candidate {
     pub fn whole(&self) -> Place {
-        Place { folder: self.folder.clone(), only: None }
+        Place { folder: self.folder.clone(), only: None, strays: self.strays }
     }
 
     pub fn with_only(&self, entries: Vec<PathBuf>) -> Place {
-        Place { folder: self.folder.clone(), only: Some(entries) }
+        Place { folder: self.folder.clone(), only: Some(entries), strays: self.strays }
     }
 
     pub fn own_entries(&self) -> Vec<PathBuf> {
@@ -71,15 +81,24 @@ impl Candidate {
         self.index.iter().flat_map(|index| &index.problems).map(|folder| vec![folder.clone()])
     }
 
-    /// Its own tests, and in a main folder those that are named after no source.
+    /// Its own tests, and those that are named after no source.
     pub fn share(&self) -> Place {
-        match &self.index {
-            Some(index) if self.is_main => {
-                self.with_only([self.own_entries(), index.common.clone()].concat())
-            }
-            None if self.is_main => self.whole(),
-            _ => self.with_only(self.own_entries()),
+        match self.index {
+            Some(_) => self.with_only([self.own_entries(), self.unnamed()].concat()),
+            None => self.whole(),
         }
+    }
+
+    /// What is named after no source. If the source's tests are elsewhere, that leaves out of its own folder a
+    /// scratch file such as `input.txt`, and any folder that is not named as one of samples.
+    pub fn unnamed(&self) -> Vec<PathBuf> {
+        let are_elsewhere = self.is_home && (!self.is_main || self.strays == Strays::Ignored);
+        let counts = |entry: &&PathBuf| match self.folder.join(entry).is_dir() {
+            true => ["sample", "example"].iter().any(|word| fs::name_of(entry).starts_with(word)),
+            false => !is_layout_word(&fs::stem_of(entry)),
+        };
+        let common = self.index.iter().flat_map(|index| &index.common);
+        common.filter(|entry| !are_elsewhere || counts(entry)).cloned().collect()
     }
 
     pub fn without_problems(&self) -> Place {

@@ -1,16 +1,17 @@
 //! Finds the tests of one source. A test is left out only if it is known to be another source's.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, Place, below};
 use super::index::{Listings, Reach};
-use super::names::{can_name_tests, stem_of};
+use super::names::{Names, can_name_tests, stem_of};
 use super::places::{Indexes, as_folder, homes_of, usual_folders};
 use crate::config::Config;
 use crate::fs;
 use crate::model::Command;
 use crate::open::assignment::NewTests;
-use crate::open::folder::{CaseFolder, may_be_case_file};
+use crate::open::folder::{CaseFolder, Strays, may_be_case_file};
 use crate::open::package;
 use crate::open::paths;
 use crate::text::{natural, show, sort};
@@ -27,18 +28,32 @@ pub enum Search<'a> {
     Archive(&'a Path),
 }
 
+impl<'a> Search<'a> {
+    /// The folder above which nothing is looked for. The working directory is the empty path.
+    pub fn top(self) -> &'a Path {
+        match self {
+            Self::Named => Path::new(""),
+            Self::Archive(top) => top,
+        }
+    }
+}
+
 pub struct Finder<'a> {
     pub indexes: Indexes<'a>,
-    search: Search<'a>,
+    pub search: Search<'a>,
     output: &'a Path,
 }
 
+#[derive(Default)]
 pub struct Tests {
     /// If there is no test, this is where they would be.
     pub places: Vec<Place>,
     /// The name that tells them from the tests of other sources, if there are any.
     pub name: Option<String>,
     pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+    /// No test is named after the source, so it has taken those that are named after others.
+    pub takes_others: bool,
     pub new_tests: NewTests,
     left: Vec<Candidate>,
 }
@@ -77,7 +92,7 @@ impl<'a> Finder<'a> {
     /// `has_suite` says that another tool has saved tests for it.
     pub fn tests_of(&self, source: &Path, config: &Config, has_suite: bool) -> Tests {
         let homes = homes_of(source);
-        let candidates = self.candidates(source, &homes, config);
+        let candidates = self.candidates(source, &homes, config, has_suite);
         let has_cases = |place: &Place| self.cases_in(place, config).is_some();
         let has_own = has_suite || candidates.iter().any(|candidate| candidate.own.is_some());
         let has_other = |candidate: &Candidate| {
@@ -88,14 +103,11 @@ impl<'a> Finder<'a> {
         let is_split = has_own
             && (has_others || !main().any(|candidate| has_cases(&candidate.without_problems())));
 
-        let mut places = Vec::from_iter(match is_split {
-            true => candidates
-                .iter()
-                .filter(|candidate| candidate.is_main || candidate.own.is_some())
-                .map(Candidate::share)
-                .collect(),
-            false => Vec::from_iter(main().map(Candidate::without_problems)),
-        });
+        let place_in = |candidate: &Candidate| match candidate.is_main {
+            true if !is_split => Some(candidate.without_problems()),
+            _ => (candidate.is_main || candidate.own.is_some()).then(|| candidate.share()),
+        };
+        let mut places = Vec::from_iter(candidates.iter().filter_map(place_in));
         if has_suite || places.len() > 1 || places.iter().any(|place| place.only.is_some()) {
             places.retain(has_cases);
         }
@@ -107,44 +119,68 @@ impl<'a> Finder<'a> {
                 Search::Archive(_) => candidate.without_problems(),
             };
             let places = main().take(1).map(all).collect();
-            return Tests { places, name: None, notes: Vec::new(), new_tests, left: Vec::new() };
+            return Tests { places, new_tests, ..Tests::default() };
         }
         let named = candidates.iter().find_map(|candidate| {
             Some(candidate.index.as_ref()?.names.as_written[candidate.own?].clone())
         });
         let name = (has_suite || (is_split && has_others))
             .then(|| named.unwrap_or_else(|| stem_of(source)));
-        let mut tests = Tests { places, name, notes: Vec::new(), new_tests, left: candidates };
+        let warnings = Vec::from_iter(self.passed_over(source, &candidates, config));
+        let takes_others = has_others && name.is_none();
+        let mut tests = Tests {
+            places,
+            name,
+            notes: Vec::new(),
+            warnings,
+            takes_others,
+            new_tests,
+            left: candidates,
+        };
         if matches!(self.search, Search::Named) {
-            tests.notes = self.notes(source, &tests, has_others, config);
+            tests.notes = self.notes(source, &tests, config);
         }
         tests
     }
 
+    /// A warning about the tests with answers that lie near `source`, are named after nobody, and are not taken.
+    fn passed_over(
+        &self,
+        source: &Path,
+        candidates: &[Candidate],
+        config: &Config,
+    ) -> Option<String> {
+        let unused =
+            candidates.iter().filter(|candidate| !candidate.is_main && candidate.own.is_none());
+        let cases = unused.filter_map(|candidate| self.cases_in(&candidate.share(), config));
+        let names =
+            first_of(cases.filter(has_answers).flat_map(|cases| names_in(&cases)).collect())?;
+        let source = show::path(source);
+        Some(format!("not taken for {source}, whose tests are in another folder: {names}"))
+    }
+
     /// The main folders come first.
-    fn candidates(&self, source: &Path, homes: &[PathBuf], config: &Config) -> Vec<Candidate> {
+    fn candidates(
+        &self,
+        source: &Path,
+        homes: &[PathBuf],
+        config: &Config,
+        has_suite: bool,
+    ) -> Vec<Candidate> {
         let home = as_folder(&homes[0]);
         let near = Vec::from_iter(homes.iter().flat_map(|home| usual_folders(home)));
-        let (main, further) = match self.search {
-            Search::Named => (self.main_folders(source, home, near.first(), config), Vec::new()),
-            Search::Archive(top) => {
-                let above = homes.last().into_iter().flat_map(|home| home.ancestors().skip(1));
-                let further =
-                    above.take_while(|above| above.starts_with(top)).flat_map(usual_folders);
-                (vec![near.first().map_or(home.to_owned(), Clone::clone)], further.collect())
-            }
+        let main = match self.search {
+            Search::Named => self.main_folders(source, home, near.first(), config),
+            Search::Archive(_) => vec![near.first().map_or(home.to_owned(), Clone::clone)],
         };
-        let others = near
-            .into_iter()
-            .chain(further)
-            .chain([home.to_owned()])
-            .filter(|folder| !main.contains(folder));
-        // A main folder that holds the others has listed their tests already.
-        let others = others
-            .filter(|folder| !main.iter().any(|main| fs::relative_to(main, folder).is_some()));
         let stems = [stem_of(source), stem_of(&homes[homes.len() - 1])];
+        let strays = match (self.search, has_suite) {
+            (Search::Named, false) => Strays::IgnoredBesideAnswers,
+            _ => Strays::Ignored,
+        };
         let candidate = |folder: PathBuf, is_main: bool| {
-            let reach = match (folder == home, is_main) {
+            let is_home = folder == home;
+            let reach = match (is_home, is_main) {
                 (true, true) => Reach::AllButProblems,
                 (true, false) => Reach::Top,
                 (false, _) => Reach::All,
@@ -152,9 +188,10 @@ impl<'a> Finder<'a> {
             // A package says itself which cases it has.
             let index = self
                 .indexes
-                .of(&folder, reach, homes)
+                .of(&folder, reach, homes, if is_main { 2 } else { 0 })
                 .filter(|_| package::root_of(&folder).is_none());
-            let mut candidate = Candidate { folder, index, own: None, is_main };
+            let strays = if is_home { strays } else { Strays::AreCases };
+            let mut candidate = Candidate { folder, index, own: None, is_main, is_home, strays };
             candidate.own = candidate.index.as_ref().and_then(|index| {
                 let mut numbers = stems.iter().filter_map(|stem| index.names.number_of(stem));
                 numbers.find(|&number| {
@@ -163,8 +200,31 @@ impl<'a> Finder<'a> {
             });
             candidate
         };
-        let others = Vec::from_iter(others.map(|folder| candidate(folder, false)));
-        main.into_iter().map(|folder| candidate(folder, true)).chain(others).collect()
+        // A main folder that holds another has listed its tests already.
+        let is_new =
+            |folder: &PathBuf| !main.iter().any(|main| fs::relative_to(main, folder).is_some());
+        let others = near.into_iter().chain([home.to_owned()]).filter(is_new);
+        let others =
+            others.map(|folder| candidate(folder, false)).filter(|other| other.index.is_some());
+        // Further up, a folder counts only if it has tests by the source's name.
+        let above = homes.last().into_iter().flat_map(|home| home.ancestors().skip(1));
+        let further =
+            above.take_while(|above| above.starts_with(self.search.top())).flat_map(usual_folders);
+        let further = further.filter(|folder| is_new(folder) && self.may_name(folder, &stems));
+        let further =
+            further.map(|folder| candidate(folder, false)).filter(|other| other.own.is_some());
+        let main = main.iter().map(|folder| candidate(folder.clone(), true));
+        main.chain(others).chain(further).collect()
+    }
+
+    /// A quick look at the top of `folder`, which spares one source the sorting of a whole archive's tests.
+    fn may_name(&self, folder: &Path, stems: &[String]) -> bool {
+        let mut names = Names::default();
+        stems.iter().for_each(|stem| names.add(stem));
+        let is_named = |name: &OsString| names.claim_on(&name.to_string_lossy()).is_some();
+        let listing = || self.indexes.listings.of(folder);
+        matches!(self.search, Search::Archive(_))
+            || listing().files.iter().chain(&listing().folders).any(is_named)
     }
 
     /// The folder that a run has by default, and the source's own tests if they are elsewhere.
@@ -179,14 +239,11 @@ impl<'a> Finder<'a> {
         let own = near.map_or(home, PathBuf::as_path);
         let is_apart = fs::relative_to(&usual, own).is_none()
             && fs::relative_to(home, &usual).is_none_or(|_| usual == home);
-        let has_answers = |cases: CaseFolder| {
-            (0..cases.count()).any(|index| cases.case(index, 0).answer.is_some())
-        };
         let counts = is_apart
             && package::root_of(source).is_none()
             && self
-                .cases_in(&Place { folder: own.to_owned(), only: None }, config)
-                .is_some_and(has_answers);
+                .cases_in(&Place::whole(own.to_owned()), config)
+                .is_some_and(|cases| has_answers(&cases));
         [usual].into_iter().chain(counts.then(|| own.to_owned())).collect()
     }
 
@@ -221,9 +278,10 @@ impl<'a> Finder<'a> {
         let name = if is_named_by_folder { folder_name } else { stem };
         // The first test of a folder is named after its source, since other problems may follow.
         let is_first = is_adding && self.cases_in(&candidate.whole(), config).is_none();
-        let has_prefix = (are_named || is_first) && can_name_tests(&name);
-        let is_a_number = !name.contains(char::is_alphabetic)
-            && self.indexes.listings.of(&homes[0]).sources.len() > 1;
+        let has_neighbours = self.indexes.listings.of(&homes[0]).sources.len() > 1;
+        let has_prefix =
+            (are_named || is_first || (is_adding && has_neighbours)) && can_name_tests(&name);
+        let is_a_number = !name.contains(char::is_alphabetic) && has_neighbours;
         let is_beside_source = candidate.folder == as_folder(&homes[0]);
         NewTests {
             folder: if is_first && is_beside_source {
@@ -236,13 +294,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn notes(
-        &self,
-        source: &Path,
-        tests: &Tests,
-        has_others: bool,
-        config: &Config,
-    ) -> Vec<String> {
+    fn notes(&self, source: &Path, tests: &Tests, config: &Config) -> Vec<String> {
         let source = show::path(source);
         let mut left = Vec::new();
         for candidate in &tests.left {
@@ -254,7 +306,8 @@ impl<'a> Finder<'a> {
         }
         if left.is_empty() && tests.places.len() < 2 {
             return Vec::from_iter(
-                (has_others && tests.name.is_none())
+                tests
+                    .takes_others
                     .then(|| format!("No test is named after {source}, so it took them all.")),
             );
         }
@@ -267,6 +320,10 @@ impl<'a> Finder<'a> {
         let left = first_of(left).map(|names| format!("Left to other sources: {names}"));
         took.into_iter().chain(left).collect()
     }
+}
+
+fn has_answers(cases: &CaseFolder) -> bool {
+    (0..cases.count()).any(|index| cases.case(index, 0).answer.is_some())
 }
 
 /// The first few inputs, as the user would write their paths.

@@ -20,7 +20,7 @@ use crate::store::{FolderNames, is_marked};
 /// Between a problem's folder and its sources.
 pub const SOURCE_FOLDERS: [&str; 6] = ["src", "bin", "sol", "sols", "solution", "solutions"];
 const HELPER_WORDS: &str = "gen generator generate checker validator interactor template stress run build \
-    compile test tester";
+    compile test tester setup install clean";
 
 /// What is directly in a folder, apart from what is hidden.
 pub struct Listing {

@@ -2,6 +2,7 @@
 
 mod archive;
 mod candidate;
+mod configs;
 mod finder;
 mod index;
 mod names;

@@ -31,6 +31,11 @@ pub fn usual_folders(home: &Path) -> impl Iterator<Item = PathBuf> {
     folders.filter(|folder| !is_empty(folder))
 }
 
+/// Whether both the sources and the folders in `folder` are programs of a Cargo project.
+pub fn is_cargo_bin(folder: &Path) -> bool {
+    folder.ends_with("src/bin")
+}
+
 /// `.` for the empty path.
 pub fn as_folder(home: &Path) -> &Path {
     if home.as_os_str().is_empty() { Path::new(".") } else { home }
@@ -56,8 +61,14 @@ impl<'a> Indexes<'a> {
         Self { listings, names: RefCell::default(), known: RefCell::default() }
     }
 
-    /// The index of `place` for a source with these `homes`. `None` if no other source can have a test there.
-    pub fn of(&self, place: &Path, reach: Reach, homes: &[PathBuf]) -> Option<Rc<Index>> {
+    /// The index of `place` for a source with these `homes`. `None` if it has fewer than `fewest_names`.
+    pub fn of(
+        &self,
+        place: &Path,
+        reach: Reach,
+        homes: &[PathBuf],
+        fewest_names: usize,
+    ) -> Option<Rc<Index>> {
         let is_at_home = homes.iter().any(|home| fs::relative_to(as_folder(home), place).is_some());
         let owners = match homes.last().filter(|_| !is_at_home) {
             Some(top) => Owners::AlsoFoldersIn(
@@ -74,7 +85,7 @@ impl<'a> Indexes<'a> {
             .clone();
         let may_hold_problems =
             reach == Reach::AllButProblems && !self.listings.of(place).folders.is_empty();
-        if names.as_written.len() < 2 && !may_hold_problems {
+        if names.as_written.len() < fewest_names && !may_hold_problems {
             return None;
         }
         let mut known = self.known.borrow_mut();
@@ -87,11 +98,17 @@ impl<'a> Indexes<'a> {
     fn names_of(&self, owners: &Owners) -> Names {
         let (Owners::SourcesIn(folder) | Owners::AlsoFoldersIn(folder, _)) = owners;
         let mut names = Names::default();
-        let listing = self.listings.of(folder);
-        let mut sources = Vec::from_iter(&listing.sources);
-        sources.sort_unstable();
-        sources.into_iter().for_each(|source| names.add(&fs::stem_of(source.as_ref())));
-        if let Owners::AlsoFoldersIn(_, parent) = owners {
+        let parent = match owners {
+            Owners::AlsoFoldersIn(_, parent) => Some(parent),
+            Owners::SourcesIn(folder) => Some(folder).filter(|folder| is_cargo_bin(folder)),
+        };
+        for folder in [folder].into_iter().chain(parent.filter(|parent| is_cargo_bin(parent))) {
+            let listing = self.listings.of(folder);
+            let mut sources = Vec::from_iter(&listing.sources);
+            sources.sort_unstable();
+            sources.into_iter().for_each(|source| names.add(&fs::stem_of(source.as_ref())));
+        }
+        if let Some(parent) = parent {
             for name in &self.listings.of(parent).folders {
                 if self.listings.has_solution(&parent.join(name)) {
                     names.add(&name.to_string_lossy());

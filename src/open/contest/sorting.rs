@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::candidate::Place;
+use super::configs::Configs;
 use super::finder::{Finder, Search, Tests};
 use super::places::{as_folder, homes_of};
 use super::suite::Suite;
@@ -41,7 +42,7 @@ pub fn assign(config: &Config, cases: &[PathBuf], given: Vec<Solver>) -> Result<
     let mut without_tests = Vec::new();
     for (solver, source) in solvers.iter().zip(&sources) {
         let found = sorter.look_for(source)?;
-        match sources.len() == 1 || sorter.has_cases(&found, &|_, _| true) {
+        match sources.len() == 1 || sorter.has_cases(&found) {
             true => sorter.add(solver.clone(), found)?,
             false => without_tests.push((solver, found)),
         }
@@ -80,18 +81,15 @@ fn as_named(
     given: Vec<Solver>,
 ) -> Result<Assignment> {
     let holds_cases =
-        |home: &PathBuf| cases.iter().all(|path| fs::relative_to(as_folder(home), path).is_some());
-    let homes = sources.iter().flat_map(|source| homes_of(source)).filter(holds_cases);
-    let own_config = own_config(config, homes)?.map(Rc::new);
+        |home: &PathBuf| cases.iter().any(|path| fs::relative_to(as_folder(home), path).is_some());
+    let mut homes = sources.iter().flat_map(|source| homes_of(source)).filter(holds_cases);
+    let mut configs = Configs::new(config, Path::new(""));
+    let own_config = homes.find_map(|home| configs.of_folder(&home).transpose()).transpose()?;
     let configured =
         config.problems.iter().flat_map(|table| &table.solvers).filter(|_| given.is_empty());
     let solutions = Vec::from_iter(configured.chain(&given).filter_map(Solver::program));
     let parts = paths::parts(own_config.as_deref().unwrap_or(config), cases, &solutions);
     Ok(Assignment { given, parts, own_config, found: None })
-}
-
-fn own_config(config: &Config, mut homes: impl Iterator<Item = PathBuf>) -> Result<Option<Config>> {
-    homes.find_map(|home| config.of_folder(&home).transpose()).transpose()
 }
 
 /// All that there is for one source.
@@ -112,24 +110,20 @@ pub struct Sorter<'a> {
     pub finder: Finder<'a>,
     pub assignments: Vec<Assignment>,
     positions: HashMap<Key, usize>,
-    /// By a source's folder.
-    configs: HashMap<PathBuf, Option<Rc<Config>>>,
+    configs: Configs<'a>,
     saved_by_cph: HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>,
 }
 
 impl<'a> Sorter<'a> {
     pub fn new(config: &'a Config, finder: Finder<'a>) -> Self {
-        let (assignments, positions, configs, saved_by_cph) = Default::default();
+        let (assignments, positions, saved_by_cph) = Default::default();
+        let configs = Configs::new(config, finder.search.top());
         Self { config, finder, assignments, positions, configs, saved_by_cph }
     }
 
     pub fn look_for(&mut self, source: &Path) -> Result<Lookup> {
         let homes = homes_of(source);
-        let own_config = match self.configs.get(&homes[0]) {
-            Some(known) => known.clone(),
-            None => own_config(self.config, homes.iter().cloned())?.map(Rc::new),
-        };
-        self.configs.insert(homes[0].clone(), own_config.clone());
+        let own_config = self.configs.of_source(source)?;
         let config = own_config.as_deref().unwrap_or(self.config);
         let is_near = || {
             homes.iter().any(|home| {
@@ -142,7 +136,7 @@ impl<'a> Sorter<'a> {
             .filter(|_| config.flags.command != Command::Verify || is_near());
         let source = source.to_owned();
         if let Some(folder) = named {
-            let places = vec![Place { folder, only: None }];
+            let places = vec![Place::whole(folder)];
             return Ok(Lookup { source, own_config, tests: None, places, suite: None });
         }
 
@@ -158,7 +152,7 @@ impl<'a> Sorter<'a> {
                     place.only.as_ref().is_none_or(|only| only.contains(&below))
                 })
             });
-            let place = Place { folder: folder.clone(), only: None };
+            let place = Place::whole(folder.clone());
             places.extend(
                 (!is_covered && self.finder.cases_in(&place, config).is_some()).then_some(place),
             );
@@ -170,19 +164,9 @@ impl<'a> Sorter<'a> {
         found.own_config.as_deref().unwrap_or(self.config)
     }
 
-    /// Whether there is a case that `counts`, given its name and whether it has an answer.
-    pub fn has_cases(&self, found: &Lookup, counts: &dyn Fn(&str, bool) -> bool) -> bool {
-        let folders = found
-            .places
-            .iter()
-            .filter_map(|place| self.finder.cases_in(place, self.config_of(found)));
-        found.suite.is_some()
-            || found.tests.is_none()
-            || folders.into_iter().any(|cases| {
-                (0..cases.count())
-                    .map(|at| cases.case(at, 0))
-                    .any(|case| counts(case.name, case.answer.is_some()))
-            })
+    pub fn has_cases(&self, found: &Lookup) -> bool {
+        let has_cases = |place| self.finder.cases_in(place, self.config_of(found)).is_some();
+        found.suite.is_some() || found.tests.is_none() || found.places.iter().any(has_cases)
     }
 
     pub fn add(&mut self, mut solver: Solver, found: Lookup) -> Result<()> {
@@ -201,6 +185,11 @@ impl<'a> Sorter<'a> {
         let position = *self.positions.entry(key).or_insert(self.assignments.len());
         if position == self.assignments.len() {
             self.assignments.push(self.assignment_for(found)?);
+        } else if let Some(tests) = found.tests.filter(|tests| tests.takes_others) {
+            self.assignments[position]
+                .found
+                .iter_mut()
+                .for_each(|found| found.notes.extend_from_slice(&tests.notes));
         }
         self.assignments[position].given.push(solver);
         Ok(())
@@ -229,6 +218,7 @@ impl<'a> Sorter<'a> {
             found.left =
                 if config.flags.command == Command::List { tests.left() } else { Vec::new() };
             (found.name, found.notes, found.new_tests) = (tests.name, tests.notes, tests.new_tests);
+            found.warnings = tests.warnings;
         }
         if let Some(suite) = suite {
             let path = match suite.folder(&config.cache)? {
@@ -255,8 +245,8 @@ impl<'a> Sorter<'a> {
                     show::path(&suite.file)
                 ),
             );
-            (found.problem, found.may_lack_tests, found.warnings) =
-                (Some(suite.problem), suite.may_lack_tests, suite.warnings);
+            (found.problem, found.may_lack_tests) = (Some(suite.problem), suite.may_lack_tests);
+            found.warnings.extend(suite.warnings);
             found.read_from.push(suite.file);
         }
         for key in COMMAND_KEYS.iter().filter(|_| own_config.is_some()) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::places::is_cargo_bin;
 use crate::build::cargo;
 use crate::config::values;
 use crate::error::{Context, Result, bail, error};
@@ -79,8 +80,10 @@ impl Suite {
             return Self::of_cph(source, saved_by_cph);
         }
         let project = fs::has_extension(source, "rs").then(|| cargo::project_of(source)).flatten();
-        let file =
-            project.map(|root| root.join("testcases").join(format!("{}.yml", fs::stem_of(source))));
+        let has_folder =
+            source.ends_with("main.rs") && is_cargo_bin(fs::folder_of(fs::folder_of(source)));
+        let name = fs::stem_of(if has_folder { fs::folder_of(source) } else { source });
+        let file = project.map(|root| root.join("testcases").join(format!("{name}.yml")));
         let as_typed = |file: PathBuf| fs::relative_to(Path::new("."), &file).unwrap_or(file);
         file.filter(|file| file.is_file())
             .map(|file| Self::of_cargo_compete(&as_typed(file)))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::classify::{self, Pair};
 use super::listing::{FileId, Kind, Listing, Located};
 use super::pairing::Answer;
-use super::roots::{Inputs, Roots};
+use super::roots::{Inputs, Roots, Strays};
 use super::{nothing_found, words};
 use crate::error::{Result, error};
 use crate::fs;
@@ -36,11 +36,24 @@ impl CaseFolder {
     pub fn open(place: &Inputs, output: &Path) -> Result<Self> {
         let roots = Roots::find(place, output)?;
         let (mut inputs, mirror) = roots.list(place.only.as_deref(), output)?;
-        let classify::Sorted { mut pairs, ignored, mut unpaired_in_mirror } =
+        let classify::Sorted { mut pairs, mut ignored, mut unpaired_in_mirror } =
             classify::sort_out(place, &roots, &inputs, mirror.as_ref())?;
         if place.only.is_some() {
             // They may be the answers of the inputs that were not looked at.
             unpaired_in_mirror.clear();
+        }
+        let has_answers = || pairs.iter().any(|pair| pair.answer.is_some());
+        if place.strays == Strays::Ignored
+            || (place.strays == Strays::IgnoredBesideAnswers && has_answers())
+        {
+            let is_stray = |pair: &mut Pair| {
+                let name = inputs.name(pair.input);
+                pair.answer.is_none()
+                    && !name.contains(char::is_numeric)
+                    && !words::Name::of(name).says_input()
+                    && !place.include.matches(name)
+            };
+            ignored.extend(pairs.extract_if(.., is_stray).map(|pair| (pair.input, Reason::Stray)));
         }
         pairs.sort_unstable_by(|a, b| natural::compare(inputs.name(a.input), inputs.name(b.input)));
         inputs.drop_index();

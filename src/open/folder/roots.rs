@@ -26,6 +26,17 @@ pub struct Inputs {
     pub include: Globs,
     /// The files and folders below `path` that are looked at, if not all.
     pub only: Option<Vec<PathBuf>>,
+    pub strays: Strays,
+}
+
+/// What becomes of a file that has no answer, and whose name has no number and no word for input.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Strays {
+    #[default]
+    AreCases,
+    /// As beside a source, where notes lie too.
+    IgnoredBesideAnswers,
+    Ignored,
 }
 
 pub struct Roots {
