@@ -58,3 +58,17 @@ pub fn named_in(root: &Path, names: &BTreeSet<&str>, extensions: &[String]) -> V
     paths.sort_unstable();
     paths
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_counts_in_another_case_and_with_any_signs() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = ["lib(1).pas", "myunit.pas", "other.pas"].map(|name| folder.path().join(name));
+        files.iter().for_each(|file| std::fs::write(file, "").unwrap());
+        let names = names_in("uses MyUnit; {$I 'lib(1)'}");
+        assert_eq!(named_in(folder.path(), &names, &["pas".to_owned()]), files[..2]);
+    }
+}

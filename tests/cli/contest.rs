@@ -355,17 +355,6 @@ fn an_archive_follows_a_link_once() {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "needs bash")]
-fn a_change_to_a_file_that_a_source_names_in_any_way_is_noticed() {
-    for (name, call) in [("lib(1).sh", "'lib(1).sh'"), ("mine.sh", "$(tr A-Z a-z <<<MINE.SH)")] {
-        let sandbox = contest("a_1.in=a b_1.in=b");
-        sandbox.write("b.sh", "").write("a.sh", format!("source \"${{0%/*}}\"/{call}"));
-        sandbox.write(name, "echo a").run("a.sh").exits(0);
-        sandbox.write(name, "echo x").run("a.sh --failed").exits(1);
-    }
-}
-
-#[test]
 fn watching_notices_a_test_in_a_new_folder() {
     let sandbox = contest("a.play=a b.play=b tests/a_1.in=a tests/b_1.in=b");
     let mut run = sandbox.start("a.play --watch");
