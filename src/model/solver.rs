@@ -23,6 +23,7 @@ pub struct Solver {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "nearly every solver is a program")]
 pub enum Method {
     Builtin,
     Program(Program),

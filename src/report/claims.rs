@@ -191,6 +191,7 @@ fn detail(packages: &[Verified<'_>]) -> String {
         of.tallies.iter().filter(|tally| of.is_as_claimed(tally) && !tally.claims_nothing()).count()
     };
     let met: usize = all().map(met_in).sum();
+    let met = show::grouped(met);
     if !all().all(Tallies::is_complete) {
         return format!("{met} of {solutions} broke no claim on the cases that ran.");
     }

@@ -247,7 +247,9 @@ fn the_tests_of_cargo_compete_are_read_where_they_lie() {
         ["src/bin/a.rs AC", "src/bin/b.rs AC", "src/bin/b.rs WA"]
     );
     sandbox.remove("src/bin/b.rs").write("src/bin/b/main.rs", "say 0.501");
-    sandbox.run("src/bin/b/main.rs").exits(1).says("2 cases: 1 AC, 1 WA");
+    for source in ["src/bin/b/main.rs", "src/bin/b"] {
+        sandbox.run(source).exits(1).says("2 cases: 1 AC, 1 WA");
+    }
     sandbox
         .write("testcases/a.yml", "type: Interactive")
         .run("src/bin/a.rs")
@@ -286,6 +288,12 @@ fn a_test_by_a_sources_name_counts_wherever_its_other_tests_are() {
         ("a/main.play=a b/main.play=b tests/a/1.in=a tests/b/1.in=b tests/all.in=x", "a/main.play"),
         ("a.play=a b.play=b tests/a_1.in=a a_2.in=x", "a.play"),
         ("a.play=a tests/1.in=a a_2.in=x", "a.play"),
+        ("a.play=a tests/1.in=a samples/a_2.in=x", "a.play"),
+        ("a/src/main.play=a a/1.in=x", "a/src/main.play"),
+        (
+            "a/main.play=a b/main.play=b tests/main_1.in=a tests/a/1.in=x tests/b/1.in=b",
+            "a/main.play",
+        ),
         ("a.play=a b.play=b tests/a_1.in=a a_2.in=a b_1.in=b 3.in=x", "a.play"),
     ] {
         let sandbox = contest(files);
@@ -296,7 +304,7 @@ fn a_test_by_a_sources_name_counts_wherever_its_other_tests_are() {
 
 #[test]
 fn tests_in_a_second_folder_are_named_in_a_warning() {
-    for other in ["a/1.in", "a/test/1.in", "a/samples/1.in"] {
+    for other in ["a/1.in", "a/test/1.in", "a/samples/1.in", "a/in/1.in"] {
         let sandbox = contest(&format!("a/main.play=a a/tests/1.in=a {other}=x"));
         for command in ["a/main.play", "verify ."] {
             sandbox.run(command).exits(0).warns("not taken for a");
@@ -326,16 +334,25 @@ fn each_config_on_the_way_to_a_problem_counts() {
         let sandbox = contest("all/2024/a/s.play=a all/2024/a/tests/1.in=a more/1.in=a");
         sandbox.write("all/2024/a/config.toml", "").write("all/2024/a/tests/1.ans", " a");
         sandbox.run("verify all").exits(0);
-        sandbox.write(config, exact);
+        sandbox.write(config, exact).run("verify all/2024/a").exits(1);
+        sandbox
+            .run(&shell_words::quote(&sandbox.path("all/2024/a/s.play").to_string_lossy()))
+            .exits(1);
         for command in
             ["verify all", "all/2024/a/s.play", "all/2024/a/s.play all/2024/a/tests more"]
         {
             sandbox.run(command).exits(1);
         }
     }
-    let sandbox = contest("A.play=a a/tests/1.in=a b/tests/1.in=b");
-    sandbox.write("a/tests/1.ans", " a").write("a/config.toml", exact);
-    sandbox.run("A.play").exits(1).says("1 case: 1 WA");
+    for (source, folder) in [("A.play", "a"), ("a.play", "A")] {
+        let sandbox = contest(&format!("{source}=a {folder}/tests/1.in=a b/tests/1.in=b"));
+        sandbox
+            .write(format!("{folder}/tests/1.ans"), " a")
+            .write(format!("{folder}/config.toml"), exact);
+        for command in [source, &format!("{source} {folder}/tests")] {
+            sandbox.run(command).exits(1).says("1 case: 1 WA");
+        }
+    }
 }
 
 #[test]
@@ -367,4 +384,11 @@ fn watching_notices_a_test_in_a_new_folder() {
     assert_eq!(headlines.next().unwrap(), "Failed. 2 cases: 1 AC, 1 WA");
     run.kill().unwrap();
     run.wait().unwrap();
+}
+
+#[test]
+fn a_scratch_file_is_no_test_of_a_source_that_cph_has_tests_for() {
+    let sandbox = contest("a.play=a");
+    sandbox.write(".cph/.a.play_0.prob", r#"{"tests": [{"input": "", "output": "a"}]}"#);
+    sandbox.write("input.txt", "").write("output.txt", "x").run("a.play").exits(0).says("1 case");
 }

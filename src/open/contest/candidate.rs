@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::index::Index;
+use super::places::RARER_FOLDERS;
 use crate::config::Config;
 use crate::fs;
 use crate::open::folder::{Strays, is_layout_word};
@@ -22,8 +23,8 @@ pub struct Place {
 pub struct Candidate {
     pub folder: PathBuf,
     pub index: Option<Rc<Index>>,
-    /// The number of the source's own name in the index, if a test has that name.
-    pub own: Option<usize>,
+    /// The numbers in the index of the source's name and of its folder's, as far as tests have them.
+    pub own: Vec<usize>,
     /// Its tests count even if none is named after the source.
     pub is_main: bool,
     /// It is the source's own folder, which holds much that is no test.
@@ -61,10 +62,13 @@ impl Candidate {
 
     pub fn own_entries(&self) -> Vec<PathBuf> {
         self.index
-            .as_ref()
-            .zip(self.own)
-            .map(|(index, own)| index.entries_of(own))
-            .unwrap_or_default()
+            .iter()
+            .flat_map(|index| self.own.iter().flat_map(|&own| index.entries_of(own)))
+            .collect()
+    }
+
+    pub fn has_own(&self) -> bool {
+        !self.own.is_empty()
     }
 
     /// The entries that are named after each of the other sources.
@@ -72,7 +76,7 @@ impl Candidate {
         self.index.iter().flat_map(|index| {
             index
                 .owners()
-                .filter(|&owner| Some(owner) != self.own)
+                .filter(|owner| !self.own.contains(owner))
                 .map(|owner| index.entries_of(owner))
         })
     }
@@ -90,11 +94,11 @@ impl Candidate {
     }
 
     /// What is named after no source. If the source's tests are elsewhere, that leaves out of its own folder a
-    /// scratch file such as `input.txt`, and any folder that is not named as one of samples.
+    /// scratch file such as `input.txt`, and other problems' folders.
     pub fn unnamed(&self) -> Vec<PathBuf> {
         let are_elsewhere = self.is_home && (!self.is_main || self.strays == Strays::Ignored);
         let counts = |entry: &&PathBuf| match self.folder.join(entry).is_dir() {
-            true => ["sample", "example"].iter().any(|word| fs::name_of(entry).starts_with(word)),
+            true => self.is_main && RARER_FOLDERS.contains(&&*fs::name_of(entry)),
             false => !is_layout_word(&fs::stem_of(entry)),
         };
         let common = self.index.iter().flat_map(|index| &index.common);

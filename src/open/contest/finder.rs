@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::candidate::{Candidate, Place, below};
 use super::index::{Listings, Reach};
 use super::names::{Names, can_name_tests, stem_of};
-use super::places::{Indexes, as_folder, homes_of, usual_folders};
+use super::places::{Indexes, RARER_FOLDERS, as_folder, homes_of, usual_folders};
 use crate::config::Config;
 use crate::fs;
 use crate::model::Command;
@@ -29,7 +29,7 @@ pub enum Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// The folder above which nothing is looked for. The working directory is the empty path.
+    /// The folder from which configs count, beside the working directory.
     pub fn top(self) -> &'a Path {
         match self {
             Self::Named => Path::new(""),
@@ -94,22 +94,28 @@ impl<'a> Finder<'a> {
         let homes = homes_of(source);
         let candidates = self.candidates(source, &homes, config, has_suite);
         let has_cases = |place: &Place| self.cases_in(place, config).is_some();
-        let has_own = has_suite || candidates.iter().any(|candidate| candidate.own.is_some());
+        let has_own = has_suite || candidates.iter().any(Candidate::has_own);
         let has_other = |candidate: &Candidate| {
             candidate.others().any(|entries| has_cases(&candidate.with_only(entries)))
         };
         let has_others = candidates.iter().any(has_other);
         let main = || candidates.iter().filter(|candidate| candidate.is_main);
         let is_split = has_own
-            && (has_others || !main().any(|candidate| has_cases(&candidate.without_problems())));
+            && (has_others
+                || has_suite
+                || !main().any(|candidate| has_cases(&candidate.without_problems())));
 
         let place_in = |candidate: &Candidate| match candidate.is_main {
             true if !is_split => Some(candidate.without_problems()),
-            _ => (candidate.is_main || candidate.own.is_some()).then(|| candidate.share()),
+            _ => (candidate.is_main || candidate.has_own()).then(|| candidate.share()),
         };
         let mut places = Vec::from_iter(candidates.iter().filter_map(place_in));
         if has_suite || places.len() > 1 || places.iter().any(|place| place.only.is_some()) {
             places.retain(has_cases);
+        }
+        let mut spare = self.spare_places(&candidates, config);
+        if !spare.is_empty() && !has_suite && !places.iter().any(has_cases) {
+            places = std::mem::take(&mut spare);
         }
         let new_tests = self.new_tests(source, &candidates, has_own || has_others, config);
         if places.is_empty() && !has_suite {
@@ -122,11 +128,16 @@ impl<'a> Finder<'a> {
             return Tests { places, new_tests, ..Tests::default() };
         }
         let named = candidates.iter().find_map(|candidate| {
-            Some(candidate.index.as_ref()?.names.as_written[candidate.own?].clone())
+            Some(candidate.index.as_ref()?.names.as_written[*candidate.own.first()?].clone())
         });
         let name = (has_suite || (is_split && has_others))
             .then(|| named.unwrap_or_else(|| stem_of(source)));
-        let warnings = Vec::from_iter(self.passed_over(source, &candidates, config));
+        let warnings = Vec::from_iter(self.first_names(&spare, config).map(|names| {
+            format!(
+                "not taken for {}, whose tests are in another folder: {names}",
+                show::path(source)
+            )
+        }));
         let takes_others = has_others && name.is_none();
         let mut tests = Tests {
             places,
@@ -143,20 +154,18 @@ impl<'a> Finder<'a> {
         tests
     }
 
-    /// A warning about the tests with answers that lie near `source`, are named after nobody, and are not taken.
-    fn passed_over(
-        &self,
-        source: &Path,
-        candidates: &[Candidate],
-        config: &Config,
-    ) -> Option<String> {
+    /// The tests with answers that lie in other folders near the source, and are named after nobody.
+    fn spare_places(&self, candidates: &[Candidate], config: &Config) -> Vec<Place> {
         let unused =
-            candidates.iter().filter(|candidate| !candidate.is_main && candidate.own.is_none());
-        let cases = unused.filter_map(|candidate| self.cases_in(&candidate.share(), config));
-        let names =
-            first_of(cases.filter(has_answers).flat_map(|cases| names_in(&cases)).collect())?;
-        let source = show::path(source);
-        Some(format!("not taken for {source}, whose tests are in another folder: {names}"))
+            candidates.iter().filter(|candidate| !candidate.is_main && !candidate.has_own());
+        let is_answered =
+            |place: &Place| self.cases_in(place, config).is_some_and(|cases| has_answers(&cases));
+        unused.map(Candidate::share).filter(is_answered).collect()
+    }
+
+    fn first_names(&self, places: &[Place], config: &Config) -> Option<String> {
+        let cases = places.iter().filter_map(|place| self.cases_in(place, config));
+        first_of(cases.flat_map(|cases| names_in(&cases)).collect())
     }
 
     /// The main folders come first.
@@ -179,7 +188,7 @@ impl<'a> Finder<'a> {
             _ => Strays::Ignored,
         };
         let candidate = |folder: PathBuf, is_main: bool| {
-            let is_home = folder == home;
+            let is_home = homes.iter().any(|home| folder == as_folder(home));
             let reach = match (is_home, is_main) {
                 (true, true) => Reach::AllButProblems,
                 (true, false) => Reach::Top,
@@ -188,31 +197,39 @@ impl<'a> Finder<'a> {
             // A package says itself which cases it has.
             let index = self
                 .indexes
-                .of(&folder, reach, homes, if is_main { 2 } else { 0 })
+                .of(&folder, reach, homes, if is_main && !has_suite { 2 } else { 0 })
                 .filter(|_| package::root_of(&folder).is_none());
             let strays = if is_home { strays } else { Strays::AreCases };
-            let mut candidate = Candidate { folder, index, own: None, is_main, is_home, strays };
-            candidate.own = candidate.index.as_ref().and_then(|index| {
-                let mut numbers = stems.iter().filter_map(|stem| index.names.number_of(stem));
-                numbers.find(|&number| {
+            let mut candidate =
+                Candidate { folder, index, own: Vec::new(), is_main, is_home, strays };
+            if let Some(index) = &candidate.index {
+                let numbers = stems.iter().filter_map(|stem| index.names.number_of(stem));
+                let has_cases = |&number: &usize| {
                     self.cases_in(&candidate.with_only(index.entries_of(number)), config).is_some()
-                })
-            });
+                };
+                candidate.own = numbers.filter(has_cases).collect();
+                candidate.own.dedup();
+            }
             candidate
         };
         // A main folder that holds another has listed its tests already.
         let is_new =
             |folder: &PathBuf| !main.iter().any(|main| fs::relative_to(main, folder).is_some());
-        let others = near.into_iter().chain([home.to_owned()]).filter(is_new);
+        let rarer = homes.iter().flat_map(|home| RARER_FOLDERS.map(|name| home.join(name)));
+        let rarer = rarer.filter(|folder| folder.is_dir());
+        let others = near
+            .into_iter()
+            .chain(rarer)
+            .chain(homes.iter().map(|home| as_folder(home).to_owned()))
+            .filter(is_new);
         let others =
             others.map(|folder| candidate(folder, false)).filter(|other| other.index.is_some());
         // Further up, a folder counts only if it has tests by the source's name.
         let above = homes.last().into_iter().flat_map(|home| home.ancestors().skip(1));
-        let further =
-            above.take_while(|above| above.starts_with(self.search.top())).flat_map(usual_folders);
+        let further = above.flat_map(usual_folders);
         let further = further.filter(|folder| is_new(folder) && self.may_name(folder, &stems));
         let further =
-            further.map(|folder| candidate(folder, false)).filter(|other| other.own.is_some());
+            further.map(|folder| candidate(folder, false)).filter(|other| other.has_own());
         let main = main.iter().map(|folder| candidate(folder.clone(), true));
         main.chain(others).chain(further).collect()
     }
@@ -255,7 +272,7 @@ impl<'a> Finder<'a> {
         are_named: bool,
         config: &Config,
     ) -> NewTests {
-        let with_own = candidates.iter().find(|candidate| candidate.own.is_some());
+        let with_own = candidates.iter().find(|candidate| candidate.has_own());
         let last_main = candidates.iter().rfind(|candidate| candidate.is_main);
         let is_adding = config.flags.command == Command::Add;
         let adds_tests = is_adding || config.flags.command == Command::Stress;
@@ -274,7 +291,7 @@ impl<'a> Finder<'a> {
         let by_folder =
             candidate.index.as_ref().and_then(|index| index.names.number_of(&folder_name));
         let is_named_by_folder =
-            by_folder.is_some() && candidate.own.is_none_or(|own| Some(own) == by_folder);
+            by_folder.is_some() && candidate.own.first().is_none_or(|&own| Some(own) == by_folder);
         let name = if is_named_by_folder { folder_name } else { stem };
         // The first test of a folder is named after its source, since other problems may follow.
         let is_first = is_adding && self.cases_in(&candidate.whole(), config).is_none();
@@ -311,12 +328,9 @@ impl<'a> Finder<'a> {
                     .then(|| format!("No test is named after {source}, so it took them all.")),
             );
         }
-        let taken = tests
-            .places
-            .iter()
-            .filter_map(|place| self.cases_in(place, config))
-            .flat_map(|cases| names_in(&cases));
-        let took = first_of(taken.collect()).map(|names| format!("Took for {source}: {names}"));
+        let took = self
+            .first_names(&tests.places, config)
+            .map(|names| format!("Took for {source}: {names}"));
         let left = first_of(left).map(|names| format!("Left to other sources: {names}"));
         took.into_iter().chain(left).collect()
     }
@@ -330,11 +344,12 @@ fn has_answers(cases: &CaseFolder) -> bool {
 fn names_in(cases: &CaseFolder) -> Vec<String> {
     let inputs = (0..cases.count().min(NAMED_IN_A_NOTE + 1))
         .filter_map(|index| cases.case(index, 0).input.path());
-    inputs.map(|path| show::path(&path).into_owned()).collect()
+    inputs.map(|path| show::path(path.strip_prefix(".").unwrap_or(&path)).into_owned()).collect()
 }
 
 fn first_of(mut names: Vec<String>) -> Option<String> {
     sort::by(&mut names, |a, b| natural::compare(a, b));
+    names.dedup();
     let more = if names.len() > NAMED_IN_A_NOTE { ", …" } else { "" };
     names.truncate(NAMED_IN_A_NOTE);
     (!names.is_empty()).then(|| names.join(", ") + more)

@@ -11,6 +11,9 @@ use super::names::Names;
 use crate::fs;
 use crate::open::paths::{USUAL_FOLDERS, is_empty};
 
+/// These hold tests too, but are not where a run looks first.
+pub const RARER_FOLDERS: [&str; 6] = ["sample", "samples", "example", "examples", "in", "input"];
+
 /// The folders of the problem that `source` is for: its own, and those above a folder such as `src`. The
 /// working directory is the empty path.
 pub fn homes_of(source: &Path) -> Vec<PathBuf> {

@@ -82,9 +82,9 @@ fn as_named(
 ) -> Result<Assignment> {
     let holds_cases =
         |home: &PathBuf| cases.iter().any(|path| fs::relative_to(as_folder(home), path).is_some());
-    let mut homes = sources.iter().flat_map(|source| homes_of(source)).filter(holds_cases);
     let mut configs = Configs::new(config, Path::new(""));
-    let own_config = homes.find_map(|home| configs.of_folder(&home).transpose()).transpose()?;
+    let mut own_configs = sources.iter().map(|source| configs.of_source(source, holds_cases));
+    let own_config = own_configs.find_map(Result::transpose).transpose()?;
     let configured =
         config.problems.iter().flat_map(|table| &table.solvers).filter(|_| given.is_empty());
     let solutions = Vec::from_iter(configured.chain(&given).filter_map(Solver::program));
@@ -123,7 +123,7 @@ impl<'a> Sorter<'a> {
 
     pub fn look_for(&mut self, source: &Path) -> Result<Lookup> {
         let homes = homes_of(source);
-        let own_config = self.configs.of_source(source)?;
+        let own_config = self.configs.of_source(source, |_| true)?;
         let config = own_config.as_deref().unwrap_or(self.config);
         let is_near = || {
             homes.iter().any(|home| {
@@ -205,9 +205,11 @@ impl<'a> Sorter<'a> {
         let mut parts = Vec::from_iter(
             places.iter().zip(ways).map(|(place, prefix)| Part { prefix, ..place.part(config) }),
         );
+        // In an archive, the config's `ignore` is about sources too.
+        let are_configured = places.len() == 1 && config.flags.command != Command::Verify;
         parts
             .iter_mut()
-            .for_each(|part| part.is_configured &= part.inputs.only.is_none() && places.len() == 1);
+            .for_each(|part| part.is_configured &= part.inputs.only.is_none() && are_configured);
 
         let mut found =
             Found { folder: homes_of(&source).pop().unwrap_or_default(), ..Found::default() };

@@ -79,6 +79,7 @@ impl Suite {
         if !saved_by_cph.is_empty() {
             return Self::of_cph(source, saved_by_cph);
         }
+        let source = &if source.is_dir() { source.join("main.rs") } else { source.to_owned() };
         let project = fs::has_extension(source, "rs").then(|| cargo::project_of(source)).flatten();
         let has_folder =
             source.ends_with("main.rs") && is_cargo_bin(fs::folder_of(fs::folder_of(source)));
