@@ -25,6 +25,7 @@ mod builtin;
 mod check;
 mod cli;
 mod config;
+mod dice;
 mod engine;
 mod error;
 mod exec;

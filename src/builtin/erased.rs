@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::dice::Dice;
 use super::explanation::Explanation;
 use super::problem::{Family, Parsed, Problem};
+use crate::dice::Dice;
 use crate::model::BuiltinId;
 use crate::text::Scanner;
 

@@ -1,7 +1,6 @@
 //! The built-in problems. Each is a folder that implements [`Problem`], and an entry in [`BUILTINS`].
 
 mod comeback_king;
-mod dice;
 mod erased;
 mod explanation;
 mod money_copy;

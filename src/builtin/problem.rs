@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use super::dice::Dice;
 use super::explanation::Explanation;
+use crate::dice::Dice;
 use crate::text::{Mistake, Scanner};
 
 pub type Parsed<T> = Result<T, Box<Mistake>>;

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::dice::Dice;
 use super::erased::{Builtin, Detail};
 use super::problem::Family;
+use crate::dice::Dice;
 use crate::error::{Result, error};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -6,9 +6,9 @@ use std::path::Path;
 use proptest::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::dice::Dice;
 use super::suite::{self, Size};
 use super::{BUILTINS, Builtin, Detail, find, recognise, solve};
+use crate::dice::Dice;
 use crate::seeded;
 
 fn outcome(problem: &str, input: &str, relaxed: bool) -> String {

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::input::{END, FREEZE, clock};
-use crate::builtin::dice::Dice;
 use crate::builtin::problem::Family;
+use crate::dice::Dice;
 
 pub const FAMILIES: &[Family] = &[
     Family { name: "random", generate: random },

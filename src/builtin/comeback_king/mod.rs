@@ -15,9 +15,9 @@ mod tidy;
 #[cfg(test)]
 mod wrong;
 
-use super::dice::Dice;
 use super::explanation::Explanation;
 use super::problem::{Family, Parsed, Problem};
+use crate::dice::Dice;
 use crate::text::Scanner;
 
 /// The Normal and the Hard problem differ only in how many contestants there can be.

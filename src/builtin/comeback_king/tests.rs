@@ -1,8 +1,8 @@
 use super::solve::unfreeze;
 use super::wrong::{Slip, textbook};
 use super::{ComebackKing, generate, reference};
-use crate::builtin::dice::Dice;
 use crate::builtin::problem::{Problem, parse_valid};
+use crate::dice::Dice;
 use crate::text::Scanner;
 
 type Hard = ComebackKing<50_000>;

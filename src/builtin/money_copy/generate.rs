@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
-use crate::builtin::dice::Dice;
 use crate::builtin::problem::Family;
+use crate::dice::Dice;
 
 pub const FAMILIES: &[Family] = &[
     Family { name: "random", generate: random },

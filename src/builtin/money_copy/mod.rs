@@ -13,9 +13,9 @@ mod tests;
 #[cfg(test)]
 mod wrong;
 
-use super::dice::Dice;
 use super::explanation::Explanation;
 use super::problem::{Family, Parsed, Problem};
+use crate::dice::Dice;
 use crate::text::Scanner;
 
 pub struct MoneyCopy;

@@ -2,8 +2,8 @@ use super::input::{EMPTY_HANDED, Market, Trade};
 use super::solve::{Safety, any_gaining_loop, cheapest_scheme, solve};
 use super::wrong::{Slip, textbook};
 use super::{MoneyCopy, generate, reference};
-use crate::builtin::dice::Dice;
 use crate::builtin::problem::parse_valid;
+use crate::dice::Dice;
 
 fn answer(text: &str) -> String {
     solve(&parse_valid::<MoneyCopy>(text)).to_string()

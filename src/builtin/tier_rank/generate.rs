@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::builtin::dice::Dice;
 use crate::builtin::problem::Family;
+use crate::dice::Dice;
 
 pub const FAMILIES: &[Family] = &[
     Family { name: "long-names", generate: long_names },

@@ -1,8 +1,8 @@
 use super::solve::solve;
 use super::wrong::{Slip, textbook};
 use super::{TierRank, generate, reference};
-use crate::builtin::dice::Dice;
 use crate::builtin::problem::parse_valid;
+use crate::dice::Dice;
 
 #[test]
 fn five_users_split_two_two_one_and_none() {

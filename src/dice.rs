@@ -22,6 +22,16 @@ impl Dice {
         range.start() + ((u128::from(self.0.next_u64()) * span) >> 64) as usize
     }
 
+    /// Like [`Self::roll`], for any two numbers whose distance fits.
+    #[inline(always)]
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        let (span, bits) = ((high - low) as u128 + 1, u128::from(self.0.next_u64()));
+        low + match u64::try_from(span) {
+            Ok(span) => (bits * u128::from(span)) >> 64,
+            Err(_) => (bits << 64 | u128::from(self.0.next_u64())) % span,
+        } as i128
+    }
+
     pub fn one_in(&mut self, chances: usize) -> bool {
         self.roll(1..=chances) == 1
     }
