@@ -34,6 +34,7 @@ mod judge;
 mod model;
 mod open;
 mod report;
+mod shape;
 mod store;
 mod text;
 mod workflow;

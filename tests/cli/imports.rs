@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use crate::sandbox::PROJECT;
 
 /// A module may import only from the rows below its own.
-const ROWS: [&[&str]; 12] = [
+const ROWS: [&[&str]; 13] = [
     &["cli", "api"],
     &["workflow"],
     &["engine"],
@@ -18,9 +18,10 @@ const ROWS: [&[&str]; 12] = [
     &["build", "check", "builtin"],
     &["exec", "store"],
     &["model"],
+    &["shape"],
     &["error"],
     &["fs"],
-    &["text"],
+    &["text", "dice"],
 ];
 
 fn row_of(module: &str) -> usize {
@@ -33,7 +34,9 @@ fn sources() -> impl Iterator<Item = (String, String, String)> {
     let entries = walkdir::WalkDir::new(format!("{PROJECT}/src")).into_iter().map(Result::unwrap);
     entries.filter_map(|entry| {
         let name = entry.relative_path().to_str()?.replace('\\', "/");
-        let is_test_or_root = name.ends_with("tests.rs") || ["lib.rs", "main.rs"].contains(&&*name);
+        let is_test_or_root = name.ends_with("tests.rs")
+            || name.contains("/tests/")
+            || ["lib.rs", "main.rs"].contains(&&*name);
         let module = name.strip_suffix(".rs").filter(|_| !is_test_or_root)?.split('/').next()?;
         let code = fs::read_to_string(entry.path()).unwrap();
         let code = code.split("#[cfg(test)]\nmod tests {").next()?.to_owned();
