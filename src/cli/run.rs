@@ -66,9 +66,10 @@ impl Args {
         &self.cases.paths
     }
 
-    /// Whether it has a flag that came with `exec`, so that no older command line can have meant a run.
+    /// Whether it has a flag that came with `exec` or `harden`, so that no older command line can have meant a run.
     pub fn has_new_flags(&self) -> bool {
-        self.judging.settings.under.is_some() || !self.cases.after_dashes.is_empty()
+        let settings = &self.judging.settings;
+        settings.under.is_some() || settings.shape.is_some() || !self.cases.after_dashes.is_empty()
     }
 }
 

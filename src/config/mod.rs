@@ -14,6 +14,7 @@ mod problem_settings;
 mod problems;
 mod reports;
 mod rules;
+mod shape;
 mod solver_names;
 mod value;
 
@@ -28,4 +29,5 @@ pub use options::{ConfigChoice, Options, Reuse};
 pub use problem_settings::ProblemSettings;
 pub use problems::ProblemConfig;
 pub use reports::{Format, ReportTarget};
+pub use shape::ShapeSource;
 pub use solver_names::{is_valid as is_solver_name, name_programs};

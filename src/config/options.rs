@@ -32,6 +32,8 @@ pub struct Options {
     pub reuse: Reuse,
     /// The run's name in the history of a heuristic contest.
     pub label: Option<String>,
+    /// A shape is to be the generator too, so it must be one that can be met.
+    pub generates_by_shape: bool,
     pub fail_fast: bool,
     pub relaxed: bool,
     pub require_expected: bool,

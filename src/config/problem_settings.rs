@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::shape::ShapeSource;
 use super::value::Value;
 use super::values::{self, CheckerKind};
 use crate::error::Result;
@@ -56,6 +57,10 @@ pub struct ProblemSettings {
     /// A program that reads each input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "PROGRAM", value_parser = values::program, hide_short_help = true)]
     pub validator: Option<Program>,
+
+    /// What an input looks like, as text or in a FILE.shape. It validates, and in stress and harden also generates
+    #[arg(long, value_name = "SHAPE", value_parser = ShapeSource::parse, allow_hyphen_values = true)]
+    pub shape: Option<ShapeSource>,
 
     /// More flags for the compiler of each solution
     #[arg(long, value_name = "WORDS", value_parser = values::words, allow_hyphen_values = true, hide_short_help = true, help_heading = BUILDING)]
@@ -123,6 +128,7 @@ impl ProblemSettings {
             checker_time_limit: table.parse("checker_time_limit", values::time_limit)?,
             reference: table.read("reference", Value::program)?,
             validator: table.read("validator", Value::program)?,
+            shape: table.read("shape", ShapeSource::read)?,
             compile_flags: table.read("compile_flags", Value::flags)?,
             sanitize: table.is_on("sanitize")?,
             under: table.read("under", Value::program)?,

@@ -18,7 +18,7 @@ pub const TOP_KEYS: &str = "input_dir output_dir expected_dir reports jobs ignor
     require_expected csv_bom encoding hide rule problem language";
 pub const PROBLEM_KEYS: &str = "command source solver group time_limit memory_limit output_limit \
     checker float_tolerance checker_command checker_args checker_time_limit reference validator \
-    compile_flags sanitize under file_io private_dir confine interactor passes answers max_score \
+    shape compile_flags sanitize under file_io private_dir confine interactor passes answers max_score \
     maximize minimize";
 
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use super::graders::Graders;
-use super::job::StopRule;
+use super::job::{Job, StopRule};
 use super::worker::{CaseResult, Shared};
 use crate::error::Result;
 use crate::fs::Digest;
@@ -84,10 +84,14 @@ impl<'a> Collector<'a> {
             self.unreported.pop();
         }
         self.early.extend(rows.map(|rows| (index, rows)));
-        if let StopRule::AfterFailures(most, deadline) = self.shared.job.stop {
-            self.has_seen_enough = self.failures >= most
-                || deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        }
+        let Job { stop, plan, .. } = self.shared.job;
+        let most = match stop {
+            StopRule::AfterFailures(most, _) => most,
+            StopRule::AfterEachFails(_) => plan.set.solvers[0].len(),
+            StopRule::Never | StopRule::WhenSettled => usize::MAX,
+        };
+        self.has_seen_enough = self.failures >= most
+            || stop.deadline().is_some_and(|deadline| Instant::now() >= deadline);
         Ok(())
     }
 

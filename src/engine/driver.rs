@@ -10,7 +10,7 @@ use super::builds::Builds;
 use super::collect::{Collector, Work};
 use super::crowding::Crowding;
 use super::graders::Graders;
-use super::job::{Job, Keep, StopRule};
+use super::job::{Job, Keep};
 use super::keys::KeyMaker;
 use super::ordered;
 use super::plan::Place;
@@ -73,7 +73,7 @@ impl<'a> Engine<'a> {
                 trusts_commands: job.reuse != Reuse::Nothing,
             }),
             crowding: Crowding::new(workers),
-            settlements: (job.stop == StopRule::WhenSettled).then(Settlements::default),
+            settlements: Settlements::under(job.stop),
         };
         let work =
             within_deadline(&shared, || self.judge_cases(&shared, workers, &scratch, events));
@@ -195,7 +195,7 @@ fn warnings(shared: &Shared<'_>) -> Vec<String> {
 /// A helper that hangs must not keep a job going long after its deadline. A solver that has just
 /// started still gets its whole time limit.
 fn within_deadline<T>(shared: &Shared<'_>, work: impl FnOnce() -> T) -> T {
-    let StopRule::AfterFailures(_, Some(deadline)) = shared.job.stop else { return work() };
+    let Some(deadline) = shared.job.stop.deadline() else { return work() };
     let grace = shared
         .job
         .plan

@@ -36,6 +36,17 @@ pub enum StopRule {
     WhenSettled,
     /// The job ends after this many failures, or at the deadline.
     AfterFailures(usize, Option<Instant>),
+    /// No solver is run after its first failure. The job ends once all have failed, or at the deadline.
+    AfterEachFails(Option<Instant>),
+}
+
+impl StopRule {
+    pub fn deadline(self) -> Option<Instant> {
+        match self {
+            Self::AfterFailures(_, deadline) | Self::AfterEachFails(deadline) => deadline,
+            Self::Never | Self::WhenSettled => None,
+        }
+    }
 }
 
 impl<'a> Job<'a> {

@@ -171,7 +171,9 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
         isolation,
         under,
         validators: _,
+        shape: _,
         reference: _,
+        reference_time: _,
         checker: _,
         needs_answer: _,
         passes,
@@ -217,7 +219,8 @@ fn checker_digest(problem: &Problem, programs: &ProgramDigests<'_>) -> Digest {
     let settings =
         (comparison, is_own_score, helpers, validators, problem.needs_answer, problem.worth);
     let helpers = problem.helpers().map(programs);
-    helpers.chain([Digest::of_value(&settings)]).collect()
+    let shape = problem.shape.as_ref().map(|shape| Digest::of(shape.text().as_bytes()));
+    helpers.chain([Digest::of_value(&settings)]).chain(shape).collect()
 }
 
 /// Digests of what a case adds for its solvers, and of what it adds for checking them.

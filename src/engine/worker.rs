@@ -122,7 +122,11 @@ impl Worker<'_, '_> {
                     let made = generated.insert(made);
                     case.answer = case.answer.or(made.answer.as_deref().map(Blob::File));
                     let (input, answer) = (made.input.path(), made.answer.clone());
-                    result.made = Some(MadePaths { input, answer }.into());
+                    let unkept_input = match &made.input {
+                        Made::Temporary(input) => Some((input.hash, input.size)),
+                        Made::Stored(_) => None,
+                    };
+                    result.made = Some(MadePaths { input, answer, unkept_input }.into());
                     made.input.blob()
                 })
             }

@@ -73,6 +73,13 @@ impl Judge<'_> {
             &Generator::Builtin { problem, seed, size } => {
                 Made::Temporary(suite::draw(builtin::get(problem), seed, size).into_bytes().into())
             }
+            Generator::Shape { shape, seed, size } => {
+                let key = Digest::of_value(&(env!("CARGO_PKG_VERSION"), shape.text(), seed, size));
+                self.remembered(&[], key, |_| match shape.generate(*seed, *size) {
+                    Ok(input) => Ok(Product { printed: input.into(), written: None }),
+                    Err(mistake) => Err(Cause::NotMade(mistake.rule).into()),
+                })?
+            }
             Generator::File(file) => Made::Stored(file.clone()),
             Generator::Joined(parts) => self.join(parts)?,
             Generator::Missing(reason) => return Err(Cause::NotMade(reason.clone()).into()),
@@ -168,7 +175,7 @@ impl Judge<'_> {
         let manner = Digest::of_value(&(problem.files(), &case.extra.arguments));
         let files = case.extra.files.as_deref().map(Fingerprint::of_folder).unwrap_or_default();
         self.remembered(&makers, input.then(manner).then(files.digest()), |judge| {
-            let time = TIME_LIMIT.max(problem.limits.time);
+            let time = problem.reference_time.unwrap_or(TIME_LIMIT.max(problem.limits.time));
             let program = judge.runnable(reference)?;
             let limits = Limits::for_helper(time);
             let input = case.input.blob;

@@ -1,13 +1,18 @@
 //! The second step: validate the input, and settle what the answer is.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::Path;
 
 use super::builtin::{self, Solved};
 use super::helper::{failure_of, in_brief};
-use super::{Judge, LoadedCase, Made, Step};
+use super::{Judge, LoadedCase, Made, Step, unreadable};
 use crate::fs::{self, Blob};
-use crate::model::{Cause, Checker, Exit, Helper, Method, Role, Solver, Subject, Validator};
+use crate::model::{
+    Cause, Checker, Exit, Helper, InvalidInput, Method, Role, Solver, Subject, Validator,
+};
+use crate::shape::Shape;
+use crate::text::{Mistake, Pointer, decode};
 
 /// A case that is fit to be solved.
 pub struct ReadyCase<'a> {
@@ -22,6 +27,7 @@ impl Judge<'_> {
     /// `builtin_role` is the part that a built-in solver plays, if the problem has one.
     pub fn prepare<'a>(&mut self, case: LoadedCase<'a>, builtin_role: Role) -> Step<ReadyCase<'a>> {
         let problem = case.problem;
+        problem.shape.iter().try_for_each(|shape| hold_to(shape, &case))?;
         self.validate(&case)?;
         let solve = || builtin::solve(problem, case.input, builtin_role);
         let solved = problem.is_parsed().then(solve).transpose()?;
@@ -92,6 +98,19 @@ impl Judge<'_> {
         }
         Ok(())
     }
+}
+
+fn hold_to(shape: &Shape, case: &LoadedCase<'_>) -> Step<()> {
+    let blob = case.input.blob;
+    let read =
+        || fs::read_start(blob, Shape::LARGEST_INPUT + 1).map_err(|error| unreadable(blob, &error));
+    let bytes = case.input.bytes.map_or_else(|| read().map(Cow::from), |bytes| Ok(bytes.into()))?;
+    let input = decode::to_utf8(&bytes);
+    shape.validate(&input).map(drop).map_err(|mistake| {
+        let Mistake { span, rule, help } = *mistake;
+        let pointer = Some(Pointer::new(&input, span).into());
+        Cause::InvalidInput(InvalidInput { problem: None, pointer, rule, help }).into()
+    })
 }
 
 impl ReadyCase<'_> {

@@ -10,6 +10,7 @@ pub enum Command {
     Grade,
     Gen,
     Add,
+    Harden,
 }
 
 impl Command {
@@ -17,6 +18,6 @@ impl Command {
     pub const ALL: [Self; 5] = [Self::Run, Self::List, Self::Stress, Self::Verify, Self::Grade];
 
     pub fn name(self) -> &'static str {
-        ["run", "list", "stress", "verify", "grade", "gen", "add"][self as usize]
+        ["run", "list", "stress", "verify", "grade", "gen", "add", "harden"][self as usize]
     }
 }

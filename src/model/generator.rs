@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{BuiltinId, Program};
+use crate::shape::{Shape, Size};
 
 #[derive(Clone, Debug)]
 pub enum Generator {
@@ -12,6 +14,11 @@ pub enum Generator {
         problem: BuiltinId,
         seed: u64,
         size: usize,
+    },
+    Shape {
+        shape: Arc<Shape>,
+        seed: u64,
+        size: Size,
     },
     /// A file as it is, as a part of a joined input.
     File(PathBuf),
@@ -99,7 +106,7 @@ impl Generator {
             Self::Program(call) => call.resources.iter().map(|(_, file)| file.clone()).collect(),
             Self::File(file) => vec![file.clone()],
             Self::Joined(parts) => parts.iter().flat_map(Self::files).collect(),
-            Self::Builtin { .. } | Self::Missing(_) => Vec::new(),
+            Self::Builtin { .. } | Self::Shape { .. } | Self::Missing(_) => Vec::new(),
         }
     }
 
@@ -108,7 +115,7 @@ impl Generator {
         match self {
             Self::Program(call) => Some(call),
             Self::Joined(parts) => parts.iter().find_map(Self::call),
-            Self::Builtin { .. } | Self::File(_) | Self::Missing(_) => None,
+            Self::Builtin { .. } | Self::Shape { .. } | Self::File(_) | Self::Missing(_) => None,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A problem: how any solution of it is run and judged.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Bound, CaseExtra, Checker, Comparison, Helper, Limits, Program, Solver, Validator, Worth,
 };
+use crate::shape::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BuiltinId {
@@ -44,8 +46,12 @@ pub struct Problem {
     /// The program that starts each solution, which it is given as its last arguments.
     pub under: Option<Program>,
     pub validators: Vec<Validator>,
+    /// Every input must have it, besides passing the validators.
+    pub shape: Option<Arc<Shape>>,
     /// Makes an answer that is missing.
     pub reference: Option<Program>,
+    /// The reference's time limit, if not the generous usual one.
+    pub reference_time: Option<Duration>,
     pub checker: Checker,
     /// If false, a missing answer is taken to be empty.
     pub needs_answer: bool,
@@ -165,7 +171,9 @@ impl Problem {
             isolation: Isolation::None,
             under: None,
             validators: Vec::new(),
+            shape: None,
             reference: None,
+            reference_time: None,
             checker: Checker::Comparison(Comparison::Tokens { tolerance: None }),
             needs_answer: true,
             passes: None,

@@ -26,6 +26,8 @@ pub struct Record<'a> {
 pub struct MadePaths {
     pub input: Option<PathBuf>,
     pub answer: Option<PathBuf>,
+    /// The hash and the size of an input that is not kept.
+    pub unkept_input: Option<(u64, u64)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -129,8 +129,8 @@ impl<'a> Draft<'a> {
         package.problem = settings.problem(&base)?;
         package.problem.name = ProblemName::Named(name.to_owned());
         package.extras_mut().for_each(|extra| settings.apply_to_case(extra, &base));
-        // The package's validators are for `verify`, and for the new inputs of `stress`.
-        let validates = matches!(command, Command::Verify | Command::Stress);
+        // The package's validators are for `verify`, and for the new inputs of `stress` and `harden`.
+        let validates = matches!(command, Command::Verify | Command::Stress | Command::Harden);
         if validates && !settings.has_validator() {
             package.drop_validators_that_cannot_run(config.build_context());
         }

@@ -20,7 +20,7 @@ use super::{archive, package, ready_outputs};
 use crate::config::{Config, values};
 use crate::error::{Error, Result, error};
 use crate::fs;
-use crate::model::{CaseExtra, Command, ProblemName};
+use crate::model::{CaseExtra, Command, Problem, ProblemName};
 use crate::text::{natural, show, sort};
 
 pub struct Opener<'a> {
@@ -28,7 +28,7 @@ pub struct Opener<'a> {
     /// The output folder.
     pub output: PathBuf,
     pub read_from: ReadFrom,
-    /// There is one at least. Its parts are none only if `verify` has nothing but archives.
+    /// There is one at least. Its parts are none only if `verify` has nothing but archives, or `gen` a shape.
     assignments: Vec<Assignment>,
     /// The folders of solved problems that `verify` was given.
     pub(super) archives: Vec<Archive>,
@@ -43,7 +43,9 @@ impl<'a> Opener<'a> {
         }
         let command = config.flags.command;
         let mut archives = Vec::new();
-        let assignments = if matches!(command, Command::Verify | Command::Gen) {
+        let assignments = if command == Command::Gen && config.flags.generates_by_shape {
+            vec![Assignment::default()]
+        } else if matches!(command, Command::Verify | Command::Gen) {
             let named = if paths.is_empty() { vec![".".into()] } else { paths };
             (paths, archives) = packages_and_archives(named, config)?;
             let parts =
@@ -75,7 +77,10 @@ impl<'a> Opener<'a> {
             .chain([config])
             .flat_map(|config| &config.problems)
             .map(|table| &table.settings);
-        let helpers = tables.chain([&config.flags.settings]).flat_map(|layer| layer.programs());
+        let layers = tables.chain([&config.flags.settings]);
+        let shapes = layers.clone().filter_map(|layer| layer.shape.as_ref()?.file());
+        shapes.for_each(|file| read_from.add(file));
+        let helpers = layers.flat_map(|layer| layer.programs());
         helpers.chain(solutions).for_each(|program| read_from.add(&program.path_of(&program.name)));
         parts().for_each(|part| read_from.add(&part.inputs.path));
         let found = assignments.iter().flat_map(|assignment| &assignment.found);
@@ -212,6 +217,12 @@ impl<'a> Opener<'a> {
         Ok((assignment.complete(draft.set), CaseExtra::default()))
     }
 
+    /// The problem that the flags and the config describe, for a command that has no cases.
+    pub fn bare_problem(&self) -> Result<Problem> {
+        Settings::new(self.config, self.config.table_of(&ProblemName::Custom))
+            .new_problem(ProblemName::Custom)
+    }
+
     pub fn find_class(&self, submissions: &Path) -> Result<Class> {
         let Self { config, output, .. } = self;
         let tests = &self.inputs().path;
@@ -294,6 +305,9 @@ impl<'a> Opener<'a> {
         let is_listed = self.config.flags.command == Command::List && is_only_path;
         let solvers =
             Settings::for_name(assignment.config(self.config), &name).solvers_or(&assignment.given);
+        if solvers.is_empty() && self.config.flags.command == Command::Harden {
+            return Some((root, name, Solvers::Jury));
+        }
         (is_listed || !solvers.is_empty()).then_some((root, name, Solvers::Others(solvers)))
     }
 }

@@ -34,7 +34,7 @@ pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
     // The input of a problem can be a program's text too.
     let is_case = |path: &Path| names_solver || (has_configured && is_case_by_config(path, config));
     let is_solution = |path: &&PathBuf| match path.is_dir() {
-        _ if !matches!(flags.command, Command::Run | Command::List) => false,
+        _ if !matches!(flags.command, Command::Run | Command::List | Command::Harden) => false,
         _ if flags.paths.len() == 1 && is_case(path) => false,
         true => is_folder_of_sources(path, &config.languages),
         false => config.languages.is_code(path),

@@ -4,13 +4,14 @@ use super::checker::{self, CheckerChoice};
 use crate::build::{anchored, time_factor_of};
 use crate::builtin;
 use crate::config::values::Parsed;
-use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, values};
+use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, ShapeSource, values};
 use crate::error::{Error, Result};
 use crate::model::{
     CaseExtra, Checker, Communication, FileNames, Helper, Isolation, Kind, LimitOrigin, Limits,
     Method, Objective, Problem, ProblemName, Program, Protocol, Solver, Timing, Validator, Worth,
 };
 use std::path::Path;
+use std::sync::Arc;
 
 /// The settings that speak of one problem.
 pub struct Settings<'a> {
@@ -71,7 +72,13 @@ impl<'a> Settings<'a> {
 
     /// `base`, with whatever the settings say instead.
     pub fn problem(&self, base: &Problem) -> Result<Problem> {
-        self.merged(base).map_err(|rule| self.error(rule))
+        let load = if self.config.flags.generates_by_shape {
+            ShapeSource::load_generator
+        } else {
+            ShapeSource::load
+        };
+        let shape = self.get(|layer| &layer.shape).as_ref().map(load).transpose()?.map(Arc::new);
+        Ok(Problem { shape, ..self.merged(base).map_err(|rule| self.error(rule))? })
     }
 
     fn merged(&self, base: &Problem) -> Parsed<Problem> {
@@ -103,6 +110,8 @@ impl<'a> Settings<'a> {
             under: self.get(|layer| &layer.under),
             validators: validator.map_or(base.validators.clone(), |validator| vec![validator]),
             reference: self.get(|layer| &layer.reference).or(base.reference.clone()),
+            shape: None,
+            reference_time: None,
             checker,
             needs_answer: !does_without_answers && !self.any(|layer| layer.no_answers),
             passes: self.get(|layer| &layer.passes).or(base.passes),

@@ -59,7 +59,7 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
         Verify => (&["command"], "verify judges the sources that it finds"),
         Grade => (&["command", "source", "solver"], "grade judges the students' solutions"),
         Stress => (&["group"], "stress scores no groups"),
-        Command::Run | Command::List | Command::Gen | Command::Add => (&[], ""),
+        Command::Run | Command::List | Command::Gen | Command::Add | Command::Harden => (&[], ""),
     };
     let solvers = sets.iter().flat_map(|set| &set.solvers).flatten();
     let mut programs = solvers.filter_map(|solver| solver.program());

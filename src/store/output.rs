@@ -19,7 +19,7 @@ pub struct Output {
     /// All of it, or its start if it has a file.
     start: Vec<u8>,
     file: Option<TempPath>,
-    hash: u64,
+    pub hash: u64,
     pub size: u64,
 }
 

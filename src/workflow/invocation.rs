@@ -126,7 +126,7 @@ impl<'a> Invocation<'a> {
 pub fn reports(opener: &Opener<'_>) -> Vec<ReportTarget> {
     match opener.config.flags.command {
         Command::Stress => opener.config.reports.clone(),
-        Command::Gen => Vec::new(),
+        Command::Gen | Command::Harden => Vec::new(),
         _ => ReportTarget::with_default(&opener.config.reports, &opener.output),
     }
 }

@@ -87,6 +87,7 @@ fn plan_for<'a>(problem: &Problem, cases: impl Iterator<Item = &'a ListedCase>) 
     let problem = Problem {
         kind: if has_reference { problem.kind.clone() } else { Kind::Batch(<_>::default()) },
         validators: Vec::new(),
+        shape: None,
         reference: None,
         checker: Checker::Comparison(Comparison::Exact),
         grader: None,

@@ -2,6 +2,7 @@
 //! and ends with a summary.
 
 pub mod add;
+mod bounds;
 mod candidates;
 mod earlier;
 pub mod exec;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::invocation::{Frontend, Invocation, extent_of};
 use super::run::{left_out, reuse_note};
-use super::{line_ends, made_tests, make, self_tests, testers, time_limit};
+use super::{bounds, line_ends, made_tests, make, self_tests, testers, time_limit};
 use crate::builtin;
 use crate::config::Reuse;
 use crate::engine::guard::Target;
@@ -139,6 +139,16 @@ fn verify_archive(
         &mut rows,
         &mut |_| {},
     )?;
+    for (position, problem, _) in plan.problems().into_iter().filter(|_| plan.covers_all()) {
+        let inputs = plan
+            .selected()
+            .filter(|case| case.problem == position)
+            .filter_map(|case| case.input.path());
+        let name = builtin::spell(&problem.name);
+        invocation.reporter.warn(&Vec::from_iter(
+            bounds::unreached(problem, inputs).map(|text| format!("{name}: {text}")),
+        ))?;
+    }
     notes.extend(reuse_note(invocation.config, &work));
     Ok((rows, work.scope))
 }
@@ -261,6 +271,10 @@ fn inspect(
     let made = cases.into_iter().zip(make::make(invocation, problem, &listed)?);
     let tests = Vec::from_iter(made.filter_map(|(case, made)| Some((case, made.ok()?))));
     warnings.extend(line_ends::check(&tests));
+    if plan.covers_all() {
+        warnings
+            .extend(bounds::unreached(problem, tests.iter().map(|(_, test)| test.input.clone())));
+    }
     warnings.extend(testers::check(invocation, problem.clone(), package, &tests, output)?);
     Ok(warnings)
 }

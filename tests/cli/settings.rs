@@ -91,6 +91,7 @@ const PROBLEM_SETTINGS: &[Setting] = &[
         ..setting("--ref bad.play", "~reference = 'bad.play'", "bad.play does not compile")
     },
     setting("--validator no.play", "~validator = 'no.play'", "the validator rejects it"),
+    setting("--shape n:7..9", "~shape = 'n:7..9'", "n must be from 7 to 9"),
     setting("--compile-flags -Dsay:more", "~compile_flags = '-Dsay:more'", WRONG),
     setting("--sanitize", "~sanitize = true", ",sanitized,"),
     setting(

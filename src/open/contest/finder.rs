@@ -275,7 +275,8 @@ impl<'a> Finder<'a> {
         let with_own = candidates.iter().find(|candidate| candidate.has_own());
         let last_main = candidates.iter().rfind(|candidate| candidate.is_main);
         let is_adding = config.flags.command == Command::Add;
-        let adds_tests = is_adding || config.flags.command == Command::Stress;
+        let adds_tests =
+            is_adding || matches!(config.flags.command, Command::Stress | Command::Harden);
         let Some(candidate) = with_own.or(last_main).filter(|_| adds_tests) else {
             return NewTests::default();
         };
