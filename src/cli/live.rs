@@ -81,6 +81,11 @@ impl<'a> Live<'a> {
                 if record.origin == Origin::Carried && self.command == Command::Run => {}
             (Event::Judged(record, row), _) => self.show_result(record, row),
             (Event::Reported(row), _) => self.results.remember(row),
+            (Event::Found(row), _) if !self.is_quiet => {
+                let next = "Looking for a smaller input. Ctrl-C keeps the smallest so far.";
+                let lines = self.results.found(row);
+                self.print(&[lines, vec![next.to_owned()]].concat())
+            }
             (Event::Warning(text), _) => self.above_the_bar(&|out| out.warn(&[text.to_owned()])),
             (Event::CompilerWarnings(lines), _) if !self.is_quiet => {
                 self.above_the_bar(&|out| out.error_line(lines.join("\n") + "\n"))

@@ -64,6 +64,12 @@ impl Results {
         lines
     }
 
+    /// The lines for a failure that the summary will show again, with a smaller input if there is one.
+    pub fn found(&mut self, row: &Row) -> Vec<String> {
+        self.has_printed = true;
+        titled(title(row), &row.explanation())
+    }
+
     /// For failures whose lines were never printed after all.
     pub fn forget_failures(&mut self) {
         self.failures = 0;

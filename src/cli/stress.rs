@@ -12,6 +12,7 @@ use crate::config::{Config, Options, values};
 use crate::error::Result;
 use crate::model::{Command, Program};
 use crate::open::Opener;
+use crate::workflow::hunt::Extent;
 use crate::workflow::stress::{Request, stress};
 
 const DEFAULT_ROUNDS: usize = 1000;
@@ -109,6 +110,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
                 solvers: args.solution.into_iter().chain(args.command).collect(),
                 no_package: args.no_package,
                 encoding: args.encoding,
+                generates_by_shape: args.generator.is_none(),
                 ..Options::default()
             })
             .with_user_config(),
@@ -117,9 +119,11 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let default_rounds = args.time.is_none().then_some(DEFAULT_ROUNDS);
     let request = Request {
         generator: args.generator,
-        first_seed: args.seed,
-        rounds: args.count.map(|count| count as usize).or(default_rounds),
-        time: args.time,
+        extent: Extent {
+            first_seed: args.seed,
+            rounds: args.count.map(|count| count as usize).or(default_rounds),
+            time: args.time,
+        },
         always_shrinks: args.shrink,
         save: args.save,
     };

@@ -31,6 +31,8 @@ pub enum Event<'a> {
     Replayed(&'a Row),
     /// A row of the report, in the report's order.
     Reported(&'a Row),
+    /// A failure that a search has found, before it looks for a smaller input.
+    Found(&'a Row),
     Warning(&'a str),
     Finished(&'a Summary),
 }

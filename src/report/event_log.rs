@@ -45,7 +45,10 @@ impl EventLog {
             Event::Warning(text) => self.write_line("warning", [json!({ "text": text })]),
             Event::CompilerWarnings(lines) => self.write(Event::Warning(&lines.join("\n"))),
             Event::Finished(summary) => self.finish(summary),
-            Event::Building { .. } | Event::Running { .. } | Event::Reported(_) => Ok(()),
+            Event::Building { .. }
+            | Event::Found(_)
+            | Event::Running { .. }
+            | Event::Reported(_) => Ok(()),
         }
     }
 

@@ -70,6 +70,9 @@ pub enum Headline {
     /// Only the cases that the user picked were run, so there are no marks.
     PartlyGraded,
     MarksUnknown,
+    /// A wrong program passes the tests.
+    HolesFound,
+    NoHoleFound,
 }
 
 impl Summary {
@@ -166,16 +169,16 @@ impl Headline {
 
     /// Whether the exit code is 0.
     pub fn passed(self) -> bool {
-        !matches!(self, Self::Failed | Self::Incomplete | Self::MarksUnknown)
+        !matches!(self, Self::Failed | Self::Incomplete | Self::MarksUnknown | Self::HolesFound)
     }
 
     /// The standing whose colour it takes.
     pub fn standing(self) -> Standing {
         match self {
-            Self::Passed | Self::Graded => Standing::Passed,
+            Self::Passed | Self::Graded | Self::NoHoleFound => Standing::Passed,
             Self::PartlyChecked | Self::NotChecked | Self::PartlyGraded => Standing::Unchecked,
             Self::NoCases | Self::Incomplete => Standing::Skipped,
-            Self::Failed | Self::MarksUnknown => Standing::Failed,
+            Self::Failed | Self::MarksUnknown | Self::HolesFound => Standing::Failed,
         }
     }
 }
@@ -192,6 +195,8 @@ impl fmt::Display for Headline {
             Self::Graded => "Graded",
             Self::PartlyGraded => "Partly graded",
             Self::MarksUnknown => "Some marks are not known",
+            Self::HolesFound => "The tests have holes",
+            Self::NoHoleFound => "No hole was proven",
         })
     }
 }

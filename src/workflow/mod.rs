@@ -10,6 +10,7 @@ pub mod generate;
 pub mod grade;
 mod hidden;
 mod history;
+pub mod hunt;
 mod invocation;
 mod line_ends;
 mod made_tests;

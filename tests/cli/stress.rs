@@ -49,7 +49,9 @@ fn a_list_comes_down_to_its_seven_and_no_test_is_overwritten() {
         .exits(1);
     let contents: Vec<_> =
         sandbox.files("b").into_values().map(|bytes| String::from_utf8(bytes).unwrap()).collect();
-    assert_eq!(contents, ["fine\n", "1\n7\n", "mine"]);
+    let [answer, shrunk, _, original, mine] = &contents[..] else { panic!("{contents:?}") };
+    assert_eq!([answer, shrunk, mine], ["fine\n", "1\n7\n", "mine"]);
+    assert!(original.starts_with("40\n"));
 }
 
 #[test]

@@ -1,20 +1,21 @@
-//! Makes a failing input smaller: drops lines and tokens, mends the counts that describe them, and
+//! Makes a failing input of unknown shape smaller: drops lines and tokens, mends the counts that describe them, and
 //! lowers numbers. Each step that still fails is kept, until no step does.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::tokens::{Caution, Text, is_number};
+use crate::shape::Reply;
 
 /// The most lines that one of several test cases in an input is taken to have.
 const LONGEST_BLOCK: usize = 8;
 
-/// Calls `fails` with smaller and smaller inputs, at most `tries` times.
-pub fn shrink(input: &str, caution: Caution, tries: usize, fails: &mut dyn FnMut(&str) -> bool) {
+/// Asks `judge` about smaller and smaller inputs.
+pub fn shrink(input: &str, caution: Caution, judge: &mut dyn FnMut(&str) -> Reply) {
     let lines = input.lines().map(|line| line.split_whitespace().map(str::to_owned).collect());
     let text = Text(lines.collect());
     let mut shrinker =
-        Shrinker { tried: HashSet::from([text.render()]), text, caution, tries, fails };
+        Shrinker { tried: HashSet::from([text.render()]), text, caution, may_go_on: true, judge };
     loop {
         let before = shrinker.text.render();
         shrinker.drop_lines();
@@ -29,9 +30,9 @@ pub fn shrink(input: &str, caution: Caution, tries: usize, fails: &mut dyn FnMut
 struct Shrinker<'a> {
     text: Text,
     caution: Caution,
-    tries: usize,
+    may_go_on: bool,
     tried: HashSet<String>,
-    fails: &'a mut dyn FnMut(&str) -> bool,
+    judge: &'a mut dyn FnMut(&str) -> Reply,
 }
 
 impl Shrinker<'_> {
@@ -39,11 +40,11 @@ impl Shrinker<'_> {
     fn attempt(&mut self, candidates: impl IntoIterator<Item = Text>) -> bool {
         for candidate in candidates {
             let rendered = candidate.render();
-            if self.tries > 0 && !self.tried.contains(&rendered) {
-                self.tries -= 1;
-                let fails = (self.fails)(&rendered);
+            if self.may_go_on && !self.tried.contains(&rendered) {
+                let reply = (self.judge)(&rendered);
+                self.may_go_on = reply != Reply::Stop;
                 self.tried.insert(rendered);
-                if fails {
+                if reply == Reply::Fails {
                     self.text = candidate;
                     return true;
                 }
@@ -61,7 +62,7 @@ impl Shrinker<'_> {
         let mut size = length(&self.text).next_power_of_two();
         while size > 0 {
             let mut end = length(&self.text);
-            while end > 0 && self.tries > 0 {
+            while end > 0 && self.may_go_on {
                 let start = end.saturating_sub(size);
                 self.attempt(without(&self.text, start..end));
                 end = start.min(length(&self.text));
@@ -76,7 +77,7 @@ impl Shrinker<'_> {
         // One of several test cases, which the first number counts.
         for start in (1..self.text.0.len()).rev() {
             let starts_with_count = self.text.0.first().is_some_and(|first| first.len() == 1);
-            if caution == Caution::Blind || self.tries == 0 || !starts_with_count {
+            if caution == Caution::Blind || !self.may_go_on || !starts_with_count {
                 return;
             }
             let blocks = (2..=LONGEST_BLOCK).filter(|size| start + size <= self.text.0.len());
@@ -108,7 +109,7 @@ impl Shrinker<'_> {
         for spot in spots {
             // A blind 0 would break the most usual bound of all.
             let least = i128::from(self.caution == Caution::Blind);
-            while self.tries > 0
+            while self.may_go_on
                 && let Some(value) = self.text.number(spot)
             {
                 let size = value.abs();
@@ -139,8 +140,10 @@ mod tests {
 
     fn smallest(input: &str, caution: Caution, fails: impl Fn(&[Vec<i64>]) -> bool) -> String {
         let mut best = input.to_owned();
-        shrink(input, caution, 5000, &mut |text| {
-            fails(&numbers(text)).then(|| best = text.to_owned()).is_some()
+        shrink(input, caution, &mut |text| {
+            fails(&numbers(text))
+                .then(|| best = text.to_owned())
+                .map_or(Reply::Passes, |()| Reply::Fails)
         });
         best
     }
