@@ -9,18 +9,20 @@ use super::signals::Signals;
 use super::terminal::Terminal;
 use crate::builtin::Builtin;
 use crate::builtin::suite::{self, Size};
-use crate::config::{Config, Options, ProblemSettings, values};
+use crate::config::{Config, Options, ProblemSettings, ShapeSource, values};
 use crate::error::{Context, Error, Result, error};
-use crate::fs::PendingFile;
+use crate::fs::{self, PendingFile};
 use crate::model::{Command, Program};
 use crate::open::Opener;
 use crate::text::show;
 use crate::workflow::Frontend;
-use crate::workflow::generate::{Written, generate};
+use crate::workflow::generate::{Suite, Written, generate, generate_suite};
+
+const CASES_OF_A_SHAPE: usize = 30;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in problem, or a package
+    /// A built-in problem, a package, or a FILE.shape
     problem: PathBuf,
 
     /// The folder for the .in and .ans files. No file of yours in it is ever replaced
@@ -34,7 +36,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "For a package")]
+#[command(next_help_heading = "For a package or a shape")]
 struct PackageArgs {
     /// A trusted program that makes the answers, in place of the main solution
     #[arg(long = "ref", value_name = "PROGRAM", value_parser = values::program)]
@@ -53,9 +55,9 @@ struct PackageArgs {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "For a built-in problem")]
+#[command(next_help_heading = "For a built-in problem or a shape")]
 struct SuiteArgs {
-    /// How many cases [default: 300, or one of each family at full size]
+    /// How many cases [default: 300, or one of each family at full size; 30 for a shape]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     count: Option<u32>,
 
@@ -76,26 +78,47 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
             Err(error!("{name} is built in, and takes no --ref"))
         }
         Ok(builtin) => write_suite(builtin, &args, terminal),
+        Err(_) if fs::has_extension(&args.problem, "shape") && !args.problem.is_dir() => {
+            write_made(args, terminal)
+        }
         Err(error) if !args.problem.exists() && args.problem.iter().count() == 1 => Err(error),
         Err(_) if count.is_some() || seed.is_some() || size.is_some() => {
-            Err(Error::new("--count, --seed and --size are for a built-in problem"))
+            Err(Error::new("--count, --seed and --size are for a built-in problem or a shape"))
         }
-        Err(_) => write_package(args, terminal),
+        Err(_) => write_made(args, terminal),
     }
 }
 
-fn write_package(args: Args, terminal: &mut Terminal) -> Result<Exit> {
+/// For a package or a shape, whose tests take programs to make.
+fn write_made(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let PackageArgs { reference, jobs, no_cache, config } = args.package;
-    let settings = ProblemSettings { reference, ..ProblemSettings::default() };
-    let (command, config, paths) = (Command::Gen, config.choice(), vec![args.problem]);
-    let options =
-        Options { command, config, paths, jobs, no_cache, settings, ..Options::default() };
+    let is_shape = fs::has_extension(&args.problem, "shape") && !args.problem.is_dir();
+    let shape = is_shape.then(|| ShapeSource::File(args.problem.clone()));
+    let settings = ProblemSettings { reference, shape, ..ProblemSettings::default() };
+    let (command, config) = (Command::Gen, config.choice());
+    let paths = Vec::from_iter((!is_shape).then(|| args.problem.clone()));
+    let options = Options {
+        command,
+        config,
+        paths,
+        jobs,
+        no_cache,
+        settings,
+        generates_by_shape: is_shape,
+        ..Options::default()
+    };
     let config = Config::load(options)?;
     let opener = Opener::new(&config)?;
     let signals = Signals::catch(terminal)?;
     let mut live = Live::new(terminal, Verbosity::default(), &opener);
     let frontend = Frontend { host: signals.host(), listener: &mut |event| live.show(event) };
-    let written = generate(&opener, &args.dir, frontend);
+    let SuiteArgs { count, seed, size } = args.suite;
+    let count = count.map_or(CASES_OF_A_SHAPE, |count| count as usize);
+    let suite = Suite { count, seed: seed.unwrap_or(1), size: size.unwrap_or(Size::Mixed) };
+    let written = match is_shape {
+        true => generate_suite(&opener, &fs::stem_of(&args.problem), suite, &args.dir, frontend),
+        false => generate(&opener, &args.dir, frontend),
+    };
     live.finish();
     let Some(Written { new, unchanged, removed_files, failures }) = written? else {
         return Ok(signals.interruption().unwrap_or(Exit::Failure));

@@ -1,15 +1,16 @@
-//! Writes a package's tests into a folder, each as `NAME.in` and `NAME.ans`.
+//! Writes the tests of a package or of a shape into a folder, each as `NAME.in` and `NAME.ans`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::invocation::{Frontend, Invocation};
 use super::make::{Made, Test, make, unsteady_generators};
-use crate::config::Selection;
+use crate::builtin::suite::Size;
+use crate::config::{Config, Selection};
 use crate::engine::Plan;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, bail};
 use crate::fs;
-use crate::model::Problem;
+use crate::model::{Generator, Problem};
 use crate::open::package::{Package, PackageCase};
 use crate::open::{Input, ListedCase, Opener, Stage};
 use crate::store::{Change, TestFolder};
@@ -23,6 +24,13 @@ pub struct Written {
     pub removed_files: usize,
     /// A sentence on each reason for which cases were not written.
     pub failures: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Suite {
+    pub count: usize,
+    pub seed: u64,
+    pub size: Size,
 }
 
 /// The files of one case, or one file of settings: each by its name in the folder, and its source.
@@ -57,10 +65,63 @@ pub fn generate(
     }
     invocation.reporter.warn(&warnings)?;
 
+    write_all(&mut invocation, &mut folder, &problem, &listed, made, settings_of(package, opener)?)
+        .map(Some)
+}
+
+/// The tests of the shape that `opener` has, which grow from its least inputs to its limits.
+pub fn generate_suite(
+    opener: &Opener<'_>,
+    name: &str,
+    suite: Suite,
+    folder: &Path,
+    frontend: Frontend<'_>,
+) -> Result<Option<Written>> {
+    let problem = opener.bare_problem()?;
+    let Some(shape) = &problem.shape else { bail!("there is no shape") };
+    let [from, to] = match suite.size {
+        Size::Small => [0.0, 0.6],
+        Size::Mixed => [0.0, 1.1],
+        Size::Max => [0.97, 1.03],
+        Size::Tenfold => {
+            bail!("a shape's inputs stay within its limits, so --size is small, mixed or max")
+        }
+    };
+    let width = suite.count.to_string().len().max(3);
+    let case = |index: usize| {
+        let progress = from + (to - from) * index as f64 / (suite.count - 1).max(1) as f64;
+        let seed = suite.seed.wrapping_mul(1 << 32).wrapping_add(index as u64);
+        let generator =
+            Generator::Shape { shape: shape.clone(), seed, size: shape.size_at(progress) };
+        ListedCase::new(
+            format!("{:0width$}.in", index + 1).as_ref(),
+            Input::Made(generator),
+            <_>::default(),
+        )
+    };
+    let listed = Vec::from_iter((0..suite.count).map(case));
+    let mut folder = TestFolder::open(folder, name)?;
+    let mut invocation = Invocation::without_reports(opener, frontend)?;
+    let made = make(&mut invocation, &problem, &listed)?;
+    if invocation.engine.is_cancelled() {
+        return Ok(None);
+    }
+    write_all(&mut invocation, &mut folder, &problem, &listed, made, Vec::new()).map(Some)
+}
+
+/// Writes what has been `made` of `listed`, and removes what was written earlier for other cases.
+fn write_all(
+    invocation: &mut Invocation<'_>,
+    folder: &mut TestFolder,
+    problem: &Problem,
+    listed: &[ListedCase],
+    made: Vec<Made>,
+    settings: Vec<Files>,
+) -> Result<Written> {
     let mut failures = BTreeMap::<_, Vec<_>>::new();
     let mut all = Vec::new();
     for (case, made) in listed.iter().zip(made) {
-        match made.map(|test| files_of(case, test, &problem, opener)) {
+        match made.map(|test| files_of(case, test, problem, invocation.config)) {
             Ok(files) => all.push(files?),
             Err(reason) => failures.entry(reason).or_default().push(case.name.clone()),
         }
@@ -74,15 +135,15 @@ pub fn generate(
             .reporter
             .warn(&[format!("there is no answer to {names}; --ref names a program to make one")])?;
     }
-    let mut written = write(&mut folder, &all, &settings_of(package, opener)?)?;
+    let mut written = write(folder, &all, &settings)?;
     let names = listed.iter().flat_map(names_of);
-    let names = names.chain(package.made_settings.iter().map(|(name, _)| name.clone()));
+    let names = names.chain(settings.iter().flatten().map(|(name, _)| name.clone()));
     written.removed_files =
         folder.remove_all_but(&BTreeSet::from_iter(names.map(|name| fs::with_slashes(&name))))?;
     let failures =
         failures.iter().map(|(reason, names)| format!("{}: {reason}", show::some_of(names)));
     written.failures.extend(failures);
-    Ok(Some(written))
+    Ok(written)
 }
 
 /// `listed` are the `cases` as their recipes make them. A stored case whose recipe fails is taken as it is.
@@ -122,13 +183,8 @@ fn names_of(case: &ListedCase) -> [PathBuf; 2] {
 }
 
 /// A problem that needs no answers gets empty ones, as judges expect.
-fn files_of(
-    case: &ListedCase,
-    test: Test,
-    problem: &Problem,
-    opener: &Opener<'_>,
-) -> Result<Files> {
-    let empty = || Stage::file("empty", Vec::new(), &opener.config.cache);
+fn files_of(case: &ListedCase, test: Test, problem: &Problem, config: &Config) -> Result<Files> {
+    let empty = || Stage::file("empty", Vec::new(), &config.cache);
     let answer = test.answer.map(Ok).or((!problem.needs_answer).then(empty)).transpose()?;
     Ok(names_of(case).into_iter().zip([test.input].into_iter().chain(answer)).collect())
 }

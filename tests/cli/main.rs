@@ -33,6 +33,7 @@ mod safety;
 mod sandbox;
 mod scores;
 mod settings;
+mod shapes;
 mod sources;
 mod spelling;
 mod stored;
