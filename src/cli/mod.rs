@@ -8,6 +8,7 @@ mod exec;
 mod exit;
 mod generate;
 mod grade;
+mod harden;
 mod init;
 mod list;
 mod list_package;
@@ -66,6 +67,8 @@ enum Command {
     Exec(Box<exec::Args>),
     /// Hunt for a small input on which a solution fails
     Stress(Box<stress::Args>),
+    /// Find wrong programs that pass the tests, and new tests that catch them
+    Harden(Box<harden::Args>),
     /// Judge a package's own solutions against what it claims, or every source in an archive
     Verify(Box<verify::Args>),
     /// Grade a class, and write a sheet of marks and each student's feedback
@@ -143,6 +146,7 @@ fn dispatch(command: Command, terminal: &mut Terminal) -> Result<Exit> {
         Command::Add(args) => add::execute(*args, terminal),
         Command::Exec(args) => exec::execute(*args, terminal),
         Command::Stress(args) => stress::execute(*args, terminal),
+        Command::Harden(args) => harden::execute(*args, terminal),
         Command::Verify(args) => verify::execute(*args, terminal),
         Command::Grade(args) => grade::execute(*args, terminal),
         Command::List(args) => list::execute(*args, terminal),
@@ -173,7 +177,7 @@ fn misplaced_command(path: &Path) -> Option<String> {
 /// The first release had no such commands, so to it these words were folders.
 const SECOND_COMMANDS: [&str; 3] = ["stress", "verify", "grade"];
 /// By the time these came, a folder could be followed by more paths and by solutions.
-const THIRD_COMMANDS: [&str; 2] = ["add", "exec"];
+const THIRD_COMMANDS: [&str; 3] = ["add", "exec", "harden"];
 
 fn run_of_folder_with_new_commands_name() -> Option<Cli> {
     let mut words: Vec<OsString> = std::env::args_os().collect();

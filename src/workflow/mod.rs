@@ -8,6 +8,7 @@ mod earlier;
 pub mod exec;
 pub mod generate;
 pub mod grade;
+pub mod harden;
 mod hidden;
 mod history;
 pub mod hunt;

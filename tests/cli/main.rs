@@ -10,6 +10,7 @@ mod data_files;
 mod failures;
 mod formats;
 mod grade;
+mod harden;
 mod history;
 mod imports;
 mod interactive;
