@@ -11,6 +11,7 @@ mod contest;
 mod harness;
 mod making;
 mod scaling;
+mod shapes;
 mod solvers;
 mod workflows;
 
@@ -31,12 +32,15 @@ const PARTS: &[Part] = &[
     ("edit", workflows::edit_to_verdict),
     ("contest", contest::among_many),
     ("stress", workflows::stress),
+    ("shape-rounds", shapes::rounds),
+    ("shape-speed", shapes::throughput),
     ("interact", workflows::interaction),
 ];
 
 /// These take minutes, write gigabytes or need another program, so they run only by name.
 const OPT_IN: &[Part] = &[
     ("grade", workflows::grading),
+    ("harden", shapes::hardening),
     ("verify", workflows::verifying),
     ("gen", making::against_peers),
     ("gen-memory", making::memory),

@@ -1,0 +1,63 @@
+//! Shapes as generators and validators, and `harden`.
+
+use std::fs;
+
+use crate::harness::{Bench, baseline, medians, show};
+
+const SHAPES: [(&str, &str); 5] = [
+    ("a list", "a[1e6]:-1e9..1e9"),
+    ("a tree", "tree(2e5) w:1..1e9"),
+    ("a graph", "graph(1e5, 2e5) connected w:1..1e9"),
+    ("queries", "repeat 3e5 { 1 i:1..2e5 x:1..1e9 | 2 l:1..2e5 r:l..2e5 }"),
+    ("a grid", "repeat 2000 { s[2000]:\"#.\" }"),
+];
+
+pub fn rounds(bench: &Bench) {
+    const ROUNDS: usize = 2000;
+    bench.compile("spawn_floor.c");
+    bench.compile("sum.cpp");
+    bench.shell("cp sum brute; echo 'a:1..1e9 b:1..1e9' >pair.shape");
+    let ours = |_| {
+        bench.caserun(&format!(
+            "stress ./sum --ref ./brute --shape pair.shape --count {ROUNDS} -j 1"
+        ))
+    };
+    let bare = |_| {
+        bench.shell(&format!(
+            "for p in sum brute; do ./spawn_floor {ROUNDS} ./$p </dev/null >/dev/null; done"
+        ))
+    };
+    let [least, ours] = medians(7, [&bare, &ours]);
+    show("2,000 rounds", ("bare starts", least), ("caserun", ours));
+}
+
+/// Each figure is of a whole command, so it also holds the start of a program and the handling of each file.
+pub fn throughput(bench: &Bench) {
+    const COUNT: usize = 20;
+    for (name, shape) in SHAPES {
+        fs::write(bench.path("in.shape"), shape).unwrap();
+        let write = |_| {
+            let _ = fs::remove_dir_all(bench.path("tests"));
+            bench.caserun(&format!("gen in.shape tests --count {COUNT} --size max -j 1 --no-cache"))
+        };
+        let [generating, validating] =
+            medians(3, [&write, &|_| bench.caserun("tests --cmd true --shape in.shape")]);
+        let files = fs::read_dir(bench.path("tests"))
+            .unwrap()
+            .map(|entry| entry.unwrap().metadata().unwrap().len());
+        let megabytes = files.sum::<u64>() as f64 / 1e6;
+        let [generated, validated] = [generating, validating].map(|seconds| megabytes / seconds);
+        println!(
+            "  {name:10} {megabytes:4.0} MB  generated at {generated:4.0} MB/s  validated at {validated:4.0} MB/s"
+        );
+    }
+}
+
+pub fn hardening(bench: &Bench) {
+    let inputs = baseline("../../inputs/money-copy");
+    bench.shell(&format!("mkdir tests; cp '{}'/0* '{0}'/10* tests", inputs.display()));
+    fs::copy(baseline("textbook_money.cpp"), bench.path("sol.cpp")).unwrap();
+    let seconds = bench.caserun_failing_or_not("harden tests sol.cpp -p money-copy --no-cache");
+    assert!(bench.path("tests/harden-1.in").exists());
+    println!("  textbook_money.cpp on ten cases, from an empty cache: {seconds:.1} s");
+}
