@@ -25,10 +25,11 @@ impl Dice {
     /// Like [`Self::roll`], for any two numbers whose distance fits.
     #[inline(always)]
     pub fn between(&mut self, low: i128, high: i128) -> i128 {
-        let (span, bits) = ((high - low) as u128 + 1, u128::from(self.0.next_u64()));
-        low + match u64::try_from(span) {
-            Ok(span) => (bits * u128::from(span)) >> 64,
-            Err(_) => (bits << 64 | u128::from(self.0.next_u64())) % span,
+        let span = (high - low) as u128 + 1;
+        low + match span {
+            ..0x1_0000 => u128::from((u64::from(self.0.next_u32()) * span as u64) >> 32),
+            0x1_0000..0x1_0000_0000_0000_0000 => (u128::from(self.0.next_u64()) * span) >> 64,
+            _ => (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64())) % span,
         } as i128
     }
 

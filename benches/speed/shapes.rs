@@ -13,22 +13,25 @@ const SHAPES: [(&str, &str); 5] = [
 ];
 
 pub fn rounds(bench: &Bench) {
-    const ROUNDS: usize = 2000;
+    const ROUNDS: usize = 1000;
     bench.compile("spawn_floor.c");
-    bench.compile("sum.cpp");
-    bench.shell("cp sum brute; echo 'a:1..1e9 b:1..1e9' >pair.shape");
-    let ours = |_| {
-        bench.caserun(&format!(
-            "stress ./sum --ref ./brute --shape pair.shape --count {ROUNDS} -j 1"
-        ))
-    };
-    let bare = |_| {
-        bench.shell(&format!(
-            "for p in sum brute; do ./spawn_floor {ROUNDS} ./$p </dev/null >/dev/null; done"
-        ))
-    };
-    let [least, ours] = medians(7, [&bare, &ours]);
-    show("2,000 rounds", ("bare starts", least), ("caserun", ours));
+    fs::write(bench.path("pair.shape"), "a:1..1e9 b:1..1e9").unwrap();
+    for source in ["sum.c", "sum.cpp"] {
+        bench.compile(source);
+        bench.shell("cp sum brute");
+        let ours = |_| {
+            bench.caserun(&format!(
+                "stress ./sum --ref ./brute --shape pair.shape --count {ROUNDS} -j 1"
+            ))
+        };
+        let bare = |_| {
+            bench.shell(&format!(
+                "for p in sum brute; do ./spawn_floor {ROUNDS} ./$p </dev/null >/dev/null; done"
+            ))
+        };
+        let [least, ours] = medians(5, [&bare, &ours]);
+        show(&format!("1,000 rounds of {source}"), ("bare starts", least), ("caserun", ours));
+    }
 }
 
 /// Each figure is of a whole command, so it also holds the start of a program and the handling of each file.
@@ -38,7 +41,9 @@ pub fn throughput(bench: &Bench) {
         fs::write(bench.path("in.shape"), shape).unwrap();
         let write = |_| {
             let _ = fs::remove_dir_all(bench.path("tests"));
-            bench.caserun(&format!("gen in.shape tests --count {COUNT} --size max -j 1 --no-cache"))
+            bench.caserun(&format!(
+                "gen in.shape tests --count {COUNT} --size max --ref true -j 1 --no-cache"
+            ))
         };
         let [generating, validating] =
             medians(3, [&write, &|_| bench.caserun("tests --cmd true --shape in.shape")]);

@@ -59,12 +59,21 @@ impl GraphRules {
         [fewest, most].map(|bound| bound.with(Operator::Max, Expr::Constant(0)))
     }
 
-    /// What two edges share if they count as the same.
-    pub fn key(self, [from, to]: Edge) -> Edge {
-        if self.is_directed { [from, to] } else { [from.min(to), from.max(to)] }
+    /// What two edges share if they count as the same, in a graph of fewer than 2³² vertices.
+    pub fn key(self, [from, to]: Edge) -> u64 {
+        let [first, second] =
+            if self.is_directed { [from, to] } else { [from.min(to), from.max(to)] };
+        (first as u64) << 32 | second as u64
     }
 
     pub fn check(self, vertices: usize, edges: &[Edge]) -> Result<(), Breach> {
+        let disconnected = Err((None, "the graph is not connected"));
+        if self.is_connected && edges.len() + 1 < vertices {
+            return disconnected;
+        }
+        if vertices > 2 * edges.len() + 1 {
+            return self.check(2 * edges.len(), &renumbered(edges));
+        }
         let first = |rule, is_wrong: &mut dyn FnMut(Edge) -> bool| {
             edges.iter().position(|&edge| is_wrong(edge)).map_or(Ok(()), |at| Err((Some(at), rule)))
         };
@@ -75,15 +84,8 @@ impl GraphRules {
             let mut seen = FxHashSet::with_capacity_and_hasher(edges.len(), <_>::default());
             first("this edge is there twice", &mut |edge| !seen.insert(self.key(edge)))?;
         }
-        let disconnected = Err((None, "the graph is not connected"));
-        if self.is_connected && edges.len() + 1 < vertices {
-            return disconnected;
-        }
         if !self.is_connected && !self.is_acyclic {
             return Ok(());
-        }
-        if vertices > 2 * edges.len() + 1 {
-            return self.check(2 * edges.len(), &renumbered(edges));
         }
         let (mut components, mut count) = (Components::new(vertices), vertices);
         first("this edge closes a cycle", &mut |edge| {
@@ -114,12 +116,12 @@ impl GraphRules {
         let is_simple = !self.is_multi && edges.len() < count;
         let mut seen =
             FxHashSet::with_capacity_and_hasher(if is_simple { count } else { 0 }, <_>::default());
-        seen.extend(edges.iter().copied().filter(|_| is_simple));
+        seen.extend(edges.iter().filter(|_| is_simple).map(|&edge| self.key(edge)));
         // In a dense graph, most random pairs would be taken already.
         if is_simple && count * 4 > vertices.saturating_mul(vertices) {
             let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));
             let mut free = Vec::from_iter(pairs.filter(|&edge| {
-                edge[0] != edge[1] && oriented(edge) == edge && !seen.contains(&edge)
+                edge[0] != edge[1] && oriented(edge) == edge && !seen.contains(&self.key(edge))
             }));
             dice.shuffle(&mut free);
             edges.extend(free.into_iter().take(count - edges.len()));
@@ -127,7 +129,9 @@ impl GraphRules {
         while edges.len() < count {
             let edge = oriented([(); 2].map(|()| dice.roll(0..=vertices - 1)));
             let is_allowed = edge[0] != edge[1] || (self.is_multi && !self.is_acyclic);
-            edges.extend((is_allowed && (self.is_multi || seen.insert(edge))).then_some(edge));
+            edges.extend(
+                (is_allowed && (self.is_multi || seen.insert(self.key(edge)))).then_some(edge),
+            );
         }
         if !dice.one_in(3) {
             self.disguise(vertices, &mut edges, dice);

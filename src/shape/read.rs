@@ -325,23 +325,25 @@ impl<'a, const KEEPS: bool> Reader<'a, KEEPS> {
 
     fn edges(&mut self, graph: &Graph, rest: &Block) -> Parsed<Vec<Row>> {
         let vertices = self.count(graph.vertices.value(&self.values), &graph.span)?;
-        let (start, mut rows, mut edges, mut places) =
-            (self.at, Vec::new(), Vec::new(), Vec::new());
-        for _ in 0..self.count(graph.edges.value(&self.values), &graph.span)? {
-            let (from, first) = self.index(vertices as Int, "an end of an edge", &graph.span)?;
-            let (to, second) = self.index(vertices as Int, "an end of an edge", &graph.span)?;
+        let count = self.count(graph.edges.value(&self.values), &graph.span)?;
+        let room = count.min(self.input.len() / 4);
+        let (start, mut rows, mut edges) = (self.at, Vec::new(), Vec::with_capacity(room));
+        for _ in 0..count {
+            let (from, _) = self.index(vertices as Int, "an end of an edge", &graph.span)?;
+            let (to, _) = self.index(vertices as Int, "an end of an edge", &graph.span)?;
             let row = Row { edge: [from, to], ..self.row(rest)? };
             rows.extend(KEEPS.then_some(row));
             edges.push([from, to]);
-            places.push(first.start..second.end);
         }
-        graph.rules.check(vertices, &edges).map(|()| rows).map_err(|(edge, rule)| {
-            self.breach(
-                edge.map_or(start..start, |edge| places[edge].clone()),
-                rule.to_owned(),
-                &graph.span,
-            )
-        })
+        let Err((edge, rule)) = graph.rules.check(vertices, &edges) else { return Ok(rows) };
+        // Each edge has a line of its own.
+        (self.at, self.is_at_line_start) = (start, true);
+        for _ in 0..edge.unwrap_or(0) {
+            while !self.token().is_empty() {}
+            self.is_at_line_start = true;
+        }
+        let ends = self.token().start..self.token().end;
+        Err(self.breach(ends, rule.to_owned(), &graph.span))
     }
 
     fn repeat(&mut self, count: usize, choices: &[Block], said: &Range<usize>) -> Parsed<Vec<Row>> {

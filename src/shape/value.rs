@@ -44,14 +44,13 @@ impl Text {
     }
 
     pub fn word(&mut self, letters: &[char], positions: &[Int]) {
-        for letter in positions
+        let last = letters.len() - 1;
+        let word = positions
             .iter()
-            .map(|&position| letters[(position.max(0) as usize).min(letters.len() - 1)])
-        {
-            match u8::try_from(letter) {
-                Ok(byte @ ..128) => self.0.push(byte),
-                _ => self.0.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
-            }
+            .map(|&position| letters[usize::try_from(position).unwrap_or(0).min(last)]);
+        match letters[last].is_ascii() {
+            true => self.0.extend(word.map(|letter| letter as u8)),
+            false => self.0.extend(String::from_iter(word).bytes()),
         }
         self.0.extend((!positions.is_empty()).then_some(b' '));
     }
