@@ -58,11 +58,21 @@ pub fn throughput(bench: &Bench) {
     }
 }
 
+/// On the cases of `inputs/` that are older than those which `harden` has found.
 pub fn hardening(bench: &Bench) {
-    let inputs = baseline("../../inputs/money-copy");
-    bench.shell(&format!("mkdir tests; cp '{}'/0* '{0}'/10* tests", inputs.display()));
-    fs::copy(baseline("textbook_money.cpp"), bench.path("sol.cpp")).unwrap();
-    let seconds = bench.caserun_failing_or_not("harden tests sol.cpp -p money-copy --no-cache");
-    assert!(bench.path("tests/harden-1.in").exists());
-    println!("  textbook_money.cpp on ten cases, from an empty cache: {seconds:.1} s");
+    for (problem, source, cases) in
+        [("money-copy", "money", 10), ("tier-rank", "tier", 10), ("comeback-king", "comeback", 9)]
+    {
+        let inputs = baseline("../../inputs").join(problem);
+        bench.shell(&format!(
+            "mkdir {problem}; ls '{}'/* | head -n {} | xargs -I FILE cp FILE {problem}",
+            inputs.display(),
+            2 * cases
+        ));
+        fs::copy(baseline(&format!("textbook_{source}.cpp")), bench.path("sol.cpp")).unwrap();
+        let seconds = bench
+            .caserun_failing_or_not(&format!("harden {problem} sol.cpp -p {problem} --no-cache"));
+        assert!(bench.path(problem).join("harden-1.in").exists());
+        println!("  {problem}, from an empty cache: {seconds:.1} s");
+    }
 }

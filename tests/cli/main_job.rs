@@ -6,7 +6,7 @@ use crate::sandbox::{ANSWER, CASERUN, INPUT, PROJECT, Ran, Sandbox};
 fn the_shipped_cases_all_pass() {
     let sandbox = Sandbox::new();
     let ran = sandbox.run(&format!("-c '{PROJECT}/config.toml' -o outputs")).exits(0);
-    ran.says("Passed. 29 cases: 29 AC\nReport: outputs/report.csv");
+    ran.says("Passed. 34 cases: 34 AC\nReport: outputs/report.csv");
     assert_eq!(sandbox.read("outputs/money-copy/01-statement-buy-swap-sell.out"), "20\n");
 }
 
