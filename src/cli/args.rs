@@ -2,6 +2,7 @@
 
 use encoding_rs::Encoding;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::builtin::{self, Builtin};
 use crate::config::{ConfigChoice, DEFAULT_FILE, Options, ProblemSettings, values};
@@ -172,6 +173,30 @@ impl ReportingArgs {
         let Self { reports, require_expected, csv_bom } = self;
         Options { reports, require_expected, csv_bom, ..options }
     }
+}
+
+// How new inputs are made.
+#[derive(clap::Args)]
+pub struct HuntArgs {
+    /// Prints an input. {seed} and {size} in its arguments are filled in; with neither, the seed is appended
+    #[arg(long = "gen", value_name = "PROGRAM", value_parser = values::program)]
+    pub generator: Option<Program>,
+
+    /// How long to try new inputs, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = values::time_limit)]
+    pub time: Option<Duration>,
+
+    /// The first seed
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub seed: u64,
+
+    /// The folder to save a failing input in [default: where the solution's tests are, or for a package the output folder]
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+
+    /// The output folder, which is used only for a package [default: outputs]
+    #[arg(short, long, value_name = "DIR", hide_short_help = true)]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]

@@ -1,15 +1,14 @@
 //! `caserun harden`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use super::args::{ConfigArgs, JudgingArgs, TestArgs, Verbosity};
+use super::args::{ConfigArgs, HuntArgs, JudgingArgs, TestArgs, Verbosity};
 use super::exit::Exit;
 use super::live;
 use super::terminal::Terminal;
-use crate::config::{Config, Options, values};
+use crate::config::{Config, Options};
 use crate::error::Result;
-use crate::model::{Command, Program};
+use crate::model::Command;
 use crate::open::Opener;
 use crate::workflow::harden::{Request, harden};
 
@@ -19,25 +18,8 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Prints an input. {seed} and {size} in its arguments are filled in; with neither, the seed is appended
-    #[arg(long = "gen", value_name = "PROGRAM", value_parser = values::program)]
-    generator: Option<Program>,
-
-    /// How long to hunt for failing inputs, such as 30s [default: up to 1000 rounds]
-    #[arg(long, value_name = "TIME", value_parser = values::time_limit)]
-    time: Option<Duration>,
-
-    /// The first seed
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
-
-    /// The folder for the new tests [default: where the tests are, or for a package the output folder]
-    #[arg(long, value_name = "DIR")]
-    save: Option<PathBuf>,
-
-    /// The output folder, which is used only for a package [default: outputs]
-    #[arg(short, long, value_name = "DIR", hide_short_help = true)]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    hunt: HuntArgs,
 
     /// Print only the holes
     #[arg(short, long)]
@@ -54,7 +36,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
-    let Args { paths, generator, time, seed, save, output, quiet, .. } = args;
+    let Args { paths, hunt: HuntArgs { generator, time, seed, save, output }, quiet, .. } = args;
     let (command, config, generates_by_shape) =
         (Command::Harden, args.config.choice(), generator.is_none());
     let options =

@@ -1,9 +1,8 @@
 //! `caserun stress`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::args::{ConfigArgs, JudgingArgs, Verbosity};
+use super::args::{ConfigArgs, HuntArgs, JudgingArgs, Verbosity};
 use super::exit::Exit;
 use super::live;
 use super::terminal::Terminal;
@@ -26,25 +25,12 @@ pub struct Args {
     #[arg(long = "cmd", alias = "source", value_parser = solution, conflicts_with = "solution", hide = true)]
     command: Option<Program>,
 
-    /// Prints an input. {seed} and {size} in its arguments are filled in; with neither, the seed is appended
-    #[arg(long = "gen", value_name = "PROGRAM", value_parser = values::program)]
-    generator: Option<Program>,
+    #[command(flatten)]
+    hunt: HuntArgs,
 
     /// How many inputs to try [default: 1000, or as many as --time allows]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     count: Option<u32>,
-
-    /// How long to go on, such as 30s
-    #[arg(long, value_name = "TIME", value_parser = values::time_limit)]
-    time: Option<Duration>,
-
-    /// The first seed
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    seed: u64,
-
-    /// The folder to save a failing input in [default: where the solution's tests are, or for a package the output folder]
-    #[arg(long, value_name = "DIR")]
-    save: Option<PathBuf>,
 
     /// Shrink a failing input even without a validator
     #[arg(long)]
@@ -61,10 +47,6 @@ pub struct Args {
     /// Take a problem package as a plain folder, without its limits and its checker
     #[arg(long, hide_short_help = true)]
     no_package: bool,
-
-    /// The output folder, which is used only for a package [default: outputs]
-    #[arg(short, long, value_name = "DIR", hide_short_help = true)]
-    output: Option<PathBuf>,
 
     /// A report to write, with a row for each round; repeatable
     #[arg(long = "report", value_name = "FILE", hide_short_help = true)]
@@ -97,35 +79,36 @@ fn solution(text: &str) -> Parsed<Program> {
 }
 
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
+    let HuntArgs { generator, time, seed, save, output } = args.hunt;
     let config = Config::load(
         args.judging
             .add_to(Options {
                 command: Command::Stress,
                 config: args.config.choice(),
                 paths: Vec::from_iter(args.tests),
-                output: args.output,
+                output,
                 reports: args.reports,
                 csv_bom: args.csv_bom,
                 problem: args.problem,
                 solvers: args.solution.into_iter().chain(args.command).collect(),
                 no_package: args.no_package,
                 encoding: args.encoding,
-                generates_by_shape: args.generator.is_none(),
+                generates_by_shape: generator.is_none(),
                 ..Options::default()
             })
             .with_user_config(),
     )?;
     let opener = Opener::new(&config)?;
-    let default_rounds = args.time.is_none().then_some(DEFAULT_ROUNDS);
+    let default_rounds = time.is_none().then_some(DEFAULT_ROUNDS);
     let request = Request {
-        generator: args.generator,
+        generator,
         extent: Extent {
-            first_seed: args.seed,
+            first_seed: seed,
             rounds: args.count.map(|count| count as usize).or(default_rounds),
-            time: args.time,
+            time,
         },
         always_shrinks: args.shrink,
-        save: args.save,
+        save,
     };
     let verbosity = Verbosity { quiet: args.quiet, verbose: false };
     live::show(&opener, verbosity, terminal, &|frontend| stress(&opener, &request, frontend))

@@ -193,7 +193,7 @@ fn warnings(shared: &Shared<'_>) -> Vec<String> {
 }
 
 /// A helper that hangs must not keep a job going long after its deadline. A solver that has just
-/// started still gets its whole time limit.
+/// started still gets its whole time limit, twice, since a time-out beside other jobs is run again alone.
 fn within_deadline<T>(shared: &Shared<'_>, work: impl FnOnce() -> T) -> T {
     let Some(deadline) = shared.job.stop.deadline() else { return work() };
     let grace = shared
@@ -206,7 +206,7 @@ fn within_deadline<T>(shared: &Shared<'_>, work: impl FnOnce() -> T) -> T {
         .max()
         .unwrap_or_default();
     let patience =
-        deadline.saturating_duration_since(Instant::now()) + grace + Duration::from_millis(500);
+        deadline.saturating_duration_since(Instant::now()) + 2 * grace + Duration::from_millis(500);
     thread::scope(|scope| {
         let (_while_working, ended) = mpsc::channel::<()>();
         scope.spawn(move || {

@@ -138,12 +138,18 @@ impl Shape {
             Style::Uniform,
             common,
         ]);
-        let style = |field: &Field| match field
+        let bounds_a_count = |at: usize| {
+            self.fields.iter().any(|other| other.role != Role::Value && other.feasible[1].uses(at))
+        };
+        let style = |(at, field): (usize, &Field)| match field
             .bounds
             .iter()
             .any(|bound| !matches!(bound, Expr::Constant(_)))
         {
             _ if field.kind == Kind::WordLength => of_letters,
+            _ if bounds_a_count(at) && (size == Size::Full || reach > 50 && dice.one_in(2)) => {
+                Style::Highest
+            }
             // It is likely an index, whose whole range is small when the input is.
             true if !dice.one_in(4) => dice.pick(&[
                 Style::Uniform,
@@ -155,7 +161,7 @@ impl Shape {
             _ if dice.one_in(2) => common,
             _ => Style::draw(reach, &mut dice),
         };
-        let styles = self.fields.iter().map(style).collect();
+        let styles = self.fields.iter().enumerate().map(style).collect();
         let largest = self.largest_count().map_or(0, |(count, _)| count);
         let most = if reach >= largest {
             USUAL_TOKENS.max(8 * largest)
@@ -251,7 +257,15 @@ impl Generator<'_> {
         let field = &self.shape.fields[position];
         let range = [field.feasible[0].value(&self.values), field.feasible[1].value(&self.values)];
         if range[0] > range[1] {
-            return Err((field.span.clone(), "no number fits here"));
+            let is_plain = field.feasible == field.bounds;
+            return Err((
+                field.span.clone(),
+                if is_plain {
+                    "no number fits here"
+                } else {
+                    "no number here suits the edges or the distinct numbers that it counts"
+                },
+            ));
         }
         let value = match field.role {
             Role::Value if field.terms.is_empty() => {
@@ -309,6 +323,7 @@ impl Generator<'_> {
             Size::Full => high,
         };
         match (self.dice.roll(0..=5), role) {
+            _ if (2..20).contains(&self.failures) => self.dice.between(low, top),
             _ if self.failures > 1 => Style::Mixed.pick([low, top], &mut self.dice),
             (0..=2, Role::OuterCount) => low.max(1).min(top),
             _ if self.size == Size::Full => top,

@@ -59,7 +59,7 @@ pub struct Field {
     pub bounds: [Expr; 2],
     /// The bounds as the shape has them.
     pub written: [String; 2],
-    /// The bounds, and those that follow from a graph whose edges it counts.
+    /// The bounds, and those that follow from the edges or the distinct numbers that it counts.
     pub feasible: [Expr; 2],
     pub places: u32,
     pub role: Role,

@@ -135,8 +135,16 @@ fn write_all(
             .reporter
             .warn(&[format!("there is no answer to {names}; --ref names a program to make one")])?;
     }
+    // The answer that was written for another input would be a wrong one.
+    let mut outdated = BTreeSet::new();
+    for (name, source) in all.iter().filter(|files| files.len() == 1).flatten() {
+        outdated.extend(
+            matches!(folder.change_for(name, source)?, Change::Write(_))
+                .then(|| name.with_extension("ans")),
+        );
+    }
     let mut written = write(folder, &all, &settings)?;
-    let names = listed.iter().flat_map(names_of);
+    let names = listed.iter().flat_map(names_of).filter(|name| !outdated.contains(name));
     let names = names.chain(settings.iter().flatten().map(|(name, _)| name.clone()));
     written.removed_files =
         folder.remove_all_but(&BTreeSet::from_iter(names.map(|name| fs::with_slashes(&name))))?;

@@ -156,7 +156,7 @@ fn play(
         _ if tallies.cases > 0 => Ok((failures.pop(), covered, tallies)),
         Some((_, reason)) => Err(error!("no input from the shape could be used, such as {reason}")),
         None => Err(Error::new("no round has finished in the time given")
-            .with_help("does the generator or the reference hang?")),
+            .with_help("does the generator, the reference or the solution hang?")),
     }
 }
 
@@ -240,6 +240,19 @@ fn add_lack_of_failure(summary: &mut Summary, hunt: &Hunt, covered: &Covered) {
     summary.sections[0]
         .findings
         .extend(doubts.into_iter().map(|doubt| Finding::new(Severity::Warning, doubt)));
+    if let Some(round) =
+        covered.cut_off.as_ref().filter(|_| summary.headline != Headline::Incomplete)
+    {
+        summary.headline = if summary.headline == Headline::Passed {
+            Headline::PartlyChecked
+        } else {
+            summary.headline
+        };
+        let doubt = format!(
+            "{round} was stopped long after the time was up: does one of its programs hang?"
+        );
+        summary.sections[0].findings.push(Finding::new(Severity::Warning, doubt));
+    }
     let is_unchecked =
         summary.tallies.count(Verdict::Unchecked) > 0 && hunt.problem.reference.is_none();
     let caveat = if is_unchecked { " Without --ref, the outputs were not checked." } else { "" };

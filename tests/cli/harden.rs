@@ -51,6 +51,11 @@ fn a_change_that_only_an_invalid_input_would_show_is_no_hole() {
         .run("harden sum.c --shape 'a:0..1e9 b:0..1e9' --time 300ms")
         .exits(0)
         .says("They may be right");
+    sandbox
+        .remove("inputs/1.ans")
+        .run("harden sum.c --shape 'a:0..9 b:0..9' --time 300ms")
+        .exits(0)
+        .warns("no answer");
     sandbox.run("harden sum.c").refuses("needs new inputs that are known to be valid");
     sandbox
         .case("2", "1 2\n", "4\n")

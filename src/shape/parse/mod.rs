@@ -211,6 +211,14 @@ impl<'a> Parser<'a> {
             let element = self.range(name, Kind::Element, start)?;
             let [is_distinct, is_sorted] = self.words(ORDER_WORDS);
             self.fields[element].span = self.since(start);
+            let [low, high] = self.fields[element].bounds.clone();
+            let room = high.with(Operator::Subtract, low).with(Operator::Add, Expr::Constant(1));
+            for count in [Expr::Field(length), self.fields[length].bounds[0].clone()]
+                .iter()
+                .filter(|_| is_distinct)
+            {
+                self.imply(count, [Expr::Constant(0), room.clone()]);
+            }
             Item::List { length, element, order: Order { is_distinct, is_sorted } }
         };
         self.fields[length].span = self.since(start);
@@ -283,6 +291,18 @@ impl<'a> Parser<'a> {
         Ok(term)
     }
 
+    /// Has `count` generated within these further bounds, if it is one free number and they are known by then.
+    fn imply(&mut self, count: &Expr, [fewest, most]: [Expr; 2]) {
+        if let &Expr::Field(count) = count
+            && !self.fields[count].is_fixed()
+            && [&fewest, &most].iter().flat_map(|bound| bound.fields()).all(|field| field < count)
+        {
+            let [low, high] = self.fields[count].feasible.clone();
+            self.fields[count].feasible =
+                [low.with(Operator::Max, fewest), high.with(Operator::Min, most)];
+        }
+    }
+
     fn promote(&mut self, count: &Expr, role: Role) {
         count
             .fields()
@@ -330,14 +350,7 @@ impl<'a> Parser<'a> {
         let [is_connected, is_directed, is_acyclic, is_multi] =
             if is_tree { [true, false, true, false] } else { self.words(GRAPH_WORDS) };
         let rules = GraphRules { is_connected, is_directed, is_acyclic, is_multi };
-        if let Expr::Field(count) = edges
-            && vertices.fields().iter().all(|&field| field < count)
-        {
-            let [low, high] = self.fields[count].feasible.clone();
-            let [fewest, most] = rules.edge_bounds(&vertices);
-            self.fields[count].feasible =
-                [low.with(Operator::Max, fewest), high.with(Operator::Min, most)];
-        }
+        self.imply(&edges, rules.edge_bounds(&vertices));
         let graph = Box::new(Graph { vertices, edges, rules, span: self.since(start) });
         let known = self.visible.len();
         let mut rest = self.line()?;

@@ -93,7 +93,7 @@ fn a_mistake_in_a_shape_is_pointed_at() {
         ("a[1..3]:1..9 k:1..2", "k", "must end its line"),
         ("n:1..9/0", "0", "divisor"),
         ("1 | 2", "|", "inside `repeat"),
-        ("n:5..9; a[n]:1..3 distinct", "a[n]:1..3 distinct", "cannot be met"),
+        ("n:5..9; a[n]:1..3 distinct", "n:5..9", "distinct numbers that it counts"),
         ("n:1..3; graph(n, 9)", "graph(n, 9)", "cannot be met"),
         ("repeat 9 { n:5..9 }; sum(n) <= 40", "sum(n) <= 40", "is at least 45"),
         ("n:1..1e18; a[n]:1..2", "n:1..1e18", "too large"),
@@ -184,5 +184,18 @@ fn the_layout_and_the_ranges_are_guessed() {
     ] {
         let inputs = Vec::from_iter(samples.iter().map(|sample| sample.as_bytes()));
         assert_eq!(guess(&inputs, Purpose::Generating).as_ref().map(Shape::text), guessed);
+    }
+}
+
+#[test]
+fn a_count_of_distinct_numbers_reaches_the_most_that_there_can_be() {
+    for (text, start) in [
+        ("n:1..200; a[n]:1..100 distinct", "100\n"),
+        ("n:1..90 k:1..200; a[k]:1..n distinct", "90 90\n"),
+    ] {
+        assert!(
+            shape(text).generate(1, Size::Full).unwrap().starts_with(start.as_bytes()),
+            "{text}"
+        );
     }
 }

@@ -80,6 +80,8 @@ pub fn harden(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
     else {
         return invocation.reporter.finish(summary);
     };
+    let lack = "some tests have no answer, so the solution's own output stands in for it";
+    invocation.reporter.warn(&Vec::from_iter(trial.stand_in.as_ref().map(|_| lack.to_owned())))?;
     let included = Vec::from_iter(
         package.iter().flat_map(|package| &package.harness.files).map(|file| &*file.name),
     );

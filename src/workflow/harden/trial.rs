@@ -9,7 +9,7 @@ use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::{Result, error};
 use crate::fs::{self, Blob};
-use crate::model::{BuiltinId, Problem, ProblemName, Solver, Standing};
+use crate::model::{BuiltinId, Problem, ProblemName, Program, Solver, Standing};
 use crate::open::{Input, ListedCase, ProblemSet};
 use crate::report::{Event, Row};
 use crate::workflow::invocation::Invocation;
@@ -25,6 +25,8 @@ pub struct Trial {
     cases: Vec<ListedCase>,
     pub inputs: Vec<PathBuf>,
     slowest: Duration,
+    /// The solution, if it is to make the answers of tests that have none.
+    pub stand_in: Option<Program>,
 }
 
 impl Trial {
@@ -67,7 +69,12 @@ impl Trial {
         timed.sort_by_key(|(time, _)| *time);
         let slowest = timed.last().map(|(time, _)| *time).unwrap_or_default();
         let problem = problem.unwrap_or_else(|| plan.set.problems[0].clone());
+        let lacks_answers = problem.needs_answer
+            && !problem.is_parsed()
+            && timed.iter().any(|(_, case)| case.answer.is_none());
+        let stand_in = solution.program().filter(|_| lacks_answers).cloned();
         Ok(Self {
+            stand_in,
             problem,
             cases: timed.into_iter().map(|(_, case)| case).collect(),
             inputs,
@@ -110,7 +117,7 @@ impl Trial {
         let mut problem = Problem {
             validators: Vec::new(),
             shape: None,
-            reference: None,
+            reference: self.stand_in.clone(),
             ..self.problem.clone()
         };
         problem.limits.time = problem.limits.time.min((self.slowest * PATIENCE.0).max(PATIENCE.1));

@@ -19,6 +19,8 @@ pub struct Covered {
     pub largest_size: u64,
     /// How many rounds were left out, with the reason for the first.
     pub left_out: Option<(usize, String)>,
+    /// A round that was stopped, by an interrupt or since it went on long after the time was up.
+    pub cut_off: Option<String>,
     /// The size of the input from which on the reference was left out, and the reason.
     pub without_reference: Option<(u64, String)>,
 }

@@ -9,8 +9,8 @@ use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan, StopRule};
 use crate::error::{Error, Result, error};
 use crate::model::{
-    CaseContent, CaseExtra, Cause, Fault, LimitOrigin, Problem, Record, Role, Solver, Standing,
-    Subject, Verdict,
+    CaseContent, CaseExtra, Cause, Fault, LimitOrigin, Problem, Record, Role, Ruling, Solver,
+    Standing, Subject, Verdict,
 };
 use crate::open::{Input, ListedCase, ProblemSet};
 use crate::report::{Event, Reporter, Row};
@@ -145,6 +145,12 @@ impl Hunt {
                     covered.largest_size = covered.largest_size.max(draws[position].plain_size());
                     covered.add(record, row);
                     watcher(reporter, record, row, covered.rounds - 1)
+                }
+                Event::Judged(record, row)
+                    if matches!(record.outcome.ruling, Ruling::NotReached) && trouble.is_none() =>
+                {
+                    covered.cut_off.get_or_insert_with(|| row.case.clone());
+                    Ok(())
                 }
                 Event::Judged(..) | Event::Reported(_) => Ok(()),
                 other => reporter.tell(other),
