@@ -100,9 +100,39 @@ fn a_wrong_solution_that_passes_a_subtask_gets_an_input_of_that_subtask() {
             &[("testdata.yaml", &settings), ("1.in", input), ("1.ans", answer)],
         );
     }
+    let everywhere = sandbox.run("harden p --shape 'a:0..99 b:0..99' -o away").exits(1);
+    everywhere.says("1 wrong program passed them; 1 new test");
     let line = "harden p --shape 'a:0..99 b:0..99' --save p/data/secret/small";
     let ran = sandbox.run(line).exits(1).says("slips.c, in ");
     assert!(!ran.stdout.contains("partial.c"));
     assert_eq!(sandbox.read("p/data/secret/small/harden-1.in"), "0 6\n");
     sandbox.run(line).exits(0);
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "needs gcc")]
+fn changes_and_a_packages_wrong_solutions_share_their_new_tests() {
+    let sandbox = Sandbox::new();
+    sandbox.write_all(
+        "p/submissions",
+        &[
+            ("accepted/sum.c", SUM),
+            ("wrong_answer/three.c", &SUM.replace("(long long) sum", "3LL")),
+        ],
+    );
+    sandbox.write_all(
+        "p",
+        &[
+            ("problem.yaml", "limits: {time_limit: 5}"),
+            ("data/secret/1.in", "1 2\n"),
+            ("data/secret/1.ans", "3\n"),
+        ],
+    );
+    sandbox.run("harden p").refuses("the package has no input validator");
+    sandbox
+        .run(&format!("harden p {PAIR} --time 1s"))
+        .exits(1)
+        .says("three.c")
+        .says("sum.c with a change")
+        .says("; 1 new test");
 }

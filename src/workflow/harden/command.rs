@@ -1,22 +1,22 @@
 //! `harden` from its start to its summary.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::holes::{NewTest, Prover, Suspect};
+use super::holes::{Prover, Suspect};
 use super::jury::{self, Subtask};
 use super::lexer::Syntax;
 use super::mutants::Original;
+use super::summary::{self, Counts};
 use super::trial::Trial;
 use crate::engine::Plan;
 use crate::engine::guard::Target;
 use crate::error::{Error, Result, error};
-use crate::model::{
-    CaseExtra, Command, LimitOrigin, Problem, ProblemName, Program, Solver, Verdict,
-};
+use crate::fs;
+use crate::model::{CaseExtra, LimitOrigin, Problem, ProblemName, Program, Solver, Verdict};
 use crate::open::package::Package;
 use crate::open::{Opener, ProblemSet};
-use crate::report::{self, Finding, Headline, Section, Severity, Summary, Tallies};
+use crate::report::{Finding, Section, Severity, Summary};
 use crate::store::OutputFolder;
 use crate::text::show;
 use crate::workflow::hunt::{Destination, Extent, Hunt, Inputs};
@@ -36,20 +36,16 @@ pub struct Request {
     pub save: Option<PathBuf>,
 }
 
-/// What has become of the changed programs.
-#[derive(Default)]
-struct Counts {
-    changes: usize,
-    not_built: usize,
-    survivors: usize,
-}
-
 pub fn harden(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) -> Result<Summary> {
     let mut plan = Plan::selecting(opener.open()?, opener.config.selection.clone());
     let package = plan.set.only_package().cloned();
-    let is_jury = package.as_ref().is_some_and(|package| {
-        package.jury.iter().any(|own| own.name == plan.set.solvers[0][0].name)
-    });
+    let first_solver = plan.set.solvers[0].first().map(|solver| &solver.name);
+    let is_jury =
+        package.iter().flat_map(|package| &package.jury).any(|own| Some(&own.name) == first_solver);
+    if package.is_some() {
+        // Before the minutes that inferring a time limit can take.
+        sources_of_inputs(request, &plan.set.problems[0], package.as_ref(), &plan.set)?;
+    }
     let jury = if is_jury { plan.set.solvers[0].clone() } else { Vec::new() };
     let (solution, program) = solution_in(&plan.set, package.as_ref().filter(|_| is_jury), opener)?;
     plan.set.solvers.fill(vec![solution.clone()]);
@@ -66,26 +62,16 @@ pub fn harden(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
         .try_for_each(|output| time_limit::infer_all(&mut invocation, &mut plan.set, output))?;
 
     let trial = Trial::of(&mut invocation, &plan, &solution)?;
-    let mut summary = Summary {
-        headline: Headline::Incomplete,
-        detail: "It was interrupted.".to_owned(),
-        ..Summary::new(Command::Harden, Tallies::new(report::Extent::AllRows))
-    };
-    let Some(read) = invocation
-        .engine
-        .builds
-        .programs
-        .fingerprint(&program)
-        .filter(|_| !invocation.engine.is_cancelled())
-    else {
-        return invocation.reporter.finish(summary);
+    let read = invocation.engine.builds.programs.fingerprint(&program).cloned();
+    let Some(read) = read.filter(|_| !invocation.engine.is_cancelled()) else {
+        return invocation.reporter.finish(summary::interrupted());
     };
     let lack = "some tests have no answer, so the solution's own output stands in for it";
     invocation.reporter.warn(&Vec::from_iter(trial.stand_in.as_ref().map(|_| lack.to_owned())))?;
     let included = Vec::from_iter(
         package.iter().flat_map(|package| &package.harness.files).map(|file| &*file.name),
     );
-    let original = Original::of(&program, read, &included, opener.config)?;
+    let original = Original::of(&program, &read, &included, opener.config)?;
     let mut problem = trial.problem.clone();
     if problem.name == ProblemName::Custom
         && Inputs::given(request.generator.as_ref(), &problem).is_none()
@@ -110,55 +96,62 @@ pub fn harden(opener: &Opener<'_>, request: &Request, frontend: Frontend<'_>) ->
             },
         );
     }
-    let extra = package.as_ref().map(|package| CaseExtra {
-        reference: None,
-        ..package.extra_of(Some(&opener.inputs().path))
-    });
-    let mut subtasks = vec![Subtask { extra: extra.unwrap_or_default(), suspects }];
-    if let Some(package) = &package {
-        subtasks.extend(jury::suspects(&mut invocation, package, &trial.problem, &jury)?);
-    }
+    let subtasks = match &package {
+        None => vec![Subtask { extra: CaseExtra::default(), suspects }],
+        Some(package) => {
+            let of_jury = jury::suspects(&mut invocation, package, &trial.problem, &jury)?;
+            let inside = request
+                .save
+                .as_deref()
+                .filter(|save| fs::relative_to(&package.root, save).is_some());
+            let extra = CaseExtra {
+                reference: None,
+                ..package.extra_of(inside.or(Some(&opener.inputs().path)))
+            };
+            joined(Subtask { extra, suspects }, of_jury, inside)
+        }
+    };
 
     let (mut tests, mut rounds) = (Vec::new(), 0);
     for (position, Subtask { extra, suspects }) in subtasks.iter().enumerate() {
-        let hunts = Vec::from_iter(
-            sources.iter().map(|inputs| hunt(request, &problem, extra, inputs, original.syntax)),
-        );
+        let hunts =
+            sources.iter().map(|inputs| hunt(request, &problem, extra, inputs, original.syntax));
         // Only a validator can tell that an input belongs to a subtask, or that a guess was right.
-        let is_sound = |hunt: &Hunt| {
-            hunt.is_validated()
-                || (position == 0 || extra.validators.is_none())
-                    && !matches!(hunt.inputs, Inputs::Guess(_))
-        };
-        let hunts = Vec::from_iter(hunts.into_iter().filter(is_sound));
+        let is_trusted = |hunt: &Hunt| position == 0 && !matches!(hunt.inputs, Inputs::Guess(_));
+        let hunts = Vec::from_iter(hunts.filter(|hunt| hunt.is_validated() || is_trusted(hunt)));
         let (found, played) =
             Prover { invocation: &mut invocation, problem: &problem, suspects }.prove(&hunts)?;
         tests.extend(found);
         rounds = rounds.max(played);
     }
-    if rounds == 0 && counts.survivors > 0 && !invocation.engine.is_cancelled() {
+    if tests.is_empty() && invocation.engine.is_cancelled() {
+        return invocation.reporter.finish(summary::interrupted());
+    }
+    if rounds == 0 && counts.survivors > 0 {
         return Err(Error::new("no new input could be made and validated")
             .with_help("pass --shape TEXT or --gen PROGRAM"));
     }
+    let mut summary =
+        summary::of_tests(&tests, &destination, Counts { cases: trial.count(), rounds, ..counts })?;
     let unreached = bounds::unreached(&problem, trial.inputs.iter().cloned());
-    let warnings = Section {
-        findings: Vec::from_iter(unreached.map(|text| Finding::new(Severity::Warning, text))),
-        ..Section::default()
-    };
-    for test in &tests {
-        summary.sections.push(saved(test, &destination)?);
-    }
-    summary.sections.push(warnings);
-    if !invocation.engine.is_cancelled() || !tests.is_empty() {
-        conclude(&mut summary, &tests, &counts, [trial.count(), rounds]);
-    }
-    if destination.is_output_folder && !tests.is_empty() {
-        summary.notes.push(
-            "Move the new tests into the package, or pass --save with one of its folders of tests."
-                .to_owned(),
-        );
+    let findings = Vec::from_iter(unreached.map(|text| Finding::new(Severity::Warning, text)));
+    summary.sections.push(Section { findings, ..Section::default() });
+    if let Some(Inputs::Guess(shape)) = sources.first() {
+        summary.notes.push(format!(
+            "It tried what the validators accept of a guessed shape: {}",
+            show::text(shape.text())
+        ));
     }
     invocation.reporter.finish(summary)
+}
+
+/// Subtasks that are validated alike become one, so that they can share their new tests. If those are to be
+/// saved in a folder `inside` the package, only that folder's subtask is left, since other inputs may be invalid there.
+fn joined(mut main: Subtask, others: Vec<Subtask>, inside: Option<&Path>) -> Vec<Subtask> {
+    let (alike, others): (Vec<_>, _) =
+        others.into_iter().partition(|other| other.extra.validators == main.extra.validators);
+    main.suspects.extend(alike.into_iter().flat_map(|subtask| subtask.suspects));
+    [main].into_iter().chain(others.into_iter().filter(|_| inside.is_none())).collect()
 }
 
 /// The one that the user has named, or else the first right one of the `jury` that can be changed, with its main solution first.
@@ -217,7 +210,12 @@ fn sources_of_inputs(
     let sources = Vec::from_iter(
         guess.into_iter().chain((!calls.is_empty()).then_some(Inputs::Calls(calls))),
     );
-    let help = "pass --shape TEXT, --gen PROGRAM, or -p with a built-in problem";
+    let help = match package {
+        Some(_) if !is_validated => {
+            "the package has no input validator, so pass --shape TEXT or --gen PROGRAM"
+        }
+        _ => "pass --shape TEXT, --gen PROGRAM, or -p with a built-in problem",
+    };
     Some(sources).filter(|sources| !sources.is_empty()).ok_or_else(|| {
         Error::new("harden needs new inputs that are known to be valid").with_help(help)
     })
@@ -249,7 +247,7 @@ fn survivors(
     mutants.retain(|mutant| {
         !failures.contains_key(&mutant.solver.name) && !invocation.engine.is_cancelled()
     });
-    Ok((Counts { changes, not_built, survivors: mutants.len() }, mutants))
+    Ok((Counts { changes, not_built, survivors: mutants.len(), ..Counts::default() }, mutants))
 }
 
 /// Without `--time` the rounds are counted, so that a second run tries the same inputs.
@@ -274,55 +272,4 @@ fn hunt(
     let mut problem = problem.clone();
     problem.limits.time = problem.limits.time.min(HUNT_TIME_LIMIT);
     Hunt { problem, extra: extra.clone().into(), inputs: inputs.clone(), extent }
-}
-
-/// Saves `test`, and tells of the holes that it closes. Only the first failure shows the input.
-fn saved(test: &NewTest, destination: &Destination) -> Result<Section> {
-    let files = destination.save(&test.content, &|attempt| format!("harden-{attempt}"))?;
-    let findings = test.caught.iter().enumerate().map(|(position, (suspect, row))| {
-        let failure =
-            if position == 0 { row.explanation() } else { vec![show::shortened(&row.message, 72)] };
-        Finding::new(Severity::Result(row.verdict), &suspect.title)
-            .with_details([suspect.lines.clone(), failure].concat())
-    });
-    let title = Some(format!(
-        "Saved: {}",
-        Vec::from_iter(files.iter().map(|file| show::path(file))).join(" and ")
-    ));
-    Ok(Section { title, findings: findings.collect(), ..Section::default() })
-}
-
-fn conclude(
-    summary: &mut Summary,
-    tests: &[NewTest],
-    counts: &Counts,
-    [cases, rounds]: [usize; 2],
-) {
-    let caught = || tests.iter().flat_map(|test| &test.caught);
-    let proven = caught().filter(|(suspect, _)| !suspect.lines.is_empty()).count();
-    let Counts { changes, not_built, survivors } = *counts;
-    (summary.headline, summary.detail) = match caught().count() {
-        0 => (Headline::NoHoleFound, "That does not show that the tests are complete.".to_owned()),
-        holes => (
-            Headline::HolesFound,
-            format!(
-                "{} passed them; {} would catch that.",
-                show::counted(holes, "wrong program"),
-                show::counted(tests.len(), "new test")
-            ),
-        ),
-    };
-    let stopped = changes - not_built - survivors;
-    summary.notes.push(format!(
-        "Of {}, {not_built} did not compile, {stopped} failed one of {}, and {survivors} passed.",
-        show::counted(changes, "change"),
-        show::counted(cases, "test")
-    ));
-    summary.notes.extend((survivors > proven).then(|| {
-        format!(
-            "For {} of those, {} found no failing input. They may be right.",
-            survivors - proven,
-            show::counted(rounds, "round")
-        )
-    }));
 }

@@ -7,6 +7,7 @@ mod holes;
 mod jury;
 mod lexer;
 mod mutants;
+mod summary;
 mod trial;
 
 pub use command::{Request, harden};
