@@ -5,9 +5,10 @@
 //! judged again, alone.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
-use crate::build::Programs;
+use crate::build::{Programs, Runnable};
 use crate::judge::{Halt, Judgement, LoadedCase};
 use crate::model::{Cause, Exceeded, Outcome, Solver, Verdict};
 
@@ -23,6 +24,8 @@ pub struct Crowding {
     /// Held for reading to run beside other jobs, and for writing to run alone.
     turn: RwLock<()>,
     observed: Mutex<Observed>,
+    /// How many solvers are being judged.
+    judging: AtomicUsize,
     /// See [`crate::judge::Judge::users_folder`].
     pub users_folder: RwLock<()>,
 }
@@ -41,6 +44,7 @@ impl Crowding {
             jobs,
             turn: RwLock::default(),
             observed: Mutex::default(),
+            judging: AtomicUsize::new(0),
             users_folder: RwLock::default(),
         }
     }
@@ -52,8 +56,27 @@ impl Crowding {
         programs: &Programs,
         judge: &mut dyn FnMut() -> Result<Judgement, Halt>,
     ) -> Result<Judgement, Halt> {
-        let built = solver.program().and_then(|program| programs.runnable(program));
-        let (Some(program), 2..) = (built, self.jobs) else { return judge() };
+        self.judging.fetch_add(1, Ordering::Relaxed);
+        let judgement =
+            match (solver.program().and_then(|program| programs.runnable(program)), self.jobs) {
+                (Some(program), 2..) => self.judge_among_others(solver, case, program, judge),
+                _ => judge(),
+            };
+        self.judging.fetch_sub(1, Ordering::Relaxed);
+        judgement
+    }
+
+    pub fn is_judging(&self) -> bool {
+        self.judging.load(Ordering::Relaxed) > 0
+    }
+
+    fn judge_among_others(
+        &self,
+        solver: &Solver,
+        case: &LoadedCase<'_>,
+        program: &Runnable,
+        judge: &mut dyn FnMut() -> Result<Judgement, Halt>,
+    ) -> Result<Judgement, Halt> {
         let shares_folder = program.may_write_beside_source()
             || !(program.is_source() || case.problem.needs_private_folder(case.extra));
         let limits = case.problem.limits_on(case.extra, solver);

@@ -192,8 +192,8 @@ fn warnings(shared: &Shared<'_>) -> Vec<String> {
     changed.chain(alone).collect()
 }
 
-/// A helper that hangs must not keep a job going long after its deadline. A solver that has just
-/// started still gets its whole time limit, twice, since a time-out beside other jobs is run again alone.
+/// A helper that hangs must not keep a job going long after its deadline. A solver that has started is
+/// judged to the end.
 fn within_deadline<T>(shared: &Shared<'_>, work: impl FnOnce() -> T) -> T {
     let Some(deadline) = shared.job.stop.deadline() else { return work() };
     let grace = shared
@@ -206,12 +206,16 @@ fn within_deadline<T>(shared: &Shared<'_>, work: impl FnOnce() -> T) -> T {
         .max()
         .unwrap_or_default();
     let patience =
-        deadline.saturating_duration_since(Instant::now()) + 2 * grace + Duration::from_millis(500);
+        deadline.saturating_duration_since(Instant::now()) + grace + Duration::from_millis(500);
     thread::scope(|scope| {
         let (_while_working, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
-            if ended.recv_timeout(patience) == Err(mpsc::RecvTimeoutError::Timeout) {
-                shared.cancel.request(CancelReason::JobOver);
+            let mut wait = patience;
+            while ended.recv_timeout(wait) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if !shared.crowding.is_judging() {
+                    return shared.cancel.request(CancelReason::JobOver);
+                }
+                wait = Duration::from_millis(50);
             }
         });
         work()

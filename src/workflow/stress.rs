@@ -138,15 +138,17 @@ fn play(
             reporter.tell(Event::Judged(record, &row))?;
             reporter.tell(Event::Reported(&row))
         })?;
-    // The round that was not finished gets a row, so that a saved report is incomplete too.
-    if failures.is_empty() && invocation.engine.is_cancelled() {
+    // The round that was not finished gets a row, so that a saved report does not pass either.
+    let is_interrupted = invocation.engine.is_cancelled();
+    if failures.is_empty() && (is_interrupted || (covered.cut_off.is_some() && covered.rounds > 0))
+    {
         let case = hunt
             .inputs
             .draw(hunt.extent.first_seed.wrapping_add(covered.rounds as u64), 0.0)
             .case_name();
         let blank = Row::blank(
             [&case, builtin::spell(&hunt.problem.name), &solvers[0].name],
-            Verdict::Skipped,
+            if is_interrupted { Verdict::Skipped } else { Verdict::Unchecked },
         );
         let row = Row { case_number: Some(covered.rounds), scope, ..blank };
         tallies.add(&row);
@@ -156,7 +158,7 @@ fn play(
         _ if tallies.cases > 0 => Ok((failures.pop(), covered, tallies)),
         Some((_, reason)) => Err(error!("no input from the shape could be used, such as {reason}")),
         None => Err(Error::new("no round has finished in the time given")
-            .with_help("does the generator, the reference or the solution hang?")),
+            .with_help("does the generator or the reference hang?")),
     }
 }
 
@@ -243,13 +245,8 @@ fn add_lack_of_failure(summary: &mut Summary, hunt: &Hunt, covered: &Covered) {
     if let Some(round) =
         covered.cut_off.as_ref().filter(|_| summary.headline != Headline::Incomplete)
     {
-        summary.headline = if summary.headline == Headline::Passed {
-            Headline::PartlyChecked
-        } else {
-            summary.headline
-        };
         let doubt = format!(
-            "{round} was stopped long after the time was up: does one of its programs hang?"
+            "{round} was stopped long after the time was up: does the generator or the reference hang?"
         );
         summary.sections[0].findings.push(Finding::new(Severity::Warning, doubt));
     }
