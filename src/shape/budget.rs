@@ -3,7 +3,7 @@
 use std::ops::{Add, Sub};
 
 use super::expression::{HUGE, Int};
-use super::syntax::{Item, MOST_SUMS, Shape};
+use super::syntax::{Item, MOST_SUMS, Role, Shape};
 
 /// An amount of each sum, and last a number of tokens and letters.
 #[derive(Clone, Copy, Default)]
@@ -97,9 +97,37 @@ impl Shape {
         }
     }
 
+    /// Whether the numbers and the distinct lists among `items` can be met, if each number that is no count is as
+    /// large as it may be. It sets those fields in `values`.
+    pub(super) fn can_be_met(&self, items: &[Item], values: &mut [Int]) -> bool {
+        items.iter().all(|item| match *item {
+            Item::Number(position) => {
+                let field = &self.fields[position];
+                let [low, high] = field.feasible.each_ref().map(|bound| bound.value(values));
+                values[position] = if field.role == Role::Value { high } else { low };
+                low <= high
+            }
+            Item::List { length, element, order } if order.is_distinct => {
+                let [low, high] = self.fields[element].range(values);
+                self.fields[length].range(values)[0] <= high - low + 1
+            }
+            _ => true,
+        })
+    }
+
     /// Enough for one row of `item`, whichever alternative it is.
     pub(super) fn least_row(&self, item: &Item, values: &mut [Int]) -> Amount {
         let amounts = item.choices().iter().map(|block| self.least(block, values));
         amounts.fold(Amount::of_tokens(1), Amount::max)
     }
+}
+
+/// The largest number from `low` to `high` that `fits`, if those that do are the lower ones.
+pub fn largest_fitting([low, high]: [Int; 2], mut fits: impl FnMut(Int) -> bool) -> Option<Int> {
+    let (mut fitting, mut too_large, mut next) = (low - 1, high + 1, high);
+    while fitting + 1 < too_large {
+        *if fits(next) { &mut fitting } else { &mut too_large } = next;
+        next = fitting.midpoint(too_large);
+    }
+    (fitting >= low).then_some(fitting)
 }

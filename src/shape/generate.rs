@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::budget::Amount;
+use super::budget::{Amount, largest_fitting};
 use super::expression::{Expr, Int, number_text};
 use super::graph::Edge;
 use super::lexer::Parsed;
@@ -138,16 +138,14 @@ impl Shape {
             Style::Uniform,
             common,
         ]);
-        let bounds_a_count = |at: usize| {
-            self.fields.iter().any(|other| other.role != Role::Value && other.feasible[1].uses(at))
-        };
+        let is_a_bound = |at: usize| self.fields.iter().any(|other| other.feasible[1].uses(at));
         let style = |(at, field): (usize, &Field)| match field
             .bounds
             .iter()
             .any(|bound| !matches!(bound, Expr::Constant(_)))
         {
             _ if field.kind == Kind::WordLength => of_letters,
-            _ if bounds_a_count(at) && (size == Size::Full || reach > 50 && dice.one_in(2)) => {
+            _ if is_a_bound(at) && (size == Size::Full || reach > 50 && dice.one_in(2)) => {
                 Style::Highest
             }
             // It is likely an index, whose whole range is small when the input is.
@@ -295,19 +293,17 @@ impl Generator<'_> {
             Role::Value => self.style_of(position).pick([low, high], &mut self.dice),
             role => self.count([low, high], role),
         };
-        let mut fits = |value| {
+        let can_go_on = |value| {
+            self.values[position] = value;
+            shape.can_be_met(rest, &mut self.values)
+        };
+        let wanted = largest_fitting([low, wanted], can_go_on).unwrap_or(wanted);
+        let fits = |value| {
             let own = shape.least_of(item, Some(value), &mut self.values);
             (self.used + own + shape.least(rest, &mut self.values)).excess_over(*ceiling).is_none()
         };
-        let (mut fitting, mut too_large) = (low - 1, wanted + 1);
-        let mut next = wanted;
-        while fitting + 1 < too_large {
-            *if fits(next) { &mut fitting } else { &mut too_large } = next;
-            next = fitting.midpoint(too_large);
-        }
-        if fitting < low {
-            return Err((field.span.clone(), "this leaves too little for the rest of the input"));
-        }
+        let fitting = largest_fitting([low, wanted], fits)
+            .ok_or((field.span.clone(), "this leaves too little for the rest of the input"))?;
         self.values[position] = fitting;
         field.terms.iter().for_each(|(sum, term)| self.used.0[*sum] += term.value(&self.values));
         self.used.0[Amount::TOKENS] += if field.kind == Kind::Number { 1 } else { fitting };

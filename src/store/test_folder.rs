@@ -11,7 +11,7 @@ use crate::fs::{self, Blob, Digest, PendingFile};
 const LIST: &str = ".caserun-gen";
 
 pub struct TestFolder {
-    path: PathBuf,
+    pub path: PathBuf,
     package: Digest,
     /// By path: what the file's content may be, and whose test it is.
     own: BTreeMap<String, BTreeSet<(Digest, Digest)>>,

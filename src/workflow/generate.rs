@@ -151,6 +151,18 @@ fn write_all(
     let failures =
         failures.iter().map(|(reason, names)| format!("{}: {reason}", show::some_of(names)));
     written.failures.extend(failures);
+    let edited = Vec::from_iter(
+        outdated
+            .iter()
+            .filter(|name| folder.path.join(name).exists())
+            .map(|name| fs::with_slashes(name)),
+    );
+    if !edited.is_empty() {
+        invocation.reporter.warn(&[format!(
+            "{}: each is your own answer to an input that has now changed",
+            show::some_of(&edited)
+        )])?;
+    }
     Ok(written)
 }
 

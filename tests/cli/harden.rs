@@ -102,10 +102,10 @@ fn a_wrong_solution_that_passes_a_subtask_gets_an_input_of_that_subtask() {
     }
     let everywhere = sandbox.run("harden p --shape 'a:0..99 b:0..99' -o away").exits(1);
     everywhere.says("1 wrong program passed them; 1 new test");
-    let line = "harden p --shape 'a:0..99 b:0..99' --save p/data/secret/small";
+    let line = "harden p --shape 'a:0..99 b:0..99' --save p/data/secret/small/new";
     let ran = sandbox.run(line).exits(1).says("slips.c, in ");
     assert!(!ran.stdout.contains("partial.c"));
-    assert_eq!(sandbox.read("p/data/secret/small/harden-1.in"), "0 6\n");
+    assert_eq!(sandbox.read("p/data/secret/small/new/harden-1.in"), "0 6\n");
     sandbox.run(line).exits(0);
 }
 

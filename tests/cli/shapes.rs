@@ -173,7 +173,11 @@ fn gen_writes_a_valid_suite_with_answers_and_replaces_nothing() {
             && sandbox.read("a/006.in").starts_with("300\n")
     );
     sandbox.run("a ref.play --shape in.shape").exits(0).says("6 AC");
-    sandbox.run("gen in.shape a --count 6 --seed 2").exits(0);
+    sandbox
+        .write("a/005.ans", "mine")
+        .run("gen in.shape a --count 6 --seed 2")
+        .exits(0)
+        .warns("005.ans: each is your own");
     assert!(!sandbox.has("a/006.ans"));
     run("mine").exits(1).says("Not written: 001.in");
     assert_eq!(sandbox.read("mine/001.in"), "mine");
@@ -182,7 +186,7 @@ fn gen_writes_a_valid_suite_with_answers_and_replaces_nothing() {
 #[test]
 fn a_round_that_outlasts_the_time_is_never_passed_over() {
     let sandbox = sevens();
-    let hunt = "--gen echo --time 500ms --time-limit 400ms";
+    let hunt = "--gen echo --time 300ms --time-limit 1s --report r.csv";
     sandbox.write("hang.play", "if $in 3 spin; say fine");
     sandbox
         .run(&format!("stress hang.play --ref ref.play {hunt} -j 2 --save found"))
@@ -192,4 +196,5 @@ fn a_round_that_outlasts_the_time_is_never_passed_over() {
         .run(&format!("stress ref.play --ref hang.play {hunt} -j 1"))
         .says("Partly checked")
         .says("seed 3 was stopped");
+    sandbox.run("report r.csv").says("Partly checked");
 }

@@ -125,13 +125,18 @@ impl Package {
         self.cases.iter_mut().chain(tests).map(|case| &mut case.extra)
     }
 
-    /// The cases at or below `path`, or all of them if there is none.
+    /// The cases at or below `path`, or else below the nearest folder above it that has some.
     fn cases_at(&self, path: Option<&Path>) -> Vec<&PackageCase> {
-        let below = path.and_then(|path| fs::relative_to(&self.root, path));
-        let place = self.root.join(below.unwrap_or_default());
-        let found: Vec<_> =
-            self.cases.iter().filter(|case| case.place.starts_with(&place)).collect();
-        if found.is_empty() { self.cases.iter().collect() } else { found }
+        let below = path.and_then(|path| fs::relative_to(&self.root, path)).unwrap_or_default();
+        let cases_in = |folder: &Path| {
+            let place = self.root.join(folder);
+            Vec::from_iter(self.cases.iter().filter(|case| case.place.starts_with(&place)))
+        };
+        below
+            .ancestors()
+            .map(cases_in)
+            .find(|found| !found.is_empty())
+            .unwrap_or_else(|| self.cases.iter().collect())
     }
 
     /// The extra for an input at `path`, apart from groups. It is that of the last case there, which

@@ -93,7 +93,7 @@ impl Column<'_> {
         let mut set = String::new();
         for class in ['a'..='z', 'A'..='Z', '0'..='9'] {
             // A few letters are more likely all that there may be, as with `LRUD` or `01`.
-            if letters.iter().filter(|letter| class.contains(letter)).count()
+            if letters.iter().filter(|&letter| class.contains(letter)).count()
                 > if *class.start() == 'a' { 2 } else { 4 }
             {
                 letters.retain(|letter| !class.contains(letter));

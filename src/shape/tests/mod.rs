@@ -188,10 +188,14 @@ fn the_layout_and_the_ranges_are_guessed() {
 }
 
 #[test]
-fn a_count_of_distinct_numbers_reaches_the_most_that_there_can_be() {
+fn a_count_reaches_the_most_that_the_rest_of_the_shape_allows() {
     for (text, start) in [
         ("n:1..200; a[n]:1..100 distinct", "100\n"),
         ("n:1..90 k:1..200; a[k]:1..n distinct", "90 90\n"),
+        ("n:1..999 k:1..50; a[n]:1..k distinct", "50 50\n"),
+        ("n:1..999 m:1..999; a[n+m]:1..50 distinct", "49 1\n"),
+        ("n:1..999; k:n..50; a[n]:1..9", "50\n50\n"),
+        ("n:1..999 m:0..50; graph(n, m) connected", "51 50\n"),
     ] {
         assert!(
             shape(text).generate(1, Size::Full).unwrap().starts_with(start.as_bytes()),
