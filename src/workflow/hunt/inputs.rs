@@ -14,7 +14,7 @@ const SAMPLES: (usize, u64) = (30, 1 << 20);
 
 #[derive(Clone)]
 pub enum Inputs {
-    Program(Program),
+    Program(Box<Program>),
     Builtin(BuiltinId),
     Shape(Arc<Shape>),
     /// A shape that is guessed from the tests.
@@ -50,8 +50,9 @@ impl Inputs {
 
     /// What the user has named, or else what `problem` brings.
     pub fn given(generator: Option<&Program>, problem: &Problem) -> Option<Self> {
-        let named =
-            generator.cloned().map(Self::Program).or(problem.shape.clone().map(Self::Shape));
+        let named = generator
+            .map(|program| Self::Program(program.clone().into()))
+            .or(problem.shape.clone().map(Self::Shape));
         named.or(problem.builtin().map(Self::Builtin))
     }
 
@@ -96,7 +97,7 @@ impl Inputs {
     pub fn generator(&self, draw: Draw) -> Generator {
         let Draw { seed, size } = draw;
         match self {
-            Self::Program(program) => call_of(program.clone(), draw).into(),
+            Self::Program(program) => call_of(Program::clone(program), draw).into(),
             &Self::Builtin(problem) => {
                 Generator::Builtin { problem, seed, size: draw.plain_size() as usize }
             }
