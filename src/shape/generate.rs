@@ -6,32 +6,19 @@ use super::budget::{Amount, largest_fitting};
 use super::expression::{Expr, Int, number_text};
 use super::graph::Edge;
 use super::lexer::Parsed;
+use super::size::{LARGEST_COUNT, Size};
 use super::style::{Style, arrange, repeat_parts, spread};
 use super::syntax::{Field, Graph, Item, Kind, Order, Role, Shape};
 use super::value::Text;
 use crate::dice::Dice;
 use crate::text::{Mistake, show};
 
-/// For one count, and for the tokens of the smallest input.
-const LARGEST_COUNT: Int = 20_000_000;
 /// Counts that multiply are lowered to stay within this many tokens, or within eight for each unit of the largest count.
 const USUAL_TOKENS: Int = 4_000_000;
-/// The share of the rounds with tiny inputs, and the share after which inputs are at the full limits.
-const STAGES: [f64; 2] = [0.6, 0.97];
-const LARGEST_TINY_SIZE: f64 = 9.0;
 /// A row that cannot be completed is drawn anew this often, before the row around it is.
 const TRIES_FOR_A_ROW: usize = 60;
 /// What all the failed rows of an input may cost: one each, and one for each 1,000 bytes.
 const FUEL: usize = 20_000;
-
-/// How large an input is to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-pub enum Size {
-    /// Each count stays among this many of its lowest values.
-    UpTo(u64),
-    /// Each count is as large as it can be.
-    Full,
-}
 
 struct Generator<'a> {
     shape: &'a Shape,
@@ -50,44 +37,6 @@ struct Generator<'a> {
 type Drawn<T = ()> = Result<T, (Range<usize>, &'static str)>;
 
 impl Shape {
-    /// The size for a round that is this far through a search, from 0 to 1.
-    pub fn size_at(&self, progress: f64) -> Size {
-        let [tiny, full] = STAGES;
-        let growth = ((progress - tiny) / (full - tiny)).min(1.0);
-        let ratio = (self.largest_count().map_or(0, |(count, _)| count + 1) as f64
-            / LARGEST_TINY_SIZE)
-            .max(10.0);
-        match progress {
-            1.0.. => Size::Full,
-            _ if progress < tiny => {
-                Size::UpTo((1.0 + (progress / tiny).powf(0.6) * LARGEST_TINY_SIZE) as u64)
-            }
-            _ => Size::UpTo((LARGEST_TINY_SIZE * ratio.powf(growth * growth)).ceil() as u64),
-        }
-    }
-
-    /// With the field that can be that large.
-    fn largest_count(&self) -> Option<(Int, &Field)> {
-        let (mut highs, mut largest) = (Vec::new(), None);
-        for field in &self.fields {
-            // A bound such as `n - k` is largest when `k` is small.
-            let of_lows = Vec::from_iter(highs.iter().enumerate().map(|(at, &high)| {
-                if field.bounds[1].fields().first() == Some(&at) { high } else { 1 }
-            }));
-            let high = field.bounds[1].value(&highs).max(field.bounds[1].value(&of_lows));
-            let high =
-                field.terms.iter().fold(high, |high, (sum, _)| high.min(self.sums[*sum].limit));
-            highs.push(high);
-            if field.role != Role::Value
-                && !field.is_fixed()
-                && largest.is_none_or(|(count, _)| high > count)
-            {
-                largest = Some((high, field));
-            }
-        }
-        largest
-    }
-
     /// Fails if the shape cannot be met, or is too large to generate.
     pub fn check_as_generator(&self) -> Parsed<()> {
         let too_large = |span: Range<usize>, subject: String| {

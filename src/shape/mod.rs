@@ -13,14 +13,15 @@ mod reach;
 mod read;
 mod remove;
 mod shrink;
+mod size;
 mod style;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod value;
 
-pub use generate::Size;
 pub use guess::{Purpose, guess};
 pub use reach::Reach;
 pub use shrink::Reply;
+pub use size::Size;
 pub use syntax::Shape;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::expression::{HUGE, Int};
-use super::generate::Size;
 use super::remove::{Manner, Removal};
+use super::size::Size;
 use super::syntax::{Item, Role, Shape};
 use super::value::{Row, Value};
 use crate::dice::Dice;
