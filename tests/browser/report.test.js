@@ -443,7 +443,9 @@ test("a graded class has its sheet, to sort and to search, and the spread of its
 test("a heuristic contest has a chart of its runs, with the better one higher", async () => {
   assert.ok(await (await open(ROWS)).locator("#runs").isHidden());
   write({ "seeds/1.txt": "", "low.sh": "echo Score = 50 >&2", "high.sh": "echo Score = 80 >&2" });
-  const run = (source) => ["seeds", source, "--checker", "score", "--maximize", "-o", "scored", "--label", HOSTILE];
+  // An output folder remembers its runs, so each browser needs its own.
+  const output = `scored-${Date.now()}`;
+  const run = (source) => ["seeds", source, "--checker", "score", "--maximize", "-o", output, "--label", HOSTILE];
   await openReportOf(run("low.sh"));
   const page = await openReportOf(run("high.sh"));
   const heights = await page.locator("#runs circle").evaluateAll((all) => all.map((point) => Number(point.getAttribute("cy"))));
