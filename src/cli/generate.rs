@@ -70,6 +70,12 @@ struct SuiteArgs {
     size: Option<Size>,
 }
 
+impl Args {
+    fn names_a_shape(&self) -> bool {
+        fs::has_extension(&self.problem, "shape") && !self.problem.is_dir()
+    }
+}
+
 pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let name = args.problem.to_string_lossy();
     let SuiteArgs { count, seed, size } = args.suite;
@@ -78,9 +84,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
             Err(error!("{name} is built in, and takes no --ref"))
         }
         Ok(builtin) => write_suite(builtin, &args, terminal),
-        Err(_) if fs::has_extension(&args.problem, "shape") && !args.problem.is_dir() => {
-            write_made(args, terminal)
-        }
+        Err(_) if args.names_a_shape() => write_made(args, terminal),
         Err(error) if !args.problem.exists() && args.problem.iter().count() == 1 => Err(error),
         Err(_) if count.is_some() || seed.is_some() || size.is_some() => {
             Err(Error::new("--count, --seed and --size are for a built-in problem or a shape"))
@@ -91,8 +95,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
 
 /// For a package or a shape, whose tests take programs to make.
 fn write_made(args: Args, terminal: &mut Terminal) -> Result<Exit> {
+    let is_shape = args.names_a_shape();
     let PackageArgs { reference, jobs, no_cache, config } = args.package;
-    let is_shape = fs::has_extension(&args.problem, "shape") && !args.problem.is_dir();
     let shape = is_shape.then(|| ShapeSource::File(args.problem.clone()));
     let settings = ProblemSettings { reference, shape, ..ProblemSettings::default() };
     let (command, config) = (Command::Gen, config.choice());

@@ -78,7 +78,7 @@ fn is_continuation(byte: u8) -> bool {
 }
 
 /// The line that holds `offset`, without its line end.
-pub(super) fn line_around(text: &[u8], offset: usize) -> Range<usize> {
+pub fn line_around(text: &[u8], offset: usize) -> Range<usize> {
     let start = memchr::memrchr2(b'\n', b'\r', &text[..offset]).map_or(0, |end| end + 1);
     let end = memchr::memchr2(b'\n', b'\r', &text[offset..]).map_or(text.len(), |i| offset + i);
     start..end

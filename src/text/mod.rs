@@ -12,5 +12,5 @@ pub mod sort;
 pub use console::Alignment;
 pub use digits::short_number;
 pub use grid::Grid;
-pub use mistake::{Mistake, Pointer, closest, near_miss};
+pub use mistake::{Mistake, Pointer, closest, line_around, near_miss};
 pub use scan::{Field, Scanner, is_space};

@@ -173,8 +173,7 @@ fn save(
         1 => format!("stress-{}{suffix}", failure.draw.seed),
         _ => format!("stress-{}{suffix}-{attempt}", failure.draw.seed),
     };
-    let files = destination.save(content, &stem)?;
-    Ok(Vec::from_iter(files.iter().map(|path| show::path(path))).join(" and "))
+    destination.save(content, &stem)
 }
 
 /// A checker that crashes is broken, but has often met a wrong output.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{Kind, Syntax, Token, tokens_of};
 use crate::dice::Dice;
+use crate::text::line_around;
 
 const SWAPS: [(&str, &str); 16] = [
     ("<", "<="),
@@ -94,7 +95,7 @@ pub fn changes_of(source: &[u8], syntax: Syntax, most: usize) -> Vec<Change> {
         tokens
             .iter()
             .filter(|token| is_among(PLUMBING, token.text))
-            .map(|token| line_around(source, token.span.start)),
+            .map(|token| line_around(source.as_bytes(), token.span.start)),
     );
     let brackets = type_brackets(tokens, syntax);
     let of_token = |at: usize| {
@@ -125,12 +126,6 @@ pub fn changes_of(source: &[u8], syntax: Syntax, most: usize) -> Vec<Change> {
 
 fn is_among(words: &str, word: &str) -> bool {
     words.split(' ').any(|known| known == word)
-}
-
-pub fn line_around(source: impl AsRef<[u8]>, at: usize) -> Range<usize> {
-    let source = source.as_ref();
-    memchr::memrchr(b'\n', &source[..at]).map_or(0, |end| end + 1)
-        ..memchr::memchr(b'\n', &source[at..]).map_or(source.len(), |end| at + end)
 }
 
 /// Empty before the first token and after the last.

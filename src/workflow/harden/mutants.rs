@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::changes::{Change, changes_of, line_around};
+use super::changes::{Change, changes_of};
 use super::holes::Suspect;
 use super::lexer::Syntax;
 use crate::build::{Fingerprint, anchored, files_in};
@@ -11,7 +11,7 @@ use crate::error::{Result, error};
 use crate::fs;
 use crate::model::{Method, Program, Solver};
 use crate::open::Stage;
-use crate::text::show;
+use crate::text::{line_around, show};
 
 const MOST_CHANGES: usize = 100;
 const LONGEST_SOURCE: usize = 1 << 20;

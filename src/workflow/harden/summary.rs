@@ -69,9 +69,6 @@ fn saved(test: &NewTest, destination: &Destination) -> Result<Section> {
         Finding::new(Severity::Result(row.verdict), &suspect.title)
             .with_details([suspect.lines.clone(), failure].concat())
     });
-    let title = Some(format!(
-        "Saved: {}",
-        Vec::from_iter(files.iter().map(|file| show::path(file))).join(" and ")
-    ));
+    let title = Some(format!("Saved: {files}"));
     Ok(Section { title, findings: findings.collect(), ..Section::default() })
 }

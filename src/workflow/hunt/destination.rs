@@ -7,6 +7,7 @@ use crate::fs;
 use crate::model::CaseContent;
 use crate::open::{NewTests, Opener, ProblemSet, archive};
 use crate::store::add_test;
+use crate::text::show;
 
 pub struct Destination {
     /// For the input, and for its answer.
@@ -41,14 +42,10 @@ impl Destination {
         })
     }
 
-    /// `stem` gives a name for each attempt from 1 on. Gives the files.
-    pub fn save(
-        &self,
-        content: &CaseContent,
-        stem: &dyn Fn(usize) -> String,
-    ) -> Result<Vec<PathBuf>> {
-        add_test(content, self.folders.each_ref().map(AsRef::as_ref), &|attempt| {
-            self.prefix.clone() + &stem(attempt)
-        })
+    /// `stem` gives a name for each attempt from 1 on. Gives the names of the files, for a sentence.
+    pub fn save(&self, content: &CaseContent, stem: &dyn Fn(usize) -> String) -> Result<String> {
+        let folders = self.folders.each_ref().map(AsRef::as_ref);
+        let files = add_test(content, folders, &|attempt| self.prefix.clone() + &stem(attempt))?;
+        Ok(Vec::from_iter(files.iter().map(|path| show::path(path))).join(" and "))
     }
 }
