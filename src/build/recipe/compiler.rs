@@ -13,11 +13,11 @@ use crate::build::command::find_on_path;
 use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
 use crate::build::runnable::{fixed_locale, temporary_folder};
-use crate::build::sources::{LONGEST_SOURCE, functions_in, has_main};
+use crate::build::sources::{functions_in, has_main};
 use crate::build::{Template, complaints, files_in, java};
 use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch};
-use crate::fs::{Blob, has_extension, name_of, remove_tree, stem_of};
+use crate::fs::{has_extension, name_of, remove_tree, stem_of};
 use crate::model::{Cause, Exit, Finish, Limits};
 
 pub const COMPILER_LIMITS: Limits =
@@ -308,36 +308,6 @@ impl Recipe<'_> {
         Ok(Compiled::Well)
     }
 
-    /// The paths to give the compiler. Where it minds a file's name or encoding, they are of copies.
-    fn lay_out_sources(&self, temporary: &Path) -> std::io::Result<Vec<PathBuf>> {
-        let lay_out = |(index, file): (usize, &PathBuf)| {
-            let (name, text) = self.java_changes(file);
-            let name = match name.or_else(|| self.name_with_known_extension(file)) {
-                Some(name) => name,
-                None if text.is_some() => file.file_name().unwrap_or_default().into(),
-                // Otherwise it would be taken for a flag, or for a file of flags.
-                None if file.to_string_lossy().starts_with(['-', '@']) => {
-                    return Ok(Path::new(".").join(file));
-                }
-                None => return Ok(file.clone()),
-            };
-            let copy = temporary.join(index.to_string()).join(name);
-            fs::create_dir_all(crate::fs::folder_of(&copy))?;
-            match text {
-                Some(text) => fs::write(&copy, text)?,
-                None => crate::fs::copy(Blob::File(&self.folder.join(file)), &copy)?,
-            }
-            Ok(copy)
-        };
-        self.sources
-            .compiled
-            .iter()
-            .chain(&self.program.build.spare_sources)
-            .enumerate()
-            .map(lay_out)
-            .collect()
-    }
-
     /// `words`, with more that make `g++` take the `.c` and `.C` files among them as C.
     fn with_c_as_c<W>(&self, words: &[W]) -> Vec<W>
     where
@@ -349,34 +319,6 @@ impl Recipe<'_> {
             false => vec![word.clone()],
         };
         words.iter().flat_map(marked).collect()
-    }
-
-    /// The name and the text that `javac` needs `file` to have, where they are not its own.
-    fn java_changes(&self, file: &Path) -> (Option<PathBuf>, Option<String>) {
-        if !self.language.starts_at_class {
-            return (None, None);
-        }
-        let original = self.text_of(file);
-        let is_whole = (original.len() as u64) < LONGEST_SOURCE;
-        let text =
-            java::recoded(&original, &self.flags(), self.context.encoding).filter(|_| is_whole);
-        let name = java::file_name_for(text.as_ref().map_or(&original, String::as_bytes));
-        (name.filter(|name| !file.ends_with(name)), text)
-    }
-
-    /// `None` if the file's own name will do.
-    fn name_with_known_extension(&self, file: &Path) -> Option<PathBuf> {
-        let Language { extensions, links_all, writes_beside_source, .. } = self.language;
-        let is_known = extensions.iter().any(|known| file.extension() == Some(known.as_ref()))
-            || (self.sources.language == "cpp" && file.extension() == Some("c".as_ref()));
-        // In D, a file's name is its module's, and must be an identifier.
-        let stem = crate::fs::stem_of(file);
-        let is_no_module = self.sources.language == "d"
-            && (stem.starts_with(char::is_numeric)
-                || stem.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
-        let needs_copy = *writes_beside_source || (*links_all && !is_known) || is_no_module;
-        let extension = extensions.first().filter(|_| needs_copy)?;
-        Some(Path::new("source").with_extension(extension))
     }
 
     /// A sanitizer's library cannot be linked statically. Nor is a student's program on Linux, where a global

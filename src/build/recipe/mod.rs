@@ -2,6 +2,7 @@
 
 mod cargo;
 mod compiler;
+mod copies;
 mod reads;
 
 use std::env::{self, consts};
