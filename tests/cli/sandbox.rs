@@ -48,8 +48,7 @@ static TOOLS: LazyLock<PathBuf> = LazyLock::new(|| {
     }
     let stand_ins = if cfg!(windows) { &["cat", "echo", "true", "false"][..] } else { &[] };
     for name in stand_ins.iter().chain(&["misbehave"]).map(|name| format!("{name}{EXE_SUFFIX}")) {
-        let copy = draft.path().join("copy");
-        let _ = fs::remove_file(&copy);
+        let copy = draft.path().join(format!("copy of {name}"));
         fs::hard_link(&program, &copy).or_else(|_| fs::copy(&program, &copy).map(drop)).unwrap();
         // Another test process may be running the one that is there.
         let _ = fs::rename(copy, folder.join(name));

@@ -186,14 +186,16 @@ fn gen_writes_a_valid_suite_with_answers_and_replaces_nothing() {
 #[test]
 fn a_round_that_outlasts_the_time_is_never_passed_over() {
     let sandbox = sevens();
-    let hunt = "--gen echo --time 300ms --time-limit 1s --report r.csv";
+    let hunt = "--gen echo --time-limit 1s --report r.csv";
     sandbox.write("hang.play", "if $in 3 spin; say fine");
     sandbox
-        .run(&format!("stress hang.play --ref ref.play {hunt} -j 2 --save found"))
+        .run(&format!(
+            "stress hang.play --ref ref.play {hunt} --seed 3 --time 300ms -j 2 --save found"
+        ))
         .exits(1)
         .says("TLE ");
     sandbox
-        .run(&format!("stress ref.play --ref hang.play {hunt} -j 1"))
+        .run(&format!("stress ref.play --ref hang.play {hunt} --seed 2 --time 2s -j 1"))
         .says("Partly checked")
         .says("seed 3 was stopped");
     sandbox.run("report r.csv").says("Partly checked");

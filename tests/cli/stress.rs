@@ -22,8 +22,10 @@ const HUNT: &str = "stress sol.play --gen gen.play --ref ref.play";
 #[test]
 fn a_finding_is_the_same_at_any_jobs_and_becomes_a_test() {
     let sandbox = sevens();
+    // Most long lists fail. So a few rounds will do, and no bound on time ends the search for a smaller one.
+    sandbox.write("gen.play", "list $1 200");
     for jobs in [1, 5] {
-        let ran = sandbox.run(&format!("{HUNT} --count 30 --seed 20 -j {jobs} --save found{jobs}"));
+        let ran = sandbox.run(&format!("{HUNT} --count 6 --seed 20 -j {jobs} --save found{jobs}"));
         ran.exits(1).says("No validator has seen this input");
     }
     assert_eq!(sandbox.files("found1").len(), 2);
