@@ -4,7 +4,7 @@ use std::io;
 
 use super::excerpt::Place;
 use super::hint::hint;
-use super::rule;
+use super::{loose, rule};
 use crate::fs::Blob;
 use crate::model::{Comparison, Hint, Mismatch, Spacing};
 
@@ -19,6 +19,10 @@ pub fn compare(
     expected: Blob<'_>,
     actual: Blob<'_>,
 ) -> io::Result<Option<Difference>> {
+    if let Comparison::Loose(rule) = how {
+        let mismatch = loose::mismatch(rule, expected, actual)?;
+        return Ok(mismatch.map(|mismatch| Difference { mismatch, hint: None }));
+    }
     if let (Blob::Bytes(expected), Blob::Bytes(actual)) = (expected, actual)
         && expected == actual
     {
@@ -29,11 +33,18 @@ pub fn compare(
     let sees_line_ends = match how {
         Comparison::Exact => true,
         Comparison::Kattis(rules) => rules.spacing == Spacing::Same,
-        Comparison::Tokens { .. } | Comparison::Lines | Comparison::Cms => false,
+        Comparison::Tokens { .. } | Comparison::Lines | Comparison::Cms | Comparison::Loose(_) => {
+            false
+        }
     };
     let expected = Place::find(&mut pair.expected, at.expected)?;
     let actual = Place::find(&mut pair.actual, at.actual)?;
     let expected = expected.excerpt(sees_line_ends);
-    let mismatch = Mismatch { line: actual.line, expected, actual: actual.excerpt(sees_line_ends) };
+    let mismatch = Mismatch {
+        line: actual.line,
+        expected,
+        actual: actual.excerpt(sees_line_ends),
+        rule: None,
+    };
     Ok(Some(Difference { mismatch, hint: hint(how, pair, at)? }))
 }

@@ -2,10 +2,11 @@
 
 use std::io;
 
+use super::loose;
 use super::rule::{diverge, open, reading, token_rules};
 use super::stream::{Divergence, Pair, Reading};
 use crate::fs::Blob;
-use crate::model::{Comparison, Hint, Leniency, Spacing, TokenRules, Tolerance};
+use crate::model::{Comparison, Hint, Leniency, Loose, Spacing, TokenRules, Tolerance};
 
 /// From the strictest tolerance that is worth suggesting to the loosest.
 const DIGITS: [u8; 4] = [9, 6, 4, 2];
@@ -23,6 +24,9 @@ pub fn hint(how: Comparison, pair: &mut Pair<'_>, at: Divergence) -> io::Result<
         (_, Blob::Bytes([])) => Some(Hint::NothingPrinted),
         (Blob::Bytes(expected), Blob::Bytes(actual)) if follows_a_prompt(expected, actual) => {
             Some(Hint::PromptBeforeAnswer)
+        }
+        (Blob::Bytes(expected), Blob::Bytes(actual)) if has_only_more_text(expected, actual) => {
+            Some(Hint::NumbersAreRight)
         }
         _ => None,
     })
@@ -96,4 +100,14 @@ fn follows_a_prompt(expected: &[u8], actual: &[u8]) -> bool {
     let has_words = prompt.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
     let ends_before_answer = prompt.last().is_some_and(|byte| b" \t\n:=>?".contains(byte));
     !answer.is_empty() && has_words && ends_before_answer
+}
+
+/// Whether the answer is numbers alone, and the output is the same numbers among words.
+fn has_only_more_text(expected: &[u8], actual: &[u8]) -> bool {
+    const LONGEST: usize = 4 << 10;
+    let is_in_word = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    actual.len() <= LONGEST
+        && actual.iter().filter(|byte| is_in_word(byte)).count() > 2
+        && !expected.iter().any(is_in_word)
+        && loose::accepts(Loose::Numbers { tolerance: None }, expected, actual).unwrap_or(false)
 }

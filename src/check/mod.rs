@@ -1,11 +1,12 @@
 //! Decides whether an output is right: by comparing it, or by reading what a checker said.
 //!
-//! Comparisons stream, so their memory does not depend on the length of a file, a line or a token.
+//! All but the loose comparisons stream, so their memory does not depend on the length of a file, a line or a token.
 
 mod compare;
 mod excerpt;
 mod hint;
 pub mod kattis_arguments;
+mod loose;
 mod marks;
 pub mod number;
 pub mod protocol;

@@ -11,7 +11,7 @@ use crate::model::{Comparison, Spacing, TokenRules, Tolerance};
 
 pub fn reading(how: Comparison) -> Reading {
     match how {
-        Comparison::Tokens { .. } | Comparison::Lines => Reading::Text,
+        Comparison::Tokens { .. } | Comparison::Lines | Comparison::Loose(_) => Reading::Text,
         _ if cfg!(windows) => Reading::LineEnds,
         Comparison::Exact | Comparison::Kattis(_) | Comparison::Cms => Reading::Raw,
     }
@@ -33,7 +33,7 @@ pub fn token_rules(how: Comparison) -> Option<TokenRules> {
         Comparison::Cms => {
             Some(TokenRules { spacing: Spacing::SameLines, ..TokenRules::default() })
         }
-        Comparison::Lines | Comparison::Exact => None,
+        Comparison::Lines | Comparison::Exact | Comparison::Loose(_) => None,
     }
 }
 

@@ -91,6 +91,7 @@ fn comparison(comparison: Comparison) -> String {
         Comparison::Lines => ("lines", [None; 2]),
         Comparison::Exact => ("exact", [None; 2]),
         Comparison::Cms => ("cms", [None; 2]),
+        Comparison::Loose(rule) => (rule.name(), [None; 2]),
     };
     let stated = ["absolute", "relative"].iter().zip(tolerances);
     let phrases = stated.filter_map(|(kind, size)| Some(format!(", {kind} tolerance {:e}", size?)));

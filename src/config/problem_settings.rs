@@ -50,6 +50,10 @@ pub struct ProblemSettings {
     #[arg(long, value_name = "TIME", value_parser = values::time_limit, hide_short_help = true)]
     pub checker_time_limit: Option<Duration>,
 
+    /// Judge the output whatever the exit code
+    #[arg(long, hide_short_help = true)]
+    pub any_exit: bool,
+
     /// A trusted program that makes the answers that are missing
     #[arg(long = "ref", value_name = "PROGRAM", value_parser = values::program)]
     pub reference: Option<Program>,
@@ -126,6 +130,7 @@ impl ProblemSettings {
             checker_command: table.read("checker_command", Value::program)?,
             checker_args: table.read("checker_args", Value::words)?,
             checker_time_limit: table.parse("checker_time_limit", values::time_limit)?,
+            any_exit: table.is_on("any_exit")?,
             reference: table.read("reference", Value::program)?,
             validator: table.read("validator", Value::program)?,
             shape: table.read("shape", ShapeSource::read)?,

@@ -165,6 +165,14 @@ pub enum CheckerKind {
     Lines,
     /// Byte for byte
     Exact,
+    /// The output ends with the answer's tokens
+    Ending,
+    /// The answer's tokens are somewhere in the output, in a row
+    Contains,
+    /// Only the numbers count
+    Numbers,
+    /// The answer is a regular expression to find in the output
+    Regex,
     /// The Kattis default validator, or a program that exits with 42 or 43
     Kattis,
     /// A testlib checker program
@@ -177,7 +185,8 @@ pub enum CheckerKind {
 
 pub fn checker_kind(text: &str) -> Parsed<CheckerKind> {
     clap::ValueEnum::from_str(text, true).map_err(|_| {
-        let known = ["tokens", "lines", "exact", "kattis", "testlib", "cms", "score"];
+        let known =
+            "tokens lines exact ending contains numbers regex kattis testlib cms score".split(' ');
         format!("unknown checker `{text}`; {}", near_miss(text, known))
     })
 }

@@ -112,7 +112,8 @@ pub fn standard_of(plan: &Plan, programs: &Programs) -> Digest {
     let programs = &digests_of(programs, Fingerprint::digest);
     let of_problem = |(_, problem, _): (_, &Problem, _)| {
         let manner = (problem.limits, problem.files(), problem.isolation, problem.passes);
-        Digest::of_value(&manner).then(checker_digest(problem, programs))
+        let digest = Digest::of_value(&manner).then(checker_digest(problem, programs));
+        if problem.any_exit { digest.then(Digest::of(b"any exit")) } else { digest }
     };
     let cases = plan.of_all_shards().map(|case| case_digest(plan, &case, programs));
     plan.problems().into_iter().map(of_problem).chain(cases).collect()
@@ -175,6 +176,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
         reference: _,
         reference_time: _,
         checker: _,
+        any_exit,
         needs_answer: _,
         passes,
         worth: _,
@@ -195,7 +197,8 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
     let more = factor
         .map(|factor| Digest::of_value(&factor))
         .into_iter()
-        .chain(under.as_ref().map(programs));
+        .chain(under.as_ref().map(programs))
+        .chain(any_exit.then(|| Digest::of(b"any exit")));
     let digest = more.fold(digest, Digest::then);
     match kind {
         Kind::Communication(how) => digest.then(Digest::of_value(&(how.processes, how.channel))),

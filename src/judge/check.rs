@@ -118,6 +118,19 @@ impl Judge<'_> {
     }
 }
 
+impl ReadyCase<'_> {
+    /// Whether a comparison accepts `output`, which is not empty. No checker program is asked.
+    pub(super) fn is_plainly_right(&self, solver: &Solver, output: &Output) -> bool {
+        let LoadedCase { problem, extra, .. } = self.case;
+        let (Checker::Comparison(how), Some(answer)) = (&problem.checker, self.answer_for(solver))
+        else {
+            return false;
+        };
+        output.size > 0
+            && matches!(difference(how.with_rules(extra.token_rules), answer, output), Ok(None))
+    }
+}
+
 pub(super) fn ruling_on(assessment: Assessment, case: &LoadedCase<'_>, solver: &Solver) -> Checked {
     let Assessment { role, said, words, remark } = assessment;
     let failed =
@@ -149,6 +162,6 @@ pub(super) fn ruling_on(assessment: Assessment, case: &LoadedCase<'_>, solver: &
 
 fn difference(how: Comparison, answer: Blob<'_>, output: &Output) -> Step<Option<Outcome>> {
     let found = compare(how, answer, output.blob()).map_err(|error| unreadable(answer, &error))?;
-    let wrong = |mismatch| Outcome::new(Cause::Mismatch(mismatch));
+    let wrong = |mismatch| Outcome::new(Cause::Mismatch(Box::new(mismatch)));
     Ok(found.map(|Difference { mismatch, hint }| Outcome { hint, ..wrong(mismatch) }))
 }

@@ -6,7 +6,7 @@ use super::attempt::Turn;
 use super::{LoadedCase, ReadyCase};
 use crate::check::side_by_side;
 use crate::fs;
-use crate::model::{Cause, Checker, Hint, Outcome, Solver};
+use crate::model::{Cause, Checker, Comparison, Hint, Outcome, Solver};
 use crate::store::Output;
 use crate::text::{decode, show};
 
@@ -83,6 +83,7 @@ fn comparison(
     let has_plain_answer =
         problem.needs_answer && problem.partner().is_none() && problem.passes.is_none();
     let how = match (&problem.checker, outcome.cause()?) {
+        (Checker::Comparison(Comparison::Loose(_)), Cause::Mismatch(_)) => None,
         (Checker::Comparison(how), Cause::Mismatch(_)) => Some(how.with_rules(extra.token_rules)),
         (Checker::Program(_), Cause::Rejected { .. }) if has_plain_answer => None,
         _ => return None,

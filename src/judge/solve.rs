@@ -7,7 +7,7 @@ use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::{self, Blob};
 use crate::model::{
-    Cause, Checker, Clipped, Exceeded, Fault, Finish, Hint, Limits, Method, Outcome, Problem,
+    Cause, Checker, Clipped, Exceeded, Exit, Fault, Finish, Hint, Method, Outcome, Problem,
     Program, Role, Ruling, Solver, Usage, Verdict,
 };
 use crate::store::Output;
@@ -135,9 +135,12 @@ impl Judge<'_> {
         attempt: &mut Attempt,
     ) -> Step<Checked> {
         if let Some(finish) = &attempt.finish
-            && let Some(cause) = failure_of(finish, turn.limits)
+            && let Some(cause) = failure_of(finish, turn)
         {
-            return Ok(Outcome { hint: hint_on(finish, turn), ..Outcome::new(cause) }.into());
+            let is_right = matches!(cause, Cause::Crashed(Exit::Code(_)))
+                && ready.is_plainly_right(solver, &attempt.output);
+            let hint = is_right.then_some(Hint::OutputIsRight).or_else(|| hint_on(finish, turn));
+            return Ok(Outcome { hint, ..Outcome::new(cause) }.into());
         }
         if attempt.missing_file.is_some() && ready.answer_for(solver).is_some() {
             let message = "there is no output".to_owned();
@@ -190,17 +193,18 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
         outcome =
             Outcome { ruling: Cause::Excused(excuse).into(), mark: None, hint: None, ..outcome };
     }
-    let has_ended_well = finish.is_some_and(|finish| finish.is_success());
+    let has_ended_well = finish.is_some_and(|finish| failure_of(&finish, turn).is_none());
     // Whether a solver ends just before or just after its interactor is chance, so that must not count.
     let output = (has_ended_well || is_interactive || !output.start().is_empty()).then_some(output);
     outcome.output = output.as_ref().map(Output::summary);
     Judgement { outcome, output, stderr, dialogue: Vec::new() }
 }
 
-fn failure_of(finish: &Finish, limits: Limits) -> Option<Cause> {
-    match finish.exceeded {
-        Some(exceeded) => Some(Cause::OverLimit { exceeded, limits }),
-        None => (!finish.is_success()).then(|| Cause::Crashed(finish.exit.clone())),
+fn failure_of(finish: &Finish, turn: &Turn<'_>) -> Option<Cause> {
+    match (finish.exceeded, &finish.exit) {
+        (Some(exceeded), _) => Some(Cause::OverLimit { exceeded, limits: turn.limits }),
+        (None, Exit::Code(code)) if *code == 0 || turn.case.problem.any_exit => None,
+        (None, exit) => Some(Cause::Crashed(exit.clone())),
     }
 }
 

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BuiltinId, Comparison, Exceeded, Exit, InheritedLimit, Limits, Misfit, Verdict};
+use super::{
+    BuiltinId, Comparison, Exceeded, Exit, InheritedLimit, Limits, Loose, Misfit, Verdict,
+};
 use crate::text::Pointer;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,7 +40,7 @@ pub enum Cause {
     /// It failed, but perhaps for this reason, which is not its own fault.
     Excused(String),
     SupervisorLost,
-    Mismatch(Mismatch),
+    Mismatch(Box<Mismatch>),
     /// It got some of the points, with these words.
     Partial(String),
     /// A helper says that the output is wrong, or a validator that the input is, with these words.
@@ -149,6 +151,9 @@ pub struct Mismatch {
     /// `None` where that side has ended.
     pub expected: Option<Excerpt>,
     pub actual: Option<Excerpt>,
+    /// Under such a rule no one place differs, and each excerpt stands for a whole text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Loose>,
 }
 
 /// The part of a line around some place, printable.
@@ -169,6 +174,10 @@ pub enum Hint {
     },
     /// The answer is there, after some other text.
     PromptBeforeAnswer,
+    /// Its numbers are those of the answer, among other text.
+    NumbersAreRight,
+    /// Only its exit code is wrong.
+    OutputIsRight,
     NothingPrinted,
     /// It was to write its output to a file of this name.
     NoOutputFile(String),

@@ -35,6 +35,30 @@ pub enum Comparison {
     Kattis(TokenRules),
     /// Line by line, and each line by its tokens.
     Cms,
+    Loose(Loose),
+}
+
+/// A comparison that lets a program print more than the answer, such as prompts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Loose {
+    Ending,
+    Contains,
+    Numbers {
+        tolerance: Option<f64>,
+    },
+    /// The answer is a regular expression.
+    Regex,
+}
+
+impl Loose {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ending => "ending",
+            Self::Contains => "contains",
+            Self::Numbers { .. } => "numbers",
+            Self::Regex => "regex",
+        }
+    }
 }
 
 impl Comparison {

@@ -20,7 +20,8 @@ mod verdict;
 pub use case::{Case, CaseExtra, Data};
 pub use cause::{Cause, Excerpt, Fault, Hint, InvalidInput, Leniency, Mismatch, Role};
 pub use checker::{
-    Checker, Comparison, Helper, Protocol, Spacing, Subject, TokenRules, Tolerance, Validator,
+    Checker, Comparison, Helper, Loose, Protocol, Spacing, Subject, TokenRules, Tolerance,
+    Validator,
 };
 pub use command::Command;
 pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};

@@ -53,6 +53,8 @@ pub struct Problem {
     /// The reference's time limit, if not the generous usual one.
     pub reference_time: Option<Duration>,
     pub checker: Checker,
+    /// An exit code other than 0 is no failure.
+    pub any_exit: bool,
     /// If false, a missing answer is taken to be empty.
     pub needs_answer: bool,
     /// How many passes a checker may ask for, if the problem is known to have several.
@@ -175,6 +177,7 @@ impl Problem {
             reference: None,
             reference_time: None,
             checker: Checker::Comparison(Comparison::Tokens { tolerance: None }),
+            any_exit: false,
             needs_answer: true,
             passes: None,
             worth: Worth::Unstated,

@@ -7,7 +7,8 @@ use crate::check::kattis_arguments;
 use crate::config::ProblemSettings;
 use crate::config::values::CheckerKind;
 use crate::model::{
-    CaseExtra, Checker, Comparison, Helper, Problem, Program, Protocol, TokenRules, Tolerance,
+    CaseExtra, Checker, Comparison, Helper, Loose, Problem, Program, Protocol, TokenRules,
+    Tolerance,
 };
 
 /// What the problem and the settings so far have said about the checker.
@@ -67,7 +68,8 @@ impl CheckerChoice {
     fn under(mut self, stronger: &ProblemSettings) -> Self {
         // The details of one checker mean nothing to another.
         if let Some(kind) = stronger.checker.filter(|&kind| kind != self.kind.unwrap_or_default()) {
-            let takes_tolerance = matches!(kind, CheckerKind::Tokens | CheckerKind::Kattis);
+            let takes_tolerance =
+                matches!(kind, CheckerKind::Tokens | CheckerKind::Kattis | CheckerKind::Numbers);
             let keeps_tolerance = takes_tolerance && stronger.checker_args.is_none();
             let tolerance = if keeps_tolerance { self.tolerance } else { None };
             self = Self { tolerance, replaces_case_options: true, ..Self::default() };
@@ -109,11 +111,17 @@ impl CheckerChoice {
                 return Err("checker arguments need the checker `kattis` or `testlib`".into());
             }
             CheckerKind::Tokens => Comparison::Tokens { tolerance: *tolerance },
+            CheckerKind::Numbers => Comparison::Loose(Loose::Numbers { tolerance: *tolerance }),
             _ if tolerance.is_some() => {
-                return Err("a float tolerance needs the checker `tokens` or `kattis`".into());
+                return Err(
+                    "a float tolerance needs the checker `tokens` or `kattis`, or `numbers`".into(),
+                );
             }
             CheckerKind::Lines => Comparison::Lines,
             CheckerKind::Exact => Comparison::Exact,
+            CheckerKind::Ending => Comparison::Loose(Loose::Ending),
+            CheckerKind::Contains => Comparison::Loose(Loose::Contains),
+            CheckerKind::Regex => Comparison::Loose(Loose::Regex),
             CheckerKind::Cms => Comparison::Cms,
             CheckerKind::Score => return Ok(Checker::OwnScore),
         }))
@@ -170,7 +178,9 @@ pub fn choose(
 /// `1e6` is an easy slip for `1e-6`, and accepts nearly any number.
 pub fn warning(checker: &Checker) -> Option<String> {
     let tolerance = match checker {
-        Checker::Comparison(Comparison::Tokens { tolerance }) => *tolerance,
+        Checker::Comparison(
+            Comparison::Tokens { tolerance } | Comparison::Loose(Loose::Numbers { tolerance }),
+        ) => *tolerance,
         Checker::Comparison(Comparison::Kattis(TokenRules { tolerance, .. })) => {
             tolerance.absolute.into_iter().chain(tolerance.relative).reduce(f64::max)
         }

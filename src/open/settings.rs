@@ -113,6 +113,7 @@ impl<'a> Settings<'a> {
             shape: None,
             reference_time: None,
             checker,
+            any_exit: self.any(|layer| layer.any_exit),
             needs_answer: !does_without_answers && !self.any(|layer| layer.no_answers),
             passes: self.get(|layer| &layer.passes).or(base.passes),
             worth: self.worth()?.unwrap_or(base.worth),

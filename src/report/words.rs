@@ -8,13 +8,18 @@ use crate::builtin;
 use crate::error::{Error, error};
 use crate::model::{
     Cause, Comparison, Evidence, Exceeded, Excerpt, Exit, Fault, Hint, InheritedLimit,
-    InvalidInput, Leniency, Limits, Misfit, Outcome, PassPolicy, Record, Role, Ruling, Usage,
-    Verdict,
+    InvalidInput, Leniency, Limits, Loose, Misfit, Outcome, PassPolicy, Record, Role, Ruling,
+    Usage, Verdict,
 };
 use crate::text::{Pointer, show};
 
 /// How the message starts, of a solver that could not be tried on any case.
 pub const NOT_RUN: &str = "it cannot be run: ";
+/// The hints by which the rows of a class show that another setting would accept them.
+pub const AFTER_A_PROMPT: &str = "the answer is there, after other text: print no prompt";
+pub const AMONG_TEXT: &str =
+    "the numbers are right, but there is other text: print only the answer";
+pub const ONLY_THE_EXIT: &str = "the output is right, but the program must end with exit code 0";
 
 /// One line on why a case failed. Empty if it did not.
 pub fn message(outcome: &Outcome, policy: PassPolicy) -> String {
@@ -46,7 +51,7 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
         Cause::InvalidInput(invalid) => {
             invalid_input_in(invalid, &input).to_string().lines().map(str::to_owned).collect()
         }
-        Cause::Mismatch(mismatch) => {
+        Cause::Mismatch(mismatch) if mismatch.rule.is_none() => {
             let [expected, actual] =
                 [&mismatch.expected, &mismatch.actual].map(|side| side.as_ref().map(narrowed));
             let mut lines = vec![
@@ -134,8 +139,16 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::SupervisorLost => "its supervisor was killed".to_owned(),
         Cause::Mismatch(found) => {
             let [expected, actual] =
-                [&found.expected, &found.actual].map(|side| excerpt(side.as_ref()));
-            format!("line {}: expected {expected}, got {actual}", found.line)
+                [&found.expected, &found.actual].map(|side| match (side, found.rule) {
+                    (None, Some(_)) => "empty".to_owned(),
+                    _ => excerpt(side.as_ref()),
+                });
+            match found.rule {
+                None => format!("line {}: expected {expected}, got {actual}", found.line),
+                Some(rule) => {
+                    format!("the output must {} {expected}, and is {actual}", demand_of(rule))
+                }
+            }
         }
         Cause::Rejected { role, message } => {
             saying(format!("the {} rejects it", role_name(*role)), message)
@@ -143,6 +156,16 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::HelperFailed { role, fault, message } => {
             saying(format!("the {} {}", role_name(*role), fault_phrase(*role, fault)), message)
         }
+    }
+}
+
+/// What an output must do with the answer.
+fn demand_of(rule: Loose) -> &'static str {
+    match rule {
+        Loose::Ending => "end with",
+        Loose::Contains => "contain",
+        Loose::Numbers { .. } => "have the numbers",
+        Loose::Regex => "match",
     }
 }
 
@@ -217,7 +240,9 @@ fn fault_phrase(role: Role, fault: &Fault) -> String {
 fn hint(hint: &Hint) -> String {
     match hint {
         Hint::Lenient { forgives, instead_of } => leniency(*forgives, instead_of),
-        Hint::PromptBeforeAnswer => "the answer is there, after other text: print no prompt".into(),
+        Hint::PromptBeforeAnswer => AFTER_A_PROMPT.into(),
+        Hint::NumbersAreRight => AMONG_TEXT.into(),
+        Hint::OutputIsRight => ONLY_THE_EXIT.into(),
         Hint::NothingPrinted => {
             "it printed nothing: the answer goes to standard output, not to a file".to_owned()
         }

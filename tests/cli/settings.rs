@@ -87,6 +87,11 @@ const PROBLEM_SETTINGS: &[Setting] = &[
         ..setting("--checker-time-limit 10ms", "~checker_time_limit = '10ms'", "limit of 10")
     },
     Setting {
+        solution: "say n: a 1",
+        ..setting("--checker ending", "~checker = 'ending'", ACCEPTED)
+    },
+    Setting { solution: "say a 1; exit 3", ..setting("--any-exit", "~any_exit = true", ACCEPTED) },
+    Setting {
         replaces: &[" --ref ref.play"],
         ..setting("--ref bad.play", "~reference = 'bad.play'", "bad.play does not compile")
     },
