@@ -54,8 +54,10 @@ impl Secrets {
         tools: &[PathBuf],
         own: impl IntoIterator<Item = &'a Path>,
     ) -> Confinement {
-        let installed =
-            tools.iter().flat_map(|tool| [installation(tool), installation(&fs::resolve(tool))]);
+        let installed = tools
+            .iter()
+            .flat_map(|tool| [tool.clone(), fs::resolve(tool)])
+            .map(|tool| installation(fs::folder_of(&tool)).unwrap_or(tool));
         let mut confinement = self.system.clone();
         self.allow_all(installed, &mut confinement);
         for file in own.into_iter().filter_map(|file| std::path::absolute(file).ok()) {
@@ -66,6 +68,14 @@ impl Secrets {
             confinement.readable.push(file.into());
         }
         confinement
+    }
+
+    /// Lets a program start any other that is on `PATH`.
+    pub(super) fn allow_commands(&self, confinement: &mut Confinement) {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders =
+            env::split_paths(&path).filter(|folder| folder.is_absolute() && !holds_work(folder));
+        self.allow_all(folders.map(|folder| installation(&folder).unwrap_or(folder)), confinement);
     }
 
     /// Lets a program read `folders`, apart from the secrets in them.
@@ -90,12 +100,12 @@ impl Secrets {
     }
 }
 
-/// `/x/jdk` for `/x/jdk/bin/java`, but never a folder that holds the user's own work.
-fn installation(tool: &Path) -> PathBuf {
-    let folder = fs::folder_of(tool);
-    let places = [env::home_dir(), env::current_dir().ok()];
-    let holds_work = |prefix: &&Path| places.iter().flatten().any(|at| at.starts_with(prefix));
+/// `/x/jdk` for the folder `/x/jdk/bin`, but never a folder that holds the user's own work.
+fn installation(folder: &Path) -> Option<PathBuf> {
     let is_for_programs = folder.ends_with("bin") || folder.ends_with("shims");
-    let prefix = folder.parent().filter(|prefix| is_for_programs && !holds_work(prefix));
-    prefix.unwrap_or(tool).to_owned()
+    folder.parent().filter(|prefix| is_for_programs && !holds_work(prefix)).map(Path::to_owned)
+}
+
+fn holds_work(folder: &Path) -> bool {
+    [env::home_dir(), env::current_dir().ok()].iter().flatten().any(|at| at.starts_with(folder))
 }

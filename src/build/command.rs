@@ -47,7 +47,13 @@ pub fn locate(
         .into_iter()
         .chain(shebang_of(&executable).and_then(|name| find_on_path(&name)))
         .collect();
-    let confinement = secrets.map(|secrets| secrets.confinement(&tools, fingerprint.files()));
+    let confinement = secrets.map(|secrets| {
+        let mut confinement = secrets.confinement(&tools, fingerprint.files());
+        if program.build.uses_shell {
+            secrets.allow_commands(&mut confinement);
+        }
+        confinement
+    });
     let start = Start::Command(executable);
     Ok(Runnable { program: program.clone(), start, fingerprint, log: String::new(), confinement })
 }

@@ -139,6 +139,14 @@ pub fn missing_library(pattern: Option<&str>, log: &str) -> Option<String> {
     line_with(pattern?, log).map(|line| format!("it needs something that is not here: {line}"))
 }
 
+/// Why a shell line says nothing about a solution, if `log` shows that a command of it is not installed. A name
+/// with a `/` is of a program that the solution should have made.
+pub fn missing_command(log: &str) -> Option<String> {
+    let by_shell =
+        r"^\S*sh: (line )?(\d+: )?[\w.+-]+: (command )?not found|^make\S*: [\w.+-]+: No such file";
+    missing_library(Some(&format!(r"{by_shell}|python3?: No module named")), log)
+}
+
 /// Whether an error in `log` names `file`.
 pub fn blames(log: &str, file: &str) -> bool {
     let is_error = |line: &&str| {

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::search::{Found, Search, Wanted};
 use crate::fs::{Blob, Digest, Stamp, folder_of, with_slashes};
+use crate::model::Terms;
 
 /// A larger file, which is nearly always an installed runtime, goes by its size and time.
 const LARGEST_READ: u64 = 32 << 20;
@@ -64,6 +65,12 @@ impl Fingerprint {
             entries.map(|entry| (with_slashes(entry.relative_path()), entry.into_path())).unzip();
         let files = paths.into_iter().filter(|path| path.is_file());
         Self::take(Digest::of_value(&names), files.collect())
+    }
+
+    /// Of all that a case states, and of the files that it brings.
+    pub fn of_terms(terms: &Terms) -> Self {
+        let stated = Self::take(Digest::of_value(terms), Vec::new());
+        terms.originals().map(|path| Self::of_folder(path)).fold(stated, Self::and)
     }
 
     /// Of the files among `paths`, and of all code in and below their folders and the folders among

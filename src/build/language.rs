@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::template::Template;
 use crate::fs::{Blob, folder_of, has_extension, read_start};
-use crate::model::TimeFactor;
+use crate::model::{BuildOptions, TimeFactor};
 use crate::text::near_miss;
 
 /// One entry of `languages.toml`, which explains the fields.
@@ -23,9 +23,11 @@ pub struct Language {
     pub(super) run: Template,
     pub(super) flags: Template,
     pub(super) links_all: bool,
+    pub(super) builds_folder: bool,
     pub(super) includes: Vec<String>,
     pub(super) system_flags: BTreeMap<String, Vec<Template>>,
     pub(super) sanitize: Template,
+    pub(super) leaks: Template,
     pub(super) environment: BTreeMap<String, String>,
     is_replaced_whole: bool,
     pub(super) writes_beside_source: bool,
@@ -185,6 +187,17 @@ impl Languages {
     /// Whether all the sources of a folder are compiled together.
     pub fn links_all(&self, language: &str) -> bool {
         self.get(language).is_some_and(|entry| entry.links_all)
+    }
+
+    /// The flags with which a compiler of C or C++ builds as `options` say, where caserun does not call it itself.
+    pub fn c_flags(&self, options: &BuildOptions) -> Vec<String> {
+        let Some(c) = self.get("c") else { return options.flags.clone() };
+        let asked = [(options.sanitize, &c.sanitize), (options.finds_leaks, &c.leaks)];
+        let asked = asked
+            .into_iter()
+            .filter(|(is_asked, _)| *is_asked)
+            .flat_map(|(_, flags)| flags.words());
+        asked.chain(&options.flags).cloned().collect()
     }
 
     /// Whether a source in `language` may pull `file` in.

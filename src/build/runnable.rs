@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::fingerprint::Fingerprint;
+use super::project::Project;
 use super::template::Template;
 use super::{command, complaints, language};
 use crate::error::{Error, error};
 use crate::exec::{Confinement, Launch};
+use crate::fs;
 use crate::model::{Clipped, Exceeded, Exit, Finish, Hint, Limits, Program};
 use crate::text::show;
 
@@ -71,6 +74,26 @@ impl Runnable {
 
     pub fn is_hand_in(&self) -> bool {
         self.program.build.is_hand_in
+    }
+
+    pub fn is_project(&self) -> bool {
+        self.program.build.language.as_deref() == Some(Project::LANGUAGE)
+    }
+
+    /// Whether it should have the leak checker, but was built by a command that may have left that out.
+    pub fn may_lack_leak_checker(&self) -> bool {
+        self.program.build.finds_leaks && (self.is_project() || !self.is_source())
+    }
+
+    /// Copies its sources into `folder`. A command has none.
+    pub fn copy_sources(&self, folder: &Path) -> io::Result<()> {
+        let path = self.program.path_of(&self.program.name);
+        match &self.start {
+            Start::Command(_) => Ok(()),
+            Start::Source(_) if path.is_dir() => fs::copy_tree(&path, folder),
+            Start::Source(_) if self.is_hand_in() => fs::copy_tree(fs::folder_of(&path), folder),
+            Start::Source(_) => fs::copy_tree(&path, &folder.join(&*fs::name_of(&path))),
+        }
     }
 
     fn finds_own_folder(&self) -> bool {
@@ -138,6 +161,14 @@ impl Runnable {
             Start::Command(executable) => vec![executable.into()],
             Start::Source(start) => start.words(&limits),
         };
+        // The command of a project names files from its own folder. Windows looks for a program from caserun's.
+        if let Some(built) = self
+            .working_files()
+            .filter(|_| self.is_project() && (private.is_none() || cfg!(windows)))
+        {
+            let own_files = words.iter_mut().filter(|word| built.join(word).is_file());
+            own_files.for_each(|word| *word = built.join(&word).into());
+        }
         let arguments = self.program.arguments.iter().map(OsString::from).chain(more_arguments);
         words.extend(arguments.map(|word| match word.to_str().filter(|_| private.is_some()) {
             Some(text) => command::with_absolute_paths(&self.program, text, &self.fingerprint),

@@ -115,7 +115,7 @@ impl Sources {
         };
         let own: Vec<_> = files.iter().filter(is_own).cloned().collect();
         let compiled = match name {
-            Languages::SCRIPTS => vec![PathBuf::from(".")],
+            _ if language.builds_folder => vec![PathBuf::from(".")],
             _ if language.links_all => own,
             _ => vec![entry_among(&own, program, &path)?],
         };

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::number::is_close;
+use super::vpl;
 use crate::fs::{self, Blob};
-use crate::model::{Excerpt, Loose, Mismatch, Tolerance};
+use crate::model::{ClassroomRule, Excerpt, Loose, Mismatch, Tolerance, VplRule};
 use crate::text::{decode, show};
 
 const LONGEST_EXCERPT: usize = 56;
@@ -31,6 +32,12 @@ pub fn mismatch(rule: Loose, answer: Blob<'_>, output: Blob<'_>) -> io::Result<O
 pub fn accepts(rule: Loose, answer: &[u8], output: &[u8]) -> io::Result<bool> {
     let (answer, output) = (&as_text(answer), &as_text(output));
     Ok(match rule {
+        Loose::Classroom(ClassroomRule::Exact) => output.trim() == answer.trim(),
+        Loose::Classroom(ClassroomRule::Included) => output.contains(answer.trim()),
+        Loose::Vpl(VplRule::Numbers { at_end }) => vpl::has_numbers(answer, output, at_end),
+        Loose::Vpl(VplRule::Words) => vpl::ends_with_words(answer, output),
+        Loose::Vpl(VplRule::Exact { at_end }) => vpl::is_exactly(answer, output, at_end),
+        Loose::Vpl(VplRule::Regex) => pattern(answer)?.is_match(output),
         // Every output holds an empty answer, which would leave nothing to check.
         _ if answer.trim().is_empty() => output.trim().is_empty(),
         Loose::Ending => ends_with(answer, output),

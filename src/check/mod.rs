@@ -18,6 +18,8 @@ mod stream;
 #[cfg(test)]
 mod tests;
 mod tokens;
+pub mod unit_tests;
+pub mod vpl;
 
 pub use compare::{Difference, compare};
 pub use side_by_side::side_by_side;

@@ -38,7 +38,7 @@ pub struct Config {
     /// The globs of `hide`, if the config has that key.
     pub hide: Option<Vec<String>>,
     pub rules: Rules,
-    /// The problem that `-p` names.
+    /// The problem that `-p` names, or else the only one of the config, if that says what its cases are.
     pub chosen_problem: Option<ProblemName>,
     pub problems: Vec<ProblemConfig>,
     pub relaxed: bool,
@@ -82,6 +82,10 @@ impl Config {
         {
             problems::ensure_known(name, &problems).map_err(Error::new)?;
         }
+        let rules = Rules::read(file, &problems)?;
+        let is_open = rules.all.is_empty() && flags.command != Command::Grade;
+        let chosen_problem =
+            chosen_problem.or_else(|| problems::only_one_with_cases(&problems).filter(|_| is_open));
         let ignore = file.read("ignore", Value::globs)?.unwrap_or_default();
         let jobs = flags.jobs.or(file.parse("jobs", values::jobs)?);
         let jobs = jobs.unwrap_or(usize::from(flags.command == Command::Run));
@@ -108,7 +112,7 @@ impl Config {
             encoding: flags.encoding.or(file.parse("encoding", values::encoding)?),
             csv_bom: file.is_on("csv_bom")? || flags.csv_bom,
             jobs: NonZero::new(jobs).map_or_else(cores, NonZero::get),
-            rules: Rules::read(file, &problems)?,
+            rules,
             languages: languages::read(file, languages)?,
             chosen_problem,
             problems,
@@ -141,6 +145,10 @@ impl Config {
     pub fn build_context(&self) -> BuildContext<'_> {
         let Self { languages, cache, encoding, report_paths, .. } = self;
         BuildContext { languages, cache, encoding: *encoding, reports: report_paths }
+    }
+
+    pub fn has_cases(&self) -> bool {
+        self.problems.iter().any(|table| !table.cases.is_empty())
     }
 
     pub fn table_of(&self, name: &ProblemName) -> Option<&ProblemConfig> {

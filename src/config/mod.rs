@@ -2,8 +2,8 @@
 //!
 //! Nothing here applies a setting to a problem. That is for `open`, which knows the problem.
 
+mod cases;
 mod document;
-
 mod globs;
 mod groups;
 mod languages;
@@ -20,6 +20,7 @@ mod value;
 
 pub mod values;
 
+pub use cases::{CaseTable, Content};
 #[cfg(test)]
 pub use document::Document;
 pub use globs::{Glob, Globs, escape as escape_glob};

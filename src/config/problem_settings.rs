@@ -1,5 +1,6 @@
 //! The settings of a problem that one place gives: the flags, or a table of the config.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::shape::ShapeSource;
@@ -74,6 +75,22 @@ pub struct ProblemSettings {
     #[arg(long, hide_short_help = true, help_heading = BUILDING)]
     pub sanitize: bool,
 
+    /// Fail a case on a leak or another memory error, in C and C++
+    #[arg(long, hide_short_help = true, help_heading = BUILDING)]
+    pub leaks: bool,
+
+    /// Lay this file, or all in this folder, over each solution before it is built; repeatable
+    #[arg(long, value_name = "PATH", hide_short_help = true, help_heading = BUILDING)]
+    pub with: Option<Vec<PathBuf>>,
+
+    /// A shell line that builds a solution in a copy of its folder, such as make
+    #[arg(long, value_name = "LINE", hide_short_help = true, help_heading = BUILDING)]
+    pub build: Option<String>,
+
+    /// The command that starts a solution in that folder [default: the one program that --build makes]
+    #[arg(long, value_name = "COMMAND", value_parser = values::command, hide_short_help = true, help_heading = BUILDING)]
+    pub start: Option<String>,
+
     /// Start each solution as the last arguments of this program, such as valgrind or a contest's tester
     #[arg(long, value_name = "PROGRAM", value_parser = values::program, hide_short_help = true, help_heading = BUILDING)]
     pub under: Option<Program>,
@@ -86,7 +103,7 @@ pub struct ProblemSettings {
     #[arg(long, hide_short_help = true, help_heading = BUILDING)]
     pub private_dir: bool,
 
-    /// Keep a solution from changing or reading what is not its own [default: only in grade]
+    /// Keep a solution from changing or reading what is not its own [default: in grade, and for shell lines]
     #[arg(long, overrides_with = "no_confine", hide_short_help = true, help_heading = BUILDING)]
     pub confine: bool,
 
@@ -136,6 +153,11 @@ impl ProblemSettings {
             shape: table.read("shape", ShapeSource::read)?,
             compile_flags: table.read("compile_flags", Value::flags)?,
             sanitize: table.is_on("sanitize")?,
+            leaks: table.is_on("leaks")?,
+            with: table
+                .read("with", |paths| paths.items().into_iter().map(Value::path).collect())?,
+            build: table.read("build", Value::string)?.map(str::to_owned),
+            start: table.read("start", |line| line.checked(values::command(line.string()?)))?,
             under: table.read("under", Value::program)?,
             file_io: table.parse("file_io", values::file_names)?,
             private_dir: table.is_on("private_dir")?,
@@ -169,6 +191,11 @@ impl ProblemSettings {
             (self.minimize, ["minimize", "--minimize", "scoring"]),
         ];
         all.into_iter().filter_map(|(is_given, names)| is_given.then_some(names))
+    }
+
+    /// Whether the teacher adds anything to a solution.
+    pub fn has_scaffold(&self) -> bool {
+        self.with.is_some() || self.build.is_some() || self.start.is_some()
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {

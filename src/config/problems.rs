@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::cases::{self, CaseTable};
 use super::groups::Groups;
 use super::problem_settings::ProblemSettings;
 use super::solver_names::{self, Unnamed};
@@ -20,6 +21,14 @@ pub struct ProblemConfig {
     pub settings: ProblemSettings,
     pub solvers: Vec<Solver>,
     pub groups: Groups,
+    pub cases: Vec<CaseTable>,
+}
+
+impl ProblemConfig {
+    /// Whether it has cases, files or a build of its own.
+    pub fn is_for_a_course(&self) -> bool {
+        !self.cases.is_empty() || self.settings.has_scaffold()
+    }
 }
 
 pub fn read(file: Value<'_>) -> Result<Vec<ProblemConfig>> {
@@ -43,6 +52,7 @@ pub fn read(file: Value<'_>) -> Result<Vec<ProblemConfig>> {
             settings: ProblemSettings::read(table)?,
             solvers: solvers(table)?,
             groups: Groups::read(table)?,
+            cases: cases::read(table)?,
         });
     }
     Ok(problems)
@@ -58,6 +68,13 @@ pub fn ensure_known(name: &ProblemName, tables: &[ProblemConfig]) -> Parsed<()> 
         }
         _ => Ok(()),
     }
+}
+
+/// The config's problem, if it has only one, and that has cases or a build of its own. No `-p` is needed for it.
+pub fn only_one_with_cases(tables: &[ProblemConfig]) -> Option<ProblemName> {
+    let [only] = tables else { return None };
+    (only.is_for_a_course() && matches!(only.name, ProblemName::Named(_)))
+        .then(|| only.name.clone())
 }
 
 fn solvers(problem: Value<'_>) -> Result<Vec<Solver>> {

@@ -16,9 +16,9 @@ use crate::text::{closest, near_miss};
 
 pub const TOP_KEYS: &str = "input_dir output_dir expected_dir reports jobs ignore relaxed \
     require_expected csv_bom encoding hide rule problem language";
-pub const PROBLEM_KEYS: &str = "command source solver group time_limit memory_limit output_limit \
+pub const PROBLEM_KEYS: &str = "command source solver group case time_limit memory_limit output_limit \
     checker float_tolerance checker_command checker_args checker_time_limit any_exit reference validator \
-    shape compile_flags sanitize under file_io private_dir confine interactor passes answers max_score \
+    shape compile_flags sanitize leaks with build start under file_io private_dir confine interactor passes answers max_score \
     maximize minimize";
 
 #[derive(Clone, Copy)]
@@ -107,6 +107,15 @@ impl<'a> Value<'a> {
             Ok((Spanned::new(name.span(), &**name.get_ref()), table))
         });
         named.collect()
+    }
+
+    /// The keys and the values of a table.
+    pub fn entries(self) -> Result<Vec<(&'a str, Self)>> {
+        let table = self.spanned.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
+        Ok(table
+            .iter()
+            .map(|(key, spanned)| (&**key.get_ref(), Self { spanned, ..self }))
+            .collect())
     }
 
     /// The items of a list. Any other value is a list of one.

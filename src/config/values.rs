@@ -4,8 +4,10 @@ use encoding_rs::Encoding;
 use std::time::Duration;
 
 use crate::builtin;
-use crate::model::{FileNames, Fold, ProblemName, Program, Score, Shard, TimeFactor};
-use crate::text::near_miss;
+use crate::model::{
+    Comparison, FileNames, Fold, Loose, ProblemName, Program, Score, Shard, TimeFactor, TokenRules,
+};
+use crate::text::{near_miss, show};
 
 /// The error is the rule that the text breaks.
 pub type Parsed<T> = Result<T, String>;
@@ -88,6 +90,11 @@ pub fn program(line: &str) -> Parsed<Program> {
         Some(operator) => Err(format!("no shell runs a command, so `{operator}` needs sh -c '…'")),
         None => program_of_words(words),
     }
+}
+
+/// A command as it is written, once it is known to need no shell.
+pub fn command(line: &str) -> Parsed<String> {
+    program(line).map(|_| line.to_owned())
 }
 
 pub fn program_of_words(mut words: Vec<String>) -> Parsed<Program> {
@@ -181,6 +188,38 @@ pub enum CheckerKind {
     Cms,
     /// The last `Score = N` of a checker program, or else of the solution's standard error
     Score,
+}
+
+impl CheckerKind {
+    /// `None` if it does more than compare two texts.
+    pub fn comparison(self, tolerance: Option<f64>) -> Option<Comparison> {
+        Some(match self {
+            Self::Tokens => Comparison::Tokens { tolerance },
+            Self::Lines => Comparison::Lines,
+            Self::Exact => Comparison::Exact,
+            Self::Ending => Comparison::Loose(Loose::Ending),
+            Self::Contains => Comparison::Loose(Loose::Contains),
+            Self::Numbers => Comparison::Loose(Loose::Numbers { tolerance }),
+            Self::Regex => Comparison::Loose(Loose::Regex),
+            Self::Kattis => {
+                Comparison::Kattis(TokenRules { ignores_case: true, ..TokenRules::default() })
+            }
+            Self::Cms => Comparison::Cms,
+            Self::Testlib | Self::Score => return None,
+        })
+    }
+}
+
+pub fn comparison(text: &str) -> Parsed<Comparison> {
+    checker_kind(text)?
+        .comparison(None)
+        .ok_or_else(|| format!("`{text}` can only be the checker of a whole problem"))
+}
+
+pub fn exit_code(text: &str) -> Parsed<i32> {
+    text.trim().parse().map_err(|_| {
+        format!("an exit code is a whole number, not \"{}\"", show::shortened(text.trim(), 30))
+    })
 }
 
 pub fn checker_kind(text: &str) -> Parsed<CheckerKind> {

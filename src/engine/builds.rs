@@ -131,7 +131,15 @@ impl<'a> Builds<'a> {
         if solvers.iter().any(|solver| self.obstacle(solver).is_none()) {
             return Ok(());
         }
-        solvers.iter().find_map(|solver| self.error_of(solver.program()?)).map_or(Ok(()), Err)
+        let error = |solver: &&Solver| {
+            let program = solver.program()?;
+            let is_copy =
+                program.folder.as_deref().is_some_and(|folder| self.config.cache.holds(folder));
+            let by_name =
+                || Some(error!("cannot build {}: {}", solver.name, self.obstacle(solver)?));
+            if is_copy { by_name() } else { self.error_of(program) }
+        };
+        solvers.iter().find_map(error).map_or(Ok(()), Err)
     }
 
     fn add(&mut self, program: &Program, built: Built, events: &mut Events<'_>) -> Result<()> {

@@ -113,7 +113,8 @@ pub fn standard_of(plan: &Plan, programs: &Programs) -> Digest {
     let of_problem = |(_, problem, _): (_, &Problem, _)| {
         let manner = (problem.limits, problem.files(), problem.isolation, problem.passes);
         let digest = Digest::of_value(&manner).then(checker_digest(problem, programs));
-        if problem.any_exit { digest.then(Digest::of(b"any exit")) } else { digest }
+        let switches = [problem.any_exit, problem.finds_leaks];
+        if switches.contains(&true) { digest.then(Digest::of_value(&switches)) } else { digest }
     };
     let cases = plan.of_all_shards().map(|case| case_digest(plan, &case, programs));
     plan.problems().into_iter().map(of_problem).chain(cases).collect()
@@ -170,6 +171,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
         timing: _,
         relaxed,
         isolation,
+        finds_leaks,
         under,
         validators: _,
         shape: _,
@@ -198,6 +200,7 @@ fn solver_digest(problem: &Problem, solver: &Solver, programs: &ProgramDigests<'
         .map(|factor| Digest::of_value(&factor))
         .into_iter()
         .chain(under.as_ref().map(programs))
+        .chain(finds_leaks.then(|| Digest::of(b"leaks")))
         .chain(any_exit.then(|| Digest::of(b"any exit")));
     let digest = more.fold(digest, Digest::then);
     match kind {
@@ -242,6 +245,7 @@ fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
         grouping: _,
         is_secret: _,
         ready_output,
+        terms,
     } = extra;
     let files = files.as_deref().map(|folder| Fingerprint::of_folder(folder).digest());
     let mut for_solver = Digest::of_value(arguments).then(files.unwrap_or_default());
@@ -252,6 +256,9 @@ fn extra_digests(extra: &CaseExtra) -> [Digest; 2] {
     }
     if let Some(file) = ready_output {
         for_solver = for_solver.then(content(Blob::File(file)));
+    }
+    if let Some(terms) = terms {
+        for_solver = for_solver.then(Fingerprint::of_terms(terms).digest());
     }
     if let Some(reference) = reference {
         for_checker = for_checker.then(Digest::of(reference.name.as_bytes()));

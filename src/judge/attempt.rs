@@ -1,20 +1,23 @@
 //! One run of a solver's program, before anyone has looked at its output.
 
 use std::ffi::OsString;
-use std::io::sink;
-use std::path::Path;
+use std::io::{self, sink};
+use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use super::helper::Assessment;
-use super::{Judge, LoadedCase, Step, open_file, unreadable};
+use super::{Judge, LoadedCase, Step, leaks, open_file, unreadable};
 use crate::build::Runnable;
 use crate::exec::Launch;
 use crate::fs::{self, Blob};
-use crate::model::{Clipped, Exceeded, Exit, Finish, Isolation, Kind, Limits, Role};
+use crate::model::{
+    Cause, Clipped, Exceeded, Exit, Finish, Isolation, Kind, Limits, Placed, Role, Terms,
+};
 use crate::store::{Output, Sink};
 
 /// The solver's own folder, in the scratch folder.
 const FOLDER: &str = "solver";
+const MOST_STDERR_COMPARED: u64 = 8 << 20;
 
 /// All that one run needs.
 #[derive(Clone, Copy)]
@@ -36,6 +39,14 @@ impl Turn<'_> {
         self.role == Role::Solver && self.case.problem.isolation == Isolation::Confined
     }
 
+    pub fn terms(&self) -> Option<&Terms> {
+        self.case.extra.terms.as_deref()
+    }
+
+    pub fn finds_leaks(&self) -> bool {
+        self.role == Role::Solver && self.case.problem.finds_leaks
+    }
+
     fn has_limit_on_files(&self) -> bool {
         self.case.problem.files().output.is_some() || self.is_confined()
     }
@@ -44,6 +55,41 @@ impl Turn<'_> {
         self.program.is_source()
             || self.case.problem.needs_private_folder(self.case.extra)
             || self.pass > 1
+    }
+
+    /// Fills the working `folder`. The case's files come last, so that they beat the program's.
+    fn lay_out_files(&self, folder: &Path) -> io::Result<()> {
+        let Self { case, program, .. } = self;
+        let remove = |place: &Path| {
+            let path = folder.join(place);
+            let _ = std::fs::remove_file(&path).or_else(|_| fs::remove_tree(&path));
+            path
+        };
+        match program.working_files() {
+            Some(files) => fs::copy_tree(files, folder)?,
+            None if case.extra.script().is_some() => program.copy_sources(folder)?,
+            None => {}
+        }
+        // An output that came with the program is no output of this run.
+        let written = self.terms().into_iter().flat_map(|terms| {
+            terms.writes.iter().map(|file| &*file.place).chain(terms.results.as_deref())
+        });
+        for place in written.chain(case.problem.files().output.as_ref().map(Path::new)) {
+            std::fs::create_dir_all(fs::folder_of(&remove(place)))?;
+        }
+        if let Some(files) = &case.extra.files {
+            fs::copy_tree(files, folder)?;
+        }
+        for Placed { place, original } in self.terms().into_iter().flat_map(|terms| &terms.files) {
+            let copy = remove(place);
+            std::fs::create_dir_all(fs::folder_of(&copy))?;
+            fs::copy_tree(original, &copy)?;
+        }
+        case.problem
+            .files()
+            .input
+            .iter()
+            .try_for_each(|name| fs::copy(self.input, &folder.join(name)))
     }
 }
 
@@ -59,12 +105,15 @@ pub(super) struct Attempt {
     pub assessment: Option<Assessment>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
     pub(super) fn attempt(
         &mut self,
         turn: &Turn<'_>,
         dialogue: Option<&mut Clipped>,
     ) -> Step<Attempt> {
+        if let Some(obstacle) = turn.terms().and_then(|terms| terms.obstacle.clone()) {
+            return Err(Cause::Excused(obstacle).into());
+        }
         if let Kind::Communication(communication) = &turn.case.problem.kind {
             let attempt = self.communicate(turn, communication)?;
             return Ok(attempt.with_limits_of(turn));
@@ -85,7 +134,10 @@ impl Judge<'_> {
             .then(|| self.users_folder.read().unwrap_or_else(PoisonError::into_inner));
         let attempt = match turn.case.problem.interactor() {
             Some(interactor) => self.interact(turn, &launch, interactor, dialogue)?,
-            None => self.run_alone(turn, &launch)?,
+            None => match turn.case.extra.script() {
+                Some(script) => self.run_script(turn, &launch, script)?,
+                None => self.run_alone(turn, &launch)?,
+            },
         };
         Ok(attempt.with_limits_of(turn))
     }
@@ -95,45 +147,48 @@ impl Judge<'_> {
         let has_started_empty = turn.is_private()
             && turn.program.working_files().is_none()
             && turn.case.extra.files.is_none()
+            && turn.terms().is_none()
             && !turn.case.problem.uses_files();
-        let mut files = fs::entries(&self.scratch.path().join(FOLDER));
+        let mut files = fs::entries(&self.solvers_folder());
         let found = files.find(|file| has_started_empty && fs::has_extension(file, "out txt"))?;
         Some(fs::name_of(&found).into_owned())
     }
 
+    /// Where the solver has run, if it had a folder of its own.
+    pub(super) fn solvers_folder(&self) -> PathBuf {
+        self.scratch.path().join(FOLDER)
+    }
+
+    /// The program that the solver of `turn` runs under.
+    pub(super) fn tool(&self, turn: &Turn<'_>) -> Step<Option<&'a Runnable>> {
+        let tool = turn.case.problem.under.as_ref().filter(|_| turn.role == Role::Solver);
+        tool.map(|tool| self.runnable(tool)).transpose()
+    }
+
     /// `folder` is the name of its own folder, if it gets one.
     pub(super) fn solver_launch(&self, turn: &Turn<'_>, folder: &str) -> Step<Launch> {
-        let Turn { case, program, limits, input, .. } = *turn;
+        let Turn { case, program, limits, .. } = *turn;
         let (is_private, is_confined) = (turn.is_private(), turn.is_confined());
         let folder =
             self.in_scratch(is_private.then(|| self.scratch.empty_folder(folder)).transpose())?;
         let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
         launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
-        let tool = case.problem.under.as_ref().filter(|_| turn.role == Role::Solver);
-        let tool = tool.map(|tool| self.runnable(tool)).transpose()?;
+        let tool = self.tool(turn)?;
         if let Some(tool) = tool {
             launch = tool.starting(launch, folder.as_deref());
         }
+        if turn.terms().is_some_and(|terms| terms.stderr.is_some()) {
+            launch.stderr_kept = limits.output.min(MOST_STDERR_COMPARED) as usize;
+        }
         let Some(folder) = folder else { return Ok(launch) };
-        if let Some(files) = program.working_files() {
-            self.in_scratch(fs::copy_tree(files, &folder))?;
-            // An output that came with the program is no output of this run.
-            if let Some(name) = &case.problem.files().output {
-                let _ = std::fs::remove_file(folder.join(name));
-            }
-        }
-        if let Some(files) = &case.extra.files {
-            self.in_scratch(fs::copy_tree(files, &folder))?;
-        }
-        if let Some(name) = &case.problem.files().input {
-            self.in_scratch(fs::copy(input, &folder.join(name)))?;
-        }
+        self.in_scratch(turn.lay_out_files(&folder))?;
+        launch.environment.extend(turn.finds_leaks().then(|| leaks::options(&folder)));
         let confinement = is_confined.then(|| program.confinement(&folder, tool));
         let largest_file = turn.has_limit_on_files().then_some(limits.output.saturating_add(1));
         Ok(Launch { confinement, largest_file, ..launch })
     }
 
-    fn run_alone(&mut self, turn: &Turn<'_>, launch: &Launch) -> Step<Attempt> {
+    pub(super) fn run_alone(&mut self, turn: &Turn<'_>, launch: &Launch) -> Step<Attempt> {
         let files = turn.case.problem.files();
         let input = files.input.is_none().then(|| open_file(turn.input)).transpose()?;
         let Some(name) = &files.output else {

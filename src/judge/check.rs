@@ -9,8 +9,8 @@ use crate::check::protocol::{self, Files, Said};
 use crate::check::{Difference, compare};
 use crate::fs::Blob;
 use crate::model::{
-    Cause, Checker, Clipped, Comparison, Earned, Fault, Helper, Outcome, Protocol, Role, Ruling,
-    Solver,
+    Cause, Checker, Clipped, Comparison, Earned, Fault, Helper, Mark, Outcome, Protocol, Role,
+    Ruling, Solver,
 };
 use crate::store::Output;
 use crate::text::show;
@@ -65,8 +65,8 @@ impl Judge<'_> {
         };
         let plain = |role, said| Assessment { role, said, words: Vec::new(), remark: Vec::new() };
         let assessment = match &problem.checker {
-            Checker::Comparison(how) => {
-                match difference(how.with_rules(extra.token_rules), answer, output)? {
+            _ if let Some(how) = problem.comparison_on(extra) => {
+                match difference(how, answer, output)? {
                     Some(outcome) => return Ok(outcome.into()),
                     None => plain(Role::Checker, Said::Valid(None)),
                 }
@@ -77,7 +77,9 @@ impl Judge<'_> {
                 call.assessment(Role::Checker, checker, &files, output.start())
             }
             Checker::OwnScore => plain(Role::Solver, protocol::score_line(&stderr.to_bytes())),
-            Checker::Interactor => return Ok(Outcome::new(Ruling::Unchecked).into()),
+            Checker::Interactor | Checker::Comparison(_) => {
+                return Ok(Outcome::new(Ruling::Unchecked).into());
+            }
         };
         Ok(ruling_on(assessment, &ready.case, solver))
     }
@@ -122,12 +124,11 @@ impl ReadyCase<'_> {
     /// Whether a comparison accepts `output`, which is not empty. No checker program is asked.
     pub(super) fn is_plainly_right(&self, solver: &Solver, output: &Output) -> bool {
         let LoadedCase { problem, extra, .. } = self.case;
-        let (Checker::Comparison(how), Some(answer)) = (&problem.checker, self.answer_for(solver))
+        let (Some(how), Some(answer)) = (problem.comparison_on(extra), self.answer_for(solver))
         else {
             return false;
         };
-        output.size > 0
-            && matches!(difference(how.with_rules(extra.token_rules), answer, output), Ok(None))
+        output.size > 0 && matches!(difference(how, answer, output), Ok(None))
     }
 }
 
@@ -160,7 +161,18 @@ pub(super) fn ruling_on(assessment: Assessment, case: &LoadedCase<'_>, solver: &
     outcome.into()
 }
 
-fn difference(how: Comparison, answer: Blob<'_>, output: &Output) -> Step<Option<Outcome>> {
+/// The outcome of a run that is all that its case asks for.
+pub(super) fn accepted(case: &LoadedCase<'_>) -> Outcome {
+    let ceiling = case.extra.worth.unwrap_or(case.problem.worth).ceiling();
+    let mark = ceiling.map(|score| Mark { score, out_of: ceiling });
+    Outcome { mark, ..Outcome::new(Ruling::Accepted) }
+}
+
+pub(super) fn difference(
+    how: Comparison,
+    answer: Blob<'_>,
+    output: &Output,
+) -> Step<Option<Outcome>> {
     let found = compare(how, answer, output.blob()).map_err(|error| unreadable(answer, &error))?;
     let wrong = |mismatch| Outcome::new(Cause::Mismatch(Box::new(mismatch)));
     Ok(found.map(|Difference { mismatch, hint }| Outcome { hint, ..wrong(mismatch) }))

@@ -6,7 +6,7 @@ use super::attempt::Turn;
 use super::{LoadedCase, ReadyCase};
 use crate::check::side_by_side;
 use crate::fs;
-use crate::model::{Cause, Checker, Comparison, Hint, Outcome, Solver};
+use crate::model::{Cause, Checker, Difference, Hint, Outcome, Solver};
 use crate::store::Output;
 use crate::text::{decode, show};
 
@@ -30,8 +30,9 @@ pub(super) fn explained(
     let start = fs::read_start(ready.case.input.content(), BYTES_READ as u64).unwrap_or_default();
     // `scanf` and its like read nothing past a byte-order mark, which no editor shows.
     let mark = encoding_rs::Encoding::for_bom(&start).map(|_| Hint::ByteOrderMarkInInput);
-    let can_be_passed =
-        ready.answer_for(solver).is_some() || ready.case.problem.partner().is_some();
+    let can_be_passed = ready.answer_for(solver).is_some()
+        || ready.case.problem.partner().is_some()
+        || ready.case.extra.terms.as_ref().is_some_and(|terms| terms.needs_no_answer);
     let excuse = match (can_be_passed, &mark) {
         (false, _) => Some("this has no answer, so it may be no case: add one, or `ignore` it"),
         (_, Some(_)) => {
@@ -47,7 +48,7 @@ pub(super) fn explained(
         return Outcome { ruling, mark: None, hint: None, ..outcome };
     }
     outcome.hint = outcome.hint.or(mark);
-    outcome.evidence_mut().input = input_rows(&start);
+    outcome.evidence_mut().input = rows_of(&start);
     if !solver.claim_on(ready.case.path).permitted.contains(outcome.verdict()) {
         outcome.evidence_mut().side_by_side =
             comparison(ready, solver, output, &outcome).unwrap_or_default();
@@ -55,8 +56,8 @@ pub(super) fn explained(
     outcome
 }
 
-/// `start` is the start of an input. A row that goes on with a line is indented.
-fn input_rows(start: &[u8]) -> Vec<String> {
+/// `start` is the start of an input or a command. A row that goes on with a line is indented.
+pub(super) fn rows_of(start: &[u8]) -> Vec<String> {
     let text = start.trim_ascii_end();
     let layout = textwrap::Options::new(INPUT_WIDTH).subsequent_indent("  ");
     let wrap = |line: &[u8]| {
@@ -82,10 +83,17 @@ fn comparison(
     let LoadedCase { problem, extra, .. } = ready.case;
     let has_plain_answer =
         problem.needs_answer && problem.partner().is_none() && problem.passes.is_none();
-    let how = match (&problem.checker, outcome.cause()?) {
-        (Checker::Comparison(Comparison::Loose(_)), Cause::Mismatch(_)) => None,
-        (Checker::Comparison(how), Cause::Mismatch(_)) => Some(how.with_rules(extra.token_rules)),
-        (Checker::Program(_), Cause::Rejected { .. }) if has_plain_answer => None,
+    let cause = match outcome.cause()? {
+        Cause::Differs(parts) if let [Difference::Output(cause), ..] = &parts[..] => cause,
+        other => other,
+    };
+    let how = match (&problem.checker, cause) {
+        (_, Cause::Mismatch(found)) => {
+            problem.comparison_on(extra).filter(|_| found.rule.is_none())
+        }
+        (Checker::Program(_), Cause::Rejected { .. } | Cause::Partial(_)) if has_plain_answer => {
+            None
+        }
         _ => return None,
     };
     side_by_side(how, ready.answer_for(solver)?, output.blob()).ok()

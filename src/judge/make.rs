@@ -12,7 +12,9 @@ use crate::build::{Fingerprint, Runnable};
 use crate::builtin::{self, suite};
 use crate::check::protocol::Said;
 use crate::fs::{self, Blob, Digest};
-use crate::model::{Cause, Delivery, Fault, Generator, GeneratorCall, Limits, Program, Role};
+use crate::model::{
+    Cause, Delivery, Exit, ExitRule, Fault, Finish, Generator, GeneratorCall, Limits, Program, Role,
+};
 use crate::store::{MadeFiles, Output, Sink};
 
 /// A reference is often a slow and simple program, so it is not held to the problem's limit.
@@ -174,7 +176,9 @@ impl Judge<'_> {
         let makers: Vec<_> = [reference].into_iter().chain(partner).collect();
         let manner = Digest::of_value(&(problem.files(), &case.extra.arguments));
         let files = case.extra.files.as_deref().map(Fingerprint::of_folder).unwrap_or_default();
-        self.remembered(&makers, input.then(manner).then(files.digest()), |judge| {
+        let terms = case.extra.terms.as_deref().map(|terms| Fingerprint::of_terms(terms).digest());
+        let key = terms.into_iter().fold(input.then(manner).then(files.digest()), Digest::then);
+        self.remembered(&makers, key, |judge| {
             let time = problem.reference_time.unwrap_or(TIME_LIMIT.max(problem.limits.time));
             let program = judge.runnable(reference)?;
             let limits = Limits::for_helper(time);
@@ -185,8 +189,13 @@ impl Judge<'_> {
             let attempt = judge.attempt(&turn, None)?;
             let failed =
                 |fault, message| Cause::HelperFailed { role: Role::Reference, fault, message };
-            let failure =
-                attempt.finish.as_ref().and_then(|f| failure_of(Role::Reference, f, time));
+            let ends_as_stated = |finish: &&Finish| {
+                let stated = turn.terms().map(|terms| terms.exit);
+                finish.exceeded.is_none()
+                    && matches!(finish.exit, Exit::Code(code) if stated == Some(ExitRule::Is(code)))
+            };
+            let finish = attempt.finish.as_ref().filter(|finish| !ends_as_stated(finish));
+            let failure = finish.and_then(|finish| failure_of(Role::Reference, finish, time));
             match (failure, attempt.assessment, attempt.missing_file) {
                 (Some(cause), ..) => Err(cause.into()),
                 (_, _, Some(name)) => Err(failed(Fault::NoFile(name), String::new()).into()),

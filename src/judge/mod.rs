@@ -16,14 +16,18 @@ mod evidence;
 mod grader;
 mod helper;
 mod interact;
+mod leaks;
 mod load;
 mod make;
 mod prepare;
 mod report_file;
+mod script;
 mod solve;
 mod stderr;
+mod terms;
 #[cfg(test)]
 mod tests;
+mod unit_tests;
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -150,6 +154,10 @@ fn stop_for(failure: Failure, program: &Runnable) -> Stop {
     match failure {
         Failure::Stopped => Stop::Halted(Halt::Cancelled),
         Failure::CannotKeepOutput(error) => Stop::Halted(Halt::CannotKeepOutput(error)),
+        // One student's program must not stop the grading of the others.
+        Failure::CannotStart(cause) if program.is_hand_in() && program.is_project() => {
+            Cause::Excused(format!("it cannot be started: {cause}")).into()
+        }
         Failure::CannotStart(cause) => program.cannot_start(&cause).into(),
         Failure::SupervisorLost => Cause::SupervisorLost.into(),
     }

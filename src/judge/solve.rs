@@ -2,7 +2,9 @@
 
 use super::attempt::{Attempt, Turn};
 use super::check::{Checked, FEEDBACK};
-use super::{Halt, Judge, Judgement, ReadyCase, Step, evidence, stderr, unreadable};
+use super::{
+    Halt, Judge, Judgement, ReadyCase, Step, evidence, leaks, script, stderr, terms, unreadable,
+};
 use crate::build::Runnable;
 use crate::check::protocol::{NEXT_PASS, Said};
 use crate::fs::{self, Blob};
@@ -42,6 +44,9 @@ impl Judge<'_> {
     /// The built-in solver has already run, to validate the input. Its limits are judged afterwards.
     fn judge_builtin(&mut self, ready: &ReadyCase<'_>, solver: &Solver) -> Step<Judgement> {
         let problem = ready.case.problem;
+        if ready.case.extra.terms.is_some() {
+            return Err(Cause::Excused("this case is for a program, so name one".to_owned()).into());
+        }
         let solved = ready.solved.as_ref().ok_or(Cause::NoRule)?;
         let time = solved.usage.cpu.unwrap_or(solved.usage.wall);
         let bytes = solved.output.as_bytes();
@@ -121,8 +126,11 @@ impl Judge<'_> {
                 Ok(Checked::Ruled(outcome)) => *outcome,
                 Err(stop) => stop.into_outcome()?,
             };
-            let outcome =
-                evidence::explained(ready, solver, &attempt.output, Outcome { usage, ..ruled });
+            let is_to_be_checked = turn.finds_leaks() && ruled.verdict() == Verdict::Accepted;
+            let gap = is_to_be_checked.then(|| leaks::gap(&turn, &self.solvers_folder())).flatten();
+            let ruled = Outcome { usage, ..gap.map_or(ruled, Outcome::new) };
+            let mut outcome = evidence::explained(ready, solver, &attempt.output, ruled);
+            terms::add_evidence(&mut outcome, ready, solver, &attempt.output);
             return Ok(judgement_of(outcome, attempt, &turn));
         }
     }
@@ -134,6 +142,19 @@ impl Judge<'_> {
         turn: &Turn<'_>,
         attempt: &mut Attempt,
     ) -> Step<Checked> {
+        let is_within_limits =
+            attempt.finish.as_ref().is_some_and(|finish| finish.exceeded.is_none());
+        if turn.finds_leaks()
+            && is_within_limits
+            && let Some(failure) = leaks::failure(&self.solvers_folder())
+        {
+            return Ok(failure.into());
+        }
+        if let Some(terms) =
+            turn.terms().filter(|_| is_within_limits && turn.case.problem.partner().is_none())
+        {
+            return Ok(self.rule_by_terms(ready, solver, turn, attempt, terms)?.into());
+        }
         if let Some(finish) = &attempt.finish
             && let Some(cause) = failure_of(finish, turn)
         {
@@ -162,13 +183,15 @@ impl Judge<'_> {
 fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judgement {
     let Attempt { finish, measured, output, missing_file, .. } = attempt;
     let stderr = measured.stderr.to_bytes();
-    if !stderr.trim_ascii().is_empty() {
+    if !stderr.trim_ascii().is_empty() && outcome.stderr().is_empty() {
         outcome.evidence_mut().stderr = stderr::telling_lines(&stderr);
     }
     let is_interactive = turn.case.problem.partner().is_some();
     if is_interactive
         || missing_file.is_some()
         || turn.pass > 1
+        || turn.terms().is_some()
+        || turn.finds_leaks()
         || turn.case.problem.checker == Checker::OwnScore
     {
         let evidence = outcome.evidence_mut();
@@ -183,13 +206,7 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
     {
         outcome.hint = Some(Hint::NoAnswerForInteractor);
     }
-    let has_crashed = outcome.verdict() == Verdict::RuntimeError;
-    if (has_crashed || outcome.verdict() == Verdict::WrongAnswer)
-        && let Some(excuse) = (turn.program.excuse(&stderr, turn.is_confined()))
-            .or_else(|| turn.program.excuse_for_files().filter(|_| turn.case.problem.uses_files()))
-            .or_else(|| turn.program.excuse_for_crash().filter(|_| has_crashed))
-            .or_else(|| evidence::clash_of_encodings(turn, &output))
-    {
+    if let Some(excuse) = excuse_for(&outcome, turn, &stderr, &output) {
         outcome =
             Outcome { ruling: Cause::Excused(excuse).into(), mark: None, hint: None, ..outcome };
     }
@@ -198,6 +215,32 @@ fn judgement_of(mut outcome: Outcome, attempt: Attempt, turn: &Turn<'_>) -> Judg
     let output = (has_ended_well || is_interactive || !output.start().is_empty()).then_some(output);
     outcome.output = output.as_ref().map(Output::summary);
     Judgement { outcome, output, stderr, dialogue: Vec::new() }
+}
+
+/// Why a failure may be no fault of the program's.
+fn excuse_for(
+    outcome: &Outcome,
+    turn: &Turn<'_>,
+    stderr: &[u8],
+    output: &Output,
+) -> Option<String> {
+    let (program, verdict) = (turn.program, outcome.verdict());
+    let has_failed_tests = matches!(outcome.cause(), Some(Cause::TestsFailed { .. }));
+    if !has_failed_tests && !matches!(verdict, Verdict::RuntimeError | Verdict::WrongAnswer) {
+        return None;
+    }
+    let by_its_words = match turn.case.extra.script() {
+        // A runner of tests reports their errors on its standard output.
+        Some(_) if turn.case.answer.is_none() => {
+            script::excuse(program, &[stderr, output.start()].join(&b'\n'), turn.is_confined())
+        }
+        Some(_) => script::excuse(program, stderr, turn.is_confined()),
+        None => program.excuse(stderr, turn.is_confined()),
+    };
+    by_its_words
+        .or_else(|| program.excuse_for_files().filter(|_| turn.case.problem.uses_files()))
+        .or_else(|| program.excuse_for_crash().filter(|_| verdict == Verdict::RuntimeError))
+        .or_else(|| evidence::clash_of_encodings(turn, output))
 }
 
 fn failure_of(finish: &Finish, turn: &Turn<'_>) -> Option<Cause> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Generator, GeneratorCall, Grouping, Program, TokenRules, Worth};
+use super::{Generator, GeneratorCall, Grouping, Program, Script, Terms, TokenRules, Worth};
 use crate::fs::Blob;
 
 /// A view of a case, made on demand, so that a million cases still fit in memory.
@@ -52,6 +52,7 @@ pub struct CaseExtra {
     pub is_secret: bool,
     /// An output that exists already, for a solver that only hands in outputs.
     pub ready_output: Option<PathBuf>,
+    pub terms: Option<Arc<Terms>>,
 }
 
 impl CaseExtra {
@@ -68,7 +69,12 @@ impl CaseExtra {
         grouping: None,
         is_secret: false,
         ready_output: None,
+        terms: None,
     };
+
+    pub fn script(&self) -> Option<&Script> {
+        self.terms.as_ref()?.script.as_ref()
+    }
 }
 
 impl<'a> Data<'a> {

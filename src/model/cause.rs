@@ -41,6 +41,18 @@ pub enum Cause {
     Excused(String),
     SupervisorLost,
     Mismatch(Box<Mismatch>),
+    /// Each part that is not as the case states it.
+    Differs(Vec<Difference>),
+    /// The line that prepares the case has failed, with these printable lines.
+    SetupFailed(Vec<String>),
+    /// What the leak checker has found, in one line.
+    MemoryError(String),
+    /// Of so many unit tests, so many have not passed.
+    TestsFailed {
+        failed: usize,
+        of: usize,
+        has_points: bool,
+    },
     /// It got some of the points, with these words.
     Partial(String),
     /// A helper says that the output is wrong, or a validator that the input is, with these words.
@@ -68,16 +80,22 @@ impl Cause {
             Self::InvalidInput(_) | Self::Rejected { role: Role::Validator, .. } => {
                 Verdict::Invalid
             }
-            Self::Mismatch(_) | Self::Rejected { .. } => Verdict::WrongAnswer,
-            Self::Partial(_) => Verdict::Partial,
-            Self::DoesNotCompile(_) => Verdict::CompileError,
+            Self::Differs(parts) if parts.iter().any(Difference::is_crash) => Verdict::RuntimeError,
+            Self::Partial(_) | Self::TestsFailed { has_points: true, .. } => Verdict::Partial,
+            Self::Mismatch(_)
+            | Self::Rejected { .. }
+            | Self::Differs(_)
+            | Self::TestsFailed { .. } => Verdict::WrongAnswer,
+            Self::DoesNotCompile(_) | Self::SetupFailed(_) => Verdict::CompileError,
             Self::NothingHandedIn | Self::NoReadyOutput(_) => Verdict::Missing,
             Self::OverLimit { exceeded, .. } => match exceeded {
                 Exceeded::CpuTime | Exceeded::IdleTime | Exceeded::Deadlock => Verdict::TimeLimit,
                 Exceeded::Memory => Verdict::MemoryLimit,
                 Exceeded::Output => Verdict::OutputLimit,
             },
-            Self::Crashed(_) | Self::Panicked { role: Role::Solver, .. } => Verdict::RuntimeError,
+            Self::Crashed(_) | Self::MemoryError(_) | Self::Panicked { role: Role::Solver, .. } => {
+                Verdict::RuntimeError
+            }
             Self::NoRule
             | Self::NotMade(_)
             | Self::Excused(_)
@@ -88,6 +106,25 @@ impl Cause {
             | Self::SupervisorLost
             | Self::HelperFailed { .. } => Verdict::Error,
         }
+    }
+}
+
+/// One way in which a run is not as its case states. A cause is the checker's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Difference {
+    Exit {
+        expected: i32,
+        actual: Exit,
+    },
+    Output(Cause),
+    Stderr(Cause),
+    /// In the file of this name. Without a cause, there is no such file.
+    File(String, Option<Cause>),
+}
+
+impl Difference {
+    fn is_crash(&self) -> bool {
+        matches!(self, Self::Exit { expected: 0, .. } | Self::Exit { actual: Exit::Signal(_), .. })
     }
 }
 

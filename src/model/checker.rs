@@ -48,6 +48,30 @@ pub enum Loose {
     },
     /// The answer is a regular expression.
     Regex,
+    /// The rest are the rules of course sites, as their own code has them.
+    Classroom(ClassroomRule),
+    Vpl(VplRule),
+}
+
+/// GitHub Classroom drops the white space at both ends of both texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ClassroomRule {
+    Exact,
+    /// Anywhere, even within a word.
+    Included,
+}
+
+/// Moodle's VPL. With `at_end`, anything may come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum VplRule {
+    /// Decimals may differ by a ten-thousandth of the expected one.
+    Numbers { at_end: bool },
+    /// The output ends with the answer's words, in any letter case and with any punctuation.
+    Words,
+    /// The output may have one more line end.
+    Exact { at_end: bool },
+    /// Unlike [`Loose::Regex`], it sees the white space at the ends of the output.
+    Regex,
 }
 
 impl Loose {
@@ -57,6 +81,8 @@ impl Loose {
             Self::Contains => "contains",
             Self::Numbers { .. } => "numbers",
             Self::Regex => "regex",
+            Self::Classroom(_) => "GitHub Classroom's",
+            Self::Vpl(_) => "VPL's",
         }
     }
 }

@@ -38,6 +38,8 @@ pub enum Fold {
     Mean,
     /// The points times the product of the members' shares, as in CMS.
     Product,
+    /// The points less what each member has lost, down to 0, as in Moodle's VPL.
+    Deduct,
 }
 
 /// The further rules of a group in Kattis's legacy format.
@@ -226,6 +228,9 @@ fn grade_group(group: &Group, mut members: Vec<Grade>, ask: &mut AskGrader<'_>) 
     let score = marks.and_then(|marks| match (group.fold, group.points) {
         (Fold::All, _) if verdict != Verdict::Accepted => Some(Score::ZERO),
         (Fold::All, Some(points)) => Some(points),
+        (Fold::Deduct, _) if matches!(verdict, Verdict::CompileError | Verdict::Missing) => {
+            Some(Score::ZERO)
+        }
         (fold, Some(points)) => scaled(fold, points, &marks),
         (fold, None) => Some(fold.apply(marks.iter().map(|mark| mark.score))),
     });
@@ -265,6 +270,10 @@ fn scaled(fold: Fold, points: Score, marks: &[Mark]) -> Option<Score> {
     let scores = marks.iter().map(|mark| mark.score);
     Some(match fold {
         Fold::All | Fold::Sum => points.share(scores.sum(), ceilings.into_iter().sum()),
+        Fold::Deduct => {
+            let lost = ceilings.into_iter().sum::<Score>().less(scores.sum());
+            points.less(lost).max(Score::ZERO)
+        }
         Fold::Product => {
             scores.zip(ceilings).fold(points, |product, (score, most)| product.share(score, most))
         }
@@ -276,7 +285,7 @@ impl Fold {
     fn apply(self, scores: impl ExactSizeIterator<Item = Score>) -> Score {
         let count = scores.len();
         match self {
-            Self::All | Self::Sum => scores.sum(),
+            Self::All | Self::Sum | Self::Deduct => scores.sum(),
             Self::Min | Self::Product => scores.min().unwrap_or_default(),
             Self::Max => scores.max().unwrap_or_default(),
             Self::Mean => scores.sum::<Score>().divided_by(count),

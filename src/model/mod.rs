@@ -14,14 +14,14 @@ mod record;
 mod score;
 mod shard;
 mod solver;
-
+mod terms;
 mod verdict;
 
 pub use case::{Case, CaseExtra, Data};
-pub use cause::{Cause, Excerpt, Fault, Hint, InvalidInput, Leniency, Mismatch, Role};
+pub use cause::{Cause, Difference, Excerpt, Fault, Hint, InvalidInput, Leniency, Mismatch, Role};
 pub use checker::{
-    Checker, Comparison, Helper, Loose, Protocol, Spacing, Subject, TokenRules, Tolerance,
-    Validator,
+    Checker, ClassroomRule, Comparison, Helper, Loose, Protocol, Spacing, Subject, TokenRules,
+    Tolerance, Validator, VplRule,
 };
 pub use command::Command;
 pub use finish::{Clipped, Exceeded, Exit, Finish, InheritedLimit, Limits};
@@ -29,7 +29,7 @@ pub use generator::{Delivery, Generator, GeneratorCall};
 pub use group::{
     AskGrader, CustomGrade, Fold, Grade, Grader, Group, Grouping, VerdictRule, grade_groups,
 };
-pub use outcome::{Evidence, Outcome, OutputSummary, Ruling, Usage};
+pub use outcome::{Evidence, FailedTest, Outcome, OutputSummary, Ruling, Usage};
 pub use problem::{
     BuiltinId, Channel, Communication, FileNames, Isolation, Kind, LimitOrigin, Problem,
     ProblemName, Timing,
@@ -39,4 +39,5 @@ pub use record::{CaseContent, MadePaths, Origin, Record};
 pub use score::{Award, Earned, Mark, Misfit, Objective, Score, Worth};
 pub use shard::Shard;
 pub use solver::{Bound, Claim, Demand, Method, Need, Solver};
+pub use terms::{ExitRule, Placed, Script, Terms};
 pub use verdict::{PassPolicy, Standing, Verdict, Verdicts};

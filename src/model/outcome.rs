@@ -52,12 +52,27 @@ pub struct Evidence {
     pub stderr: Vec<String>,
     /// The last lines that it exchanged with an interactor.
     pub dialogue: Vec<String>,
+    /// What was run, if the case says more than an input.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub command: Vec<String>,
+    /// The last lines of an output that nothing is compared with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub output: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failed_tests: Vec<FailedTest>,
     /// The last pass, if there were several.
     pub pass: Option<u32>,
     /// All that the checker said, if a claim is about that.
     pub remark: String,
     /// The ruling rests on more than the output, so checking that again would not do.
     pub is_beyond_output: bool,
+}
+
+/// A unit test that has not passed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FailedTest {
+    pub name: String,
+    pub message: String,
 }
 
 impl Outcome {

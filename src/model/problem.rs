@@ -43,6 +43,8 @@ pub struct Problem {
     /// A built-in problem's input may go beyond its statement's limits.
     pub relaxed: bool,
     pub isolation: Isolation,
+    /// A leak or another memory error fails a case.
+    pub finds_leaks: bool,
     /// The program that starts each solution, which it is given as its last arguments.
     pub under: Option<Program>,
     pub validators: Vec<Validator>,
@@ -171,6 +173,7 @@ impl Problem {
             timing: Timing::DEFAULT,
             relaxed: false,
             isolation: Isolation::None,
+            finds_leaks: false,
             under: None,
             validators: Vec::new(),
             shape: None,
@@ -247,8 +250,19 @@ impl Problem {
 
     /// Whether even a command gets a working folder of its own, on a case with `extra`.
     pub fn needs_private_folder(&self, extra: &CaseExtra) -> bool {
-        let uses_files = self.uses_files() || extra.files.is_some();
+        let has_terms = extra.terms.as_ref().is_some_and(|terms| terms.needs_private_folder());
+        let uses_files =
+            self.uses_files() || extra.files.is_some() || has_terms || self.finds_leaks;
         self.isolation != Isolation::None || uses_files || self.passes > Some(1)
+    }
+
+    /// How the output of a case with `extra` is compared, unless a program checks it.
+    pub fn comparison_on(&self, extra: &CaseExtra) -> Option<Comparison> {
+        let own = extra.terms.as_ref().and_then(|terms| terms.comparison);
+        match &self.checker {
+            Checker::Comparison(how) => own.or(Some(how.with_rules(extra.token_rules))),
+            _ => own,
+        }
     }
 
     /// The validators' programs, each once.

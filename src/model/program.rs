@@ -37,7 +37,7 @@ pub struct BuildOptions {
     pub is_source: bool,
     /// Instead of the one that its extension names.
     pub language: Option<String>,
-    /// The file or class to start, among several.
+    /// The file or class to start, among several. For a project, the command that starts it.
     pub entry: Option<String>,
     /// The files of its folder to compile, if not all. The first starts it, and any other that keeps
     /// it from being built is left out.
@@ -56,6 +56,12 @@ pub struct BuildOptions {
     /// After the language's own.
     pub flags: Vec<String>,
     pub sanitize: bool,
+    /// It is built with the leak checker, as far as its language has one.
+    pub finds_leaks: bool,
+    /// Shell lines run beside it, so it may use every program on `PATH` even when it is confined.
+    pub uses_shell: bool,
+    /// It is a project that only shell lines use, so it need not have a program to start.
+    pub is_never_started: bool,
     /// It runs under a tool such as a debugger, which needs its line numbers and its calls into the library.
     pub is_under_tool: bool,
 }

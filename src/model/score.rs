@@ -45,6 +45,10 @@ impl Score {
         }
     }
 
+    pub fn less(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
     pub fn divided_by(self, count: usize) -> Self {
         Self(self.0.checked_div(count as i128).unwrap_or(0))
     }

@@ -126,6 +126,13 @@ impl ListedCase {
         self
     }
 
+    /// The user's files that it reads, or compares with.
+    pub fn originals(&self) -> impl Iterator<Item = PathBuf> {
+        let brought =
+            self.extra.terms.iter().flat_map(|terms| terms.originals()).chain(&self.extra.files);
+        self.view().files().filter_map(Blob::path).chain(brought.cloned())
+    }
+
     pub fn matches(&self, globs: &Globs) -> bool {
         globs.matches(&self.name) || self.aliases.iter().any(|alias| globs.matches(alias))
     }
@@ -140,7 +147,8 @@ impl ListedCase {
                 return Case { name, path, extra, ..folder.case(*index, *problem) };
             }
         };
-        let answer = self.answer.as_deref().map(Blob::File);
+        let stated = || extra.terms.as_ref()?.answer.as_deref().map(Blob::Bytes);
+        let answer = self.answer.as_deref().map(Blob::File).or_else(stated);
         Case { name, path, problem: *problem, input, answer, extra }
     }
 }

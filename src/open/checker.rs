@@ -110,20 +110,18 @@ impl CheckerChoice {
             _ if !arguments.is_empty() => {
                 return Err("checker arguments need the checker `kattis` or `testlib`".into());
             }
-            CheckerKind::Tokens => Comparison::Tokens { tolerance: *tolerance },
-            CheckerKind::Numbers => Comparison::Loose(Loose::Numbers { tolerance: *tolerance }),
-            _ if tolerance.is_some() => {
+            kind if tolerance.is_some()
+                && !matches!(kind, CheckerKind::Tokens | CheckerKind::Numbers) =>
+            {
                 return Err(
                     "a float tolerance needs the checker `tokens` or `kattis`, or `numbers`".into(),
                 );
             }
-            CheckerKind::Lines => Comparison::Lines,
-            CheckerKind::Exact => Comparison::Exact,
-            CheckerKind::Ending => Comparison::Loose(Loose::Ending),
-            CheckerKind::Contains => Comparison::Loose(Loose::Contains),
-            CheckerKind::Regex => Comparison::Loose(Loose::Regex),
-            CheckerKind::Cms => Comparison::Cms,
-            CheckerKind::Score => return Ok(Checker::OwnScore),
+            kind => {
+                return Ok(kind
+                    .comparison(*tolerance)
+                    .map_or(Checker::OwnScore, Checker::Comparison));
+            }
         }))
     }
 }

@@ -1,5 +1,8 @@
 //! Applies the user's settings to a problem. A flag beats the config, which beats the problem's own.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use super::checker::{self, CheckerChoice};
 use crate::build::{anchored, time_factor_of};
 use crate::builtin;
@@ -7,11 +10,10 @@ use crate::config::values::Parsed;
 use crate::config::{Config, Groups, ProblemConfig, ProblemSettings, ShapeSource, values};
 use crate::error::{Error, Result};
 use crate::model::{
-    CaseExtra, Checker, Communication, FileNames, Helper, Isolation, Kind, LimitOrigin, Limits,
-    Method, Objective, Problem, ProblemName, Program, Protocol, Solver, Timing, Validator, Worth,
+    CaseExtra, Checker, Communication, Comparison, FileNames, Helper, Isolation, Kind, LimitOrigin,
+    Limits, Loose, Method, Objective, Problem, ProblemName, Program, Protocol, Solver, Timing,
+    Validator, VplRule, Worth,
 };
-use std::path::Path;
-use std::sync::Arc;
 
 /// The settings that speak of one problem.
 pub struct Settings<'a> {
@@ -107,6 +109,7 @@ impl<'a> Settings<'a> {
             timing: Timing { origin, ..base.timing },
             relaxed: self.config.relaxed,
             isolation: self.isolation(),
+            finds_leaks: self.any(|layer| layer.leaks),
             under: self.get(|layer| &layer.under),
             validators: validator.map_or(base.validators.clone(), |validator| vec![validator]),
             reference: self.get(|layer| &layer.reference).or(base.reference.clone()),
@@ -176,6 +179,35 @@ impl<'a> Settings<'a> {
         Ok(strongest)
     }
 
+    pub fn with(&self) -> Option<Vec<PathBuf>> {
+        self.get(|layer| &layer.with)
+    }
+
+    pub fn build_and_start(&self) -> [Option<String>; 2] {
+        [self.get(|layer| &layer.build), self.get(|layer| &layer.start)]
+    }
+
+    /// Whether the user has said if solutions are to be confined.
+    pub fn settles_confinement(&self) -> bool {
+        self.any(|layer| layer.confine || layer.no_confine)
+    }
+
+    /// Takes out of a case in a site's own format whatever the settings say instead. A pattern is no answer to
+    /// any other checker, so it keeps its own.
+    pub fn apply_to_course_case(&self, extra: &mut CaseExtra) {
+        if self.any(|layer| layer.time_limit.is_some()) {
+            extra.time_limit = None;
+        }
+        if let Some(terms) = extra.terms.as_mut().filter(|_| {
+            self.any(|layer| layer.checker.is_some() || layer.float_tolerance.is_some())
+        }) {
+            let is_pattern = |how: &mut _| {
+                matches!(how, Comparison::Loose(Loose::Regex | Loose::Vpl(VplRule::Regex)))
+            };
+            Arc::make_mut(terms).comparison.take_if(|how| !is_pattern(how));
+        }
+    }
+
     pub fn has_validator(&self) -> bool {
         self.any(|layer| layer.validator.is_some())
     }
@@ -226,6 +258,7 @@ impl<'a> Settings<'a> {
                     |flag: &String| if is_copy { anchored(flag, folder) } else { flag.clone() };
                 program.build.flags.extend(flags.iter().map(place));
                 program.build.sanitize |= self.any(|layer| layer.sanitize);
+                program.build.finds_leaks = self.any(|layer| layer.leaks);
                 program.build.is_under_tool = self.any(|layer| layer.under.is_some());
                 program.time_factor = time_factor_of(program, &self.config.languages);
             }
@@ -261,6 +294,8 @@ fn contradiction(problem: &Problem) -> Option<&'static str> {
         Some("only a checker program can do without answers")
     } else if is_compared && matches!(problem.worth, Worth::Open { default: None, .. }) {
         Some("--maximize and --minimize need a checker that gives scores")
+    } else if problem.finds_leaks && !cfg!(target_os = "linux") {
+        Some("--leaks needs Linux, since the leak checker works nowhere else")
     } else if problem.passes > Some(1) && !can_ask_for_passes {
         Some("only a `kattis` checker program or interactor can ask for passes")
     } else {

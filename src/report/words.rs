@@ -7,9 +7,9 @@ use console::{measure_text_width, truncate_str};
 use crate::builtin;
 use crate::error::{Error, error};
 use crate::model::{
-    Cause, Comparison, Evidence, Exceeded, Excerpt, Exit, Fault, Hint, InheritedLimit,
-    InvalidInput, Leniency, Limits, Loose, Misfit, Outcome, PassPolicy, Record, Role, Ruling,
-    Usage, Verdict,
+    CaseExtra, Cause, ClassroomRule, Comparison, Difference, Evidence, Exceeded, Excerpt, Exit,
+    FailedTest, Fault, Hint, InheritedLimit, InvalidInput, Leniency, Limits, Loose, Misfit,
+    Outcome, PassPolicy, Record, Role, Ruling, Usage, Verdict, VplRule,
 };
 use crate::text::{Pointer, show};
 
@@ -62,18 +62,22 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
             lines.extend(actual.map(|actual| format!("{:13}{:2$}^", "", "", actual.column)));
             lines
         }
-        Cause::DoesNotCompile(errors) => ["it does not compile".to_owned()]
-            .into_iter()
-            .chain(errors.iter().map(|line| format!("  | {line}")))
-            .collect(),
+        Cause::DoesNotCompile(errors) => with_log("it does not compile", errors),
+        Cause::SetupFailed(errors) => with_log("the case's setup fails", errors),
+        Cause::Differs(parts) => parts.iter().map(difference).collect(),
         other => vec![cause(other, outcome.usage.as_ref())],
     };
     if let Some(evidence) = &outcome.evidence {
         if let Some((pass, first)) = evidence.pass.zip(lines.first_mut()) {
             *first = format!("pass {pass}: {first}");
         }
-        let Evidence { input, side_by_side, dialogue, stderr, .. } = &**evidence;
-        lines.extend(labelled("input", input));
+        let Evidence {
+            command, input, side_by_side, output, failed_tests, dialogue, stderr, ..
+        } = &**evidence;
+        lines.extend(labelled("about", &Vec::from_iter(description_of(case.extra))));
+        lines.extend(labelled("command", command).chain(labelled("input", input)));
+        lines.extend(labelled("output", output));
+        lines.extend(labelled("failed", &Vec::from_iter(failed_tests.iter().map(failed_test))));
         lines.extend(side_by_side.iter().map(|line| format!("  {line}")));
         lines.extend(labelled("dialogue", dialogue).chain(labelled("stderr", stderr)));
     }
@@ -91,6 +95,18 @@ pub fn details(record: &Record<'_>) -> Vec<String> {
         lines.clear();
     }
     lines
+}
+
+fn with_log(title: &str, log: &[String]) -> Vec<String> {
+    [title.to_owned()].into_iter().chain(log.iter().map(|line| format!("  | {line}"))).collect()
+}
+
+fn description_of(extra: &CaseExtra) -> Option<String> {
+    Some(show::one_line(extra.terms.as_ref()?.description.as_ref()?.as_bytes(), 200))
+}
+
+fn failed_test(FailedTest { name, message }: &FailedTest) -> String {
+    if message.is_empty() { name.clone() } else { format!("{name}: {message}") }
 }
 
 /// A part of a failure's details, with `label` before its first line.
@@ -127,9 +143,15 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
         Cause::Excused(reason) => reason.clone(),
         Cause::CannotBuild(why) => format!("{NOT_RUN}{}", show::one_line(why.as_bytes(), 400)),
         Cause::DoesNotCompile(errors) => {
-            let first =
-                errors.iter().find(|line| line.to_lowercase().contains("error")).or(errors.first());
-            saying("it does not compile".to_owned(), first.map_or("", |line| line.trim()))
+            saying("it does not compile".to_owned(), first_error(errors))
+        }
+        Cause::SetupFailed(errors) => {
+            saying("the case's setup fails".to_owned(), first_error(errors))
+        }
+        Cause::Differs(parts) => Vec::from_iter(parts.iter().map(difference)).join("; "),
+        Cause::MemoryError(kind) => format!("a memory error: {kind}"),
+        Cause::TestsFailed { failed, of, .. } => {
+            format!("it passes {} of {}", of - failed, show::counted(*of, "unit test"))
         }
         Cause::Partial(message) => saying("it gets some of the points".to_owned(), message),
         Cause::Rejected { role: Role::Solver, .. } => "its score is 0".to_owned(),
@@ -146,7 +168,7 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
             match found.rule {
                 None => format!("line {}: expected {expected}, got {actual}", found.line),
                 Some(rule) => {
-                    format!("the output must {} {expected}, and is {actual}", demand_of(rule))
+                    format!("it must {} {expected}, but is {actual}", demand_of(rule))
                 }
             }
         }
@@ -159,13 +181,38 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
     }
 }
 
+fn first_error(log: &[String]) -> &str {
+    let signs = ["error", "undefined reference", "multiple definition"];
+    let first = log
+        .iter()
+        .find(|line| signs.iter().any(|sign| line.to_lowercase().contains(sign)))
+        .or(log.first());
+    first.map_or("", |line| line.trim())
+}
+
+pub fn difference(part: &Difference) -> String {
+    match part {
+        Difference::Exit { expected, actual } => {
+            format!("{}, not exit code {expected}", exit_phrase(actual))
+        }
+        Difference::Output(found) => format!("standard output: {}", cause(found, None)),
+        Difference::Stderr(found) => format!("standard error: {}", cause(found, None)),
+        Difference::File(name, Some(found)) => format!("{name}: {}", cause(found, None)),
+        Difference::File(name, None) => format!("it wrote no file {name}"),
+    }
+}
+
 /// What an output must do with the answer.
 fn demand_of(rule: Loose) -> &'static str {
     match rule {
-        Loose::Ending => "end with",
-        Loose::Contains => "contain",
-        Loose::Numbers { .. } => "have the numbers",
-        Loose::Regex => "match",
+        Loose::Classroom(ClassroomRule::Exact) | Loose::Vpl(VplRule::Exact { at_end: false }) => {
+            "be exactly"
+        }
+        Loose::Ending | Loose::Vpl(VplRule::Words | VplRule::Exact { .. }) => "end with",
+        Loose::Contains | Loose::Classroom(ClassroomRule::Included) => "contain",
+        Loose::Vpl(VplRule::Numbers { at_end: true }) => "end with the numbers",
+        Loose::Numbers { .. } | Loose::Vpl(VplRule::Numbers { .. }) => "have only the numbers",
+        Loose::Regex | Loose::Vpl(VplRule::Regex) => "match",
     }
 }
 

@@ -87,6 +87,11 @@ pub fn legacy(bytes: &[u8], stated: Option<&'static Encoding>) -> String {
     legacy_encoding(bytes, stated).decode(bytes).0.into_owned()
 }
 
+/// Text in whatever encoding it was saved, without a byte-order mark.
+pub fn any_text(bytes: &[u8], stated: Option<&'static Encoding>) -> String {
+    String::from_utf8(to_utf8(bytes).into_owned()).unwrap_or_else(|_| legacy(bytes, stated))
+}
+
 /// Whether `start`, which may end within a character, is text in an encoding from before Unicode.
 pub fn is_legacy(start: &[u8]) -> bool {
     let is_not_utf8 = str::from_utf8(start).is_err_and(|error| error.error_len().is_some());

@@ -128,7 +128,10 @@ fn a_crash_outranks_the_output_and_shows_stderr() {
         [if cfg!(windows) { "RE ABORT" } else { "RE SIGABRT" }, "RE 101"]
     );
     sandbox.run("--cmd \"misbehave 'say ok; warn why; exit 7'\"").exits(1);
-    assert_eq!(sandbox.columns("verdict answer message")[0], "RE ok exit code 7; stderr: why");
+    assert_eq!(
+        sandbox.columns("verdict answer message")[0],
+        "RE ok exit code 7; stderr: why; the output is right, but the program must end with exit code 0"
+    );
 }
 
 #[test]

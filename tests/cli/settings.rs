@@ -210,7 +210,7 @@ const CONFINEMENT: &[Setting] = &[
 ];
 
 /// The flags that say how a command works, and not what the problem is, by the commands that take them.
-const OTHER_FLAGS: [(&str, &str); 6] = [
+const OTHER_FLAGS: [(&str, &str); 7] = [
     (
         "run verify grade stress",
         "--encoding --jobs --no-cache --config --no-config --quiet --color --help",
@@ -218,12 +218,15 @@ const OTHER_FLAGS: [(&str, &str); 6] = [
     ("run verify", "--verbose"),
     ("run", "--failed --watch --fail-fast --judge-outputs --label"),
     ("verify", "--skip-unavailable --all-cases"),
+    // These need a shell, and `course.rs` tries them.
+    ("run verify grade stress", "--with --build --start --leaks"),
     ("grade", "--submissions --sheet --feedback --hide --only"),
     ("stress", "--gen --count --time --seed --save --shrink --tests"),
 ];
 
-/// The first three have tests of their own, and the others only hold tables.
-const OTHER_KEYS: [&str; 5] = ["jobs", "encoding", "hide", "problem", "language"];
+/// The last two only hold tables, and the others have tests of their own.
+const OTHER_KEYS: [&str; 10] =
+    ["jobs", "encoding", "hide", "with", "build", "start", "leaks", "case", "problem", "language"];
 
 /// The flags in each command's help. `stress` takes two more that it does not list.
 static FLAGS: LazyLock<BTreeMap<&str, BTreeSet<String>>> = LazyLock::new(|| {

@@ -8,13 +8,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{LOG, MAIN_CLASS, Recipe};
+use super::{LOG, MAIN, Recipe};
 use crate::build::command::find_on_path;
 use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
 use crate::build::runnable::{fixed_locale, temporary_folder};
 use crate::build::sources::{functions_in, has_main};
-use crate::build::{Template, complaints, files_in, java};
+use crate::build::{Project, Template, complaints, files_in, java};
 use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch};
 use crate::fs::{has_extension, name_of, remove_tree, stem_of};
@@ -86,6 +86,13 @@ impl Compiler<'_> {
         }
         if let Some(lack) = complaints::missing_library(self.recipe.missing_library(), &log) {
             return Ok(Some(Cause::CannotBuild(lack)));
+        }
+        if self.recipe.sources.language == Project::LANGUAGE {
+            let lack = complaints::missing_command(&log);
+            let fault = lack.or_else(|| {
+                is_machines.then(|| format!("the build cannot work here: {}", lines.join(" | ")))
+            });
+            return Ok(Some(fault.map_or(Cause::DoesNotCompile(lines), Cause::CannotBuild)));
         }
         let fault =
             if is_machines { Some(lines.clone()) } else { self.complaint_about_nothing(&lines)? };
@@ -289,7 +296,7 @@ impl Recipe<'_> {
                 .chain(["Main".to_owned()])
                 .collect();
             match &java::main_classes(build, &preferred)[..] {
-                [class] => fs::write(build.join(MAIN_CLASS), class).or_cannot("write in", build)?,
+                [class] => fs::write(build.join(MAIN), class).or_cannot("write in", build)?,
                 [] => {
                     let line = "no class has a method `main(String[])`".to_owned();
                     return Ok(Compiled::Badly(Cause::DoesNotCompile(vec![line])));
@@ -300,6 +307,15 @@ impl Recipe<'_> {
                         "each of {names} has a `main`: call the one that starts `Main`"
                     )));
                 }
+            }
+        }
+        let options = &self.program.build;
+        if self.sources.language == Project::LANGUAGE && !options.is_never_started {
+            match Project::start(&self.folder, &build.join("program"), options.entry.as_deref()) {
+                Ok(words) => {
+                    fs::write(build.join(MAIN), words.join("\n")).or_cannot("write in", build)?
+                }
+                Err(cause) => return Ok(Compiled::Badly(cause)),
             }
         }
         if self.run_template().mentions("binary") && !self.binary_in(build).is_file() {

@@ -22,7 +22,7 @@ use super::language::{Language, holds};
 use super::runnable::{Runnable, SourceStart, Start};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
-use super::{BuildContext, Built, Languages, Secrets, java};
+use super::{BuildContext, Built, Secrets, java};
 use crate::error::{Context, Result};
 use crate::exec::Executor;
 use crate::fs::{Blob, Digest, Stamp, name_of, read_start, remove_tree};
@@ -33,8 +33,9 @@ const VARIANTS_TRIED: usize = 8;
 /// How often a source that is saved during its build is built again.
 const ATTEMPTS: usize = 3;
 
-/// In an entry of the cache, beside what the compiler made.
-const MAIN_CLASS: &str = "main-class.txt";
+// These three are in an entry of the cache, beside what the compiler made.
+/// What `{main}` stands for, a word on each line: the class or the command that starts the program.
+const MAIN: &str = "main-class.txt";
 const ERRORS: &str = "errors.txt";
 const LOG: &str = "compiler.log";
 /// A source with one of these uses a folder that all programs share, whatever `TMPDIR` says.
@@ -119,8 +120,16 @@ impl<'a> Recipe<'a> {
         files.extend(named_files(program, later_arguments));
         let settings = Digest::of_value(&(commands, choices)).then(toolchain);
         // Other builds keep the digests that earlier releases gave them.
-        let settings =
-            if options.is_under_tool { settings.then(Digest::of(b"under")) } else { settings };
+        let switches = [
+            (options.is_under_tool, "under"),
+            (options.finds_leaks, "leaks"),
+            (options.is_never_started, "idle"),
+        ];
+        let switches = switches
+            .iter()
+            .filter(|(is_on, _)| *is_on)
+            .map(|(_, name)| Digest::of(name.as_bytes()));
+        let settings = switches.fold(settings, Digest::then);
         let fingerprint = Fingerprint::take(settings, files);
         let recipe = Self {
             program,
@@ -269,7 +278,7 @@ impl<'a> Recipe<'a> {
 
     /// The folder whose files it runs among.
     fn working_files(&self, entry: &Path) -> Option<PathBuf> {
-        match self.sources.language == Languages::SCRIPTS {
+        match self.language.builds_folder {
             true => Some(entry.join("program")),
             false => self.program.build.brings_files.then(|| self.folder.join(&self.program.name)),
         }
@@ -291,7 +300,8 @@ impl<'a> Recipe<'a> {
         let has_option = self.is_c_or_cpp() || self.sources.language == "rust";
         let line_numbers =
             (self.program.build.is_under_tool && has_option).then(|| "-g".to_owned());
-        [self.language.flags.words(), sanitize, line_numbers.as_slice()].concat()
+        let leaks = if self.program.build.finds_leaks { self.language.leaks.words() } else { &[] };
+        [self.language.flags.words(), sanitize, leaks, line_numbers.as_slice()].concat()
     }
 
     fn flags(&self) -> Vec<String> {
@@ -315,7 +325,7 @@ impl<'a> Recipe<'a> {
             let cause = Cause::DoesNotCompile(errors.lines().map(str::to_owned).collect());
             return Built::Failed { cause, fingerprint, log };
         }
-        let main = fs::read_to_string(entry.join(MAIN_CLASS)).unwrap_or_default();
+        let main = fs::read_to_string(entry.join(MAIN)).unwrap_or_default();
         let source = self.sources.compiled.iter().take(1).map(|file| self.folder.join(file).into());
         let runtime = self.language.run.words().first().filter(|name| !name.contains('{'));
         let start = SourceStart {
@@ -328,7 +338,7 @@ impl<'a> Recipe<'a> {
                 ("binary", vec![self.binary_in(entry).into()]),
                 ("build", vec![entry.into()]),
                 ("classpath", vec![java::class_path(entry, &self.flags(), &self.folder)]),
-                ("main", vec![main.into()]),
+                ("main", main.split('\n').map(OsString::from).collect()),
             ],
             environment: self.language.environment.clone(),
             out_of_memory: self.language.out_of_memory.clone(),
@@ -341,7 +351,7 @@ impl<'a> Recipe<'a> {
             }),
             missing_library: self.missing_library().map(str::to_owned),
             finds_own_folder: self.script_has_any(&self.language.finds_itself),
-            could_sanitize: !self.program.build.sanitize
+            could_sanitize: !(self.program.build.sanitize || self.program.build.finds_leaks)
                 && self.language.sanitize.words().iter().any(|flag| flag.starts_with("-fsanitize")),
         };
         let made = Some(entry).filter(|entry| self.context.cache.holds(entry));

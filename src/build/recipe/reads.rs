@@ -135,7 +135,7 @@ impl Recipe<'_> {
     /// Whether the build depends on something that nobody can name, such as a file that is not there.
     pub(super) fn is_untraceable(&self, files: &Dependencies) -> bool {
         let words = &self.language.untraceable;
-        if self.sources.language == Languages::SCRIPTS {
+        if self.language.builds_folder {
             return self.script_has_any(words);
         }
         !self.is_self_contained() && files.of_the_user().any(|file| self.has_any(file, words))
@@ -199,6 +199,9 @@ impl Recipe<'_> {
         let mut confinement = secrets
             .confinement(&self.tools, files.files().filter(is_own).chain(own_folder).chain(more));
         secrets.allow_all(searched.into_iter(), &mut confinement);
+        if self.program.build.uses_shell {
+            secrets.allow_commands(&mut confinement);
+        }
         confinement
     }
 
