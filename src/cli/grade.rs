@@ -69,7 +69,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let opener = Opener::new(&config)?;
     let sheet =
         SheetFile::named(&args.sheet.unwrap_or(opener.output.join(SheetFile::DEFAULT_NAME)))?;
-    let class = opener.find_class(&args.submissions)?;
+    let (class, set) = opener.open_class(&args.submissions)?;
     let feedback = args.feedback.unwrap_or(opener.output.join("feedback"));
     let others = (!args.only.is_empty()).then(|| class.others_than(&args.only)).transpose()?;
     let request = Request { sheet, feedback, hidden: args.hide, others };
@@ -77,7 +77,9 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         terminal.lines(roster(&class));
     }
     let verbosity = Verbosity { quiet: args.quiet, verbose: false };
-    live::show(&opener, verbosity, terminal, &|frontend| grade(&opener, &class, &request, frontend))
+    live::show(&opener, verbosity, terminal, &|frontend| {
+        grade(&opener, &class, set.clone(), &request, frontend)
+    })
 }
 
 /// Who has handed in what.

@@ -10,7 +10,7 @@ use crate::config::{Config, Options};
 use crate::engine::{Place, Plan, has_programs};
 use crate::error::Result;
 use crate::fs::Blob;
-use crate::model::{Command, ProblemName};
+use crate::model::{Command, ProblemName, Script};
 use crate::open::{Neighbours, Opener, unused_settings};
 use crate::text::{natural, show, sort};
 use crate::workflow::run;
@@ -34,6 +34,8 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
         Some(package) => terminal.lines(list_package::lines(package, &plan)),
         None => print_cases(&plan, terminal),
     }
+
+    terminal.lines(commands(&plan));
 
     let ignored = plan.set.ignored.iter();
     let ignored = ignored.map(|(file, reason)| [show::path(file).into_owned(), reason.to_string()]);
@@ -75,12 +77,38 @@ fn print_cases(plan: &Plan, terminal: &mut Terminal) {
     }
 }
 
+/// Every shell line and argument of the cases. None is cut, since they are there to be read before they run.
+fn commands(plan: &Plan) -> Vec<String> {
+    let mut lines = Vec::new();
+    for case in plan.selected().filter(|case| case.extra.terms.is_some()) {
+        let script = case.extra.script().into_iter().flat_map(Script::lines).cloned();
+        let arguments = &case.extra.arguments;
+        let call = (!arguments.is_empty())
+            .then(|| format!("{} {}", Script::SOLUTION, shell_words::join(arguments)));
+        let obstacle = case.extra.terms.as_ref().and_then(|terms| terms.obstacle.as_ref());
+        let all = Vec::from_iter(
+            script.chain(call).chain(obstacle.map(|why| format!("(it cannot be run: {why})"))),
+        );
+        lines.extend(all.first().map(|_| format!("{}:", case.name)));
+        lines.extend(
+            all.iter()
+                .flat_map(|text| text.lines())
+                .map(|line| format!("    {}", show::text(line))),
+        );
+    }
+    lines.splice(..0, lines.first().map(|_| String::new()));
+    lines
+}
+
 fn describe(index: usize, plan: &Plan) -> [String; 3] {
     let case = &plan.case(index);
     let problem = plan.problem(case);
     let name = match (case.input.stored(), &problem.name) {
         (Some(Blob::Listed { fault: Some(fault), .. }), _) => format!("({fault})"),
         (_, ProblemName::Unmatched) => "(no rule matches)".to_owned(),
+        (_, ProblemName::Auto) if case.extra.terms.is_some() => {
+            builtin::spell(&ProblemName::Custom).to_owned()
+        }
         (_, ProblemName::Auto)
             if let Some(id) = Neighbours::among(&plan.set, index).recognise() =>
         {
@@ -88,8 +116,16 @@ fn describe(index: usize, plan: &Plan) -> [String; 3] {
         }
         (_, name) => builtin::spell(name).to_owned(),
     };
+    let terms = case.extra.terms.as_deref();
     let expected = match case.answer.and_then(Blob::path) {
         Some(file) => show::path(&file).into_owned(),
+        None if case.answer.is_some() => "(stated with the case)".to_owned(),
+        None if let Some(results) = terms.and_then(|terms| terms.results.as_ref()) => {
+            format!("(the tests in {} pass)", show::path(results))
+        }
+        None if terms.is_some_and(|terms| terms.needs_no_answer) && problem.reference.is_none() => {
+            "(any output)".to_owned()
+        }
         None if problem.reference.is_some() => "(the reference's answer)".to_owned(),
         None if problem.builtin().is_some() && has_programs(&plan.set.solvers[case.problem]) => {
             "(the built-in's answer)".to_owned()

@@ -1,17 +1,18 @@
 //! A problem set in the making: folders and packages are added, with the user's settings applied.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::cases::{Cases, Input, ListedCase};
-use super::folder::CaseFolder;
-use super::groups;
+use super::folder::{CaseFolder, Inputs};
 use super::package::{self, Package, Unread};
 use super::paths::Part;
 use super::problem_set::ProblemSet;
 use super::read_from::ReadFrom;
 use super::reason::Reason;
 use super::settings::Settings;
+use super::{course, groups};
 use crate::build::time_factor_of;
 use crate::config::{Config, Globs};
 use crate::error::{Error, Result, error};
@@ -22,12 +23,14 @@ use crate::{builtin, fs};
 const AS_PLAIN_FOLDER: &str = "--no-package takes it as a plain folder";
 
 pub struct Draft<'a> {
-    config: &'a Config,
-    output: &'a Path,
-    read_from: &'a ReadFrom,
+    pub config: &'a Config,
+    pub output: &'a Path,
+    pub read_from: &'a ReadFrom,
     pub set: ProblemSet,
     /// The cases so far, unless the set holds a folder as it is.
     pub cases: Vec<ListedCase>,
+    /// By the position of a problem from GitHub Classroom: the assignment's folder.
+    pub repositories: BTreeMap<usize, PathBuf>,
     /// Every name by which `ignore` has matched something.
     ignored_names: Vec<String>,
 }
@@ -40,17 +43,31 @@ pub enum Solvers {
 
 impl<'a> Draft<'a> {
     pub fn new(config: &'a Config, output: &'a Path, read_from: &'a ReadFrom) -> Self {
-        let (set, cases, ignored_names) = Default::default();
-        Self { config, output, read_from, set, cases, ignored_names }
+        let (set, cases, repositories, ignored_names) = Default::default();
+        Self { config, output, read_from, set, cases, repositories, ignored_names }
+    }
+
+    /// The settings of the problem at `position`.
+    pub fn settings_of(&self, position: usize) -> Settings<'a> {
+        let name = &self.set.problems[position].name;
+        let is_package = self.set.packages.iter().any(|found| found.0 == position);
+        match is_package || self.config.flags.command == Command::Grade {
+            true => Settings::for_name(self.config, builtin::spell(name)),
+            false => Settings::new(self.config, self.config.table_of(name)),
+        }
     }
 
     /// Reads a folder, and notes all about it but its cases.
     pub fn read_folder(&mut self, part: &Part) -> Result<Arc<CaseFolder>> {
         let reads_packages = !self.config.flags.no_package;
         let unread = if reads_packages { Unread::around(&part.inputs.path) } else { None };
-        let folder = CaseFolder::open(&part.inputs, self.output)
-            .map_err(|error| error.with_optional_help(unread.as_ref().map(Unread::sentence)))?;
-        self.set.warnings.extend(folder.warning().into_iter().chain(folder.unused_answer()));
+        let folder = CaseFolder::open(
+            &Inputs { may_be_empty: self.config.has_cases(), ..part.inputs.clone() },
+            self.output,
+        )
+        .map_err(|error| error.with_optional_help(unread.as_ref().map(Unread::sentence)))?;
+        let doubt = folder.warning().filter(|_| !self.config.has_cases());
+        self.set.warnings.extend(doubt.into_iter().chain(folder.unused_answer()));
         let mut inner_packages = Vec::new();
         for (file, reason) in folder.ignored_files() {
             if file.name().rsplit_once('/').is_some_and(|(_, name)| package::may_be_main_file(name))
@@ -239,9 +256,17 @@ impl<'a> Draft<'a> {
 
     /// Puts the cases into their groups.
     pub fn finish(self) -> Result<ProblemSet> {
+        let all_settings =
+            Vec::from_iter((0..self.set.problems.len()).map(|position| self.settings_of(position)));
         let Self { config, mut set, mut cases, .. } = self;
         if cases.is_empty() {
-            return Err(Error::new("`ignore` leaves out every case"));
+            let has_ignored =
+                set.ignored.iter().any(|(_, reason)| *reason == Reason::IgnoreSetting);
+            return Err(match config.has_cases() && !has_ignored {
+                true => Error::new("there are no cases")
+                    .with_help("-p names a problem whose cases are in the config"),
+                false => Error::new("`ignore` leaves out every case"),
+            });
         }
         let is_class = config.flags.command == Command::Grade;
         let mut by_problem: Vec<Vec<_>> = set.problems.iter().map(|_| Vec::new()).collect();
@@ -251,11 +276,8 @@ impl<'a> Draft<'a> {
             let name = builtin::spell(&set.problems[position].name);
             let package =
                 set.packages.iter().find(|found| found.0 == position).map(|found| &found.1);
-            let settings = match package.is_some() || is_class {
-                true => Settings::for_name(config, name),
-                false => Settings::new(config, config.table_of(&set.problems[position].name)),
-            };
-            let warnings = groups::apply(cases, settings.groups(), package, name);
+            let warnings = groups::apply(cases, all_settings[position].groups(), package, name);
+            set.warnings.extend(course::share_out(cases, set.problems[position].worth, name));
             if !set.is_partial {
                 set.warnings.extend(warnings);
             }

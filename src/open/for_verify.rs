@@ -61,6 +61,7 @@ impl Opener<'_> {
         let mut draft = self.draft();
         let part = Part { inputs, prefix: PathBuf::new(), ..part.clone() };
         draft.add_package(&part, &root, &package::name_of(&root), Solvers::Jury)?;
+        draft.fit_all_solvers()?;
         warn_of_unmatched_ignore(&mut draft, self.parts());
         if self.is_one_subject() {
             return draft.finish();

@@ -1,10 +1,10 @@
 //! Opens what a command's paths name: folders, zips, packages, or the tests of a class.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::assignment::{Assignment, NewTests};
 use super::cases::Cases;
-use super::class::Class;
 use super::contest::{self, Archive};
 use super::draft::{Draft, Solvers};
 use super::folder::Inputs;
@@ -12,16 +12,15 @@ use super::join::join;
 use super::paths::{self, Part};
 use super::problem_set::ProblemSet;
 use super::read_from::ReadFrom;
-use super::reason::Reason;
 use super::rules::RuleProblems;
 use super::settings::Settings;
 use super::subjects::packages_and_archives;
 use super::{archive, package, ready_outputs};
-use crate::config::{Config, values};
-use crate::error::{Error, Result, error};
+use crate::config::Config;
+use crate::error::{Error, Result};
 use crate::fs;
 use crate::model::{CaseExtra, Command, Problem, ProblemName};
-use crate::text::{natural, show, sort};
+use crate::text::{natural, sort};
 
 pub struct Opener<'a> {
     pub config: &'a Config,
@@ -158,20 +157,34 @@ impl<'a> Opener<'a> {
                     assignment.saved_problem(),
                 )?),
             };
+            if draft.add_suite(&part.inputs.path, &part.prefix, rules.of_rule[0])? {
+                continue;
+            }
             let folder = draft.read_folder(part)?;
             let (problems, idle_rules) =
                 rules.assign(&folder, part.below_configured.as_deref(), &draft.set);
             if part.is_configured {
                 draft.set.warnings.extend(idle_rules);
             }
-            if is_one_folder && !has_groups && config.flags.ready_outputs.is_none() {
+            let is_plain = !has_groups && !folder.has_course_files && !config.has_cases();
+            if is_one_folder && is_plain && config.flags.ready_outputs.is_none() {
                 warn_of_unmatched_ignore(&mut draft, parts);
+                draft.fit_all_solvers()?;
                 return Ok(assignment
                     .complete(ProblemSet { cases: Cases::Folder(folder, problems), ..draft.set }));
             }
             // The groups are for all of the config's cases.
             draft.set.is_partial |= part.below_configured.is_some();
+            let first = draft.cases.len();
             draft.list_folder(&folder, part, &|index| problems[index] as usize);
+            if folder.has_course_files {
+                draft.add_files_beside(first)?;
+            }
+        }
+        let of_rules =
+            rules.iter().filter(|_| !draft.set.is_partial).flat_map(|rules| rules.of_rule.clone());
+        for position in BTreeSet::from_iter(of_rules) {
+            draft.add_configured_cases(Path::new(""), position)?;
         }
         if parts.len() > 1 {
             draft.set.is_partial |= found.is_none();
@@ -183,6 +196,7 @@ impl<'a> Opener<'a> {
             let folder = archive::as_folder(path, config.build_context())?;
             ready_outputs::assign(&folder, &mut draft, &self.read_from)?;
         }
+        draft.fit_all_solvers()?;
         Ok(assignment.complete(draft.finish()?))
     }
 
@@ -198,6 +212,7 @@ impl<'a> Opener<'a> {
             && !is_builtin
         {
             draft.add_problem_of(&root, &name, solvers)?;
+            draft.fit_all_solvers()?;
             let package = &draft.set.packages[0].1;
             package.lend_main_solution(&mut draft.set.problems[0]);
             draft.set.warnings.extend(package.differing_settings(&path));
@@ -214,6 +229,7 @@ impl<'a> Opener<'a> {
             return Err(Error::new("the config has several problems").with_help("name one with -p"));
         }
         draft.set.problems.truncate(1);
+        draft.fit_all_solvers()?;
         Ok((assignment.complete(draft.set), CaseExtra::default()))
     }
 
@@ -223,68 +239,11 @@ impl<'a> Opener<'a> {
             .new_problem(ProblemName::Custom)
     }
 
-    pub fn find_class(&self, submissions: &Path) -> Result<Class> {
-        let Self { config, output, .. } = self;
-        let tests = &self.inputs().path;
-        let package = package_around(tests, config).map(|root| package::name_of(&root));
-        let problem = config.flags.problem.clone().or(package);
-        Class::find(tests, submissions, output, problem.as_deref(), config.build_context())
-    }
-
-    /// Every problem of a class, with the students as its solvers.
-    pub fn open_class(&self, class: &Class) -> Result<ProblemSet> {
-        let mut draft = self.draft();
-        draft.set.roots.push(class.root.clone());
-        draft.set.submissions = Some(class.root.clone());
-        draft.set.warnings = class.warnings();
-        for (position, found) in class.problems.iter().enumerate() {
-            let settings = Settings::for_name(self.config, &found.name);
-            let solvers = settings.solvers(class.solvers_of(position));
-            let expected = self.inputs().expected.as_ref().map(|mirror| mirror.join(&found.prefix));
-            let inputs = Inputs { path: found.path.clone(), expected, ..self.inputs().clone() };
-            let prefix = found.prefix.clone();
-            let part = Part { inputs, prefix, below_configured: None, is_configured: true };
-            let part = self.unpacked(&part)?;
-            let Some(root) = package_around(&part.inputs.path, self.config) else {
-                // A folder may be called `auto` or `custom` and mean neither.
-                let name = match values::problem_name(&found.name) {
-                    builtin @ ProblemName::Builtin(_) => builtin,
-                    _ => ProblemName::Named(found.name.clone()),
-                };
-                draft.set.add(settings.new_problem(name)?, solvers);
-                let folder = draft.read_folder(&part)?;
-                draft.list_folder(&folder, &part, &|_| position);
-                continue;
-            };
-            if part.inputs.expected.is_some() && package::is_package(&part.inputs.path) {
-                let error = error!("the package {} has its own answers", found.name);
-                return Err(
-                    error.with_help("drop --expected and expected_dir, or pass --no-package")
-                );
-            }
-            draft.add_package(&part, &root, &found.name, Solvers::Others(solvers))?;
-            // The teacher's tests are the whole problem, even if they are only a part of a package.
-            draft.set.is_partial = false;
-        }
-        draft.drop_ignored(0);
-        let dropped = draft
-            .set
-            .ignored
-            .iter()
-            .filter(|(_, reason)| matches!(reason, Reason::NoInput | Reason::UnknownExtension));
-        let dropped = Vec::from_iter(
-            dropped.map(|(file, reason)| format!("{} is no case: {reason}", show::path(file))),
-        );
-        draft.set.warnings.extend(dropped);
-        warn_of_unmatched_ignore(&mut draft, self.parts());
-        draft.finish()
-    }
-
     pub(super) fn draft(&self) -> Draft<'_> {
         Draft::new(self.config, &self.output, &self.read_from)
     }
 
-    fn unpacked(&self, part: &Part) -> Result<Part> {
+    pub(super) fn unpacked(&self, part: &Part) -> Result<Part> {
         let as_folder = |path: &Path| archive::as_folder(path, self.config.build_context());
         let mut part = part.clone();
         part.inputs.path = as_folder(&part.inputs.path)?;
@@ -312,7 +271,7 @@ impl<'a> Opener<'a> {
     }
 }
 
-fn package_around(path: &Path, config: &Config) -> Option<PathBuf> {
+pub(super) fn package_around(path: &Path, config: &Config) -> Option<PathBuf> {
     if config.flags.no_package { None } else { package::root_of(path) }
 }
 

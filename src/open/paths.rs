@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::course::Suite;
 use super::folder::{Inputs, looks_like_test_data};
-use super::package;
+use super::{kinds, package};
 use crate::build::{self, Languages, files_in};
 use crate::config::{Config, name_programs};
 use crate::fs::{self, Blob};
@@ -33,11 +34,16 @@ pub fn sort(config: &Config) -> (Vec<PathBuf>, Vec<Solver>) {
         !flags.solvers.is_empty() || flags.problem.is_some() || flags.ready_outputs.is_some();
     // The input of a problem can be a program's text too.
     let is_case = |path: &Path| names_solver || (has_configured && is_case_by_config(path, config));
+    let layers = config.problems.iter().map(|table| &table.settings).chain([&flags.settings]);
+    let takes_headers = config.has_cases() || layers.into_iter().any(|layer| layer.has_scaffold());
     let is_solution = |path: &&PathBuf| match path.is_dir() {
         _ if !matches!(flags.command, Command::Run | Command::List | Command::Harden) => false,
         _ if flags.paths.len() == 1 && is_case(path) => false,
         true => is_folder_of_sources(path, &config.languages),
-        false => config.languages.is_code(path),
+        false => {
+            config.languages.is_code(path)
+                || (takes_headers && kinds::is_header(&fs::name_of(path)))
+        }
     };
     let (solutions, cases): (Vec<_>, Vec<_>) = flags.paths.iter().partition(is_solution);
     let sources = solutions.iter().map(|path| Program::source(path.to_string_lossy()));
@@ -69,8 +75,28 @@ pub fn default_cases(config: &Config, source: Option<&Path>) -> PathBuf {
     match &config.input_dir {
         Some(folder) => folder.clone(),
         None if default.exists() => default,
-        None => usual_cases(&default, source).unwrap_or(default),
+        None => {
+            let usual = usual_cases(&default, source);
+            let assignment = || {
+                assignment_around(config, source)
+                    .filter(|_| !usual.as_deref().is_some_and(holds_answers))
+            };
+            assignment().or(usual).unwrap_or(default)
+        }
     }
+}
+
+/// The folder of a course's assignment, if a site's file or the config has its cases.
+fn assignment_around(config: &Config, source: Option<&Path>) -> Option<PathBuf> {
+    const DEEPEST_SOURCE: usize = 5;
+    let own = config.document.folder();
+    let folders = source.into_iter().flat_map(Path::ancestors).take(DEEPEST_SOURCE).chain([own]);
+    let mut suites = folders.filter(|_| !config.flags.no_package).filter_map(Suite::at);
+    suites.next().map(|suite| suite.root).or_else(|| config.has_cases().then(|| own.join(".")))
+}
+
+fn holds_answers(folder: &Path) -> bool {
+    fs::entries(folder).any(|file| fs::has_extension(&file, "ans out"))
 }
 
 /// A part for each of `paths`. With none, the cases are where the config says, or near a `solution`.
@@ -159,6 +185,7 @@ fn is_folder_of_sources(folder: &Path, languages: &Languages) -> bool {
     fs::entries(folder).take(LOOKED_AT).any(|file| languages.of_file(&file).is_some())
         && !files_in(folder).iter().any(could_be_data)
         && !package::is_package(folder)
+        && Suite::at(folder).is_none()
         && package::Unread::at(folder).is_none()
 }
 

@@ -28,6 +28,8 @@ pub struct ProblemSet {
     pub roots: Vec<PathBuf>,
     /// Of those, the students' own, in a class.
     pub submissions: Option<PathBuf>,
+    /// What is laid over the solutions, or comes with a case's command.
+    pub teachers_files: Vec<PathBuf>,
     /// The files that are neither a case nor paired with one.
     pub ignored: Vec<(PathBuf, Reason)>,
     /// What is allowed, but unlikely to be meant.

@@ -19,6 +19,7 @@ pub enum Reason {
     ExpectedFolder,
     OtherSource,
     Stray,
+    ForACommand,
 }
 
 impl fmt::Display for Reason {
@@ -38,6 +39,7 @@ impl fmt::Display for Reason {
             Self::OtherOutput => "in another run's output folder",
             Self::ExpectedFolder => "the expected folder",
             Self::Stray => "beside a source, with no answer, and not named as an input",
+            Self::ForACommand => "no case itself, but a case's command may use it",
             Self::OtherSource => "a test of another source",
         })
     }

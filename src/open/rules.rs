@@ -10,7 +10,7 @@ use crate::builtin::{self, BUILTINS};
 use crate::config::{Config, ProblemConfig};
 use crate::error::{Error, Result};
 use crate::fs;
-use crate::model::{BuiltinId, Checker, Problem, ProblemName, Solver};
+use crate::model::{BuiltinId, Checker, Command, Problem, ProblemName, Solver};
 use crate::text::near_miss;
 
 pub struct RuleProblems<'a> {
@@ -136,7 +136,9 @@ fn problem_called(
         None => settings.new_problem(name.clone())?,
     };
     let solvers = settings.solvers_or(given);
-    if solvers.is_empty() && !problem.is_parsed() {
+    let is_only_listed = config.flags.command == Command::List
+        && settings.table.is_some_and(ProblemConfig::is_for_a_course);
+    if solvers.is_empty() && !problem.is_parsed() && !is_only_listed {
         return Err(no_command(&settings, name));
     }
     let needs_program = problem.interactor().is_some() || problem.checker == Checker::OwnScore;

@@ -39,7 +39,11 @@ impl Stage {
             self.0.iter().try_for_each(|(name, content)| {
                 let path = folder.join(name);
                 let made = std::fs::create_dir_all(fs::folder_of(&path));
-                made.and_then(|()| std::fs::write(&path, content)).or_cannot("write", &path)
+                let written = made.and_then(|()| std::fs::write(&path, content));
+                let is_script = content.starts_with(b"#!") || fs::has_extension(name, "sh");
+                written
+                    .and_then(|()| if is_script { fs::allow_starting(&path) } else { Ok(()) })
+                    .or_cannot("write", &path)
             })
         })
     }

@@ -66,6 +66,16 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
     let builds_nothing = !programs.any(|program| is_source(program, &config.languages));
     for table in used {
         keys.iter().for_each(|key| warn_of(&["problem", &table.key, key], reason));
+        if are_packages || command == Stress {
+            warn_of(
+                &["problem", &table.key, "case"],
+                if are_packages {
+                    "a package has its own cases"
+                } else {
+                    "stress makes its own cases"
+                },
+            );
+        }
         if builds_nothing && command != Command::List {
             warn_of(&["problem", &table.key, "compile_flags"], NO_SOURCE);
             warn_of(&["problem", &table.key, "sanitize"], NO_SOURCE);

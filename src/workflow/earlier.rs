@@ -27,6 +27,7 @@ pub fn standard_id(plan: &Plan, programs: &Programs, config: &Config) -> String 
     let layers =
         config.problems.iter().map(|table| &table.settings).chain([&config.flags.settings]);
     let (flags, sanitize): (Vec<_>, Vec<_>) = layers
+        .clone()
         .map(|layer| (layer.compile_flags.clone().unwrap_or_default(), layer.sanitize))
         .unzip();
     // A command's first word is an installed program, and its neighbours are no part of the course.
@@ -41,6 +42,13 @@ pub fn standard_id(plan: &Plan, programs: &Programs, config: &Config) -> String 
     let libraries = [named.concat(), Languages::library_paths()].concat();
     let submissions = plan.set.submissions.iter().map(|folder| fs::resolve(folder)).collect();
     let building = Fingerprint::of_code(libraries, submissions).digest().then(settings);
+    let scaffolds = Vec::from_iter(layers.map(|layer| (&layer.build, &layer.start, &layer.with)));
+    let scaffold =
+        Fingerprint::take(Digest::of_value(&scaffolds), plan.set.teachers_files.clone()).digest();
+    // A class without these keeps the id that earlier releases gave it.
+    let has_scaffold = scaffolds.iter().any(|layer| *layer != (&None, &None, &None))
+        || plan.set.cases.iter().any(|case| case.extra.terms.is_some());
+    let building = if has_scaffold { building.then(scaffold) } else { building };
     let harnesses = plan.set.packages.iter().map(|(_, package)| package.harness.digest());
     hash_text(harnesses.fold(standard_of(plan, programs).then(building), Digest::then).short())
 }

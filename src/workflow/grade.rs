@@ -34,6 +34,7 @@ pub struct Request {
 pub fn grade(
     opener: &Opener<'_>,
     class: &Class,
+    mut set: ProblemSet,
     request: &Request,
     frontend: Frontend<'_>,
 ) -> Result<Summary> {
@@ -42,7 +43,6 @@ pub fn grade(
         (Target::Sheet, request.sheet.path.clone()),
         (Target::FeedbackFolder, request.feedback.clone()),
     ];
-    let mut set = opener.open_class(class)?;
     ensure_marks_can_be_known(&set)?;
     let reports = reports(opener);
     let files =

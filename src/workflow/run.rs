@@ -134,9 +134,11 @@ fn reasons_to_mention(set: &ProblemSet) -> Vec<Reason> {
     let sources = programs.filter(|program| program.build.is_source && !set.ignored.is_empty());
     let sources: HashSet<_> =
         sources.map(|source| fs::resolve(&source.path_of(&source.name))).collect();
-    let others = set.ignored.iter().filter(|(file, reason)| {
-        sources.is_empty()
-            || (*reason != Reason::OwnOutput && !sources.contains(&fs::resolve(file)))
-    });
+    let others = set.ignored.iter().filter(|(_, reason)| *reason != Reason::ForACommand).filter(
+        |(file, reason)| {
+            sources.is_empty()
+                || (*reason != Reason::OwnOutput && !sources.contains(&fs::resolve(file)))
+        },
+    );
     others.map(|&(_, reason)| reason).collect()
 }

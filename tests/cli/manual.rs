@@ -62,14 +62,21 @@ fn every_transcript_is_what_its_commands_print() {
 
 #[test]
 fn every_config_example_loads() {
+    let named = [
+        "sol.cpp",
+        "fast.cpp",
+        "tests/test_stack.py",
+        "data/1.txt",
+        "data/1.want",
+        "teacher/stack/Makefile",
+    ];
     for config in blocks("toml") {
         Sandbox::with_cases(1)
-            .write("sol.cpp", "")
-            .write("fast.cpp", "")
+            .write_all("", &named.map(|file| (file, "")))
             .write("config.toml", config)
             .run("list")
             .exits(0)
-            .says("1 case");
+            .says("with an expected file");
     }
 }
 

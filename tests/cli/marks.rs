@@ -402,7 +402,7 @@ fn a_program_that_has_another_problems_name_in_its_own_is_not_missing() {
 
 #[test]
 #[cfg_attr(windows, ignore = "it needs gcc")]
-fn a_hand_in_that_does_not_go_with_a_packages_grader_gets_no_mark() {
+fn a_packages_grader_beats_a_students_main_and_another_language_gets_no_mark() {
     let sandbox = Sandbox::with_plays();
     let task = [
         ("task.yaml", "name: echo\ninfile: ''\noutfile: ''"),
@@ -417,7 +417,7 @@ fn a_hand_in_that_does_not_go_with_a_packages_grader_gets_no_mark() {
         ("own_main/main.c", "int main(void) {}"),
         ("plain/echo.c", echo),
     ];
-    let lines = ["other_language,,", "own_main,,", "plain,100,100"];
+    let lines = ["other_language,,", "own_main,100,100", "plain,100,100"];
     assert_eq!(marks(sandbox.write_all("tests", &task), &class, 1), lines);
 }
 

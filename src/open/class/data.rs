@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::file::File;
-use super::kinds;
 use crate::build::Languages;
 use crate::fs;
+use crate::open::kinds;
 use crate::text::decode;
 
 pub struct UseOfData<'a> {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::exports::{self, Layout, Owner};
-use super::kinds;
 use crate::build::BuildContext;
 use crate::fs::{self, Blob};
 use crate::open::archive::{self, Oddities, Rules};
+use crate::open::kinds;
 use crate::text::decode::composed;
 use crate::text::show;
 

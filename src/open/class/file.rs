@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::entries::HandedIn;
 use super::fit::{self, Fit};
-use super::kinds;
 use super::staging::Staging;
 use crate::build::Languages;
+use crate::open::kinds;
 
 pub struct File<'a> {
     pub name: &'a str,

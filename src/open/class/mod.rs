@@ -7,7 +7,8 @@ mod file;
 mod fit;
 mod headers;
 mod java;
-mod kinds;
+mod problems;
+mod project;
 mod solutions;
 mod staging;
 mod students;
@@ -15,23 +16,18 @@ mod versions;
 mod work;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 
 pub use self::fit::Fit;
+pub use self::problems::{ProblemFolder, problems_in};
 use self::solutions::Student;
-pub use self::work::{Candidate, Counts};
-use super::folder::looks_like_test_data;
-use super::{archive, package};
-use crate::build::BuildContext;
-use crate::error::{Context, Result, error};
-use crate::fs;
+use self::students::Found;
+pub use self::students::find as find_students;
+pub use self::work::{Candidate, Counts, Form};
+use crate::config::Config;
+use crate::error::{Result, error};
 use crate::model::Solver;
 use crate::text::decode::composed;
-use crate::text::{natural, near_miss, sort};
-
-/// Folders of these names are parts of one problem's tests, and not problems.
-const PARTS: &str = "in input inputs out output outputs ans answer answers expected sample samples \
-    secret public hidden private visible small medium large subtask group";
+use crate::text::near_miss;
 
 pub struct Class {
     pub problems: Vec<ProblemFolder>,
@@ -39,34 +35,22 @@ pub struct Class {
     pub students: Vec<Student>,
     /// A sentence on each file that is nobody's.
     strays: Vec<String>,
-    /// The folder that the students' files are in.
-    pub root: PathBuf,
-}
-
-pub struct ProblemFolder {
-    pub name: String,
-    /// What goes before the names of its cases.
-    pub prefix: PathBuf,
-    pub path: PathBuf,
 }
 
 impl Class {
-    /// `submissions` is a folder, a zip or a pattern. With `only_problem`, all of `tests` is that problem.
-    pub fn find(
-        tests: &Path,
-        submissions: &Path,
-        output: &Path,
-        only_problem: Option<&str>,
-        context: BuildContext<'_>,
+    /// `forms` has one for each of `problems`.
+    pub fn new(
+        problems: Vec<ProblemFolder>,
+        found: Found,
+        forms: &[Form<'_>],
+        config: &Config,
     ) -> Result<Self> {
-        let unpacked = archive::as_folder(tests, context)?;
-        let problems = problems_in(&unpacked, only_problem)?;
         let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
-        let found = students::find(submissions, &names, [tests, output], context)?;
-        let students =
-            found.students.into_iter().map(|entry| solutions::of_student(&entry, &names, context));
-        let students = students.collect::<Result<_>>()?;
-        Ok(Self { students, strays: found.strays, root: found.root, problems })
+        let students = found
+            .students
+            .iter()
+            .map(|entry| solutions::of_student(entry, &names, forms, config.build_context()));
+        Ok(Self { students: students.collect::<Result<_>>()?, strays: found.strays, problems })
     }
 
     /// The students, as the solvers of the problem at this position. A student with several candidates
@@ -120,36 +104,4 @@ impl Class {
             .filter(|student| !names.iter().any(|name| is_called(student, name)));
         Ok(others.map(|student| student.name.clone()).collect())
     }
-}
-
-fn problems_in(tests: &Path, only_problem: Option<&str>) -> Result<Vec<ProblemFolder>> {
-    let entries =
-        tests.read_dir().or_cannot("look for cases in", tests)?.flatten().map(|entry| entry.path());
-    let name_of = |path: &Path| {
-        composed(&fs::with_slashes(path.file_name().unwrap_or_default().as_ref())).into_owned()
-    };
-    let is_visible =
-        |path: &PathBuf| !name_of(path).starts_with('.') && !crate::store::is_marked(path);
-    let (folders, files): (Vec<_>, Vec<_>) =
-        entries.filter(is_visible).partition(|path| path.is_dir() || archive::is_zip(path));
-    let is_part = |folder: &PathBuf| {
-        let name = name_of(folder).to_lowercase();
-        let word = name.trim_end_matches(|c: char| !c.is_alphabetic());
-        PARTS.split_whitespace().any(|part| part == word)
-    };
-    let has_cases = || files.iter().any(|file| looks_like_test_data(&name_of(file)));
-    let has_no_problem_folder = folders.iter().all(is_part);
-    if only_problem.is_some() || package::is_package(tests) || has_no_problem_folder || has_cases()
-    {
-        let name = only_problem.map_or_else(|| name_of(&fs::resolve(tests)), str::to_owned);
-        return Ok(vec![ProblemFolder { name, prefix: PathBuf::new(), path: tests.to_owned() }]);
-    }
-    let problem = |folder: PathBuf| {
-        let name =
-            if folder.is_dir() { name_of(&folder) } else { name_of(&folder.with_extension("")) };
-        ProblemFolder { prefix: PathBuf::from(&name), name, path: folder }
-    };
-    let mut problems: Vec<_> = folders.into_iter().map(problem).collect();
-    sort::by(&mut problems, |a, b| natural::compare(&a.name, &b.name));
-    Ok(problems)
 }

@@ -8,12 +8,13 @@ use super::entries::{Entry, HandedIn, stray};
 use super::file::File;
 use super::fit::Fit;
 use super::staging::{OldText, Staging};
-use super::work::{Candidate, Counts, Work, without_program};
-use super::{fit, kinds, versions};
+use super::work::{Candidate, Counts, Form, Work, without_program};
+use super::{fit, versions};
 use crate::build::{BuildContext, Languages, has_main};
 use crate::error::Result;
 use crate::fs;
 use crate::model::Method;
+use crate::open::kinds;
 
 pub struct Student {
     /// Safe as a folder name, and distinct within the class.
@@ -27,12 +28,17 @@ pub struct Student {
 
 /// Nothing tells whether the tests want the strings of a source that is not UTF-8 recoded, and a recoded
 /// string may not fit its array. So such a program is judged in both ways.
-pub fn of_student(entry: &Entry, problems: &[&str], context: BuildContext<'_>) -> Result<Student> {
+pub fn of_student(
+    entry: &Entry,
+    problems: &[&str],
+    forms: &[Form<'_>],
+    context: BuildContext<'_>,
+) -> Result<Student> {
     let mut recoded = Staging::new(OldText::Recoded, context);
-    let mut student = sort_out(entry, problems, &mut recoded, context.languages)?;
+    let mut student = sort_out(entry, problems, forms, &mut recoded, context.languages)?;
     if recoded.has_old_strings {
         let mut kept = Staging::new(OldText::Kept, context);
-        let others = sort_out(entry, problems, &mut kept, context.languages)?.solutions;
+        let others = sort_out(entry, problems, forms, &mut kept, context.languages)?.solutions;
         for (ways, others) in student.solutions.iter_mut().zip(others) {
             for other in others.into_iter().filter(|other| !other.file.is_empty()) {
                 let last = ways.iter().rposition(|way| way.file == other.file);
@@ -46,6 +52,7 @@ pub fn of_student(entry: &Entry, problems: &[&str], context: BuildContext<'_>) -
 fn sort_out(
     entry: &Entry,
     problems: &[&str],
+    forms: &[Form<'_>],
     staging: &mut Staging<'_>,
     languages: &Languages,
 ) -> Result<Student> {
@@ -89,13 +96,12 @@ fn sort_out(
     let empty_folders = empty_folders.iter().map(|folder| staging.add_folder(folder)).collect();
     let work = Work { files: &files, folder: staging.finish()?, empty_folders, languages };
     let mut solutions: Vec<_> =
-        (0..problems.len()).map(|problem| work.candidates(problem)).collect();
+        (0..problems.len()).map(|problem| work.candidates(problem, forms[problem])).collect();
     let solved: Vec<_> = solutions.iter().map(|candidates| !candidates.is_empty()).collect();
-    let only_programs = solutions.iter().filter_map(|candidates| match &candidates[..] {
-        [Candidate { method: Method::Program(program), .. }] => Some(&program.build.sources),
-        _ => None,
-    });
-    let parts: BTreeSet<_> = only_programs.flatten().cloned().collect();
+    let is_settled =
+        |(own, form): &(&Vec<_>, &Form<'_>)| own.len() == 1 || matches!(form, Form::Project(_));
+    let settled = solutions.iter().zip(forms).filter(is_settled).flat_map(|(own, _)| own);
+    let parts: BTreeSet<_> = settled.flat_map(Candidate::sources).cloned().collect();
     let unplaced: Vec<_> = files
         .iter()
         .filter(|file| !work.is_placed(file, &solved) && !parts.contains(&file.place))
@@ -114,7 +120,9 @@ fn sort_out(
                 *candidates = vec![Candidate::not_judged(Method::Unknown(doubt))];
                 continue;
             }
-            candidates.extend(work.named_like_tests(problem, candidates));
+            if !matches!(forms[problem], Form::Project(_)) {
+                candidates.extend(work.named_like_tests(problem, candidates));
+            }
             candidates.extend(misfiled);
             let is_rival = |file: &&&File<'_>| {
                 let stem = fs::stem_of(&file.place);

@@ -6,6 +6,7 @@ use super::entries::HandedIn;
 use crate::build::BuildContext;
 use crate::error::{Result, cause};
 use crate::fs::{self, Blob};
+use crate::open::kinds;
 use crate::open::stage::Stage;
 use crate::text::{decode, show};
 
@@ -78,7 +79,7 @@ impl<'a> Staging<'a> {
         match self.context.languages.of_file(name) {
             Some("python" | "pypy") => !states_encoding,
             Some("java") => false,
-            None if !super::kinds::is_header(&name.to_string_lossy()) => false,
+            None if !kinds::is_header(&name.to_string_lossy()) => false,
             _ if content.contains(&0) => true,
             _ => {
                 let has_string = |line: &[u8]| line.iter().any(|byte| b"\"'`".contains(byte));

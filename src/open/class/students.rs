@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::entries::{Entry, listing, stray};
 use super::exports::{self, Layout, Owner};
-use super::kinds;
 use crate::build::BuildContext;
 use crate::config::is_solver_name;
 use crate::error::{Context, Result, error};
 use crate::fs;
 use crate::open::archive::{self, Oddities, Rules};
+use crate::open::kinds;
 use crate::text::decode::composed;
 use crate::text::{natural, show, sort};
 

@@ -6,10 +6,12 @@ use super::data::UseOfData;
 use super::file::File;
 use super::fit::Fit;
 use super::headers::{self, SearchPath};
-use super::{java, kinds};
+use super::{java, project};
 use crate::build::Languages;
 use crate::fs;
 use crate::model::{Method, Program};
+use crate::open::course::Mentions;
+use crate::open::kinds;
 use crate::text::sort;
 
 /// With more programs for one problem, judging each is not worth its time.
@@ -24,6 +26,16 @@ pub struct Candidate {
     /// It is a script, which can be started even if it only defines things for another.
     pub may_be_module: bool,
     pub counts: Counts,
+}
+
+/// What a problem wants of a student.
+#[derive(Clone, Copy)]
+pub enum Form<'a> {
+    Program,
+    /// The teacher's files make a program of it, so a header alone will do.
+    Part,
+    /// A folder, of which the teacher's commands say this much.
+    Project(&'a Mentions),
 }
 
 /// When a candidate's mark counts.
@@ -50,10 +62,10 @@ pub fn without_program(suspects: &[&str]) -> Candidate {
 }
 
 impl Candidate {
-    /// The path of the source at which it starts, in the student's copy.
-    fn start(&self) -> Option<&PathBuf> {
-        let Method::Program(program) = &self.method else { return None };
-        program.build.sources.first()
+    /// The paths of its files in the student's copy. A program starts at the first.
+    pub fn sources(&self) -> &[PathBuf] {
+        let Method::Program(program) = &self.method else { return &[] };
+        &program.build.sources
     }
 
     pub fn not_judged(method: Method) -> Self {
@@ -102,8 +114,38 @@ impl<'a> Work<'a> {
         }
     }
 
-    /// Empty if no source fits the problem.
-    pub fn candidates(&self, problem: usize) -> Vec<Candidate> {
+    /// Empty if nothing fits the problem.
+    pub fn candidates(&self, problem: usize, form: Form<'_>) -> Vec<Candidate> {
+        if let Form::Project(mentions) = form {
+            let projects =
+                project::find(self.files, problem, mentions).into_iter().take(MOST_CANDIDATES);
+            return projects
+                .map(|(root, files)| {
+                    self.made_of(&Path::new(".").join(root), &files, project::label(root, &files))
+                })
+                .collect();
+        }
+        let programs = self.programs(problem);
+        let headers =
+            self.files.iter().filter(|file| file.is_header() && file.problem == Some(problem));
+        match headers.min_by_key(|file| file.fit) {
+            Some(header) if programs.is_empty() && matches!(form, Form::Part) => {
+                vec![self.made_of(&header.place, &[header], header.name.to_owned())]
+            }
+            _ => programs,
+        }
+    }
+
+    /// A solution that is `files` and goes by the path `start`, and which the teacher's part will complete.
+    fn made_of(&self, start: &Path, files: &[&File<'_>], label: String) -> Candidate {
+        let mut program = Program::source(start.to_string_lossy()).in_folder(&self.folder);
+        program.build.sources = files.iter().map(|file| file.place.clone()).collect();
+        program.build.is_hand_in = true;
+        let fit = files.iter().map(|file| file.fit).min().unwrap_or(Fit::Nothing);
+        Candidate { file: label, fit, ..Candidate::not_judged(Method::Program(program)) }
+    }
+
+    fn programs(&self, problem: usize) -> Vec<Candidate> {
         let sources = self.files.iter().filter(|file| file.language.is_some());
         let mut pool: Vec<_> =
             sources.filter(|file| file.problem.is_none_or(|own| own == problem)).collect();
@@ -167,8 +209,9 @@ impl<'a> Work<'a> {
             _ => return Vec::new(),
         };
         let pool = Vec::from_iter(self.files.iter().filter(|file| file.problem == Some(problem)));
-        let is_left_out =
-            |file: &File<'_>| candidates.iter().all(|other| other.start() != Some(&file.place));
+        let is_left_out = |file: &File<'_>| {
+            candidates.iter().all(|other| other.sources().first() != Some(&file.place))
+        };
         let tests = pool.iter().filter(|file| file.can_start && kinds::is_auxiliary(file.name));
         let programs = tests
             .filter(|file| is_left_out(file))

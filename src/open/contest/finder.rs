@@ -338,7 +338,7 @@ impl<'a> Finder<'a> {
 }
 
 fn has_answers(cases: &CaseFolder) -> bool {
-    (0..cases.count()).any(|index| cases.case(index, 0).answer.is_some())
+    cases.has_course_files || (0..cases.count()).any(|index| cases.case(index, 0).answer.is_some())
 }
 
 /// The first few inputs, as the user would write their paths.

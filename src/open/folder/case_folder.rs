@@ -6,7 +6,7 @@ use super::classify::{self, Pair};
 use super::listing::{FileId, Kind, Listing, Located};
 use super::pairing::Answer;
 use super::roots::{Inputs, Roots, Strays};
-use super::{nothing_found, words};
+use super::{course_files, nothing_found, words};
 use crate::error::{Result, error};
 use crate::fs;
 use crate::model::{Case, CaseExtra, Data};
@@ -23,6 +23,8 @@ pub struct CaseFolder {
     ignored: Vec<(FileId, Reason)>,
     unpaired_in_mirror: Vec<FileId>,
     pub is_single_file: bool,
+    /// Some case has a file such as `NAME.args`.
+    pub has_course_files: bool,
 }
 
 /// Whether `folder` holds a case that needs no rule to be one.
@@ -36,7 +38,7 @@ impl CaseFolder {
     pub fn open(place: &Inputs, output: &Path) -> Result<Self> {
         let roots = Roots::find(place, output)?;
         let (mut inputs, mirror) = roots.list(place.only.as_deref(), output)?;
-        let classify::Sorted { mut pairs, mut ignored, mut unpaired_in_mirror } =
+        let classify::Sorted { mut pairs, mut ignored, mut unpaired_in_mirror, has_course_files } =
             classify::sort_out(place, &roots, &inputs, mirror.as_ref())?;
         if place.only.is_some() {
             // They may be the answers of the inputs that were not looked at.
@@ -48,10 +50,14 @@ impl CaseFolder {
         {
             let is_stray = |pair: &mut Pair| {
                 let name = inputs.name(pair.input);
-                pair.answer.is_none()
-                    && !name.contains(char::is_numeric)
-                    && !words::Name::of(name).says_input()
-                    && !place.include.matches(name)
+                let is_of_a_course =
+                    || has_course_files && course_files::are_beside(&inputs.get(pair.input).path());
+                let is_named_as_case =
+                    name.contains(char::is_numeric) || words::Name::of(name).says_input();
+                !(pair.answer.is_some()
+                    || is_named_as_case
+                    || place.include.matches(name)
+                    || is_of_a_course())
             };
             ignored.extend(pairs.extract_if(.., is_stray).map(|pair| (pair.input, Reason::Stray)));
         }
@@ -64,9 +70,16 @@ impl CaseFolder {
             }
         }
         let is_single_file = roots.single_file.is_some();
-        let folder =
-            Self { inputs, mirror, cases: pairs, ignored, unpaired_in_mirror, is_single_file };
-        if folder.cases.is_empty() {
+        let folder = Self {
+            inputs,
+            mirror,
+            cases: pairs,
+            ignored,
+            unpaired_in_mirror,
+            is_single_file,
+            has_course_files,
+        };
+        if folder.cases.is_empty() && !place.may_be_empty {
             return Err(nothing_found::explain(&folder.ignored_files(), &place.path));
         }
         folder.ensure_no_link_is_overwritten(output)?;
@@ -99,7 +112,8 @@ impl CaseFolder {
     pub fn warning(&self) -> Option<String> {
         let unanswered = self.cases.iter().filter(|pair| pair.answer.is_none());
         let names = unanswered.map(|pair| self.inputs.name(pair.input));
-        let mut doubtful = names.filter(|name| words::may_be_answer(name));
+        let mut doubtful =
+            names.filter(|name| words::may_be_answer(name) && !course_files::is_one(name));
         let first = doubtful.next()?;
         let others = match doubtful.count() {
             0 => String::new(),

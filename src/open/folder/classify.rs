@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
+use super::course_files::{self, CourseFiles};
 use super::layout;
 use super::listing::{FileId, Kind, Listing, Located};
 use super::pairing::{Answer, Claim, Pairing};
@@ -32,6 +33,7 @@ pub struct Sorted {
     pub pairs: Vec<Pair>,
     pub ignored: Vec<(FileId, Reason)>,
     pub unpaired_in_mirror: Vec<FileId>,
+    pub has_course_files: bool,
 }
 
 pub fn sort_out(
@@ -50,18 +52,28 @@ pub fn sort_out(
         return single_case(inputs, Path::new(file), &classes, &mut pairing);
     }
 
+    let course_stems = adopt_course_files(inputs, &mut classes, &mut pairing);
+
     let surroundings = Surroundings::of(inputs, &classes);
-    let mut sorted =
-        Sorted { unpaired_in_mirror: pairing.unpaired_in_mirror(), ..Sorted::default() };
+    let (unpaired_in_mirror, has_course_files) =
+        (pairing.unpaired_in_mirror(), !course_stems.is_empty());
+    let mut sorted = Sorted { unpaired_in_mirror, has_course_files, ..Sorted::default() };
+    let is_of_a_course = |name| has_course_files && course_stems.contains(layout::stem(name));
     for (id, class) in inputs.ids().zip(classes) {
         let name = inputs.name(id);
         let reason = match (pairing.claim_on(id), class) {
             (Claim::Used, _) => continue,
             (Claim::Spare, _) => Reason::SpareAnswer,
             _ if settings.ignore.matches(name) => Reason::IgnoreSetting,
+            (_, Class::NoCase(_)) if is_of_a_course(name) && course_files::is_one(name) => continue,
             (_, Class::NoCase(Reason::NoInput)) if inputs.get(id).is_program() => Reason::Program,
             (_, Class::NoCase(reason)) => reason,
-            (_, Class::Input(None)) if let Some(reason) = surroundings.rule_out(name) => reason,
+            (_, Class::Input(None))
+                if !is_of_a_course(name)
+                    && let Some(reason) = surroundings.rule_out(name) =>
+            {
+                reason
+            }
             (_, Class::Input(answer)) => {
                 sorted.pairs.push(Pair { input: id, answer });
                 continue;
@@ -164,6 +176,29 @@ fn pair_by_rare_layouts(inputs: &Listing, classes: &mut [Class], pairing: &mut P
     }
 }
 
+/// Makes a case of each `NAME.args` or the like that has no input. Gives the stems of all cases with such files.
+fn adopt_course_files<'a>(
+    inputs: &'a Listing,
+    classes: &mut [Class],
+    pairing: &mut Pairing<'_>,
+) -> FxHashSet<&'a str> {
+    let is_other = |id: &FileId| {
+        matches!(
+            classes[id.index()],
+            Class::NoCase(Reason::UnknownExtension | Reason::NotForSolving)
+        )
+    };
+    let is_input = |id: &FileId| {
+        matches!(classes[id.index()], Class::Input(_)) && pairing.claim_on(*id) == Claim::None
+    };
+    let others = inputs.ids().filter(is_other).map(|id| (id, inputs.get(id)));
+    let found = CourseFiles::among(others, inputs.ids().filter(is_input).map(|id| inputs.name(id)));
+    for id in found.in_place_of_inputs {
+        classes[id.index()] = Class::Input(pairing.by_any_name(inputs.name(id)));
+    }
+    found.stems
+}
+
 /// Where the cases of a tree are, which tells a stray note or script from an input without an answer.
 struct Surroundings<'a> {
     /// The folders that hold a folder of cases called `in` or the like, each with its final `/`.
@@ -186,6 +221,10 @@ impl<'a> Surroundings<'a> {
     fn rule_out(&self, path: &str) -> Option<Reason> {
         if path.ends_with(".in") {
             return None;
+        }
+        // ProgTest gives each answer twice, and this one has the line ends of Windows.
+        if layout::stem(path).ends_with("_out_win") {
+            return Some(Reason::SpareAnswer);
         }
         if words::is_plainly_answer(path) {
             return Some(Reason::NoInput);
@@ -226,5 +265,6 @@ fn single_case(
         _ if layout::is_answer_name(&name) => pairing.by_layout(inputs.name(id)),
         _ => pairing.by_any_name(inputs.name(id)),
     };
-    Ok(Sorted { pairs: vec![Pair { input: id, answer }], ..Sorted::default() })
+    let has_course_files = course_files::are_beside(&inputs.get(id).path());
+    Ok(Sorted { pairs: vec![Pair { input: id, answer }], has_course_files, ..Sorted::default() })
 }

@@ -202,7 +202,7 @@ pub fn could_answer_in_mirror(path: &str) -> bool {
 pub fn is_not_for_solving(folder: &str) -> bool {
     let names = "invalid_input invalid_inputs invalid_output invalid_outputs invalid_answer \
         invalid_answers valid_output valid_outputs";
-    is_listed(names, folder) || extension(folder) == "files"
+    is_listed(names, folder) || matches!(extension(folder), "files" | "writes")
 }
 
 /// Whether no visible folder of this name holds cases.

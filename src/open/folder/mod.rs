@@ -2,6 +2,7 @@
 
 mod case_folder;
 mod classify;
+pub mod course_files;
 mod layout;
 mod listing;
 mod nothing_found;

@@ -27,6 +27,8 @@ pub struct Inputs {
     /// The files and folders below `path` that are looked at, if not all.
     pub only: Option<Vec<PathBuf>>,
     pub strays: Strays,
+    /// The config has cases too.
+    pub may_be_empty: bool,
 }
 
 /// What becomes of a file that has no answer, and whose name has no number and no word for input.

@@ -9,9 +9,12 @@ use crate::error::Result;
 use crate::fs::{self, Digest};
 use crate::model::{BuildOptions, Method, Program, Solver};
 use crate::open::stage::Stage;
+use crate::text::decode;
 
 /// The stems of the included files at which a program starts.
 const DRIVERS: [&str; 4] = ["main", "__main__", "grader", "stub"];
+/// Students often keep the `main` with which they tried their work. These lines rename it, so that the driver's starts.
+const OWN_MAIN_ASIDE: &[u8] = b"#define main own_main\n#line 1\n";
 
 #[derive(Clone, Default)]
 pub struct Harness {
@@ -77,8 +80,12 @@ impl Harness {
         let files = own_files(program, context);
         let is_single = files.len() == 1 || program.build.sources.len() == 1;
         let names: Vec<_> = files.iter().map(|(name, _)| name.clone()).collect();
-        let language =
-            program.build.language.as_deref().or(main_language(&names, context.languages));
+        let language = program
+            .build
+            .language
+            .as_deref()
+            .or(main_language(&names, context.languages))
+            .or_else(|| self.language_of_headers(context));
         let family = language.map(|name| if name == "pypy" { "python" } else { name });
         let for_language =
             |language| self.files.iter().filter(move |file| file.language.as_deref() == language);
@@ -113,6 +120,14 @@ impl Harness {
             }
             stage.add(name, file)?;
         }
+        let has_driver = |file: &&Included| {
+            is_c(&file.name, context) && starts_itself(&(PathBuf::new(), file.file.clone()))
+        };
+        if program.build.is_hand_in && included.iter().any(has_driver) {
+            let own =
+                stage.0.iter_mut().filter(|(name, text)| is_c(name, context) && has_main(text));
+            own.for_each(|(_, text)| *text = [OWN_MAIN_ASIDE, &decode::to_utf8(text)].concat());
+        }
         let solution = Vec::from_iter(stage.0.values().cloned());
         let starts_it = |file: &&&Included| match context.languages.of_file(&file.name) {
             None => false,
@@ -141,6 +156,19 @@ impl Harness {
         };
         let staged = self.staged(stage, Program { build, ..program.clone() }, ".", context)?;
         Ok(Solver { method: Method::Program(staged), ..solver })
+    }
+
+    /// Whether a header alone can be a solution.
+    pub fn takes_headers(&self, context: BuildContext<'_>) -> bool {
+        self.language_of_headers(context).is_some()
+    }
+
+    /// That of its sources, if they can include a header.
+    fn language_of_headers(&self, context: BuildContext<'_>) -> Option<&'static str> {
+        let has_source = |language| {
+            self.files.iter().any(|file| context.languages.of_file(&file.name) == Some(language))
+        };
+        ["cpp", "c"].into_iter().find(|language| has_source(language))
     }
 
     /// `program`, or a copy of it if it uses a constant.
@@ -181,6 +209,10 @@ impl Harness {
         let replace = |text: String, (name, value): &(String, String)| text.replace(name, value);
         self.constants.iter().fold(text.to_owned(), replace).into_bytes()
     }
+}
+
+fn is_c(file: &Path, context: BuildContext<'_>) -> bool {
+    matches!(context.languages.of_file(file), Some("c" | "cpp"))
 }
 
 /// Each with its name within the program. If it is known where the program starts, that file is first.

@@ -19,4 +19,5 @@ mod unread;
 
 pub use contents::{NotRun, Package, PackageCase, name_of};
 pub use formats::{find, is_main_file, is_package, may_be_main_file, none_in, read, root_of};
+pub use harness::{Harness, Included};
 pub use unread::Unread;

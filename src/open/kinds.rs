@@ -110,6 +110,15 @@ pub fn is_sample(name: &str) -> bool {
 
 /// A student's own test, or another script that only serves the program.
 pub fn is_auxiliary(name: &str) -> bool {
+    is_test(name)
+        || is_listed(
+            "__init__.py setup.py build.sh compile.sh",
+            name.rsplit('/').next().unwrap_or(name),
+        )
+}
+
+/// Whether a file or one of its folders is named like a test.
+pub fn is_test(name: &str) -> bool {
     let (folders, file) = name.rsplit_once('/').unwrap_or(("", name));
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
     let is_test_word = |word: &str| is_listed("test tests tester spec conftest", word);
@@ -117,7 +126,5 @@ pub fn is_auxiliary(name: &str) -> bool {
         || stem.starts_with("Test")
         || stem.ends_with("Test")
         || stem.ends_with("Tests");
-    is_test
-        || folders.split('/').any(is_test_word)
-        || is_listed("__init__.py setup.py build.sh compile.sh", file)
+    is_test || folders.split('/').any(is_test_word)
 }

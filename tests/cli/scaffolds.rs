@@ -1,0 +1,93 @@
+//! The teacher's own files and build, and the check for leaks. All of these need gcc and make.
+
+#![cfg(unix)]
+
+use crate::marks::marks;
+use crate::sandbox::Sandbox;
+
+const DRIVER: &str = "#include <stdio.h>\n#include \"add.h\"\nint main(void) {\n    int a, b;\n    \
+    scanf(\"%d %d\", &a, &b);\n    printf(\"%d\\n\", add(a, b) + add(770011, -770011));\n}\n";
+const ADD: &str = "int add(int a, int b) { return a + b; }\n";
+
+fn course(settings: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write_all(
+        "tests/add",
+        &[("1.in", "1 2"), ("1.ans", "3"), ("2.in", "2 2"), ("2.ans", "4")],
+    );
+    sandbox
+        .write("config.toml", format!("[problem.add]\n{settings}"))
+        .write("teacher/driver.c", DRIVER);
+    sandbox
+}
+
+#[test]
+fn a_driver_starts_a_source_or_a_header_whatever_main_the_student_has() {
+    let sandbox = course("with = 'teacher'");
+    let header = "int add(int, int);";
+    let with_main = format!("{ADD}int main(void) {{ return 1; }}");
+    let class = [
+        ("header/add.h", ADD),
+        ("own_main/add.c", &with_main),
+        ("own_main/add.h", header),
+        ("replaces/add.h", "int add(int a, int b) { return a + b + (a == 1); }"),
+        ("replaces/driver.c", "int main(void) {}"),
+    ];
+    assert_eq!(
+        marks(&sandbox, &class, 0),
+        ["header,100,100", "own_main,100,100", "replaces,50,50"]
+    );
+    sandbox.run("tests class/header/add.h").exits(0).says("2 AC");
+}
+
+#[test]
+fn the_teachers_makefile_builds_whatever_the_student_brings() {
+    let sandbox = course("with = 'teacher'\nbuild = 'make'");
+    let makefile = "app: driver.c add.c\n\tcc driver.c add.c -o app\n";
+    sandbox.write_all("teacher", &[("Makefile", makefile), ("add.h", "int add(int, int);")]);
+    let class = [
+        ("cheat/add.c", "int add(int a, int b) { return 0; }"),
+        ("cheat/GNUmakefile", "app:\n\tprintf '#!/bin/sh\\necho 3' >app; chmod +x app\n"),
+        ("empty/add.c", ""),
+        ("nested/hw/add/add.c", ADD),
+        ("renamed/Add (1).c", ADD),
+    ];
+    sandbox.write("class/empty/app", b"\x7FELF");
+    let lines = ["cheat,0,0", "empty,0,0", "nested,100,100", "renamed,100,100"];
+    assert_eq!(marks(&sandbox, &class, 0), lines);
+    sandbox.write("teacher/Makefile", makefile.replace("cc ", "no-such-cc "));
+    sandbox.run("grade tests --submissions class").refuses("make: no-such-cc: No such file");
+    sandbox
+        .write("teacher/Makefile", makefile)
+        .write("add.c", ADD)
+        .run("tests add.c --start ./app")
+        .exits(0);
+    sandbox.write("wrong.c", ADD.replace('+', "-")).run("tests wrong.c").exits(1).says("2 WA");
+    sandbox.run("tests add.c --start ./other").exits(1).says("there is no ./other");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_leak_fails_under_any_build_and_a_build_without_the_checker_passes_nothing() {
+    let body = |work: &str| {
+        format!(
+            "#include <stdlib.h>\nint add(int a, int b) {{ char *p = malloc(4); {work}; return a + b; }}"
+        )
+    };
+    let (clean, leak, beyond) = (body("free(p)"), body("p = 0"), body("p[4] = 1; free(p)"));
+    let class = [("beyond/add.c", &*beyond), ("clean/add.c", &clean), ("leak/add.c", &leak)];
+    for build in ["", "build = 'cc -O0 *.c'", "build = 'cc -O0 *.c'\nany_exit = true"] {
+        let sandbox = course(&format!("with = 'teacher'\nleaks = true\n{build}"));
+        sandbox.write("teacher/add.h", "int add(int, int);");
+        assert_eq!(
+            marks(&sandbox, &class, 0),
+            ["beyond,0,0", "clean,100,100", "leak,0,0"],
+            "{build}"
+        );
+        assert!(sandbox.read("outputs/feedback/leak.txt").contains("8 byte(s) leaked"));
+        if !build.is_empty() {
+            let ran = sandbox.run("tests class/leak/add.c --build '$(command -pv cc) *.c'");
+            ran.exits(1).says("--leaks cannot check it");
+        }
+    }
+}
