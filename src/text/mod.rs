@@ -3,6 +3,7 @@
 pub mod decode;
 mod digits;
 mod grid;
+pub mod lexer;
 mod mistake;
 pub mod natural;
 mod scan;

@@ -3,13 +3,10 @@
 
 pub mod add;
 mod bounds;
-mod candidates;
-mod earlier;
 pub mod exec;
 pub mod generate;
 pub mod grade;
 pub mod harden;
-mod hidden;
 mod history;
 pub mod hunt;
 mod invocation;

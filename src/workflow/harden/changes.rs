@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::lexer::{Kind, Syntax, Token, tokens_of};
 use crate::dice::Dice;
+use crate::text::lexer::{Kind, Syntax, Token, tokens_of};
 use crate::text::line_around;
 
 const SWAPS: [(&str, &str); 16] = [

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::holes::{Prover, Suspect};
 use super::jury::{self, Subtask};
-use super::lexer::Syntax;
 use super::mutants::Original;
 use super::summary::{self, Counts};
 use super::trial::Trial;
@@ -18,6 +17,7 @@ use crate::open::package::Package;
 use crate::open::{Opener, ProblemSet};
 use crate::report::{Finding, Section, Severity, Summary};
 use crate::store::OutputFolder;
+use crate::text::lexer::Syntax;
 use crate::text::show;
 use crate::workflow::hunt::{Destination, Extent, Hunt, Inputs};
 use crate::workflow::invocation::{Frontend, Invocation};

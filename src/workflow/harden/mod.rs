@@ -5,7 +5,6 @@ mod command;
 mod cover;
 mod holes;
 mod jury;
-mod lexer;
 mod mutants;
 mod summary;
 mod trial;

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::changes::{Change, changes_of};
 use super::holes::Suspect;
-use super::lexer::Syntax;
 use crate::build::{Fingerprint, anchored, files_in};
 use crate::config::Config;
 use crate::error::{Result, error};
 use crate::fs;
 use crate::model::{Method, Program, Solver};
 use crate::open::Stage;
+use crate::text::lexer::Syntax;
 use crate::text::{line_around, show};
 
 const MOST_CHANGES: usize = 100;

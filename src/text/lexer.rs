@@ -1,4 +1,4 @@
-//! Cuts a source into tokens, as far as making small changes to it needs. Comments are left out.
+//! Cuts a source into tokens, as far as changing it a little, or comparing it with another, needs. Comments are left out.
 
 use std::ops::Range;
 

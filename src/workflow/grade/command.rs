@@ -1,4 +1,4 @@
-//! Grades a class: one job with the students as its solvers, and then the sheet and the feedback.
+//! The steps of a grading, in order.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,9 +7,6 @@ use std::sync::Arc;
 use super::candidates::{self, Chosen};
 use super::earlier::{self, Standard};
 use super::hidden::Hidden;
-use super::invocation::{Frontend, Invocation, extent_of, reports};
-use super::run::left_out;
-use super::time_limit;
 use crate::config::Reuse;
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan};
@@ -20,6 +17,9 @@ use crate::report::feedback::{self, Feedback};
 use crate::report::sheet::SheetFile;
 use crate::report::{Coverage, Row, Scope, Summary, Tallies, Tally, summarise_grades};
 use crate::text::show;
+use crate::workflow::invocation::{Frontend, Invocation, extent_of, reports};
+use crate::workflow::run::left_out;
+use crate::workflow::time_limit;
 use crate::{builtin, fs, store};
 
 pub struct Request {

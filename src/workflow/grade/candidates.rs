@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::invocation::Invocation;
 use crate::builtin;
 use crate::config::Selection;
 use crate::engine::{Job, Keep, Plan};
@@ -11,6 +10,7 @@ use crate::model::{Method, Score, Solver, Verdict};
 use crate::open::{Candidate, Class, Counts, Fit, ListedCase, ProblemSet};
 use crate::report::{Extent, Row, Stage, Tallies};
 use crate::store::{self, OutputFolder};
+use crate::workflow::invocation::Invocation;
 
 /// For each student and problem, by their names, the file that is judged.
 pub type Chosen = HashMap<(String, String), String>;
