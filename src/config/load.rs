@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 
+use super::decisions::{self, Decision};
 use super::document::Document;
 use super::globs::{Glob, Globs};
 use super::options::{ConfigChoice, Options, Reuse};
@@ -37,6 +38,7 @@ pub struct Config {
     pub ignore: Globs,
     /// The globs of `hide`, if the config has that key.
     pub hide: Option<Vec<String>>,
+    pub decisions: Vec<Decision>,
     pub rules: Rules,
     /// The problem that `-p` names, or else the only one of the config, if that says what its cases are.
     pub chosen_problem: Option<ProblemName>,
@@ -112,6 +114,7 @@ impl Config {
             encoding: flags.encoding.or(file.parse("encoding", values::encoding)?),
             csv_bom: file.is_on("csv_bom")? || flags.csv_bom,
             jobs: NonZero::new(jobs).map_or_else(cores, NonZero::get),
+            decisions: decisions::read(file)?,
             rules,
             languages: languages::read(file, languages)?,
             chosen_problem,

@@ -3,6 +3,7 @@
 //! Nothing here applies a setting to a problem. That is for `open`, which knows the problem.
 
 mod cases;
+mod decisions;
 mod document;
 mod globs;
 mod groups;
@@ -21,6 +22,7 @@ mod value;
 pub mod values;
 
 pub use cases::{CaseTable, Content};
+pub use decisions::Decision;
 #[cfg(test)]
 pub use document::Document;
 pub use globs::{Glob, Globs, escape as escape_glob};

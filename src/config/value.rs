@@ -15,7 +15,7 @@ use crate::model::Program;
 use crate::text::{closest, near_miss};
 
 pub const TOP_KEYS: &str = "input_dir output_dir expected_dir reports jobs ignore relaxed \
-    require_expected csv_bom encoding hide rule problem language";
+    require_expected csv_bom encoding hide decision rule problem language";
 pub const PROBLEM_KEYS: &str = "command source solver group case time_limit memory_limit output_limit \
     checker float_tolerance checker_command checker_args checker_time_limit any_exit reference validator \
     shape compile_flags sanitize leaks with build start under file_io private_dir confine interactor passes answers max_score \

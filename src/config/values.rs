@@ -121,6 +121,13 @@ pub fn points(text: &str) -> Parsed<Score> {
     points.ok_or_else(|| format!("points are a number of at least 0, not \"{text}\""))
 }
 
+/// `90` is an easy slip for `0.9`.
+pub fn factor(text: &str) -> Parsed<Score> {
+    let factor =
+        Score::parse(text.trim()).filter(|factor| (Score::ZERO..=Score::whole(2)).contains(factor));
+    factor.ok_or_else(|| format!("a factor is a number from 0 to 2, such as 0.9, not \"{text}\""))
+}
+
 pub fn max_score(text: &str) -> Parsed<Score> {
     let most = Score::parse(text.trim()).filter(|&most| most > Score::ZERO);
     most.ok_or_else(|| format!("a maximum score is a number above 0, not \"{text}\""))

@@ -11,6 +11,7 @@ mod outcome;
 mod problem;
 mod program;
 mod record;
+mod remarks;
 mod score;
 mod shard;
 mod solver;
@@ -36,6 +37,7 @@ pub use problem::{
 };
 pub use program::{BuildOptions, Program, TimeFactor};
 pub use record::{CaseContent, MadePaths, Origin, Record};
+pub use remarks::Remarks;
 pub use score::{Award, Earned, Mark, Misfit, Objective, Score, Worth};
 pub use shard::Shard;
 pub use solver::{Bound, Claim, Demand, Method, Need, Solver};

@@ -54,8 +54,16 @@ impl Score {
     }
 
     pub fn rounded(self) -> Self {
-        let steps = self.0.saturating_add(ROUNDING_STEP / 2).div_euclid(ROUNDING_STEP);
-        Self(steps.saturating_mul(ROUNDING_STEP))
+        self.to_multiple_of(ROUNDING_STEP)
+    }
+
+    /// As a student is shown it.
+    pub fn to_two_places(self) -> Self {
+        self.rounded().to_multiple_of(UNIT / 100)
+    }
+
+    fn to_multiple_of(self, step: i128) -> Self {
+        Self(self.0.saturating_add(step / 2).div_euclid(step).saturating_mul(step))
     }
 
     fn floored(self) -> Self {

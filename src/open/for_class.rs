@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::class::roster::Roster;
 use super::class::{self, Class, Form, ProblemFolder};
 use super::draft::{Draft, Solvers};
 use super::folder::Inputs;
@@ -18,7 +19,11 @@ use crate::text::show;
 
 impl Opener<'_> {
     /// `submissions` is a folder, a zip or a pattern.
-    pub fn open_class(&self, submissions: &Path) -> Result<(Class, ProblemSet)> {
+    pub fn open_class(
+        &self,
+        submissions: &Path,
+        roster: Option<&Roster>,
+    ) -> Result<(Class, ProblemSet)> {
         let Self { config, output, .. } = self;
         let (tests, context) = (&self.inputs().path, config.build_context());
         let package = package_around(tests, config).map(|root| package::name_of(&root));
@@ -47,7 +52,7 @@ impl Opener<'_> {
                 false => Form::Program,
             }
         });
-        let class = Class::new(problems, found, &Vec::from_iter(forms), config)?;
+        let class = Class::new(problems, found, &Vec::from_iter(forms), roster, config)?;
         for (position, (scaffold, harness)) in scaffolds.iter().zip(&harnesses).enumerate() {
             let solvers = draft.settings_of(position).solvers(class.solvers_of(position));
             draft.set.solvers[position] = solvers

@@ -19,6 +19,7 @@ mod groups;
 mod join;
 mod kinds;
 mod opener;
+mod overlap;
 pub mod package;
 mod paths;
 mod problem_set;
@@ -37,7 +38,7 @@ mod yaml;
 
 pub use assignment::NewTests;
 pub use cases::{Cases, Input, ListedCase};
-pub use class::{Candidate, Class, Counts, Fit};
+pub use class::{Candidate, Class, Counts, Fit, Student, roster};
 pub use draft::jury_set;
 pub use opener::Opener;
 pub use problem_set::ProblemSet;

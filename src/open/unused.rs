@@ -42,6 +42,7 @@ pub fn unused_settings(config: &Config, sets: &[&ProblemSet]) -> Vec<String> {
     warn_if(is_stress && flags.reports.is_empty(), "reports", "stress needs --report for one");
     warn_if(is_stress, "require_expected", "stress has no expected files");
     warn_if(command != Grade, "hide", "only grade writes feedback");
+    warn_if(command != Grade && command != Command::List, "decision", "only grade gives marks");
     warn_if(is_relaxed_in_vain, "relaxed", "no problem here is built in");
     warn_if(are_packages, "rule", "a package is one problem");
     let is_class = command == Grade && !are_packages && config.rules.named_extensions.is_empty();

@@ -21,6 +21,15 @@ const DEEPEST_ARCHIVE: usize = 3;
 pub struct Entry {
     pub name: String,
     pub id: String,
+    /// The other names and ids by which the teacher may call them.
+    pub aliases: Vec<String>,
+    /// `None` if nothing was handed in.
+    pub layout: Option<Layout>,
+    pub roster_row: Option<usize>,
+    /// The course site's words, if the work was late.
+    pub lateness: Option<String>,
+    /// What a file's name must start with for the course site to give it to them.
+    pub site_prefix: Option<String>,
     pub files: Vec<HandedIn>,
     pub empty_folders: Vec<HandedIn>,
     /// Hidden files, and data in a tool's folder. Most are a tool's, so these count only if a source names them.
@@ -109,8 +118,20 @@ impl Entry {
         problems: &[&str],
         context: BuildContext<'_>,
     ) -> Self {
-        let mut entry =
-            Self { name: files[0].0.student.clone(), id: files[0].0.id.clone(), ..Self::default() };
+        let Owner { student, id, layout, prefix, .. } = files[0].0.clone();
+        let lateness = files.iter().any(|(owner, _)| owner.is_late).then(|| "late".to_owned());
+        let site_prefix = (layout == Layout::Canvas).then_some(prefix);
+        let mut entry = Self {
+            name: student,
+            id,
+            layout: Some(layout),
+            lateness,
+            site_prefix,
+            ..Self::default()
+        };
+        if layout == Layout::Moodle {
+            entry.name_for_site_as_moodle();
+        }
         for (owner, path) in
             files.iter_mut().filter(|(owner, path)| owner.name.is_empty() && !path.is_dir())
         {
@@ -156,6 +177,37 @@ impl Entry {
         }
         entry.restore_opened_archives(context);
         entry
+    }
+
+    /// Of a student who has handed in nothing, unless it is among the things that are `unopened`.
+    pub fn absent(unopened: Vec<String>) -> Self {
+        Self { unopened, ..Self::default() }
+    }
+
+    /// Of a student who has handed in `files`, and nothing that raises a doubt.
+    pub fn of_only(files: Vec<HandedIn>) -> Self {
+        Self { files, ..Self::default() }
+    }
+
+    /// Two hand-ins of one student.
+    pub fn joined(mut self, other: Self) -> Self {
+        self.aliases.push(other.name);
+        self.files.extend(other.files);
+        self.hidden.extend(other.hidden);
+        self.unopened.extend(other.unopened);
+        self.set_aside.extend(other.set_aside);
+        self.strays.extend(other.strays);
+        self
+    }
+
+    /// Moodle goes by what follows the first `_`, which must be the id.
+    pub fn name_for_site_as_moodle(&mut self) {
+        let name = show::text(&self.name).replace(['_', '/', '\\'], " ");
+        self.site_prefix = Some(format!(
+            "{}_{}_assignsubmission_file_/",
+            name.trim_start_matches(['.', ' ']),
+            self.id
+        ));
     }
 
     /// Notes what the files of the `last` attempt hold that cannot be judged.

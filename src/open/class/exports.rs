@@ -40,7 +40,7 @@ const LAYOUTS: [(Layout, &str); 10] = [
     ),
     (
         Layout::Canvas,
-        r"(?:late_)?(?<student>anon_[^_/]+)_(?:[0-9]+_(?<rest>[^/]+)|text\.html|link\.html)",
+        r"(?<late>late_)?(?<student>anon_[^_/]+)_(?:[0-9]+_(?<rest>[^/]+)|text\.html|link\.html)",
     ),
     // A quiz has the user's id right after their name, of which only the ASCII letters are left.
     (
@@ -48,8 +48,11 @@ const LAYOUTS: [(Layout, &str); 10] = [
         r"(?<student>[^/]*[^/0-9])(?<id>[0-9]+)_question_[0-9]+_[0-9]+_(?<rest>[^/]+)",
     ),
     (Layout::Canvas, r"(?<student>[0-9]+)_question_[0-9]+_[0-9]+_(?<rest>[^/]+)"),
-    (Layout::Canvas, r"(?<student>[^/]+?)_(?:late_)?(?<id>[0-9]+)_[0-9]+_(?<rest>[^/]+)"),
-    (Layout::Canvas, r"(?<student>[^/]+?)_(?:late_)?(?<id>[0-9]+)_(?<rest>text\.html|link\.html)"),
+    (Layout::Canvas, r"(?<student>[^/]+?)_(?<late>late_)?(?<id>[0-9]+)_[0-9]+_(?<rest>[^/]+)"),
+    (
+        Layout::Canvas,
+        r"(?<student>[^/]+?)_(?<late>late_)?(?<id>[0-9]+)_(?<rest>text\.html|link\.html)",
+    ),
     (Layout::Folder, r"(?<student>[^/]+)/(?<rest>.*)"),
     (Layout::LoneFile, r"(?<rest>(?<student>[^/]+?)(?:\.tar)?\.[^./]+)"),
 ];
@@ -71,9 +74,28 @@ pub struct Owner {
     pub time: Vec<u32>,
     /// The same as the path has it, which tells two uploads apart even in a language that is not read.
     pub upload: String,
+    pub is_late: bool,
+    /// What a site has put before the student's own name for the file.
+    pub prefix: String,
 }
 
 impl Owner {
+    /// Of a file that the teacher has named.
+    pub fn of_any(name: String, problem: Option<String>) -> Self {
+        let (student, id, time, upload, prefix) = Default::default();
+        Self {
+            layout: Layout::Folder,
+            student,
+            id,
+            name,
+            problem,
+            time,
+            upload,
+            is_late: false,
+            prefix,
+        }
+    }
+
     /// `pattern` replaces the known layouts.
     pub fn of(path: &str, pattern: Option<&Regex>) -> Option<Self> {
         match pattern {
@@ -93,7 +115,9 @@ impl Owner {
         } else {
             numbers_in(&upload)
         };
-        Self { layout, student, id, name, problem: part("problem"), time, upload }
+        let prefix = parts[0][..parts.name("rest").map_or(0, |rest| rest.start())].to_owned();
+        let is_late = parts.name("late").is_some();
+        Self { layout, student, id, name, problem: part("problem"), time, upload, is_late, prefix }
     }
 
     pub fn is_exported(&self) -> bool {

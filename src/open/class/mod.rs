@@ -1,6 +1,7 @@
 //! A class: the problems in a folder of tests, and what each student has handed in for each.
 
 mod data;
+mod decisions;
 mod entries;
 mod exports;
 mod file;
@@ -9,6 +10,7 @@ mod headers;
 mod java;
 mod problems;
 mod project;
+pub mod roster;
 mod solutions;
 mod staging;
 mod students;
@@ -17,23 +19,23 @@ mod work;
 
 use std::collections::HashSet;
 
+use self::decisions::{Decisions, Names};
 pub use self::fit::Fit;
 pub use self::problems::{ProblemFolder, problems_in};
-use self::solutions::Student;
+use self::roster::Roster;
+pub use self::solutions::Student;
 use self::students::Found;
 pub use self::students::find as find_students;
 pub use self::work::{Candidate, Counts, Form};
 use crate::config::Config;
-use crate::error::{Result, error};
+use crate::error::{Error, Result};
 use crate::model::Solver;
-use crate::text::decode::composed;
-use crate::text::near_miss;
 
 pub struct Class {
     pub problems: Vec<ProblemFolder>,
     /// In order of name.
     pub students: Vec<Student>,
-    /// A sentence on each file that is nobody's.
+    /// A sentence on each file that is nobody's, and on each student who is not on the roster.
     strays: Vec<String>,
 }
 
@@ -43,14 +45,28 @@ impl Class {
         problems: Vec<ProblemFolder>,
         found: Found,
         forms: &[Form<'_>],
+        roster: Option<&Roster>,
         config: &Config,
     ) -> Result<Self> {
-        let names: Vec<_> = problems.iter().map(|problem| problem.name.as_str()).collect();
-        let students = found
-            .students
+        let Found { students: mut entries, mut strays, .. } = found;
+        if let Some(roster) = roster {
+            let strangers;
+            (entries, strangers) = roster::enrol(entries, roster);
+            strays.extend(strangers);
+        }
+        let entries = &students::with_distinct_names(entries);
+        let names = &Vec::from_iter(problems.iter().map(|problem| problem.name.as_str()));
+        let students = entries
             .iter()
-            .map(|entry| solutions::of_student(entry, &names, forms, config.build_context()));
-        Ok(Self { students: students.collect::<Result<_>>()?, strays: found.strays, problems })
+            .map(|entry| solutions::of_student(entry, names, forms, config.build_context()));
+        let mut students: Vec<_> = students.collect::<Result<_>>()?;
+        Decisions { config, entries, problems: names, forms }.apply_to(&mut students)?;
+        let wants_notes = roster.is_some() || !config.decisions.is_empty();
+        students
+            .iter_mut()
+            .flat_map(|student| &mut student.remarks)
+            .for_each(|remarks| remarks.wants_notes = wants_notes);
+        Ok(Self { students, strays, problems })
     }
 
     /// The students, as the solvers of the problem at this position. A student with several candidates
@@ -88,20 +104,13 @@ impl Class {
 
     /// The names of the students whom `names` do not name, by name or by id.
     pub fn others_than(&self, names: &[String]) -> Result<HashSet<String>> {
-        let plain = |name: &str| composed(name).to_lowercase();
-        let is_called = |student: &Student, name: &String| {
-            plain(&student.name) == plain(name) || student.id == *name
+        let known = Names::of(&self.students);
+        let find = |name: &String| {
+            known.find(name).map_err(|(rule, help)| Error::new(rule).with_help(help))
         };
-        if let Some(name) =
-            names.iter().find(|name| !self.students.iter().any(|student| is_called(student, name)))
-        {
-            let known = self.students.iter().map(|student| student.name.as_str());
-            return Err(error!("there is no student `{name}`").with_help(near_miss(name, known)));
-        }
-        let others = self
-            .students
-            .iter()
-            .filter(|student| !names.iter().any(|name| is_called(student, name)));
-        Ok(others.map(|student| student.name.clone()).collect())
+        let named: HashSet<_> = names.iter().map(find).collect::<Result<_>>()?;
+        let others =
+            self.students.iter().enumerate().filter(|(position, _)| !named.contains(position));
+        Ok(others.map(|(_, student)| student.name.clone()).collect())
     }
 }

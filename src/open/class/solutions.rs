@@ -1,6 +1,7 @@
 //! The programs that a student has handed in for each problem. No file is dropped without a word.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use memchr::memmem;
 
@@ -12,18 +13,34 @@ use super::work::{Candidate, Counts, Form, Work, without_program};
 use super::{fit, versions};
 use crate::build::{BuildContext, Languages, has_main};
 use crate::error::Result;
-use crate::fs;
-use crate::model::Method;
+use crate::fs::{self, Digest};
+use crate::model::{Method, Remarks};
 use crate::open::kinds;
 
 pub struct Student {
     /// Safe as a folder name, and distinct within the class.
     pub name: String,
     pub id: String,
+    /// The other names and ids by which the teacher may call them.
+    pub aliases: Vec<String>,
+    pub roster_row: Option<usize>,
+    /// What a file's name must start with for the course site to give it to them.
+    pub site_prefix: Option<String>,
+    /// These two have one for each problem.
+    pub hand_ins: Vec<HandIn>,
+    pub remarks: Vec<Remarks>,
     /// For each problem, what could be the solution, the likeliest first. There is always something.
     pub solutions: Vec<Vec<Candidate>>,
     /// A sentence on each file that is not judged.
     pub strays: Vec<String>,
+}
+
+/// The files that may be for one problem.
+#[derive(Clone)]
+pub struct HandIn {
+    pub digest: Digest,
+    /// The copies of the sources and the headers among them.
+    pub code: Vec<PathBuf>,
 }
 
 /// Nothing tells whether the tests want the strings of a source that is not UTF-8 recoded, and a recoded
@@ -94,7 +111,17 @@ fn sort_out(
     let compiled_parts = without_source(handed_in, &files, staging);
     let in_two_versions = versions::in_doubt(&files, staging);
     let empty_folders = empty_folders.iter().map(|folder| staging.add_folder(folder)).collect();
+    let files_for =
+        |problem| files.iter().filter(move |file| file.problem.is_none_or(|own| own == problem));
+    let digest_for =
+        |problem| files_for(problem).map(|file| Digest::of(staging.text_of(&file.place))).collect();
+    let digests = Vec::from_iter((0..problems.len()).map(digest_for));
     let work = Work { files: &files, folder: staging.finish()?, empty_folders, languages };
+    let hand_in = |(problem, digest)| {
+        let code = files_for(problem).filter(|file| file.language.is_some() || file.is_header());
+        HandIn { digest, code: code.map(|file| work.folder.join(&file.place)).collect() }
+    };
+    let hand_ins = digests.into_iter().enumerate().map(hand_in).collect();
     let mut solutions: Vec<_> =
         (0..problems.len()).map(|problem| work.candidates(problem, forms[problem])).collect();
     let solved: Vec<_> = solutions.iter().map(|candidates| !candidates.is_empty()).collect();
@@ -186,7 +213,22 @@ fn sort_out(
         };
         strays.push(stray(file.name, reason));
     }
-    Ok(Student { name: entry.name.clone(), id: entry.id.clone(), solutions, strays })
+    let is_handed_in = |own: &Vec<Candidate>| own[0].method != Method::Missing;
+    let remarks = |own| Remarks {
+        lateness: entry.lateness.clone().filter(|_| is_handed_in(own)),
+        ..Remarks::default()
+    };
+    Ok(Student {
+        name: entry.name.clone(),
+        id: entry.id.clone(),
+        aliases: entry.aliases.clone(),
+        roster_row: entry.roster_row,
+        site_prefix: entry.site_prefix.clone(),
+        hand_ins,
+        remarks: solutions.iter().map(remarks).collect(),
+        solutions,
+        strays,
+    })
 }
 
 /// The programs that lie in the folder of `problem`, which is at `position`, but are named after another.

@@ -92,7 +92,7 @@ pub fn find(
         owners.for_each(|student| student.unopened.push(name.clone()));
     }
     let strays = loose.iter().map(|name| stray(name, "it is no student's")).collect();
-    Ok(Found { root, students: with_distinct_names(students), strays })
+    Ok(Found { root, students, strays })
 }
 
 /// Whether the one folder of an export is a student's, rather than one that holds them all.
@@ -109,13 +109,14 @@ fn is_a_students(folder: &Path, problems: &[&str], context: BuildContext<'_>) ->
     is_exported(&(name_of(folder) + "/")) || inside.peek().is_none() || inside.any(is_own)
 }
 
-fn with_distinct_names(mut students: Vec<Entry>) -> Vec<Entry> {
+pub fn with_distinct_names(mut students: Vec<Entry>) -> Vec<Entry> {
     let mut counts = HashMap::<_, usize>::new();
     students
         .iter()
         .for_each(|student| *counts.entry(student.name.to_lowercase()).or_default() += 1);
     let mut taken = HashSet::new();
     for student in &mut students {
+        student.aliases.push(student.name.clone());
         let mut name = show::text(&student.name);
         if counts[&student.name.to_lowercase()] > 1 && !student.id.is_empty() {
             name = format!("{name} ({})", show::text(&student.id));

@@ -12,9 +12,7 @@ use crate::fs;
 pub fn in_doubt<'a>(files: &'a [File<'a>], staging: &Staging<'_>) -> Vec<&'a File<'a>> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for file in files.iter().filter(|file| file.language.is_some() || file.is_header()) {
-        let name = fs::name_of(file.name.as_ref());
-        let bare = without_canvas_number(&name).or_else(|| without_browser_number(&name));
-        by_name.entry(bare.unwrap_or(name.into())).or_default().push(file);
+        by_name.entry(bare_name(file.name)).or_default().push(file);
     }
     let text = |file: &File<'_>| staging.text_of(&file.place);
     let is_named_by_another = |name: &str| {
@@ -42,6 +40,17 @@ pub fn in_doubt<'a>(files: &'a [File<'a>], staging: &Staging<'_>) -> Vec<&'a Fil
         (rival.name == first.name || !first.can_start || is_named_by_another(name)).then_some(first)
     });
     doubtful.collect()
+}
+
+/// Whether the two names may be of one file that was handed in twice.
+pub fn is_version_of(left: &str, right: &str) -> bool {
+    bare_name(left) == bare_name(right)
+}
+
+/// Without its folders, and without the number of a copy.
+fn bare_name(path: &str) -> String {
+    let name = fs::name_of(path.as_ref());
+    without_canvas_number(&name).or_else(|| without_browser_number(&name)).unwrap_or(name.into())
 }
 
 /// `main.c` for `main (1).c`, as a browser numbers a file that it saves again.

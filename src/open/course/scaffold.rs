@@ -10,6 +10,7 @@ use crate::fs::{self, Blob};
 use crate::model::{BuildOptions, Method, Placed, Program, Script, Solver};
 use crate::open::cases::ListedCase;
 use crate::open::kinds;
+use crate::open::overlap::Overlap;
 use crate::open::package::{Harness, Included};
 use crate::open::settings::Settings;
 use crate::text::show;
@@ -124,8 +125,7 @@ impl Scaffold {
         if !self.is_project() {
             return self.harness_for(program).fit(solver, context);
         }
-        *program = self.project_of(program, left_out, context)?;
-        Ok(solver)
+        Ok(Solver { method: self.project_of(program, left_out, context)?, ..solver })
     }
 
     /// For a program that its language's compiler builds.
@@ -164,9 +164,18 @@ impl Scaffold {
         program: &Program,
         left_out: &[PathBuf],
         context: BuildContext<'_>,
-    ) -> Result<Program> {
-        let own = self.files_of(program, left_out)?;
-        let mut stage = project::stage(&own, &self.files, &self.provided, &self.mentions)?;
+    ) -> Result<Method> {
+        let (own, mut teachers) = (self.files_of(program, left_out)?, self.files.clone());
+        let taken = Vec::from_iter(self.files.iter().map(|file| &*file.place));
+        match Overlap::of(own.iter().map(|file| &*file.place), &taken) {
+            Overlap::Headers => teachers.retain(|file| {
+                !kinds::is_header(&fs::name_of(&file.place))
+                    || own.iter().all(|other| other.place != file.place)
+            }),
+            Overlap::All if program.build.is_hand_in => return Ok(Overlap::unknown()),
+            Overlap::All | Overlap::Partial => {}
+        }
+        let mut stage = project::stage(&own, &teachers, &self.provided, &self.mentions)?;
         let is_c = |file: &PathBuf| matches!(context.languages.of_file(file), Some("c" | "cpp"));
         let has_c = stage.0.keys().chain(&self.provided).any(is_c);
         stage.0.extend(Project::files(
@@ -184,12 +193,8 @@ impl Scaffold {
             is_hand_in,
             ..BuildOptions::default()
         };
-        Ok(Program {
-            name: ".".to_owned(),
-            folder: Some(stage.folder(context.cache)?),
-            build,
-            ..program.clone()
-        })
+        let folder = Some(stage.folder(context.cache)?);
+        Ok(Method::Program(Program { name: ".".to_owned(), folder, build, ..program.clone() }))
     }
 
     /// A source that the user has named stands for its folder, unless the teacher's files are all that it needs.

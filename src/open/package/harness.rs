@@ -8,6 +8,7 @@ use crate::build::{
 use crate::error::Result;
 use crate::fs::{self, Digest};
 use crate::model::{BuildOptions, Method, Program, Solver};
+use crate::open::overlap::Overlap;
 use crate::open::stage::Stage;
 use crate::text::decode;
 
@@ -105,6 +106,15 @@ impl Harness {
         if included.is_empty() {
             let method = Method::Program(self.with_constants(program.clone(), context)?);
             return Ok(Solver { method, ..solver });
+        }
+
+        let taken = Vec::from_iter(included.iter().map(|file| &*file.name));
+        match Overlap::of(names.iter().map(PathBuf::as_path), &taken) {
+            Overlap::Headers => included.retain(|file| !names.contains(&file.name)),
+            Overlap::All if program.build.is_hand_in => {
+                return Ok(Solver { method: Overlap::unknown(), ..solver });
+            }
+            Overlap::All | Overlap::Partial => {}
         }
 
         let mut stage = Stage::default();
