@@ -71,7 +71,14 @@ fn finding_lines(finding: &Finding) -> Vec<String> {
 
 /// A line, with its `details` indented below it.
 pub fn titled(title: String, details: &[String]) -> Vec<String> {
-    [title].into_iter().chain(details.iter().map(|line| format!("        {line}"))).collect()
+    [title]
+        .into_iter()
+        .chain(
+            details.iter().map(|line| {
+                if line.is_empty() { String::new() } else { format!("        {line}") }
+            }),
+        )
+        .collect()
 }
 
 fn table_lines(table: &Table) -> Vec<String> {

@@ -26,6 +26,8 @@ pub enum Target {
     Sheet,
     FeedbackFolder,
     Feedback,
+    FeedbackZip,
+    Gradebook,
 }
 
 /// What a command reads, and must leave as it is.
@@ -61,8 +63,26 @@ impl Guard<'_> {
                 Target::Report => self.ensure_not_read(path)?,
                 Target::Sheet => {
                     self.ensure_outside_roots(path)?;
+                    self.ensure_not_the_roster(path)?;
                     let reports = writes.iter().filter(|(other, _)| *other == Target::Report);
                     ensure_sheet_is_apart(path, reports.map(|(_, report)| report))?;
+                }
+                Target::Gradebook => {
+                    self.ensure_outside_roots(path)?;
+                    self.ensure_not_the_roster(path)?;
+                    if writes.iter().any(|(other, file)| {
+                        other != target && fs::resolve(file) == fs::resolve(path)
+                    }) {
+                        bail!("{} cannot be both the gradebook and another file", show::path(path));
+                    }
+                }
+                Target::FeedbackZip => {
+                    self.ensure_outside_roots(path)?;
+                    if path.symlink_metadata().is_ok() && !feedback::is_zip_of_feedback(path) {
+                        let error =
+                            error!("{} is not feedback that caserun wrote", show::path(path));
+                        return Err(error.with_help("pass another name to --feedback"));
+                    }
                 }
                 Target::FeedbackFolder => self.ensure_outside_roots(path)?,
                 Target::Feedback => {
@@ -88,6 +108,15 @@ impl Guard<'_> {
             |root: &&PathBuf| fs::resolve(root) != working && target.starts_with(fs::resolve(root));
         let Some(root) = self.roots().find(holds_it) else { return Ok(()) };
         bail!("{} is in {}, which is only ever read", show::path(path), show::path(root))
+    }
+
+    /// Refuses to replace the roster, or any other file that the command has read by its name.
+    fn ensure_not_the_roster(&self, path: &Path) -> Result<()> {
+        match self.read_from.stamps().keys().any(|file| fs::resolve(file) == fs::resolve(path)) {
+            true => Err(error!("{} is only ever read", show::path(path))
+                .with_help("pass another name for the file that is written")),
+            false => Ok(()),
+        }
     }
 
     fn ensure_not_read(&self, report: &Path) -> Result<()> {

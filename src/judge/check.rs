@@ -3,14 +3,15 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::attempt::Attempt;
 use super::helper::{Assessment, Call, in_brief};
 use super::{Halt, Judge, LoadedCase, ReadyCase, Step, evidence, unreadable};
 use crate::check::protocol::{self, Files, Said};
 use crate::check::{Difference, compare};
 use crate::fs::Blob;
 use crate::model::{
-    Cause, Checker, Clipped, Comparison, Earned, Fault, Helper, Mark, Outcome, Protocol, Role,
-    Ruling, Solver,
+    Cause, Checker, Clipped, Comparison, Earned, Exit, Fault, Helper, Mark, Outcome, Protocol,
+    Role, Ruling, Solver,
 };
 use crate::store::Output;
 use crate::text::show;
@@ -121,14 +122,23 @@ impl Judge<'_> {
 }
 
 impl ReadyCase<'_> {
-    /// Whether a comparison accepts `output`, which is not empty. No checker program is asked.
-    pub(super) fn is_plainly_right(&self, solver: &Solver, output: &Output) -> bool {
-        let LoadedCase { problem, extra, .. } = self.case;
+    /// Whether the program ended by itself, and a comparison accepts its output. No checker program is asked.
+    pub(super) fn is_right_but_for_exit(&self, solver: &Solver, attempt: &Attempt) -> bool {
+        let (LoadedCase { problem, extra, .. }, Attempt { measured, output, .. }) =
+            (self.case, attempt);
         let (Some(how), Some(answer)) = (problem.comparison_on(extra), self.answer_for(solver))
         else {
             return false;
         };
-        output.size > 0 && matches!(difference(how, answer, output), Ok(None))
+        // Valgrind and the sanitizers start their lines like this, and then the exit code is their finding.
+        let has_finding =
+            measured.stderr.head.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"=="));
+        let has_ended = measured.exceeded.is_none() && matches!(measured.exit, Exit::Code(_));
+        has_ended
+            && !has_finding
+            && problem.under.is_none()
+            && output.size > 0
+            && matches!(difference(how, answer, output), Ok(None))
     }
 }
 

@@ -158,8 +158,7 @@ impl Judge<'_> {
         if let Some(finish) = &attempt.finish
             && let Some(cause) = failure_of(finish, turn)
         {
-            let is_right = matches!(cause, Cause::Crashed(Exit::Code(_)))
-                && ready.is_plainly_right(solver, &attempt.output);
+            let is_right = ready.is_right_but_for_exit(solver, attempt);
             let hint = is_right.then_some(Hint::OutputIsRight).or_else(|| hint_on(finish, turn));
             return Ok(Outcome { hint, ..Outcome::new(cause) }.into());
         }

@@ -60,8 +60,7 @@ impl Judge<'_> {
             return Ok(of_output);
         }
         if let ([Difference::Exit { expected: 0, .. }], None) = (&others[..], of_output.cause()) {
-            let is_right =
-                ready.is_plainly_right(solver, &attempt.output) && matches!(exit, Exit::Code(_));
+            let is_right = ready.is_right_but_for_exit(solver, attempt);
             let hint = is_right
                 .then_some(Hint::OutputIsRight)
                 .filter(|_| terms.exit == ExitRule::Unstated);

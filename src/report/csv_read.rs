@@ -228,6 +228,7 @@ impl Line<'_> {
             has_exited_with_0: self.figure("exit") == Some("0"),
             checker_said: self.json("checker_said")?.unwrap_or_default(),
             package: self.json("package")?,
+            remarks: self.json("remarks")?.map(Arc::new),
             case: self.text("case"),
             problem: trimmed("problem"),
             solver: trimmed("solver"),

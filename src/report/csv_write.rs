@@ -12,7 +12,7 @@ use crate::model::{Claim, Command, Objective, Score};
 pub const HEADER: &str = "case,problem,solver,verdict,wall_ms,cpu_ms,memory_kib,exit,answer,message,\
     time_limit_ms,expect,output_hash,require_expected,coverage,run_rows,shard,run_id,score,\
     max_score,group,group_rules,objective,best_score,demands,needed,solver_id,details,command,\
-    case_number,stage,checker_said,package";
+    case_number,stage,checker_said,package,remarks";
 
 /// Stands for a line end in `details`, so that each row stays on one line.
 pub const LINE_BREAK: &str = "\u{2424}";
@@ -72,6 +72,7 @@ impl<W: Write> CsvWriter<W> {
         self.push_word(row.stage.name());
         self.push_json((!row.checker_said.is_empty()).then_some(&row.checker_said))?;
         self.push_json(row.package.as_deref())?;
+        self.push_json(row.remarks.as_deref())?;
         self.cells.pop();
         self.cells.push(b'\n');
         self.file.write_all(&self.cells).map(|()| self.cells.clear())

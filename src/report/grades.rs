@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::patterns;
 use super::row::{Row, Stage};
 use super::sheet::Sheet;
 use super::summary::{Finding, Headline, Section, Severity, Summary};
@@ -23,20 +24,20 @@ pub fn summarise_grades(rows: &[Row], extent: Extent) -> Summary {
         false => Headline::PartlyGraded,
     };
     section.tables.extend(tallies.is_complete().then(|| sheet.table()));
-    Summary { headline, sections: vec![section], ..Summary::new(Command::Grade, tallies) }
+    section.more_tables.extend(tallies.is_complete().then(|| sheet.table_of_notes()));
+    let across = Section { findings: patterns::in_class(rows), ..Section::default() };
+    Summary { headline, sections: vec![section, across], ..Summary::new(Command::Grade, tallies) }
 }
 
 /// The results that say nothing about a student. A fault of a case or of a solution is named once.
 fn unjudged(rows: &[Row]) -> Vec<Finding> {
     let mut seen = HashSet::new();
     let mut findings = Vec::new();
-    let reached = rows.iter().filter(|row| row.verdict != Verdict::Skipped);
+    let reached = rows.iter().filter(|row| row.verdict != Verdict::Skipped && !row.is_overruled());
     for row in reached.filter(|row| !row.verdict.is_about_the_solver()) {
         let is_build = row.stage == Stage::Build;
         let fault = if is_build { (&row.problem, &row.solver) } else { (&row.case, &row.message) };
-        let is_unchecked = row.verdict == Verdict::Unchecked;
-        let reason = if is_unchecked { "it has no expected file" } else { &row.message };
-        let text = format!("{}: {reason}", row.subject());
+        let text = format!("{}: {}", row.subject(), row.reason());
         if seen.insert(fault) {
             findings.push(Finding::new(Severity::Result(row.verdict), text));
         }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::row::Row;
 use crate::model::{
-    AskGrader, CustomGrade, Grade, Group, Grouping, Mark, Objective, Score, Verdict, grade_groups,
+    AskGrader, CustomGrade, Grade, Group, Grouping, Mark, Objective, Remarks, Score, Verdict,
+    grade_groups,
 };
 
 pub struct Scores {
@@ -30,6 +31,7 @@ pub struct Marks {
     verdict: Option<Verdict>,
     grouped: Vec<(Grade, Arc<Grouping>)>,
     loose: Loose,
+    pub remarks: Option<Arc<Remarks>>,
 }
 
 /// Of the cases of a problem without groups.
@@ -55,6 +57,9 @@ impl Marks {
     pub fn add(&mut self, row: &Row) {
         if !row.is_spared && self.verdict != Some(row.verdict) {
             self.verdict = Some(Verdict::overall(self.verdict.into_iter().chain([row.verdict])));
+        }
+        if self.remarks.is_none() {
+            self.remarks.clone_from(&row.remarks);
         }
         match &row.grouping {
             Some(grouping) => {
@@ -117,6 +122,9 @@ impl Marks {
             score: marks.iter().map(|mark| mark.score).sum(),
             out_of: marks.iter().map(|mark| mark.out_of).sum(),
         });
+        let stated = tops.iter().map(|(group, _)| group.points).sum();
+        let total =
+            self.remarks.as_ref().map_or(total, |remarks| remarks.applied_to(total, stated));
         let verdict = match tops[..] {
             [(group, grade)] if group.grader.is_some() => grade.verdict,
             _ => none.verdict,

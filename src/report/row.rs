@@ -10,7 +10,7 @@ use crate::builtin;
 use crate::fs;
 use crate::model::{
     Cause, Claim, Command, Exit, Grouping, Mark, Need, Objective, PassPolicy, ProblemName, Record,
-    Ruling, Score, Shard, Solver, Standing, Verdict, Worth,
+    Remarks, Ruling, Score, Shard, Solver, Standing, Verdict, Worth,
 };
 
 /// One row of a report: what one solver did on one case.
@@ -65,6 +65,8 @@ pub struct Row {
     pub(crate) scope: Option<Arc<Scope>>,
     /// In the first row of a verified package.
     pub(crate) package: Option<Box<PackageFacts>>,
+    /// In a grading: what else is known of this student's work on this problem.
+    pub(crate) remarks: Option<Arc<Remarks>>,
 }
 
 /// What `verify` has learnt of a package, beyond the results of its solutions.
@@ -151,6 +153,7 @@ impl Row {
             policy: PassPolicy::default(),
             scope: None,
             package: None,
+            remarks: None,
         }
     }
 
@@ -214,6 +217,11 @@ impl Row {
         if self.details.is_empty() { vec![self.message.clone()] } else { self.details.clone() }
     }
 
+    /// The message, or for a result that nothing has checked, why that is so.
+    pub(crate) fn reason(&self) -> &str {
+        if self.verdict == Verdict::Unchecked { "it has no expected file" } else { &self.message }
+    }
+
     pub(crate) fn command(&self) -> Option<Command> {
         self.scope.as_ref()?.command
     }
@@ -235,6 +243,11 @@ impl Row {
     /// Whether the solver ended well, and printed nothing.
     pub(crate) fn is_silent(&self) -> bool {
         self.has_exited_with_0 && self.output_hash == hash_text(xxhash_rust::xxh3::xxh3_64(b""))
+    }
+
+    /// Whether the teacher has set the mark, so that this result does not count.
+    pub(crate) fn is_overruled(&self) -> bool {
+        self.remarks.as_ref().is_some_and(|remarks| remarks.mark.is_some())
     }
 
     pub(crate) fn is_builtin(&self) -> bool {

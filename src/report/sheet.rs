@@ -6,17 +6,22 @@ use std::path::{Path, PathBuf};
 use super::spreadsheet::{as_text, guard};
 use super::tables::{Content, Table};
 use super::tallies::Tallies;
+use super::tally::Tally;
 use super::workbook::Workbook;
 use crate::error::{Context, Result, error};
-use crate::fs::{Blob, Digest, PendingFile, read_start};
-use crate::model::Score;
+use crate::model::{Score, Verdict};
+use crate::store;
 use crate::text::{natural, show, sort};
+
+const NOTES: &str = "notes";
 
 pub struct Sheet<'a> {
     /// The title of each problem's column.
     pub problems: Vec<&'a str>,
     /// In order of name.
     pub lines: Vec<Line<'a>>,
+    /// Scripts may count on the columns of a CSV, so it has notes only if the teacher uses what needs them.
+    has_notes_in_csv: bool,
 }
 
 pub struct Line<'a> {
@@ -24,6 +29,8 @@ pub struct Line<'a> {
     pub id: &'a str,
     /// One for each problem. `None` if it cannot be known.
     pub marks: Vec<Option<Score>>,
+    /// Why a mark is unknown, 0 or decided, and whether the work was late.
+    pub notes: String,
 }
 
 impl Line<'_> {
@@ -50,14 +57,21 @@ impl<'a> Sheet<'a> {
                 Some(all.scores(tally).total?.score)
             };
             let marks = problems.iter().map(mark).collect();
-            Line { student: &of_student[0].solver, id: &of_student[0].solver_id, marks }
+            let notes = notes_on(of_student, all);
+            Line { student: &of_student[0].solver, id: &of_student[0].solver_id, marks, notes }
         });
         let title = |&problem| match problem {
             "student" => "student (problem)",
             "total" => "total (problem)",
             other => other,
         };
-        Self { lines: lines.collect(), problems: problems.iter().map(title).collect() }
+        let has_notes_in_csv =
+            all.tallies.iter().filter_map(Tally::remarks).any(|remarks| remarks.wants_notes);
+        Self {
+            lines: lines.collect(),
+            problems: problems.iter().map(title).collect(),
+            has_notes_in_csv,
+        }
     }
 
     fn has_ids(&self) -> bool {
@@ -86,25 +100,63 @@ impl<'a> Sheet<'a> {
         table.finish()
     }
 
+    pub fn table_of_notes(&self) -> Table {
+        let noted = Vec::from_iter(self.lines.iter().filter(|line| !line.notes.is_empty()));
+        let mut table = Table::of(&noted, |line| (None, Some(line.student)));
+        table.add("student", Content::Names, &|line| Some(line.student.to_owned()));
+        table.add(NOTES, Content::Words, &|line| Some(line.notes.clone()));
+        table.finish()
+    }
+
     fn csv(&self) -> io::Result<Vec<u8>> {
         // Without the byte-order mark, Excel does not take the file for UTF-8.
         let mut writer = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
-        writer.write_record(self.titles().map(|title| guard(title).into_owned()))?;
+        let titles = self.titles().chain(self.has_notes_in_csv.then_some(NOTES));
+        writer.write_record(titles.map(|title| guard(title).into_owned()))?;
         for line in &self.lines {
             let figures = line.figures().map(|mark| mark.map_or(String::new(), |n| n.to_string()));
-            writer.write_record(self.names(line).map(as_text).chain(figures))?;
+            let notes = self.has_notes_in_csv.then(|| guard(&line.notes).into_owned());
+            writer.write_record(self.names(line).map(as_text).chain(figures).chain(notes))?;
         }
         writer.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 
     fn workbook(&self) -> Workbook<'_> {
         let mut workbook = Workbook::default();
-        workbook.add_row(self.titles().collect(), Vec::new());
+        workbook.add_row(self.titles().collect(), Vec::new(), NOTES);
         for line in &self.lines {
-            workbook.add_row(self.names(line).collect(), line.figures().collect());
+            workbook.add_row(self.names(line).collect(), line.figures().collect(), &line.notes);
         }
         workbook
     }
+}
+
+/// `tallies` are those of one student.
+fn notes_on(tallies: &[&Tally], all: &Tallies) -> String {
+    let mut notes = Vec::new();
+    for tally in tallies {
+        let (remarks, total) = (tally.remarks(), all.scores(tally).total);
+        let is_set = remarks.is_some_and(|remarks| remarks.mark.is_some());
+        let fault =
+            tally.first_fault.as_ref().filter(|_| !is_set).and_then(
+                |(verdict, reason)| match total {
+                    None => Some(format!("no mark, since {reason}")),
+                    Some(mark) if mark.score != Score::ZERO => None,
+                    Some(_) if matches!(verdict, Verdict::Missing | Verdict::CompileError) => {
+                        Some(show::shortened(reason, 100))
+                    }
+                    Some(_) => {
+                        Some(format!("it earns nothing, and its first failure is {verdict}"))
+                    }
+                },
+            );
+        let decisions = remarks.into_iter().flat_map(|remarks| &remarks.decisions).cloned();
+        notes.extend(
+            fault.into_iter().chain(decisions).map(|note| format!("{}: {note}", tally.problem)),
+        );
+    }
+    notes.extend(tallies.iter().find_map(|tally| tally.remarks()?.lateness.clone()));
+    notes.join(". ")
 }
 
 #[derive(Clone)]
@@ -125,36 +177,11 @@ impl SheetFile {
         }
     }
 
-    /// `record` is the file that tells which sheets caserun has written. Any other sheet is first copied
-    /// aside, and the result is then a warning that says so.
+    /// `record` and the result are those of [`store::replace_own_file`].
     pub fn write(&self, all: &Tallies, record: Option<&Path>) -> Result<Option<String>> {
         let (sheet, path) = (Sheet::of(all), &self.path);
         let content = if self.is_workbook { sheet.workbook().to_bytes() } else { sheet.csv() };
         let content = content.or_cannot("write the sheet", path)?;
-        let mut known =
-            record.and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default();
-        let line_for = |bytes: &[u8]| format!("{}\n", Digest::of(bytes));
-        let old = path
-            .exists()
-            .then(|| read_start(Blob::File(path), u64::MAX))
-            .transpose()
-            .or_cannot("read", path)?;
-        let foreign = old.filter(|old| *old != content && !known.contains(&line_for(old)));
-        let backup = foreign.map(|old| self.back_up(&old)).transpose()?;
-        if let Some(record) = record.filter(|_| !known.contains(&line_for(&content))) {
-            known += &line_for(&content);
-            PendingFile::put(record, known.as_bytes()).or_cannot("write", record)?;
-        }
-        PendingFile::put(path, &content).or_cannot("write the sheet", path)?;
-        let cause = "was edited, or not written by this grading, so it is kept as";
-        Ok(backup.map(|backup| format!("{} {cause} {}", show::path(path), show::path(&backup))))
-    }
-
-    fn back_up(&self, content: &[u8]) -> Result<PathBuf> {
-        let extension = self.path.extension().unwrap_or_default().to_string_lossy();
-        let mut names =
-            (1..).map(|number| self.path.with_extension(format!("backup-{number}.{extension}")));
-        let backup = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-        PendingFile::add_new(&backup, content).or_cannot("write", &backup).map(|()| backup)
+        store::replace_own_file(path, &content, record)
     }
 }

@@ -54,6 +54,10 @@ pub enum Severity {
     Result(Verdict),
     Warning,
     NotRun,
+    /// It shows only when a whole class is seen, and changes no mark.
+    Note,
+    /// The teacher must make a decision.
+    ToDecide,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,12 +148,14 @@ impl Severity {
             Self::Result(verdict) => verdict.code(),
             Self::Warning => "Warning",
             Self::NotRun => "Not run",
+            Self::Note => "Note",
+            Self::ToDecide => "To decide",
         }
     }
 
     /// The standing whose colour it takes.
     pub fn standing(self) -> Standing {
-        let is_failure = !matches!(self, Self::Warning | Self::NotRun);
+        let is_failure = !matches!(self, Self::Warning | Self::NotRun | Self::Note);
         if is_failure { Standing::Failed } else { Standing::Unchecked }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::marks::{Marks, Scores};
 use super::row::{Coverage, Row};
-use crate::model::{Demand, Need, PassPolicy, Score, Standing, Verdict, Verdicts};
+use crate::model::{Demand, Need, PassPolicy, Remarks, Score, Standing, Verdict, Verdicts};
 
 #[derive(Default)]
 pub struct Tally {
@@ -33,6 +33,8 @@ pub struct Tally {
     pub was_stopped: bool,
     pub time_limit: Option<Duration>,
     pub peak_memory_kib: Option<u64>,
+    /// The verdict and the message of its first result that says nothing about it, or else of its first failure.
+    pub first_fault: Option<(Verdict, String)>,
     /// Each demand, and whether some row has had what it speaks of.
     demands: Vec<(Demand, bool)>,
     marks: Marks,
@@ -45,6 +47,10 @@ impl Tally {
             [&row.problem, &row.solver, &row.solver_id].map(String::clone);
         let (is_builtin, policy) = (row.is_builtin(), row.policy);
         Self { problem, solver, solver_id, is_builtin, policy, ..Self::default() }
+    }
+
+    pub fn remarks(&self) -> Option<&Remarks> {
+        self.marks.remarks.as_deref()
     }
 
     pub fn count(&self, verdict: Verdict) -> usize {
@@ -92,6 +98,11 @@ impl Tally {
         self.counts[row.verdict as usize] += 1;
         self.expected[row.verdict as usize] += usize::from(standing == Standing::Expected);
         self.failed += usize::from(standing == Standing::Failed);
+        let is_unknown = |verdict: Verdict| !verdict.is_about_the_solver();
+        let says_more = |(first, _): &(Verdict, _)| is_unknown(row.verdict) && !is_unknown(*first);
+        if row.verdict != Verdict::Accepted && self.first_fault.as_ref().is_none_or(says_more) {
+            self.first_fault = Some((row.verdict, row.reason().to_owned()));
+        }
         self.permitted = self.permitted.or(row.claim.permitted);
         self.is_restricted |= row.claim.permitted.without(Verdict::Partial).count() <= 4;
         let coverage = row.scope.as_ref().map(|scope| scope.coverage).unwrap_or_default();

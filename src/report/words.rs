@@ -284,7 +284,7 @@ fn fault_phrase(role: Role, fault: &Fault) -> String {
     }
 }
 
-fn hint(hint: &Hint) -> String {
+pub fn hint(hint: &Hint) -> String {
     match hint {
         Hint::Lenient { forgives, instead_of } => leniency(*forgives, instead_of),
         Hint::PromptBeforeAnswer => AFTER_A_PROMPT.into(),

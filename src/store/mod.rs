@@ -8,6 +8,7 @@ mod made;
 mod new_test;
 mod output;
 mod output_folder;
+mod own_file;
 mod publisher;
 mod runs;
 mod scratch;
@@ -24,6 +25,7 @@ pub use output_folder::{
     MARKER, OutputFolder, RESERVED_NAMES, folder_for_step, is_marked, output_name, refusal_of_link,
     written_sheets,
 };
+pub use own_file::replace_own_file;
 pub use publisher::{Log, Publisher};
 pub use runs::{Runs, SolverScores};
 pub use scratch::Scratch;

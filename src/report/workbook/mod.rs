@@ -31,15 +31,18 @@ struct Strings<'a> {
 }
 
 impl<'a> Workbook<'a> {
-    /// The `texts` must be printable, since XML cannot hold control codes.
-    pub fn add_row(&mut self, texts: Vec<&'a str>, numbers: Vec<Option<Score>>) {
+    /// The `note` comes last. It and the `texts` must be printable, since XML cannot hold control codes.
+    pub fn add_row(&mut self, texts: Vec<&'a str>, numbers: Vec<Option<Score>>, note: &'a str) {
         self.widths.resize(self.widths.len().max(texts.len()), 9);
         for (width, text) in self.widths.iter_mut().zip(&texts) {
             *width = (console::measure_text_width(text) + 2).clamp(*width, 255);
         }
         let positions = (self.strings.texts.len()..).take(texts.len()).map(Cell::Text);
-        self.rows.push(positions.chain(numbers.into_iter().map(Cell::Number)).collect());
         self.strings.texts.extend(texts);
+        let last = (!note.is_empty()).then_some(Cell::Text(self.strings.texts.len()));
+        self.strings.texts.extend(last.as_ref().map(|_| note));
+        self.rows
+            .push(positions.chain(numbers.into_iter().map(Cell::Number)).chain(last).collect());
     }
 
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
