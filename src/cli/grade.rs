@@ -9,11 +9,13 @@ use super::{draw, live};
 use crate::config::{Config, Options, Reuse};
 use crate::error::Result;
 use crate::exec::{Gap, confinement_gap};
+use crate::fs;
 use crate::model::{Command, Isolation, Method};
+use crate::open::roster::Roster;
 use crate::open::{Class, Opener};
 use crate::report::sheet::SheetFile;
 use crate::text::show;
-use crate::workflow::grade::{Request, grade};
+use crate::workflow::grade::{Gradebook, Request, grade};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,9 +30,21 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     sheet: Option<PathBuf>,
 
-    /// The folder for each student's feedback [default: feedback in the output folder]
-    #[arg(long, value_name = "DIR")]
+    /// The folder for each student's feedback, or a .zip for the course site [default: feedback in the output folder]
+    #[arg(long, value_name = "PATH")]
     feedback: Option<PathBuf>,
+
+    /// Who is in the class: Moodle's grading worksheet, Canvas's gradebook, or a CSV of names and ids
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+
+    /// Write a copy of the roster with the marks filled in, ready to upload
+    #[arg(long, value_name = "FILE", requires = "roster")]
+    gradebook: Option<PathBuf>,
+
+    /// The assignment in Canvas's gradebook that gets the total
+    #[arg(long, value_name = "TITLE", requires = "gradebook", hide_short_help = true)]
+    assignment: Option<String>,
 
     /// Cases of which the feedback tells only the verdict; repeatable
     #[arg(long, value_name = "GLOB")]
@@ -69,12 +83,29 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
     let opener = Opener::new(&config)?;
     let sheet =
         SheetFile::named(&args.sheet.unwrap_or(opener.output.join(SheetFile::DEFAULT_NAME)))?;
-    let (class, set) = opener.open_class(&args.submissions)?;
-    let feedback = args.feedback.unwrap_or(opener.output.join("feedback"));
-    let others = (!args.only.is_empty()).then(|| class.others_than(&args.only)).transpose()?;
-    let request = Request { sheet, feedback, hidden: args.hide, others };
+    args.roster.iter().for_each(|file| opener.read_from.add(file));
+    let roster = args.roster.map(|file| Roster::read(&file, config.encoding)).transpose()?;
+    let (class, set) = opener.open_class(&args.submissions, roster.as_ref())?;
+    let problems = Vec::from_iter(class.problems.iter().map(|problem| problem.name.as_str()));
+    let gradebook = args.gradebook.zip(roster.as_ref()).map(|(path, roster)| {
+        roster.columns(&problems, args.assignment.as_deref()).map(|columns| Gradebook {
+            path,
+            roster,
+            columns,
+        })
+    });
+    let mut folder = args.feedback;
+    let feedback_zip = folder.take_if(|path| fs::has_extension(path, "zip ZIP") && !path.is_dir());
+    let request = Request {
+        sheet,
+        feedback: folder.unwrap_or(opener.output.join("feedback")),
+        feedback_zip,
+        gradebook: gradebook.transpose()?,
+        hidden: args.hide,
+        others: (!args.only.is_empty()).then(|| class.others_than(&args.only)).transpose()?,
+    };
     if !args.quiet {
-        terminal.lines(roster(&class));
+        terminal.lines(hand_ins(&class));
     }
     let verbosity = Verbosity { quiet: args.quiet, verbose: false };
     live::show(&opener, verbosity, terminal, &|frontend| {
@@ -83,7 +114,7 @@ pub fn execute(args: Args, terminal: &mut Terminal) -> Result<Exit> {
 }
 
 /// Who has handed in what.
-fn roster(class: &Class) -> Vec<String> {
+fn hand_ins(class: &Class) -> Vec<String> {
     let problems = class.problems.iter().map(|problem| problem.name.as_str());
     let mut grid = draw::grid(&Vec::from_iter(["student"].into_iter().chain(problems)));
     for student in &class.students {

@@ -120,7 +120,7 @@ fn marks_come_from_groups_and_feedback_keeps_secrets() {
     assert_eq!(sheet(&sandbox)[1..], ["ann,1.5,0,1.5", "zed,10,0,10"]);
     let feedback = sandbox.read("notes/ann.txt");
     assert!(
-        ["1.5 / 10", "WA on echo/b.in", "saw b", "WA on a hidden case"]
+        ["1.5 / 10", "Wrong answer on echo/b.in", "saw b", "Wrong answer on a hidden case"]
             .iter()
             .all(|text| feedback.contains(text)),
         "{feedback}"

@@ -44,6 +44,7 @@ mod stored;
 mod stress;
 mod suites;
 mod summary;
+mod term;
 mod testers;
 mod versions;
 #[cfg(windows)]

@@ -38,6 +38,11 @@ fn a_driver_starts_a_source_or_a_header_whatever_main_the_student_has() {
         ["header,100,100", "own_main,100,100", "replaces,50,50"]
     );
     sandbox.run("tests class/header/add.h").exits(0).says("2 AC");
+
+    sandbox.write_all("teacher", &[("add.h", header), ("add.c", ADD)]);
+    assert_eq!(marks(&sandbox, &[], 1)[1], "own_main,,");
+    sandbox.remove("teacher/add.c");
+    assert_eq!(marks(&sandbox, &[], 1)[0], "header,100,100");
 }
 
 #[test]
@@ -89,5 +94,27 @@ fn a_leak_fails_under_any_build_and_a_build_without_the_checker_passes_nothing()
             let ran = sandbox.run("tests class/leak/add.c --build '$(command -pv cc) *.c'");
             ran.exits(1).says("--leaks cannot check it");
         }
+    }
+}
+
+#[test]
+fn feedback_quotes_the_students_code_and_neither_the_teachers_nor_a_path_in_the_cache() {
+    let class = [
+        ("wrong/add.c", "#include \"add.h\"\nint add(int a, int b) { return a + c; }"),
+        ("wrong/add.h", "int add(int);"),
+        ("void/add.c", ""),
+        ("void/add.h", ""),
+    ];
+    for build in ["", "build = 'cc -g *.c'"] {
+        let sandbox = course(&format!("with = 'teacher'\n{build}"));
+        assert_eq!(marks(&sandbox, &class, 0), ["void,0,0", "wrong,0,0"]);
+        let feedback = ["void", "wrong"]
+            .map(|name| sandbox.read(format!("outputs/feedback/{name}.txt")))
+            .concat();
+        assert!(
+            feedback.contains("return a + c;") && feedback.contains("driver.c:6"),
+            "{feedback}"
+        );
+        assert!(!feedback.contains("770011") && !feedback.contains("caserun-cache"), "{feedback}");
     }
 }

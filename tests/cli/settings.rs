@@ -220,13 +220,15 @@ const OTHER_FLAGS: [(&str, &str); 7] = [
     ("verify", "--skip-unavailable --all-cases"),
     // These need a shell, and `course.rs` tries them.
     ("run verify grade stress", "--with --build --start --leaks"),
-    ("grade", "--submissions --sheet --feedback --hide --only"),
+    ("grade", "--submissions --sheet --feedback --hide --only --roster --gradebook --assignment"),
     ("stress", "--gen --count --time --seed --save --shrink --tests"),
 ];
 
 /// The last two only hold tables, and the others have tests of their own.
-const OTHER_KEYS: [&str; 10] =
-    ["jobs", "encoding", "hide", "with", "build", "start", "leaks", "case", "problem", "language"];
+const OTHER_KEYS: [&str; 11] = [
+    "jobs", "encoding", "hide", "decision", "with", "build", "start", "leaks", "case", "problem",
+    "language",
+];
 
 /// The flags in each command's help. `stress` takes two more that it does not list.
 static FLAGS: LazyLock<BTreeMap<&str, BTreeSet<String>>> = LazyLock::new(|| {

@@ -224,7 +224,7 @@ fn hidden_cases_stay_hidden() {
         for student in ["Ann Lee", "김민수"] {
             let feedback = sandbox.read(format!("results/feedback/{student}.txt"));
             assert!(feedback.contains("open/1.in"), "{feedback}");
-            assert_eq!(feedback.matches("WA on a hidden case").count(), 2, "{feedback}");
+            assert_eq!(feedback.matches("Wrong answer on a hidden case").count(), 2, "{feedback}");
             for word in ["secret", "classified", "extra", "withheld"] {
                 assert!(!feedback.contains(word), "{feedback}");
             }

@@ -12,8 +12,21 @@ use crate::report::{Extent, Row, Stage, Tallies};
 use crate::store::{self, OutputFolder};
 use crate::workflow::invocation::Invocation;
 
-/// For each student and problem, by their names, the file that is judged.
-pub type Chosen = HashMap<(String, String), String>;
+/// For each student and problem, by their names.
+pub type Chosen = HashMap<(String, String), Choice>;
+
+pub enum Choice {
+    /// This file is judged. It is empty if none is.
+    File(String),
+    /// Nothing is judged, since nothing tells which program counts. This file or folder would do best.
+    BestOfSeveral(String),
+}
+
+impl Choice {
+    pub fn judged(&self) -> &str {
+        if let Self::File(file) = self { file } else { "" }
+    }
+}
 
 /// What came of judging one candidate on every case.
 struct Trial<'a> {
@@ -126,8 +139,8 @@ fn that_count(mut trials: Vec<Trial<'_>>) -> Vec<Trial<'_>> {
     trials
 }
 
-/// The solver that stands for a student's `trials`, of which there is at least one, and its file.
-fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
+/// The solver that stands for a student's `trials`, of which there is at least one, and what it is made of.
+fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, Choice) {
     // A program that was built or run in several ways gets its best mark. The later ways give it more of the
     // student's files, so they tell better why it earns nothing.
     trials.dedup_by(|later, earlier| {
@@ -145,7 +158,7 @@ fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
         if unknown.candidate.counts == Counts::UnlessAnotherPasses
             || trials.iter().all(|trial| trial.mark <= Some(Score::ZERO))
         {
-            return (unknown.solver, String::new());
+            return (unknown.solver, Choice::File(String::new()));
         }
     }
     let is_module = |trial: &Trial<'_>| {
@@ -163,7 +176,7 @@ fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
     if trials.len() == 1
         || trials.iter().all(|trial| trial.mark.is_some() && trial.mark == first.mark)
     {
-        return (first.solver.clone(), first.candidate.file.clone());
+        return (first.solver.clone(), Choice::File(first.candidate.file.clone()));
     }
     let phrase = |Trial { candidate, mark, .. }: &Trial<'_>| match mark {
         Some(mark) => format!("{} would get {mark}", candidate.file),
@@ -175,5 +188,11 @@ fn choose(mut trials: Vec<Trial<'_>>) -> (Solver, String) {
         Method::Missing => format!("no file is named after it, but {marks}"),
         _ => format!("there are several programs: {marks}"),
     });
-    (Solver { method, ..first.solver.clone() }, String::new())
+    let best =
+        trials.iter().rev().max_by_key(|trial| trial.mark).map_or("", |best| &best.candidate.file);
+    // A decision names a file, and cannot say how that is built.
+    let is_plain = !best.is_empty() && !best.contains(" with ") && !best.contains(" without ");
+    let choice =
+        if is_plain { Choice::BestOfSeveral(best.to_owned()) } else { Choice::File(String::new()) };
+    (Solver { method, ..first.solver.clone() }, choice)
 }

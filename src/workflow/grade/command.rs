@@ -4,27 +4,36 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::candidates::{self, Chosen};
+use super::changes::{Grading, Marks};
 use super::earlier::{self, Standard};
+use super::handing_back::{Explanations, Gradebook, Results, write_zip};
 use super::hidden::Hidden;
+use super::{candidates, copies, to_decide};
+use crate::build::named_paths;
 use crate::config::Reuse;
 use crate::engine::guard::Target;
 use crate::engine::{Job, Keep, Plan};
-use crate::error::{Context, Error, Result};
-use crate::model::{Case, Fold, Isolation, Objective};
-use crate::open::{Class, Opener, ProblemSet};
-use crate::report::feedback::{self, Feedback};
+use crate::error::{Error, Result};
+use crate::model::{Case, Fold, Isolation, Objective, Remarks, Standing};
+use crate::open::{Class, Opener, ProblemSet, Student};
+use crate::report::for_students::Explainer;
 use crate::report::sheet::SheetFile;
-use crate::report::{Coverage, Row, Scope, Summary, Tallies, Tally, summarise_grades};
+use crate::report::teachers_code::TeachersCode;
+use crate::report::{
+    Coverage, Event, Reporter, Row, Scope, Section, Summary, feedback, summarise_grades,
+};
 use crate::text::show;
 use crate::workflow::invocation::{Frontend, Invocation, extent_of, reports};
 use crate::workflow::run::left_out;
 use crate::workflow::time_limit;
 use crate::{builtin, fs, store};
 
-pub struct Request {
+pub struct Request<'a> {
     pub sheet: SheetFile,
+    /// The folder, and a zip of it for the course site.
     pub feedback: PathBuf,
+    pub feedback_zip: Option<PathBuf>,
+    pub gradebook: Option<Gradebook<'a>>,
     /// Globs of the cases of which a student learns only the verdict.
     pub hidden: Vec<String>,
     /// Under `--only`, the names of the students who are not graded now. Their earlier rows stand.
@@ -35,7 +44,7 @@ pub fn grade(
     opener: &Opener<'_>,
     class: &Class,
     mut set: ProblemSet,
-    request: &Request,
+    request: &Request<'_>,
     frontend: Frontend<'_>,
 ) -> Result<Summary> {
     let mut writes = vec![
@@ -43,13 +52,18 @@ pub fn grade(
         (Target::Sheet, request.sheet.path.clone()),
         (Target::FeedbackFolder, request.feedback.clone()),
     ];
+    writes.extend(request.feedback_zip.clone().map(|path| (Target::FeedbackZip, path)));
+    writes.extend(
+        request.gradebook.as_ref().map(|gradebook| (Target::Gradebook, gradebook.path.clone())),
+    );
     ensure_marks_can_be_known(&set)?;
     let reports = reports(opener);
     let files =
         writes.iter().map(|(_, path)| path).chain(reports.iter().map(|report| &report.path));
     keep_folders_apart(&mut set, &opener.output, files.collect());
     let hidden = Hidden::read(&opener.output, &request.hidden, opener.config, &set)?;
-    let earlier = match &request.others {
+    let mut others = request.others.clone();
+    let earlier = match &mut others {
         Some(_) if hidden.has_new_glob() && request.feedback.exists() => {
             return Err(earlier::grade_them_all(
                 "the other students' feedback shows cases that are now hidden",
@@ -59,7 +73,7 @@ pub fn grade(
         None => None,
     };
     let everyone = set.solvers.clone();
-    if let Some(others) = &request.others {
+    if let Some(others) = &others {
         set.solvers
             .iter_mut()
             .for_each(|solvers| solvers.retain(|solver| !others.contains(&solver.name)));
@@ -103,8 +117,18 @@ pub fn grade(
     if earlier.is_some() {
         job.reuse = Reuse::Nothing;
     }
-    let mut rows = Vec::new();
-    let work = invocation.run_into(job, &mut rows, &mut |_| {})?;
+    let (mut rows, mut explanations) = (Vec::new(), Explanations::new());
+    let explainer = explainer_for(opener, &plan.set)?;
+    let work = invocation.run_into(job, &mut rows, &mut |event| {
+        if let Event::Judged(record, row) = event
+            && row.standing() == Standing::Failed
+        {
+            explanations
+                .entry(row.solver.clone())
+                .or_default()
+                .insert(row.case.clone(), explainer.explain(record));
+        }
+    })?;
     let mut scope = Scope { standard, ..Scope::clone(&work.scope) };
     if let Some(earlier) = earlier {
         rows = earlier::joined(earlier, rows);
@@ -113,6 +137,7 @@ pub fn grade(
     }
     let scope = Arc::new(scope);
     rows.iter_mut().for_each(|row| row.scope = Some(scope.clone()));
+    add_remarks(&mut rows, class, &plan.set);
     invocation.report(&rows)?;
     let mut summary = summarise_grades(&rows, extent_of(&plan));
     if work.rows_carried > 0 {
@@ -126,16 +151,80 @@ pub fn grade(
         summary.notes.push(note.to_owned());
         return invocation.reporter.finish(summary);
     }
-    let backup =
-        request.sheet.write(&summary.tallies, Some(&store::written_sheets(output.path())))?;
-    invocation.reporter.warn(backup.as_slice())?;
-    let hidden = hidden.keep(&plan.set.cases)?;
-    let removed =
-        write_feedback(&request.feedback, class, &chosen, &hidden, &summary.tallies, &rows)?;
-    invocation.reporter.warn(&removed)?;
-    summary.note_written("Sheet", &request.sheet.path);
-    summary.note_written("Feedback", &request.feedback);
+    let hidden = &hidden.keep(&plan.set.cases)?;
+    let (tallies, rows) = (&summary.tallies, &rows[..]);
+    let results =
+        Results { class, chosen: &chosen, hidden, explanations: &explanations, tallies, rows };
+    let problems =
+        Vec::from_iter(plan.set.problems.iter().map(|problem| builtin::spell(&problem.name)));
+    let is_judged =
+        |student: &&Student| chosen.contains_key(&(student.name.clone(), problems[0].to_owned()));
+    let students = &Vec::from_iter(class.students.iter().filter(is_judged));
+    let before = Marks::read(output.path());
+    let marks = before.after(&Grading {
+        students,
+        problems: &problems,
+        tallies,
+        rows,
+        standard: &scope.standard,
+    });
+    let (changes, unused_names) = marks.since(&before, students);
+    write_files(request, &results, &unused_names, output.path(), &mut invocation.reporter)?;
+    marks.write(output.path())?;
+    let copies = copies::in_class(class, &opener.config.languages);
+    let findings = changes.into_iter().chain(copies).chain(to_decide::finding(tallies, &chosen));
+    summary.sections.push(Section { findings: findings.collect(), ..Section::default() });
     invocation.reporter.finish(summary)
+}
+
+fn write_files(
+    request: &Request<'_>,
+    results: &Results<'_>,
+    unused_names: &[&str],
+    output: &Path,
+    reporter: &mut Reporter<'_>,
+) -> Result<()> {
+    let Results { class, tallies, .. } = *results;
+    let record = &store::written_sheets(output);
+    reporter.warn(request.sheet.write(tallies, Some(record))?.as_slice())?;
+    reporter.note_written("Sheet", &request.sheet.path);
+    if let Some(gradebook) = &request.gradebook {
+        reporter.warn(&gradebook.write(class, tallies, record)?)?;
+        reporter.note_written("Gradebook", &gradebook.path);
+    }
+    reporter.warn(&results.write_feedback(&request.feedback, unused_names)?)?;
+    if let Some(zip) = &request.feedback_zip {
+        reporter.warn(write_zip(zip, &request.feedback, class)?.as_slice())?;
+    }
+    reporter.note_written("Feedback", request.feedback_zip.as_ref().unwrap_or(&request.feedback));
+    Ok(())
+}
+
+/// A driver that a flag names is the teacher's code too.
+fn explainer_for(opener: &Opener<'_>, set: &ProblemSet) -> Result<Explainer> {
+    let config = opener.config;
+    let layers =
+        config.problems.iter().map(|table| &table.settings).chain([&config.flags.settings]);
+    let flags =
+        Vec::from_iter(layers.flat_map(|layer| layer.compile_flags.iter().flatten()).cloned());
+    let drivers = named_paths(&flags, Path::new("")).into_iter().filter(|path| path.is_file());
+    let of_cases = set.cases.listed().iter().filter_map(|case| case.extra.files.clone());
+    let files = Vec::from_iter(drivers.chain(of_cases).chain(set.teachers_files.clone()));
+    Ok(Explainer::new(TeachersCode::read(&files), config.cache.root()?, &opener.output))
+}
+
+/// The row of a student who is not in `class` keeps what it has.
+fn add_remarks(rows: &mut [Row], class: &Class, set: &ProblemSet) {
+    let mut remarks = HashMap::new();
+    for student in &class.students {
+        for (problem, own) in set.problems.iter().zip(&student.remarks) {
+            let own = (*own != Remarks::default()).then(|| Arc::new(own.clone()));
+            remarks.insert((&*student.name, builtin::spell(&problem.name)), own);
+        }
+    }
+    for row in rows {
+        row.remarks = remarks.get(&(&*row.solver, &*row.problem)).unwrap_or(&row.remarks).clone();
+    }
 }
 
 fn never_graded(class: &Class, rows: &[Row]) -> Option<String> {
@@ -144,49 +233,6 @@ fn never_graded(class: &Class, rows: &[Row]) -> Option<String> {
         class.students.iter().map(|student| &student.name).filter(|name| !graded.contains(name));
     let names = Vec::from_iter(others.map(String::as_str)).join(", ");
     (!names.is_empty()).then(|| format!("never graded, and so not in the sheet: {names}"))
-}
-
-/// For the students in `chosen`. Gives a warning for each older file that it has removed.
-fn write_feedback(
-    folder: &Path,
-    class: &Class,
-    chosen: &Chosen,
-    hidden: &HashSet<&str>,
-    all: &Tallies,
-    rows: &[Row],
-) -> Result<Vec<String>> {
-    let mut results = HashMap::<_, (Vec<_>, Vec<_>)>::new();
-    all.tallies.iter().for_each(|tally| results.entry(&tally.solver).or_default().0.push(tally));
-    rows.iter().for_each(|row| results.entry(&row.solver).or_default().1.push(row));
-    let mut written = HashSet::new();
-    for student in &class.students {
-        let Some((tallies, rows)) = results.get(&student.name) else { continue };
-        let file_of = |tally: &&Tally| {
-            chosen.get(&(student.name.clone(), tally.problem.clone())).map(String::as_str)
-        };
-        if let Some(files) = tallies.iter().map(file_of).collect() {
-            Feedback {
-                student: &student.name,
-                tallies,
-                files,
-                rows,
-                strays: &student.strays,
-                hidden,
-            }
-            .write(folder, all)?;
-            written.insert(feedback::path_for(folder, &student.name));
-        }
-    }
-    let older = fs::entries(folder)
-        .filter(|file| !written.contains(file) && feedback::shows_any(file, hidden));
-    let remove = |file: PathBuf| {
-        std::fs::remove_file(&file).or_cannot("remove", &file)?;
-        Ok(format!(
-            "{} was removed: it is older feedback that shows a hidden case",
-            show::path(&file)
-        ))
-    };
-    older.map(remove).collect()
 }
 
 /// A group's points are shared out by what each case is worth, which a score without a ceiling does not say.

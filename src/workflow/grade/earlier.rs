@@ -1,6 +1,6 @@
 //! Under `--only`, the rows of the students who are not graded now.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use crate::build::{Fingerprint, Languages, Programs, named_paths};
@@ -53,12 +53,13 @@ pub fn standard_id(plan: &Plan, programs: &Programs, config: &Config) -> String 
     hash_text(harnesses.fold(standard_of(plan, programs).then(building), Digest::then).short())
 }
 
-/// The rows in `report` of the students who are not graded now. They must be of this class.
+/// The rows in `report` of the `others`, who are not graded now. They must be of this class. Whoever has other
+/// decisions than at that time is taken out of `others`.
 pub fn rows(
     report: &Path,
     sheet: &Path,
     class: &Class,
-    others: &HashSet<String>,
+    others: &mut HashSet<String>,
 ) -> Result<Vec<Row>> {
     let name = show::path(report);
     match report.exists() {
@@ -76,6 +77,21 @@ pub fn rows(
         row.command().map_or(row.grouping.is_some(), |command| command == Command::Grade)
     };
     let is_grading = rows.iter().all(is_of_grading);
+    let mut then = HashMap::<_, BTreeSet<_>>::new();
+    for (row, remarks) in rows.iter().filter_map(|row| Some((row, row.remarks.as_ref()?))) {
+        then.entry(&row.solver)
+            .or_default()
+            .extend(remarks.decisions.iter().map(|decision| (&row.problem, decision)));
+    }
+    for student in &class.students {
+        let now = class.problems.iter().zip(&student.remarks);
+        let now = now.flat_map(|(problem, remarks)| {
+            remarks.decisions.iter().map(|decision| (&problem.name, decision))
+        });
+        if then.remove(&student.name).unwrap_or_default() != now.collect() {
+            others.remove(&student.name);
+        }
+    }
     // A student's name changes when a namesake comes or goes, so the id counts too.
     let named =
         Vec::from_iter(class.students.iter().filter(|student| !others.contains(&student.name)));
