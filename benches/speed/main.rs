@@ -40,6 +40,7 @@ const PARTS: &[Part] = &[
 /// These take minutes, write gigabytes or need another program, so they run only by name.
 const OPT_IN: &[Part] = &[
     ("grade", workflows::grading),
+    ("regrade", scaling::regrading),
     ("harden", shapes::hardening),
     ("verify", workflows::verifying),
     ("gen", making::against_peers),

@@ -1,8 +1,9 @@
-//! How the time grows with the depth of folders, and with the numbers of rules and of solvers.
+//! How the time grows with the depth of folders, and with the numbers of rules, of solvers and of students.
 
 use std::fs;
 
 use crate::harness::{Bench, medians, show};
+use crate::workflows::write_sums;
 
 const INPUT: &str = "1 1\nGold 100%\nGold\n";
 
@@ -41,5 +42,31 @@ pub fn all(bench: &Bench) {
         format!(
             "report {count}.csv -v --report r.html --report r.md --report r.xml --report r.json"
         )
+    });
+}
+
+/// Every tenth student is wrong, and each hand-in differs from the others.
+pub fn regrading(bench: &Bench) {
+    write_sums(bench, "tests", 5);
+    compare_sizes(bench, "students, with nothing changed", [200, 2000], |count| {
+        let hand_in = |id: usize| {
+            let folder =
+                bench.path(&format!("class{count}/Student {id}_{id}_assignsubmission_file_"));
+            let sign = if id.is_multiple_of(10) { '-' } else { '+' };
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("sum.sh"), format!("read a b; echo $((a {sign} b)) # {id}\n"))
+                .unwrap();
+            format!("Participant {id},Student {id},Submitted,,10.00,Yes\n")
+        };
+        let rows: String = (1..=count).map(hand_in).collect();
+        let header = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed";
+        fs::write(bench.path(&format!("{count}.csv")), format!("{header}\n{rows}")).unwrap();
+        let arguments = format!(
+            "grade tests --submissions class{count} -o outputs{count} --roster {count}.csv \
+             --gradebook upload{count}.csv --feedback feedback{count}.zip"
+        );
+        bench.caserun(&arguments);
+        bench.settle();
+        arguments
     });
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::harness::{Bench, CASERUN, baseline, medians, show};
 
 /// Cases for the sum of two numbers.
-fn write_sums(bench: &Bench, folder: &str, count: usize) {
+pub fn write_sums(bench: &Bench, folder: &str, count: usize) {
     bench.shell(&format!(
         "mkdir -p {folder}; for i in $(seq {count}); do echo $i 5 >{folder}/$i.in; echo $((i + 5)) >{folder}/$i.ans; done"
     ));
