@@ -41,11 +41,11 @@ pub fn in_class(rows: &[Row]) -> Vec<Finding> {
             Finding::new(Severity::Note, format!("there is the same doubt about {more}"))
         }),
     );
-    findings.extend(failures.iter().flat_map(|(problem, students)| remedies(problem, students)));
     failures
         .values_mut()
         .flat_map(BTreeMap::values_mut)
         .for_each(|own| own.retain(|row| !doubted_cases.contains(&row.case)));
+    findings.extend(failures.iter().flat_map(|(problem, students)| remedies(problem, students)));
     findings.extend(shared_mistakes(&failures));
     findings
 }

@@ -41,7 +41,7 @@ fn decisions_hold_through_every_regrading_and_each_has_its_reason() {
         "cy,100,100,",
     ];
     let ran = sandbox.run(&format!("{GRADE} --only cy")).exits(0);
-    ran.says("ann, echo: from 50 to 80, since a decision has changed");
+    ran.says("ann: echo from 50 to 80, since a decision has changed");
     assert!(
         sandbox.read("outputs/feedback/ann.txt").contains(
             "80 / 100\n  By your teacher's decision, the mark was set to 80 (=Oral exam)."
@@ -177,6 +177,20 @@ fn a_plain_roster_gives_names_and_no_zero_to_one_whose_work_may_be_misnamed() {
 }
 
 #[test]
+fn a_title_above_a_roster_is_no_student_and_stays_in_the_gradebook() {
+    let sandbox = course(&["echo"]);
+    let title = "Data structures, spring\n\nCourse name;CS101\nName;ID;Year";
+    sandbox
+        .write("class/2601.play", "copy")
+        .write("roster.csv", format!("{title}\nLee, Ann;2601.0;1\n"));
+    sandbox
+        .run(&format!("{GRADE} --roster roster.csv --gradebook up.csv"))
+        .exits(0)
+        .warns("not scaled");
+    assert_eq!(sandbox.read("up.csv"), format!("{title};total\nLee, Ann;2601.0;1;100,00\n"));
+}
+
+#[test]
 fn the_class_shows_a_wrong_test_shared_mistakes_and_the_setting_that_would_help() {
     let sandbox = course(&["echo"]);
     sandbox.write("tests/echo/c.in", "c").write("tests/echo/c.ans", "see");
@@ -190,6 +204,12 @@ fn the_class_shows_a_wrong_test_shared_mistakes_and_the_setting_that_would_help(
         sandbox.write_all("class", &class).run(&format!("{GRADE} --report class.html")).exits(0);
     let doubt = "a test to doubt: nobody passes echo/c.in, and 4 of 4 give the same other answer: line 1: expected \"see\", got \"c\"";
     ran.says(doubt).says("cy, di fail echo/a.in\n");
+    sandbox.write("class/ed.play", "say Letter: $in").write("class/flo.play", "say Letter: $in");
+    sandbox
+        .run(GRADE)
+        .says("by a prompt before the answer: ed, flo")
+        .says("ed, flo: new in the sheet");
+    sandbox.remove("class/ed.play").remove("class/flo.play");
     assert!(sandbox.read("class.html").contains("a test to doubt"));
     assert!(
         sandbox
@@ -204,10 +224,10 @@ fn the_class_shows_a_wrong_test_shared_mistakes_and_the_setting_that_would_help(
     let ran = sandbox.run(GRADE).says(
         "--checker ending would accept those who fail only by a prompt before the answer: bo",
     );
-    let ran = ran.says("ann, echo: from 66.67 to 100, since the tests or the settings have changed; it no longer fails echo/c.in");
+    let ran = ran.says("ann: echo from 66.67 to 100, since the tests or the settings have changed; it no longer fails echo/c.in");
     let ran = ran
-        .says("bo, echo: from 66.67 to 0, since the hand-in has changed")
-        .says("di leaves the sheet");
+        .says("bo: echo from 66.67 to 0, since the hand-in has changed")
+        .says("di, ed, flo: no longer in the sheet");
     assert!(!ran.stdout.contains("doubt") && !sandbox.has("outputs/feedback/di.txt"));
 }
 

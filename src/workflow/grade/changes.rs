@@ -14,6 +14,8 @@ use crate::text::show;
 
 const FILE_NAME: &str = ".caserun-marks";
 const MOST_SHOWN: usize = 20;
+/// Room for a class of about 50.
+const LONGEST_NAMES: usize = 800;
 
 /// By student, and then by problem.
 #[derive(Default, Serialize, Deserialize)]
@@ -107,7 +109,7 @@ impl Marks {
             before.0.iter().filter_map(|student| Some((id_of(student.1)?, student))).collect();
         let aliases: HashMap<_, _> =
             students.iter().map(|student| (&student.name, &student.aliases)).collect();
-        let (mut lines, mut found) = (Vec::new(), HashSet::new());
+        let (mut changes, mut found) = (Vec::new(), HashSet::new());
         for (name, cells) in &self.0 {
             let mut former_names = aliases
                 .get(name)
@@ -119,7 +121,7 @@ impl Marks {
                 .or_else(|| by_id.get(&id_of(cells)?).copied())
                 .or_else(|| former_names.find_map(|alias| before.0.get_key_value(alias)));
             let Some((former_name, earlier)) = earlier else {
-                lines.push(format!("{name} is new in the sheet"));
+                changes.push((name, "new in the sheet".to_owned()));
                 continue;
             };
             found.insert(former_name);
@@ -127,39 +129,38 @@ impl Marks {
                 .iter()
                 .filter_map(|(problem, now)| Some((problem, earlier.get(problem)?, now)));
             let changed = changed.filter(|(_, then, now)| then.mark != now.mark);
-            lines.extend(changed.map(|(problem, then, now)| {
-                format!("{name}, {problem}: {}", now.change_from(then))
+            changes.extend(changed.map(|(problem, then, now)| {
+                (name, format!("{problem} {}", now.change_from(then)))
             }));
         }
         if found.is_empty() {
             return (None, Vec::new());
         }
         let gone = before.0.keys().filter(|name| !found.contains(name));
-        lines.splice(
-            ..0,
-            gone.map(|name| {
-                format!("{name} leaves the sheet, since the submissions have nothing of theirs")
-            }),
-        );
-        lines.sort_by_key(|line| line.ends_with("is new in the sheet"));
-        let title = format!("{} since the last grading", show::counted(lines.len(), "change"));
-        let more = lines
-            .len()
-            .checked_sub(MOST_SHOWN + 1)
-            .map(|more| format!("… and {} more", show::grouped(more + 1)));
-        let details = Vec::from_iter(lines.into_iter().take(MOST_SHOWN).chain(more));
+        let leaving = "no longer in the sheet, since the submissions have nothing of theirs";
+        changes.splice(..0, gone.map(|name| (name, leaving.to_owned())));
         let unused = before
             .0
             .keys()
             .filter(|name| !self.0.contains_key(*name))
             .map(String::as_str)
             .collect();
-        (
-            (!details.is_empty())
-                .then(|| Finding::new(Severity::Note, title).with_details(details)),
-            unused,
-        )
+        (finding(changes), unused)
     }
+}
+
+/// `changes` are names, each with what has changed. A mended test changes many marks alike, and those share a line.
+fn finding(changes: Vec<(&String, String)>) -> Option<Finding> {
+    let title = format!("{} since the last grading", show::counted(changes.len(), "change"));
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    changes.into_iter().for_each(|(name, change)| groups.entry(change).or_default().push(&**name));
+    let more = groups.len().checked_sub(MOST_SHOWN + 1);
+    let more = more.map(|more| format!("… and {}", show::counted(more + 1, "other kind")));
+    let line = |(change, names): (String, Vec<&str>)| {
+        format!("{}: {change}", show::shortened(&names.join(", "), LONGEST_NAMES))
+    };
+    let details = Vec::from_iter(groups.into_iter().take(MOST_SHOWN).map(line).chain(more));
+    (!details.is_empty()).then(|| Finding::new(Severity::Note, title).with_details(details))
 }
 
 impl Cell {

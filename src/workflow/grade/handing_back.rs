@@ -10,7 +10,7 @@ use super::candidates::Chosen;
 use crate::error::{Context, Result};
 use crate::fs::{self, Blob, PendingFile};
 use crate::model::{Mark, Score};
-use crate::open::roster::{Column, Roster};
+use crate::open::roster::{Column, Roster, Site};
 use crate::open::{Class, Student};
 use crate::report::feedback::{self, Feedback};
 use crate::report::{Row, Tallies, Tally};
@@ -152,6 +152,9 @@ impl Gradebook<'_> {
                 "the gradebook replaces {} that {roster} has already",
                 show::counted(replaced, "grade")
             )
+        }));
+        warnings.extend((self.roster.site() == Site::None).then(|| {
+            format!("marks are not scaled, since {roster} is neither Moodle's worksheet with a maximum grade nor Canvas's gradebook")
         }));
         let is_unscaled =
             ceilings.values().any(Option::is_none) && marks.values().any(Option::is_some);

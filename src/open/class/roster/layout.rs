@@ -4,6 +4,7 @@
 use super::table::Row;
 use crate::model::Score;
 
+const MOST_TITLE_ROWS: usize = 10;
 const NAME_WORDS: [&str; 10] =
     ["name", "nom", "nome", "naam", "apellido", "이름", "성명", "氏名", "姓名", "фио"];
 const ID_WORDS: [&str; 9] =
@@ -46,6 +47,30 @@ pub fn number(cell: &str) -> Option<Score> {
 /// `12` in Moodle's `Participant 12`.
 pub fn final_digits(cell: &str) -> &str {
     &cell[cell.trim_end_matches(|c: char| c.is_ascii_digit()).len()..]
+}
+
+/// How many rows stand above the header, as a title does. Each is narrower than the header.
+pub fn title_rows(rows: &[Row]) -> usize {
+    let width = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count();
+    let is_header = |&at: &usize| {
+        let is_title = |cell: &String| has_word(cell, &NAME_WORDS) || has_word(cell, &ID_WORDS);
+        rows[at].cells.iter().any(is_title)
+            && !rows[at].cells.iter().any(|cell| is_id(cell))
+            && rows[..at].iter().all(|above| width(above) < width(&rows[at]))
+    };
+    (0..rows.len().min(MOST_TITLE_ROWS)).rfind(is_header).unwrap_or(0)
+}
+
+fn is_id(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains([' ', '@'])
+}
+
+fn has_word(title: &str, words: &[&str]) -> bool {
+    let title = title.to_lowercase();
+    let is_word = |word: &str| {
+        words.iter().any(|known| word == *known || (known.len() > 3 && word.contains(known)))
+    };
+    !title.contains("user") && title.split(|c: char| !c.is_alphanumeric()).any(is_word)
 }
 
 /// There is at least one row.
@@ -123,15 +148,7 @@ fn canvas(rows: &[Row]) -> Option<Layout> {
 
 fn plain(rows: &[Row]) -> Layout {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or_default();
-    let is_id =
-        |cell: &str| cell.contains(|c: char| c.is_ascii_digit()) && !cell.contains([' ', '@']);
-    let titled = |words: &[&str], column: usize| {
-        let title = rows[0].cell(column).to_lowercase();
-        let is_word = |word: &str| {
-            words.iter().any(|known| word == *known || (known.len() > 3 && word.contains(known)))
-        };
-        !title.contains("user") && title.split(|c: char| !c.is_alphanumeric()).any(is_word)
-    };
+    let titled = |words: &[&str], column: usize| has_word(rows[0].cell(column), words);
     let body = &rows[1..];
     let holds_ids =
         |column: &usize| !body.is_empty() && body.iter().all(|row| is_id(row.cell(*column)));

@@ -7,5 +7,6 @@ mod people;
 mod table;
 
 pub use gradebook::Column;
+pub use layout::Site;
 pub use matching::enrol;
 pub use people::Roster;

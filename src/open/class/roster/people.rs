@@ -28,10 +28,11 @@ pub(super) struct Person {
 
 impl Roster {
     pub fn read(file: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
-        let (table, name) = (Table::read(file, encoding)?, show::path(file));
+        let (mut table, name) = (Table::read(file, encoding)?, show::path(file));
         if table.rows.is_empty() {
             bail!("the roster {name} is empty");
         }
+        table.rows.drain(..layout::title_rows(&table.rows));
         let layout = layout::of(&table.rows);
         let rows = table.rows.iter().enumerate().skip(layout.first_row);
         let people = Vec::from_iter(
@@ -60,6 +61,8 @@ impl Person {
         let parts = layout.names.iter().flat_map(|&column| row.cell(column).split_whitespace());
         let (name, id) =
             (Vec::from_iter(parts).join(" "), layout.id.map_or("", |column| row.cell(column)));
+        // A column of numbers with a gap is often saved with decimals.
+        let id = id.strip_suffix(".0").unwrap_or(id);
         let id = if layout.site == Site::Moodle { layout::final_digits(id) } else { id };
         let others = layout.others.iter().map(|&column| row.cell(column).to_owned()).collect();
         Self {

@@ -55,11 +55,12 @@ impl Table {
                 .with_help("save it from the spreadsheet as CSV"));
         }
         let body = text.trim_start_matches('\u{FEFF}');
-        let first = body.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        let unquoted = String::from_iter(first.split('"').step_by(2));
+        let unquoted = String::from_iter(body.split('"').step_by(2));
+        // Names and decimals may hold commas, but the delimiter is on the header's line too.
+        let lines_with = |sign: char| unquoted.lines().filter(|line| line.contains(sign)).count();
         let delimiter = [';', '\t', ',']
             .into_iter()
-            .max_by_key(|&sign| unquoted.matches(sign).count())
+            .max_by_key(|&sign| (lines_with(sign), unquoted.matches(sign).count()))
             .unwrap_or(',');
         let mut rows = rows_of(&text, text.len() - body.len(), delimiter)
             .map_err(|line| error!("{name}:{line}: a quote is never closed"))?;
