@@ -41,9 +41,11 @@ pub fn accepts(rule: Loose, answer: &[u8], output: &[u8]) -> io::Result<bool> {
         // Every output holds an empty answer, which would leave nothing to check.
         _ if answer.trim().is_empty() => output.trim().is_empty(),
         Loose::Ending => ends_with(answer, output),
-        Loose::Contains => contains(answer, output),
+        Loose::Contains => contains(&with_plain_signs(answer), &with_plain_signs(output)),
         Loose::Numbers { .. } if numbers_in(answer).next().is_none() => ends_with(answer, output),
-        Loose::Numbers { tolerance } => have_same_numbers(answer, output, tolerance),
+        Loose::Numbers { tolerance } => {
+            have_same_numbers(&with_plain_signs(answer), &with_plain_signs(output), tolerance)
+        }
         Loose::Regex => pattern(answer.trim_end_matches('\n'))?.is_match(output.trim()),
     })
 }
@@ -66,6 +68,13 @@ fn pattern(text: &str) -> io::Result<Regex> {
         io::Error::other(format!("it is no regular expression that caserun knows: {error}"))
     };
     Regex::new(text).map_err(refusal)
+}
+
+/// With each minus sign as `-`, and next to its digits.
+fn with_plain_signs(text: &str) -> String {
+    let after_currency =
+        |text: String, sign| text.replace(&format!("-{sign}"), &format!("{sign}-"));
+    "$€£¥₩".chars().fold(text.replace('−', "-"), after_currency)
 }
 
 fn with_single_spaces(text: &str) -> String {
@@ -93,7 +102,10 @@ fn are_joined(left: &str, right: &str) -> bool {
     let is_digit = |letter: Option<char>| letter.is_some_and(|letter| letter.is_ascii_digit());
     match (left.next(), right.next()) {
         (Some('-'), first) => is_digit(first),
-        (Some('.' | ','), first) => is_digit(first) && is_digit(left.next()),
+        (Some('.'), first) => {
+            is_digit(first) && !left.next().is_some_and(|c| c.is_alphabetic() || c == '.')
+        }
+        (Some(','), first) => is_digit(first) && is_digit(left.next()),
         (last, Some('.' | ',')) => is_digit(last) && is_digit(right.next()),
         // Korean puts a particle right after a number or a Latin word.
         (Some(last), Some(first)) if last.is_ascii() == first.is_ascii() => {
@@ -111,11 +123,25 @@ fn numbers_in(text: &str) -> impl Iterator<Item = &str> {
     NUMBER.find_iter(text).map(|number| number.as_str())
 }
 
-/// `2.50` is `2.5`, and `3.0` is `3`. Whole numbers are compared as text, since they may be too long for a float.
+/// `2.50` is `2.5`, and `3.0` is `3`. Digits are compared as text, since they may be too many for a float.
 fn have_same_numbers(answer: &str, output: &str, tolerance: Option<f64>) -> bool {
+    fn shortest(number: &str) -> &str {
+        if number.contains('.') {
+            number.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            number
+        }
+    }
     let tolerance = Tolerance::decimal(tolerance.unwrap_or_default());
     let is_same = |expected: &str, actual: &str| {
-        expected == actual || is_close(&tolerance, expected.as_bytes(), actual.as_bytes())
+        let has_exponent = expected.contains(['e', 'E']) || actual.contains(['e', 'E']);
+        let is_exact = !has_exponent && tolerance == Tolerance::decimal(0.0);
+        let (expected, actual) =
+            if is_exact { (shortest(expected), shortest(actual)) } else { (expected, actual) };
+        let is_zero = |number: &str| number.bytes().all(|byte| b"-0".contains(&byte));
+        expected == actual
+            || (is_zero(expected) && is_zero(actual))
+            || is_close(&tolerance, expected.as_bytes(), actual.as_bytes())
     };
     let mut actual = numbers_in(output);
     numbers_in(answer).all(|expected| actual.next().is_some_and(|actual| is_same(expected, actual)))
@@ -142,7 +168,7 @@ mod tests {
                 Loose::Contains,
                 "5",
                 &["It is 5.", "15 5 15", "합은 5입니다"],
-                &["15", "-5", "5.1", "0.5", "51"],
+                &["15", "-5", "5.1", "0.5", "51", "-.5", "-$5", "−5"],
             ),
             (Loose::Contains, "POSSIBLE", &["POSSIBLE!"], &["IMPOSSIBLE", "possible"]),
             (Loose::Contains, "가능", &["답: 가능"], &["불가능"]),
@@ -152,7 +178,12 @@ mod tests {
                 &["x=3, y=-2.50.", "3.0\n-2.5"],
                 &["3 2.5", "3", "3 -2.5 0", "3 -2.51"],
             ),
-            (numbers, "9007199254740993", &["n: 9007199254740993"], &["9007199254740992"]),
+            (
+                numbers,
+                "9007199254740993",
+                &["n: 9007199254740993.00"],
+                &["9007199254740992", "9007199254740992.0", "-$9007199254740993"],
+            ),
             (numbers, "YES", &["n: YES"], &["NO", ""]),
             (Loose::Numbers { tolerance: Some(0.01) }, "1.5", &["about 1.504"], &["about 1.6"]),
             (Loose::Regex, "^a+ \\d$\r\n", &["aa 1\n"], &["b aa 1", "aa x"]),
