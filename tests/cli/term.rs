@@ -191,6 +191,29 @@ fn a_title_above_a_roster_is_no_student_and_stays_in_the_gradebook() {
 }
 
 #[test]
+fn a_hand_in_that_may_be_anothers_or_is_not_in_the_export_gives_no_mark() {
+    let sandbox = course(&["echo"]);
+    let class =
+        [("2602_Ann Lee/echo.play", "copy"), ("2603/echo.play", "copy"), ("Cy/echo.play", "say 0")];
+    sandbox
+        .write_all("class", &class)
+        .write("roster.csv", "name,id\nAnn Lee,2601\nBo,2602\nCy,2603");
+    let cells = |roster| {
+        sandbox.run(&format!("{GRADE} --roster {roster}")).exits(1);
+        sandbox.read("outputs/marks.csv")
+    };
+    let sheet = cells("roster.csv");
+    for row in ["Ann Lee,2601,,,", "Bo,2602,,,", "Cy,2603,,,", "2602_Ann Lee,,100,100"] {
+        assert!(sheet.contains(row), "{sheet}");
+    }
+    let worksheet = "ID,Name,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet\n\
+        Teilnehmer 1,Di,Abgegeben,,10,Ja,1. Mai 2026,-\nTeilnehmer 2,Ed,Keine Abgabe,,10,Ja,-,1. Mai 2026";
+    sandbox.write("moodle.csv", worksheet);
+    let sheet = cells("moodle.csv");
+    assert!(sheet.contains("Di,1,,,") && sheet.contains("Ed,2,0,0"), "{sheet}");
+}
+
+#[test]
 fn the_class_shows_a_wrong_test_shared_mistakes_and_the_setting_that_would_help() {
     let sandbox = course(&["echo"]);
     sandbox.write("tests/echo/c.in", "c").write("tests/echo/c.ans", "see");

@@ -190,7 +190,11 @@ impl Entry {
     }
 
     /// Two hand-ins of one student.
-    pub fn joined(mut self, other: Self) -> Self {
+    pub fn joined(mut self, mut other: Self) -> Self {
+        // Under one name, one file would hide the other.
+        if other.files.iter().any(|file| self.files.iter().any(|own| own.name == file.name)) {
+            other.files.iter_mut().for_each(|file| file.name = format!("again/{}", file.name));
+        }
         self.aliases.push(other.name);
         self.files.extend(other.files);
         self.hidden.extend(other.hidden);

@@ -31,9 +31,11 @@ pub fn enrol(entries: Vec<Entry>, roster: &Roster) -> (Vec<Entry>, Vec<String>) 
         let lateness = person.lateness().filter(|_| own.is_some() && roster.site() == Site::Moodle);
         let mut entry = own.unwrap_or_else(|| {
             let similar = strangers.iter().filter(|stranger| index.may_be(stranger, person));
-            let unopened =
-                similar.map(|stranger| format!("the hand-in of `{}`", stranger.name)).collect();
-            Entry::absent(unopened)
+            let unopened = similar.map(|stranger| format!("the hand-in of `{}`", stranger.name));
+            let left_out = "what Moodle's worksheet lists as handed in, and the export lacks,";
+            Entry::absent(
+                unopened.chain(person.has_handed_in.then(|| left_out.to_owned())).collect(),
+            )
         });
         entry.aliases.extend([&entry.name, &entry.id].into_iter().chain(&person.others).cloned());
         entry.lateness = entry.lateness.or(lateness);
@@ -99,7 +101,12 @@ impl<'a> Index<'a> {
     }
 
     fn find(&self, entry: &Entry) -> Option<usize> {
-        let by_name = self.by_name.get(&key_of(&entry.name)).copied().flatten();
+        let parts = || entry.name.split(|c: char| !c.is_alphanumeric());
+        let is_id =
+            |part: &&str| part.len() >= SHORTEST_ID && part.contains(|c: char| c.is_ascii_digit());
+        let named = |name: &str| self.by_name.get(&key_of(name)).copied().flatten();
+        let by_name = named(&entry.name)
+            .or_else(|| named(&String::from_iter(parts().filter(|part| !is_id(part)))));
         let by_id = |id: &str| self.by_id.get(&key_of(id)).copied().flatten();
         if self.shares_ids_with(entry) {
             // Moodle numbers the students anew for each assignment, and the worksheet may be another's.
@@ -111,15 +118,15 @@ impl<'a> Index<'a> {
         };
         let is_sites_own =
             matches!(entry.layout, Some(Layout::Moodle | Layout::Canvas | Layout::Brightspace));
-        let parts = entry.name.split(|c: char| !c.is_alphanumeric());
-        let mut ids = parts.filter(|part| {
-            part.len() >= SHORTEST_ID && part.contains(|c: char| c.is_ascii_digit())
-        });
-        (by_any_id(&entry.id).filter(|_| !is_sites_own))
-            .or(by_name)
-            .or_else(|| by_any_id(&entry.name))
-            .or_else(|| ids.find_map(by_any_id))
-            .or_else(|| by_id(&entry.id).filter(|_| entry.id.len() >= SHORTEST_ID))
+        let by_own_id = (by_any_id(&entry.id).filter(|_| !is_sites_own))
+            .or_else(|| parts().filter(is_id).find_map(by_any_id));
+        match (by_own_id, by_name) {
+            // One of the two is mistyped.
+            (Some(numbered), Some(named)) if numbered != named => None,
+            _ => (by_own_id.or(by_name))
+                .or_else(|| by_any_id(&entry.name))
+                .or_else(|| by_id(&entry.id).filter(|_| entry.id.len() >= SHORTEST_ID)),
+        }
     }
 
     /// Whether a hand-in that is not known to be anybody's could be that of `person`.
@@ -135,6 +142,7 @@ impl<'a> Index<'a> {
                 || strsim::damerau_levenshtein(other, &name) <= name.chars().count() / 4
         };
         words.any(|word| word.len() > 2 && name.contains(&word))
+            || (!entry.id.is_empty() && key_of(&entry.id) == key_of(&person.id))
             || names.iter().chain([&key_of(&person.id)]).any(is_alike)
     }
 }

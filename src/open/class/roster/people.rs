@@ -24,6 +24,8 @@ pub(super) struct Person {
     pub(super) id: String,
     /// The other cells that may tell who they are.
     pub(super) others: Vec<String>,
+    /// Going by Moodle's worksheet.
+    pub(super) has_handed_in: bool,
 }
 
 impl Roster {
@@ -65,7 +67,14 @@ impl Person {
         let id = id.strip_suffix(".0").unwrap_or(id);
         let id = if layout.site == Site::Moodle { layout::final_digits(id) } else { id };
         let others = layout.others.iter().map(|&column| row.cell(column).to_owned()).collect();
+        // The first date or dash after the maximum grade is that of the submission.
+        let is_date = |cell: &String| cell.contains(|c: char| c.is_ascii_digit());
+        let later = row.cells.iter().skip(layout.assignments[0].column + 2);
+        let has_handed_in = layout.site == Site::Moodle
+            && (later.take(3).take_while(|cell| *cell != "-").any(is_date)
+                || row.cells.iter().any(|cell| cell.starts_with("Submitted for grading")));
         Self {
+            has_handed_in,
             row: position,
             name: if name.is_empty() { id.to_owned() } else { name },
             id: show::text(id),
