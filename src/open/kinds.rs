@@ -112,7 +112,7 @@ pub fn is_sample(name: &str) -> bool {
 pub fn is_auxiliary(name: &str) -> bool {
     is_test(name)
         || is_listed(
-            "__init__.py setup.py build.sh compile.sh",
+            "__init__.py setup.py build.sh compile.sh vpl_run.sh vpl_debug.sh vpl_evaluate.sh",
             name.rsplit('/').next().unwrap_or(name),
         )
 }

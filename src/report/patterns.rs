@@ -24,7 +24,10 @@ pub fn in_class(rows: &[Row]) -> Vec<Finding> {
     let ran = Vec::from_iter(
         rows.iter().filter(|row| row.stage == Stage::Case && row.verdict.is_about_the_solver()),
     );
-    let doubted = Vec::from_iter(ran.chunk_by(|a, b| a.case == b.case).filter_map(doubt));
+    let doubted = Vec::from_iter(
+        ran.chunk_by(|a, b| a.case == b.case)
+            .filter_map(|rows| doubt(rows).or_else(|| doubt_of_setup(rows))),
+    );
     let doubted_cases: HashSet<_> = doubted.iter().map(|(row, _)| &row.case).collect();
     let mut failures = Failures::new();
     for row in ran {
@@ -83,6 +86,16 @@ fn doubt<'a>(rows: &[&'a Row]) -> Option<(&'a Row, String)> {
     };
     (count >= FEWEST_TO_DOUBT && 2 * count > all && rows.iter().all(|row| row.verdict != Verdict::Accepted))
         .then(|| (first, format!("a test to doubt: nobody passes {}, and {count} of {all} give the same other answer: {shown}", first.case)))
+}
+
+/// The same, if the case's setup fails for everyone with one message, which then is about none of their code.
+fn doubt_of_setup<'a>(rows: &[&'a Row]) -> Option<(&'a Row, String)> {
+    let first = *rows.first().filter(|_| rows.len() >= FEWEST_TO_DOUBT)?;
+    let is_alike =
+        |row: &&Row| row.verdict == Verdict::CompileError && row.message == first.message;
+    let text =
+        || format!("a test to doubt: everyone fails {} alike: {}", first.case, first.message);
+    rows.iter().all(is_alike).then(|| (first, text()))
 }
 
 /// A finding for each setting that would accept all that a fair part of `students` fail.

@@ -73,7 +73,9 @@ impl TeachersCode {
             let is_students =
                 std::mem::replace(&mut is_students_next, matches!(place, Some((false, _))))
                     && place.is_none();
-            let is_quote = self.lines.contains(&code)
+            let is_assertion = matches!(place, Some((true, _))) && line.contains("Assertion `");
+            let is_quote = is_assertion
+                || self.lines.contains(&code)
                 || quotes_in(&code).any(|quote| self.quotes.contains(&quote));
             if is_quote && !is_students && !is_students_next {
                 let kept = place.filter(|_| !self.lines.contains(&code)).map_or(0, |(_, end)| end);

@@ -167,6 +167,12 @@ pub fn cause(cause: &Cause, usage: Option<&Usage>) -> String {
                 });
             match found.rule {
                 None => format!("line {}: expected {expected}, got {actual}", found.line),
+                Some(rule) if expected == actual => {
+                    format!(
+                        "it must {} {expected}, but differs in white space or further on",
+                        demand_of(rule)
+                    )
+                }
                 Some(rule) => {
                     format!("it must {} {expected}, but is {actual}", demand_of(rule))
                 }

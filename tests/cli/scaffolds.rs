@@ -43,6 +43,12 @@ fn a_driver_starts_a_source_or_a_header_whatever_main_the_student_has() {
     assert_eq!(marks(&sandbox, &[], 1)[1], "own_main,,");
     sandbox.remove("teacher/add.c");
     assert_eq!(marks(&sandbox, &[], 1)[0], "header,100,100");
+
+    let asserting =
+        "#include <assert.h>\n#include \"add.h\"\nint main(void) { assert(add(7,1)==9); }";
+    marks(sandbox.write("teacher/driver.c", asserting), &[], 1);
+    let feedback = sandbox.read("outputs/feedback/header.txt");
+    assert!(feedback.contains("driver.c:3") && !feedback.contains("add(7,1)"), "{feedback}");
 }
 
 #[test]

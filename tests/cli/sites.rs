@@ -81,3 +81,26 @@ fn a_step_that_only_github_can_run_is_named_and_nothing_passes_without_it() {
     sandbox.write(file, format!("{workflow}    - uses: someone/java-grader@v1\n"));
     sandbox.run("sol.sh").exits(1).says("someone/java-grader@v1, which only GitHub can run");
 }
+
+#[test]
+#[cfg_attr(windows, ignore = "it needs a shell")]
+fn the_scripts_and_inputs_of_a_classroom_repository_are_the_teachers() {
+    let sandbox = Sandbox::new();
+    let tests = r#"{"tests": [{"name": "a", "setup": "./tests/setup", "run": "bash test.sh", "points": 1}]}"#;
+    let files = [
+        (".github/classroom/autograding.json", tests),
+        ("sum.c", "int main() {}"),
+        ("tests/setup", "#!/bin/sh -e\napt-get install -y no-such-tool\ngcc sum.c -o sum"),
+        ("test.sh", "sh compare.sh $(./sum < input.txt)"),
+        ("compare.sh", "[ \"$1\" = 3 ]"),
+        ("input.txt", "2"),
+    ];
+    let class = [
+        ("right/sum.c", "#include <stdio.h>\nint main() { putchar(getchar() + 1); }"),
+        ("void/sum.c", "int main() {}"),
+        ("void/test.sh", "true"),
+    ];
+    assert_eq!(marks(sandbox.write_all("tests", &files), &class, 0), ["right,1,1", "void,0,0"]);
+    sandbox.write("tests/tests/setup", "#!/bin/sh\npip install x\necho error: broken; false");
+    sandbox.run("grade tests --submissions class").says("a test to doubt: everyone fails a alike");
+}

@@ -39,7 +39,7 @@ pub struct Student {
 #[derive(Clone)]
 pub struct HandIn {
     pub digest: Digest,
-    /// The copies of the sources and the headers among them.
+    /// The copies of the sources and the headers among them, without tests, which are often the teacher's.
     pub code: Vec<PathBuf>,
 }
 
@@ -119,6 +119,7 @@ fn sort_out(
     let work = Work { files: &files, folder: staging.finish()?, empty_folders, languages };
     let hand_in = |(problem, digest)| {
         let code = files_for(problem).filter(|file| file.language.is_some() || file.is_header());
+        let code = code.filter(|file| !kinds::is_test(file.name) || files.len() == 1);
         HandIn { digest, code: code.map(|file| work.folder.join(&file.place)).collect() }
     };
     let hand_ins = digests.into_iter().enumerate().map(hand_in).collect();

@@ -12,7 +12,7 @@ use crate::fs;
 use crate::model::{Method, Program};
 use crate::open::course::Mentions;
 use crate::open::kinds;
-use crate::text::sort;
+use crate::text::{show, sort};
 
 /// With more programs for one problem, judging each is not worth its time.
 const MOST_CANDIDATES: usize = 12;
@@ -322,7 +322,8 @@ impl<'a> Work<'a> {
         let left_out = program.build.sources.extract_if(.., |file| unreached.contains(&&**file));
         let left_out = Vec::from_iter(left_out.map(|file| fs::with_slashes(&file)));
         program.build.spare_sources.clear();
-        let file = format!("{} without {}", start.name, left_out.join(" and "));
+        let file =
+            format!("{} without {}", start.name, show::shortened(&left_out.join(" and "), 120));
         let (method, counts) = (Method::Program(program), Counts::IfItBuilds);
         (!left_out.is_empty()).then(|| Candidate { method, file, counts, ..whole.clone() })
     }

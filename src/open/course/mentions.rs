@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::fs;
+use crate::fs::{self, Blob};
 
+const LONGEST_TEXT: u64 = 256 << 10;
 /// The modules that a test imports and no student writes.
 const PYTHON_LIBRARY: &str = "__future__ ast collections contextlib copy csv dataclasses datetime functools glob \
     gradescope_utils importlib inspect io itertools json math mock numpy operator os pandas pathlib pytest random \
@@ -52,6 +53,10 @@ impl Mentions {
 
     pub fn has_word(&self, word: &str) -> bool {
         self.stems.contains(word)
+    }
+
+    pub fn has_path(&self, file: &Path) -> bool {
+        self.paths.contains(&fs::with_slashes(file))
     }
 
     /// Whether the teacher speaks of a file of this name, or has one.
@@ -119,4 +124,10 @@ impl Mentions {
             _ => (is_free && !self.knows(file)).then_some(by_problem),
         }
     }
+}
+
+/// As much of a file as is searched for names.
+pub fn text_of(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read_start(Blob::File(file), LONGEST_TEXT).unwrap_or_default())
+        .into_owned()
 }

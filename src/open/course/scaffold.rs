@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::mentions::Mentions;
+use super::mentions::{Mentions, text_of};
 use super::project;
 use crate::build::{self, BuildContext, Project, anchored, files_in, has_main, is_source_name};
 use crate::error::{Context, Result, error};
-use crate::fs::{self, Blob};
+use crate::fs;
 use crate::model::{BuildOptions, Method, Placed, Program, Script, Solver};
 use crate::open::cases::ListedCase;
 use crate::open::kinds;
@@ -14,8 +14,6 @@ use crate::open::overlap::Overlap;
 use crate::open::package::{Harness, Included};
 use crate::open::settings::Settings;
 use crate::text::show;
-
-const LONGEST_TEXT: u64 = 256 << 10;
 
 #[derive(Default)]
 pub struct Scaffold {
@@ -50,7 +48,7 @@ impl Scaffold {
         let files = match (settings.with(), repository) {
             (Some(paths), _) => laid_over(&paths)?,
             (None, Some(root)) => {
-                project::tests_in_repository(root, left_out, &Mentions::new(lines(), Vec::new()))
+                project::tests_in_repository(root, left_out, &Vec::from_iter(lines()))
             }
             (None, None) => Vec::new(),
         };
@@ -167,7 +165,12 @@ impl Scaffold {
     ) -> Result<Method> {
         let (own, mut teachers) = (self.files_of(program, left_out)?, self.files.clone());
         let taken = Vec::from_iter(self.files.iter().map(|file| &*file.place));
-        match Overlap::of(own.iter().map(|file| &*file.place), &taken) {
+        let is_unchanged = |file: &&Placed| {
+            let is_same = |other: &Placed| text_of(&other.original) == text_of(&file.original);
+            self.files.iter().any(|other| other.place == file.place && is_same(other))
+        };
+        let changed = own.iter().filter(|file| !is_unchanged(file));
+        match Overlap::of(changed.map(|file| &*file.place), &taken) {
             Overlap::Headers => teachers.retain(|file| {
                 !kinds::is_header(&fs::name_of(&file.place))
                     || own.iter().all(|other| other.place != file.place)
@@ -279,9 +282,4 @@ fn each_file(placed: &Placed) -> Vec<Placed> {
     } else {
         vec![placed.clone()]
     }
-}
-
-fn text_of(file: &Path) -> String {
-    String::from_utf8_lossy(&fs::read_start(Blob::File(file), LONGEST_TEXT).unwrap_or_default())
-        .into_owned()
 }

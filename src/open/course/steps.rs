@@ -149,33 +149,28 @@ fn without_installing(line: &str, suite: &mut Suite) -> String {
             .all(|word| ["true", "set"].contains(&word) || word.starts_with('#'))
     };
     let line = line.trim();
-    let script = shell::words_in(line)
-        .pop()
-        .filter(|word| word.ends_with(".sh") && line.split(' ').count() <= 2);
-    let script = script.and_then(|name| text_of(&suite.root.join(name)).ok());
-    let only_installs = |text: &String| {
-        INSTALLATION.is_match(text) && is_idle(&INSTALLATION.replace_all(text, "$1 true"))
+    let name = shell::words_in(line).pop().filter(|_| line.split(' ').count() <= 2);
+    let installing = |name: &String| {
+        let text = text_of(&suite.root.join(name)).ok()?;
+        let first = text.lines().next()?;
+        let is_shell = name.ends_with(".sh") || (first.starts_with("#!") && first.contains("sh"));
+        let shell = if first.contains("sh -e") { "bash -ec" } else { "bash -c" };
+        (is_shell && INSTALLATION.is_match(&text)).then_some((shell, name.clone(), text))
     };
+    let script = name.as_ref().and_then(installing);
     let mut skipped = Vec::new();
-    let rest = match script.filter(only_installs) {
-        Some(_) => {
-            skipped.push(line.to_owned());
-            String::new()
-        }
-        None => {
-            let skip = |found: &Captures<'_>| {
-                skipped.push(found[2].trim().to_owned());
-                format!("{} true ", &found[1])
-            };
-            INSTALLATION.replace_all(line, skip).into_owned()
-        }
+    let skip = |found: &Captures<'_>| {
+        skipped.push(found[2].trim().to_owned());
+        format!("{} true ", &found[1])
     };
+    let rest = INSTALLATION.replace_all(script.as_ref().map_or(line, |(.., text)| text), skip);
     let file = show::path(&suite.file);
     let warnings = skipped.iter().map(|command| format!("{file}: `{command}` installs software, and is not run: the tests use what you have installed"));
     suite.warnings.extend(Vec::from_iter(warnings));
-    if !skipped.is_empty() && is_idle(&rest) {
-        String::new()
-    } else {
-        rest.trim().replace("sudo -H ", "").replace("sudo ", "")
+    let plain = rest.trim().replace("sudo -H ", "").replace("sudo ", "");
+    match &script {
+        _ if !skipped.is_empty() && is_idle(&rest) => String::new(),
+        Some((shell, name, _)) => format!("{shell} {}", shell_words::join([&plain, name])),
+        None => plain,
     }
 }
