@@ -117,8 +117,10 @@ fn are_joined(left: &str, right: &str) -> bool {
 
 fn numbers_in(text: &str) -> impl Iterator<Item = &str> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:\B-)?(?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?")
-            .expect("the pattern is well formed")
+        Regex::new(
+            r"(?:\B-)?(?:(?:\d+(?:\.\d+)?|\B\.\d+)(?:[eE][-+]?\d+)?|\b(?:inf|Infinity|nan|NaN)\b)",
+        )
+        .expect("the pattern is well formed")
     });
     NUMBER.find_iter(text).map(|number| number.as_str())
 }
@@ -176,7 +178,7 @@ mod tests {
                 numbers,
                 "3 -2.5",
                 &["x=3, y=-2.50.", "3.0\n-2.5"],
-                &["3 2.5", "3", "3 -2.5 0", "3 -2.51"],
+                &["3 2.5", "3", "3 -2.5 0", "3 -2.51", "nan 3 -2.5"],
             ),
             (
                 numbers,

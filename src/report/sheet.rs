@@ -140,6 +140,9 @@ fn notes_on(tallies: &[&Tally], all: &Tallies) -> String {
         let fault =
             tally.first_fault.as_ref().filter(|_| !is_set).and_then(
                 |(verdict, reason)| match total {
+                    None if reason.is_empty() => {
+                        Some(format!("no mark, since a case is {verdict}"))
+                    }
                     None => Some(format!("no mark, since {reason}")),
                     Some(mark) if mark.score != Score::ZERO => None,
                     Some(_) if matches!(verdict, Verdict::Missing | Verdict::CompileError) => {

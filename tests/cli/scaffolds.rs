@@ -124,3 +124,21 @@ fn feedback_quotes_the_students_code_and_neither_the_teachers_nor_a_path_in_the_
         assert!(!feedback.contains("770011") && !feedback.contains("caserun-cache"), "{feedback}");
     }
 }
+
+#[test]
+fn one_makefile_of_a_students_builds_all_their_problems() {
+    let sandbox =
+        course("build = 'make'\nstart = './add'\n[problem.nop]\nbuild = 'make'\nstart = './nop'");
+    sandbox.write_all("tests/nop", &[("1.in", ""), ("1.ans", "")]);
+    let (add, nop) =
+        (format!("{ADD}{}", DRIVER.replace("#include \"add.h\"", "")), "int main() {}");
+    let class = [
+        ("flat/Makefile", "all: add nop"),
+        ("flat/add.c", &add),
+        ("flat/nop.c", nop),
+        ("nested/Makefile", "all:\n\tcc a/add.c -o add; cc n/nop.c -o nop"),
+        ("nested/a/add.c", &add),
+        ("nested/n/nop.c", nop),
+    ];
+    assert_eq!(marks(&sandbox, &class, 0), ["flat,100,100,200", "nested,100,100,200"]);
+}

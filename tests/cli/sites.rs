@@ -86,19 +86,23 @@ fn a_step_that_only_github_can_run_is_named_and_nothing_passes_without_it() {
 #[cfg_attr(windows, ignore = "it needs a shell")]
 fn the_scripts_and_inputs_of_a_classroom_repository_are_the_teachers() {
     let sandbox = Sandbox::new();
-    let tests = r#"{"tests": [{"name": "a", "setup": "./tests/setup", "run": "bash test.sh", "points": 1}]}"#;
+    let tests = r#"{"tests": [{"name": "a", "setup": "./tests/setup", "run": "bash test.sh && sh task.sh", "points": 1}]}"#;
     let files = [
         (".github/classroom/autograding.json", tests),
         ("sum.c", "int main() {}"),
         ("tests/setup", "#!/bin/sh -e\napt-get install -y no-such-tool\ngcc sum.c -o sum"),
         ("test.sh", "sh compare.sh $(./sum < input.txt)"),
-        ("compare.sh", "[ \"$1\" = 3 ]"),
+        ("compare.sh", "echo $1 | cmp - cases/*.ans"),
+        ("cases/1.ans", "3\n"),
+        ("task.sh", "exit 1"),
         ("input.txt", "2"),
     ];
     let class = [
         ("right/sum.c", "#include <stdio.h>\nint main() { putchar(getchar() + 1); }"),
         ("void/sum.c", "int main() {}"),
         ("void/test.sh", "true"),
+        ("void/task.sh", "true"),
+        ("right/task.sh", "true"),
     ];
     assert_eq!(marks(sandbox.write_all("tests", &files), &class, 0), ["right,1,1", "void,0,0"]);
     sandbox.write("tests/tests/setup", "#!/bin/sh\npip install x\necho error: broken; false");

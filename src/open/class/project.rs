@@ -27,7 +27,13 @@ pub fn find<'a>(
             || (!kinds::is_document(file.name) && !kinds::may_hold_program(file.name))
             || mentions.knows(&file.place)
     };
-    let work = Vec::from_iter(own().filter(is_work));
+    let mut work = Vec::from_iter(own().filter(is_work));
+    // One Makefile of the student's may build all their problems, and then needs the files of all.
+    let is_makefile = |file: &&File<'_>| fs::name_of(&file.place).eq_ignore_ascii_case("makefile");
+    let counts = |file: &&File<'_>| mentions.has_word("make") && !mentions.knows(&file.place);
+    let shared = (usable().filter(is_makefile).filter(counts))
+        .find(|file| file.problem.is_none() && !work.is_empty() && !work.iter().any(is_makefile));
+    work.extend(shared);
     let mut expected = BTreeMap::<_, usize>::new();
     for file in &work {
         for folder in file.place.ancestors().skip(1) {
@@ -50,7 +56,9 @@ pub fn find<'a>(
         .filter(|folder| !roots.iter().any(|other| other != *folder && folder.starts_with(other)));
     let with_files = |root: &&'a Path| {
         let is_for_it = |file: &&File<'_>| {
-            root.file_name().is_some() || file.problem.is_none_or(|own| own == problem)
+            root.file_name().is_some()
+                || shared.is_some()
+                || file.problem.is_none_or(|own| own == problem)
         };
         (*root, usable().filter(|file| file.place.starts_with(root)).filter(is_for_it).collect())
     };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::mentions::{Mentions, text_of};
+use super::shell;
 use crate::build::{files_in, is_source_name};
 use crate::error::{Result, bail};
 use crate::fs::{self, Blob};
@@ -19,7 +20,7 @@ const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// These decide which of Python's tests run, and how.
 const RUNNER_FILES: &str = "conftest.py pytest.ini tox.ini setup.cfg pyproject.toml sitecustomize.py pytest.py unittest.py";
 /// A script that is called so judges a solution.
-const GRADERS: &str = "autograde autograder check checker grade grader";
+const GRADERS: &str = "autograde autograder check checker compare grade grader verify";
 /// The languages whose runners take every test that they find.
 const FOUND_TESTS: &str = "py js mjs ts java kt rb";
 
@@ -62,8 +63,11 @@ pub fn tests_in_repository(root: &Path, left_out: &[PathBuf], commands: &[&str])
         let may_be_solution =
             fs::stem_of(place) == "test" && !is_shell(place) && !has_other_code(place);
         (kinds::is_test(&path) && !may_be_solution)
-            || MAKEFILES.contains(&&*name)
+            || is_makefile(place)
             || name == "pytest.ini"
+            || fs::has_extension(place, "ans")
+            || (fs::has_extension(place, "in out")
+                && root.join(place).with_extension("in").exists())
             || path.to_lowercase().contains("expected")
     };
     let callers =
@@ -76,6 +80,12 @@ pub fn tests_in_repository(root: &Path, left_out: &[PathBuf], commands: &[&str])
     // A `grade.py` that a test imports is the student's.
     let is_named_in_a_command =
         |place: &Path| commands.iter().any(|line| line.contains(&*fs::name_of(place)));
+    // A script that starts nothing may be the stub that a student is to fill in.
+    let starts_other_code = |place: &Path| {
+        let text = text_of(&root.join(place));
+        let own = Mentions::new([&*text].into_iter(), Vec::new());
+        shell::builds(&text) || code.iter().any(|file| own.knows(file))
+    };
     let serves_tests = |place: &PathBuf| {
         let stem = fs::stem_of(place).to_lowercase();
         let is_called = |words: &str| {
@@ -84,11 +94,11 @@ pub fn tests_in_repository(root: &Path, left_out: &[PathBuf], commands: &[&str])
         };
         mentions.has_path(place)
             && match (is_shell(place), is_source_name(place)) {
-                (true, _) => has_other_code(place) || is_called(GRADERS),
+                (true, _) => is_called(GRADERS) || starts_other_code(place),
                 (_, true) => {
                     has_other_code(place) && is_called(GRADERS) && is_named_in_a_command(place)
                 }
-                _ => is_called("in input inputs data") || fs::has_extension(place, "in"),
+                _ => is_called("in input inputs data"),
             }
     };
     Vec::from_iter(
@@ -99,8 +109,16 @@ pub fn tests_in_repository(root: &Path, left_out: &[PathBuf], commands: &[&str])
 /// Gives each of `own` that the teacher has another name for that name, unless two would get it.
 pub fn rename_strangers(own: &mut [Placed], mentions: &Mentions, problem: &str) {
     let places = Vec::from_iter(own.iter().map(|file| &*file.place));
-    let is_stranger =
-        |place: &Path| is_code(place) && !kinds::is_auxiliary(&fs::with_slashes(place));
+    let is_in_use = |file: &&Placed| {
+        is_makefile(&file.place) && mentions.has_word("make") && !mentions.knows(&file.place)
+    };
+    let own_rules =
+        String::from_iter(own.iter().filter(is_in_use).map(|file| text_of(&file.original)));
+    let is_stranger = |place: &Path| {
+        is_code(place)
+            && !kinds::is_auxiliary(&fs::with_slashes(place))
+            && !own_rules.contains(&*fs::name_of(place))
+    };
     let name_for =
         |place: &&Path| mentions.name_for(place, &places, problem).filter(|_| is_stranger(place));
     let names =
@@ -114,6 +132,10 @@ pub fn rename_strangers(own: &mut [Placed], mentions: &Mentions, problem: &str) 
     }
 }
 
+fn is_makefile(file: &Path) -> bool {
+    MAKEFILES.contains(&&*fs::name_of(file))
+}
+
 fn is_code(file: &Path) -> bool {
     is_source_name(file) || kinds::is_header(&fs::name_of(file))
 }
@@ -125,7 +147,6 @@ pub fn stage(
     provided: &[PathBuf],
     mentions: &Mentions,
 ) -> Result<Stage> {
-    let is_makefile = |file: &Path| MAKEFILES.contains(&&*fs::name_of(file));
     let has_tests = provided.iter().any(|file| kinds::is_test(&fs::with_slashes(file)));
     let is_unwanted = |Placed { place, original }: &&Placed| {
         let path = fs::with_slashes(place);
