@@ -1,7 +1,7 @@
 //! Times caserun against its baselines: `cargo bench`, or `cargo bench -- NAME...` for some parts.
 //!
 //! Each part makes its own cases, runs the contenders in turn, checks that their answers agree,
-//! and prints medians. It needs `gcc` and `g++`.
+//! and prints medians. It needs `gcc`, `g++` and `python3`.
 
 #![allow(clippy::print_stdout, clippy::unwrap_used)]
 
@@ -32,6 +32,7 @@ const PARTS: &[Part] = &[
     ("edit", workflows::edit_to_verdict),
     ("contest", contest::among_many),
     ("stress", workflows::stress),
+    ("stress-python", workflows::stress_in_python),
     ("shape-rounds", shapes::rounds),
     ("shape-speed", shapes::throughput),
     ("interact", workflows::interaction),
@@ -40,6 +41,8 @@ const PARTS: &[Part] = &[
 /// These take minutes, write gigabytes or need another program, so they run only by name.
 const OPT_IN: &[Part] = &[
     ("grade", workflows::grading),
+    ("grade-java", workflows::grading_java),
+    ("shim", workflows::shim),
     ("regrade", scaling::regrading),
     ("harden", shapes::hardening),
     ("verify", workflows::verifying),

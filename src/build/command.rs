@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::fingerprint::Fingerprint;
 use super::runnable::{NOT_A_PROGRAM, Runnable, Start, cannot_start};
-use super::{Secrets, language};
+use super::{Secrets, language, shim};
 use crate::error::{Result, error};
 use crate::exec::ensure_executable;
 use crate::fs::{self, Blob, Digest};
@@ -34,7 +34,10 @@ pub fn locate(
             || format!("a command is split at spaces, so write \"{}\"", shell_words::quote(&whole));
         error.with_optional_help(is_split.then(help))
     })?;
-    let mut files = vec![executable.clone()];
+    let python = python_for(&executable);
+    let tool = shim::resolve(python.clone().unwrap_or(executable.clone()), &program.path_of("."));
+    let script = python.map(|_| executable.clone());
+    let mut files = vec![script.clone().unwrap_or(tool.path.clone())];
     files.extend(script_file(program)?);
     files.extend(named_files(program, later_arguments));
     // Where a file lies is no part of it, so that the same program on another machine is the same.
@@ -43,7 +46,7 @@ pub fn locate(
         _ => word.as_bytes(),
     });
     let fingerprint = Fingerprint::take(words.map(Digest::of).collect(), files);
-    let tools: Vec<_> = [executable.clone()]
+    let tools: Vec<_> = [executable.clone(), tool.path.clone()]
         .into_iter()
         .chain(shebang_of(&executable).and_then(|name| find_on_path(&name)))
         .collect();
@@ -54,8 +57,18 @@ pub fn locate(
         }
         confinement
     });
-    let start = Start::Command(executable);
-    Ok(Runnable { program: program.clone(), start, fingerprint, log: String::new(), confinement })
+    let (start, environment) = (Start::Command { executable: tool.path, script }, tool.environment);
+    let (program, log) = (program.clone(), String::new());
+    Ok(Runnable { program, start, environment, fingerprint, log, confinement })
+}
+
+/// The Python that the system would start for `script`, if its `#!` line has no flags.
+fn python_for(script: &Path) -> Option<PathBuf> {
+    let start = fs::read_start(Blob::File(script), 256).ok().filter(|_| cfg!(unix))?;
+    let line =
+        str::from_utf8(start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?).ok()?;
+    let name = line.strip_prefix("/usr/bin/env ").unwrap_or(line);
+    find_on_path(name).filter(|path| !name.contains(' ') && shim::is_python(path))
 }
 
 /// The program that a script's `#!` line names, also by way of `env`.
@@ -97,15 +110,21 @@ pub(super) fn with_absolute_paths(program: &Program, word: &str, known: &Fingerp
     absolute(word).unwrap_or_else(in_pieces)
 }
 
-/// The variable by which an interpreter finds what it would have found in the working directory.
-pub(super) fn search_path(program: &Program) -> Option<(String, OsString)> {
+/// The variable by which an interpreter finds what it would have found in the working directory. `known`
+/// are the variables that it is given anyway.
+pub(super) fn search_path(
+    program: &Program,
+    known: &[(String, OsString)],
+) -> Option<(String, OsString)> {
     let name = match family(program) {
         "java" => "CLASSPATH",
         "python" | "pypy" => "PYTHONPATH",
         _ => return None,
     };
     let folder = std::path::absolute(program.path_of(".")).ok()?;
-    let others = env::var_os(name).map(|paths| env::split_paths(&paths).collect::<Vec<_>>());
+    let given = known.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone());
+    let others =
+        given.or(env::var_os(name)).map(|paths| env::split_paths(&paths).collect::<Vec<_>>());
     let paths = env::join_paths([folder].into_iter().chain(others.unwrap_or_default())).ok()?;
     Some((name.to_owned(), paths))
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::recipe::COMPILER_LIMITS;
 use crate::error::{Context, Error, Result};
-use crate::exec::{self, Executor, Failure, Host, Launch, Processes};
+use crate::exec::{self, Executor, Failure, Host, Launch, Processes, Purpose};
 use crate::fs::Digest;
 use crate::store::{Cache, Lifetime};
 
@@ -76,6 +76,7 @@ impl Header {
             largest_file: None,
             stderr_kept: 0,
             confinement: None,
+            purpose: Purpose::Helping,
         };
         match executor.run(&launch, None, &mut sink()) {
             Ok(finish) if finish.is_success() => {}

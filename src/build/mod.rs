@@ -18,6 +18,7 @@ mod project;
 mod recipe;
 mod runnable;
 mod search;
+mod shim;
 mod sources;
 mod template;
 

@@ -10,7 +10,7 @@ use super::project::Project;
 use super::template::Template;
 use super::{command, complaints, language};
 use crate::error::{Error, error};
-use crate::exec::{Confinement, Launch};
+use crate::exec::{Confinement, Launch, Purpose};
 use crate::fs;
 use crate::model::{Clipped, Exceeded, Exit, Finish, Hint, Limits, Program};
 use crate::text::show;
@@ -36,6 +36,8 @@ pub struct Runnable {
     /// As the user named it.
     pub(super) program: Program,
     pub(super) start: Start,
+    /// What the shim of its interpreter would have set.
+    pub(super) environment: Vec<(String, OsString)>,
     pub fingerprint: Fingerprint,
     /// All that its compiler said.
     pub(super) log: String,
@@ -44,7 +46,11 @@ pub struct Runnable {
 }
 
 pub(super) enum Start {
-    Command(PathBuf),
+    /// With a `script`, the user has named that, and the executable is from its `#!` line.
+    Command {
+        executable: PathBuf,
+        script: Option<PathBuf>,
+    },
     Source(SourceStart),
 }
 
@@ -89,7 +95,7 @@ impl Runnable {
     pub fn copy_sources(&self, folder: &Path) -> io::Result<()> {
         let path = self.program.path_of(&self.program.name);
         match &self.start {
-            Start::Command(_) => Ok(()),
+            Start::Command { .. } => Ok(()),
             Start::Source(_) if path.is_dir() => fs::copy_tree(&path, folder),
             Start::Source(_) if self.is_hand_in() => fs::copy_tree(fs::folder_of(&path), folder),
             Start::Source(_) => fs::copy_tree(&path, &folder.join(&*fs::name_of(&path))),
@@ -135,7 +141,7 @@ impl Runnable {
             line_with(&["Permission denied", "AccessDenied", "EACCES", "Operation not permitted"]);
         let source = match &self.start {
             Start::Source(start) => Some(start),
-            Start::Command(_) => None,
+            Start::Command { .. } => None,
         };
         let sign = source
             .and_then(|start| start.shared_folder_sign)
@@ -158,7 +164,9 @@ impl Runnable {
         private: Option<&Path>,
     ) -> Launch {
         let mut words = match &self.start {
-            Start::Command(executable) => vec![executable.into()],
+            Start::Command { executable, script } => {
+                [executable].into_iter().chain(script).map(OsString::from).collect()
+            }
             Start::Source(start) => start.words(&limits),
         };
         // The command of a project names files from its own folder. Windows looks for a program from caserun's.
@@ -174,10 +182,13 @@ impl Runnable {
             Some(text) => command::with_absolute_paths(&self.program, text, &self.fingerprint),
             None => word,
         }));
-        let mut environment = Vec::new();
+        let mut environment = self.environment.clone();
         if let Some(private) = private {
             environment.extend(temporary_folder(private));
-            environment.extend(command::search_path(&self.program).filter(|_| !self.is_source()));
+            environment.extend(
+                command::search_path(&self.program, &self.environment)
+                    .filter(|_| !self.is_source()),
+            );
         }
         environment.extend(self.is_source().then(fixed_locale));
         let mut defaults =
@@ -197,6 +208,7 @@ impl Runnable {
             largest_file: None,
             stderr_kept: Clipped::USUALLY_KEPT,
             confinement: None,
+            purpose: Purpose::Measuring,
         }
     }
 
@@ -225,7 +237,9 @@ impl Runnable {
 
     pub fn cannot_start(&self, cause: &str) -> Error {
         match &self.start {
-            Start::Command(executable) => cannot_start(&self.program.name, executable, cause),
+            Start::Command { executable, .. } => {
+                cannot_start(&self.program.name, executable, cause)
+            }
             Start::Source(_) => error!("cannot start `{}`: {cause}", self.program.name),
         }
     }

@@ -31,6 +31,9 @@ use crate::model::{Channel, Clipped, Finish, Limits};
 /// The argument that makes the caserun program act as a supervisor of this very version.
 pub const SUPERVISE: &str = concat!("--supervise-", env!("CARGO_PKG_VERSION"));
 
+/// The words of Python's flags that mean the same in a forked run.
+const HARMLESS_FLAGS: [&str; 10] = ["-B", "-E", "-I", "-O", "-OO", "-s", "-S", "-u", "-X", "utf8"];
+
 /// What a front end lends to whoever runs programs.
 #[derive(Clone, Copy)]
 pub struct Host<'a> {
@@ -56,7 +59,7 @@ pub trait Executor {
     fn run_managed(&mut self, managed: Managed<'_>) -> Result<ManagedFinish, (Side, Failure)>;
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Launch {
     pub program: OsString,
     pub arguments: Vec<OsString>,
@@ -70,9 +73,30 @@ pub struct Launch {
     /// How many bytes of its standard error are kept.
     pub stderr_kept: usize,
     pub confinement: Option<Confinement>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    /// Its time and memory are reported, so it is started afresh.
+    Measuring,
+    /// Only what it does counts, so it may be a copy of an interpreter that has started already.
+    Helping,
 }
 
 impl Launch {
+    /// The position of the script among its arguments, if it is a helper in Python that may be forked.
+    fn forkable_script(&self) -> Option<usize> {
+        let name = Path::new(&self.program).file_name()?.to_str()?;
+        let is_flag = |word: &OsString| HARMLESS_FLAGS.iter().any(|flag| word == flag);
+        let position = self.arguments.iter().position(|word| !is_flag(word))?;
+        let may_fork = self.purpose == Purpose::Helping
+            && self.confinement.is_none()
+            && name.strip_prefix("python")?.chars().all(|c| c.is_ascii_digit() || c == '.')
+            && !self.arguments[position].as_encoded_bytes().starts_with(b"-");
+        may_fork.then_some(position)
+    }
+
     /// As yet without its streams.
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
@@ -85,7 +109,7 @@ impl Launch {
 }
 
 /// All that a confined program may touch. A folder stands for all that is below it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confinement {
     pub readable: Vec<OsString>,
     /// It may see the names in these folders, but not read the files.

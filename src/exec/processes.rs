@@ -1,5 +1,7 @@
 //! The executor that runs real processes.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Write;
 use std::thread::sleep;
@@ -15,17 +17,25 @@ use crate::model::{Exit, Finish};
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 /// How much later than a program caserun may get the signal that ends them both.
 const SIGNAL_DELAY: Duration = Duration::from_millis(300);
+const MOST_HELPER_LAUNCHERS: usize = 4;
 
 pub struct Processes<'a> {
     launcher: Launcher,
     /// For the solvers that talk to an interactor or a manager.
     more_launchers: Vec<Launcher>,
+    /// By script. A supervisor keeps a Python to fork only until it runs something else.
+    helper_launchers: HashMap<OsString, Launcher>,
     host: Host<'a>,
 }
 
 impl<'a> Processes<'a> {
     pub fn new(host: Host<'a>) -> Self {
-        Self { launcher: Launcher::new(host.supervisor), more_launchers: Vec::new(), host }
+        Self {
+            launcher: Launcher::new(host.supervisor),
+            more_launchers: Vec::new(),
+            helper_launchers: HashMap::new(),
+            host,
+        }
     }
 
     /// The usual launcher, and at least `count` others.
@@ -33,6 +43,15 @@ impl<'a> Processes<'a> {
         let missing = self.more_launchers.len()..count;
         self.more_launchers.extend(missing.map(|_| Launcher::new(self.host.supervisor)));
         (&mut self.launcher, &mut self.more_launchers)
+    }
+
+    fn launcher_for(&mut self, launch: &Launch) -> &mut Launcher {
+        let Some(position) = launch.forkable_script() else { return &mut self.launcher };
+        let (launchers, script) = (&mut self.helper_launchers, &launch.arguments[position]);
+        if launchers.len() == MOST_HELPER_LAUNCHERS && !launchers.contains_key(script) {
+            return &mut self.launcher;
+        }
+        launchers.entry(script.clone()).or_insert_with(|| Launcher::new(self.host.supervisor))
     }
 
     /// `result`, unless it is due to an interrupt. `finishes` gives how its programs have ended.
@@ -54,12 +73,13 @@ impl<'a> Processes<'a> {
         input: Option<File>,
         output: &mut dyn Write,
     ) -> Result<Finish, Failure> {
-        if self.host.cancel.is_requested() {
+        let (cancel, launcher) = (self.host.cancel, self.launcher_for(launch));
+        if cancel.is_requested() {
             return Err(Failure::Stopped);
         }
-        self.launcher.start(launch, Streams::Alone { input })?;
-        while !self.host.cancel.is_requested() {
-            if let Some(News::Finished(finish)) = self.launcher.poll(output, STOP_CHECK_INTERVAL)? {
+        launcher.start(launch, Streams::Alone { input })?;
+        while !cancel.is_requested() {
+            if let Some(News::Finished(finish)) = launcher.poll(output, STOP_CHECK_INTERVAL)? {
                 return Ok(finish);
             }
         }
@@ -98,7 +118,7 @@ impl Executor for Processes<'_> {
     ) -> Result<Finish, Failure> {
         let result = self.run_alone(launch, input, output);
         if result.is_err() {
-            self.launcher.abandon();
+            self.launcher_for(launch).abandon();
         }
         if self.is_interrupted(result.as_ref()) { Err(Failure::Stopped) } else { result }
     }

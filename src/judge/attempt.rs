@@ -8,7 +8,7 @@ use std::sync::PoisonError;
 use super::helper::Assessment;
 use super::{Judge, LoadedCase, Step, leaks, open_file, unreadable};
 use crate::build::Runnable;
-use crate::exec::Launch;
+use crate::exec::{Launch, Purpose};
 use crate::fs::{self, Blob};
 use crate::model::{
     Cause, Clipped, Exceeded, Exit, Finish, Isolation, Kind, Limits, Placed, Role, Terms,
@@ -173,6 +173,9 @@ impl<'a> Judge<'a> {
             self.in_scratch(is_private.then(|| self.scratch.empty_folder(folder)).transpose())?;
         let mut launch = program.launch(Vec::new(), limits, folder.as_deref());
         launch.arguments.extend(case.extra.arguments.iter().map(OsString::from));
+        if turn.role == Role::Reference {
+            launch.purpose = Purpose::Helping;
+        }
         let tool = self.tool(turn)?;
         if let Some(tool) = tool {
             launch = tool.starting(launch, folder.as_deref());

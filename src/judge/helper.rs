@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{Judge, Step, open_file};
 use crate::build::{Runnable, is_crash_report};
 use crate::check::protocol::{self, Files, Reply, Said};
-use crate::exec::Launch;
+use crate::exec::{Launch, Purpose};
 use crate::fs::{self, Blob};
 use crate::model::{Cause, Exceeded, Fault, Finish, Helper, Limits, Role};
 use crate::store::{Output, Sink};
@@ -44,7 +44,8 @@ impl Judge<'_> {
         if let Some((files, folder)) = program.working_files().zip(private.as_ref()) {
             self.in_scratch(fs::copy_tree(files, folder))?;
         }
-        Ok(program.launch(arguments, Limits::for_helper(time_limit), private.as_deref()))
+        let launch = program.launch(arguments, Limits::for_helper(time_limit), private.as_deref());
+        Ok(Launch { purpose: Purpose::Helping, ..launch })
     }
 
     pub(super) fn call(

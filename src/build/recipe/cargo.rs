@@ -15,7 +15,7 @@ use crate::build::dependencies::Dependencies;
 use crate::build::search::Wanted;
 use crate::build::{Built, Fingerprint, anchored, complaints};
 use crate::error::{Context, Result};
-use crate::exec::{Executor, Failure, Launch};
+use crate::exec::{Executor, Failure, Launch, Purpose};
 use crate::fs::Digest;
 use crate::model::{Cause, Finish, Limits};
 use crate::store::Lifetime;
@@ -106,6 +106,7 @@ impl Recipe<'_> {
             environment.push(("CARGO_TARGET_DIR".into(), empty.join("target").into()));
         }
         Ok(Launch {
+            purpose: Purpose::Helping,
             program: cargo.into(),
             arguments: words.into_iter().map(OsString::from).chain(own_flags).collect(),
             folder: Some(target.root.clone().into()),

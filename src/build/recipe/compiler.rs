@@ -14,9 +14,9 @@ use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
 use crate::build::runnable::{fixed_locale, temporary_folder};
 use crate::build::sources::{functions_in, has_main};
-use crate::build::{Project, Template, complaints, files_in, java};
+use crate::build::{Project, Template, complaints, files_in, java, shim};
 use crate::error::{Context, Result};
-use crate::exec::{Executor, Failure, Launch};
+use crate::exec::{Executor, Failure, Launch, Purpose};
 use crate::fs::{has_extension, name_of, remove_tree, stem_of};
 use crate::model::{Cause, Exit, Finish, Limits};
 
@@ -397,9 +397,13 @@ impl Recipe<'_> {
             confinement
         });
         let name = command.remove(0);
+        // A relative path would be read from the compiler's own working directory.
+        let path = name.to_str().and_then(find_on_path).unwrap_or(name.into());
+        let compiler = shim::resolve(path, Path::new("."));
+        environment.extend(compiler.environment);
         Launch {
-            // A relative path would be read from the compiler's own working directory.
-            program: name.to_str().and_then(find_on_path).map_or(name, OsString::from),
+            program: compiler.path.into(),
+            purpose: Purpose::Helping,
             arguments: command,
             folder: Some(self.folder.clone().into()),
             environment,

@@ -22,7 +22,7 @@ use super::language::{Language, holds};
 use super::runnable::{Runnable, SourceStart, Start};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
-use super::{BuildContext, Built, Secrets, java};
+use super::{BuildContext, Built, Secrets, java, shim};
 use crate::error::{Context, Result};
 use crate::exec::Executor;
 use crate::fs::{Blob, Digest, Stamp, name_of, read_start, remove_tree};
@@ -63,6 +63,8 @@ pub struct Recipe<'a> {
     folder: PathBuf,
     /// The programs that `compile` and `run` start.
     tools: Vec<PathBuf>,
+    /// What their shims would have set.
+    environment: Vec<(String, OsString)>,
     /// Of the sources, the tools and the settings.
     fingerprint: Fingerprint,
     toolchain: Digest,
@@ -86,7 +88,10 @@ impl<'a> Recipe<'a> {
         let lack = |name| format!("`{name}` is not installed, and {} needs it", sources.language);
         let names = commands.into_iter().flatten().filter(|name| !name.contains('{'));
         let tools = names.map(|name| find_on_path(name).ok_or_else(|| lack(name)));
+        let tools = tools.map(|path| path.map(|path| shim::resolve(path, Path::new("."))));
         let tools = tools.collect::<std::result::Result<Vec<_>, _>>()?;
+        let environment = tools.last().map(|tool| tool.environment.clone()).unwrap_or_default();
+        let tools = Vec::from_iter(tools.into_iter().map(|tool| tool.path));
 
         let toolchain = toolchain_digest(language)
             .then(Fingerprint::take(Digest::default(), tools.clone()).digest());
@@ -138,6 +143,7 @@ impl<'a> Recipe<'a> {
             sources,
             folder,
             tools,
+            environment,
             fingerprint,
             toolchain,
             named,
@@ -357,7 +363,8 @@ impl<'a> Recipe<'a> {
         let made = Some(entry).filter(|entry| self.context.cache.holds(entry));
         let confinement = self.secrets.map(|secrets| self.confinement(secrets, &fingerprint, made));
         let (program, start) = (self.program.clone(), Start::Source(start));
-        Built::Ready(Runnable { program, start, fingerprint, log, confinement }.into())
+        let environment = self.environment.clone();
+        Built::Ready(Runnable { program, start, environment, fingerprint, log, confinement }.into())
     }
 }
 

@@ -46,6 +46,7 @@ pub fn serve() -> io::Result<()> {
         frames: Vec::new(),
         chunk: vec![0; CHUNK],
         is_told_to_end: Arc::default(),
+        forks: kernel::Forks::default(),
     };
     for signal in signals::ending() {
         signal_hook::flag::register(signal, server.is_told_to_end.clone())?;
@@ -72,6 +73,7 @@ struct Server {
     frames: Vec<u8>,
     chunk: Vec<u8>,
     is_told_to_end: Arc<AtomicBool>,
+    forks: kernel::Forks,
 }
 
 impl Server {
@@ -98,7 +100,9 @@ impl Server {
         let is_paired = partner.is_some();
         let start = Instant::now();
         let output = partner.unwrap_or(stdout_end.into());
-        let mut running = match spawn(launch, input, output, stderr_end.into()) {
+        let script = launch.forkable_script().filter(|_| !is_paired);
+        let streams = (input, output, stderr_end.into());
+        let mut running = match spawn(launch, streams, &mut self.forks, script) {
             Ok(tree) => Running {
                 server: self,
                 tree,
@@ -142,12 +146,17 @@ impl Server {
     }
 }
 
+/// `script` is its position among the arguments, if the program may be forked.
 fn spawn(
     launch: &Launch,
-    input: Option<OwnedFd>,
-    output: OwnedFd,
-    errors: OwnedFd,
+    (input, output, errors): (Option<OwnedFd>, OwnedFd, OwnedFd),
+    forks: &mut kernel::Forks,
+    script: Option<usize>,
 ) -> io::Result<Tree> {
+    if let Some(tree) = forks.fork(launch, script, input.as_ref(), [&output, &errors]) {
+        tree.limit_cpu(launch.limits.time);
+        return Ok(tree);
+    }
     let mut command = launch.command();
     command.process_group(0).stdout(output).stderr(errors);
     let start = |input: Option<OwnedFd>| {

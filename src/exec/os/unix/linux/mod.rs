@@ -2,6 +2,8 @@
 
 mod confine;
 mod footprint;
+mod fork_server;
+mod forks;
 mod tree;
 mod usage;
 
@@ -9,6 +11,7 @@ use std::io;
 
 pub use confine::{confinement_gap, within};
 pub use footprint::shrink as shrink_footprint;
+pub use forks::Forks;
 use rustix::process::{getpid, set_child_subreaper};
 pub use tree::{Tree, kill_orphans_of};
 pub use usage::Observer;

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 use std::time::Duration;
 
 use rustix::process::{
@@ -10,7 +11,8 @@ use rustix::process::{
     prlimit,
 };
 
-use super::super::reap::{Reaped, exit_of, reap};
+use super::super::reap::{Child, Reaped, exit_of, reap};
+use super::fork_server::ForkServer;
 use super::usage::{self, Meter};
 use crate::exec::limit::Sample;
 use crate::model::Exit;
@@ -20,6 +22,8 @@ pub struct Tree {
     /// Absent before Linux 5.3, where the next sample notices the exit instead.
     leader_handle: Option<OwnedFd>,
     leader_status: Option<ExitStatus>,
+    /// The leader's parent, if that is not this process. It is no part of the tree.
+    server: Option<Arc<ForkServer>>,
     is_ended: bool,
     reaped_cpu: Duration,
     peak_memory: u64,
@@ -31,16 +35,25 @@ impl Tree {
     /// Consumes `command`, so that its ends of the pipes close.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let leader = Pid::from_child(&command.spawn()?);
-        Ok(Self {
+        Ok(Self::new(leader, pidfd_open(leader, PidfdFlags::empty()).ok(), None))
+    }
+
+    pub(super) fn forked(leader: Pid, server: Arc<ForkServer>) -> Self {
+        Self::new(leader, None, Some(server))
+    }
+
+    fn new(leader: Pid, leader_handle: Option<OwnedFd>, server: Option<Arc<ForkServer>>) -> Self {
+        Self {
             leader,
-            leader_handle: pidfd_open(leader, PidfdFlags::empty()).ok(),
+            leader_handle,
+            server,
             leader_status: None,
             is_ended: false,
             reaped_cpu: Duration::ZERO,
             peak_memory: 0,
             last_sampled_memory: 0,
             meter: Meter::default(),
-        })
+        }
     }
 
     /// Has the kernel end the first process long after `limit`, in case this one is killed. The kernel counts
@@ -56,7 +69,8 @@ impl Tree {
 
     /// Becomes readable when the first process ends.
     pub fn exit_signal(&self) -> Option<BorrowedFd<'_>> {
-        self.leader_handle.as_ref().map(AsFd::as_fd)
+        let forked = self.server.as_ref().filter(|_| self.leader_status.is_none());
+        forked.map(|server| server.end_signal()).or(self.leader_handle.as_ref().map(AsFd::as_fd))
     }
 
     /// The signal is of that process alone.
@@ -73,10 +87,10 @@ impl Tree {
     /// Measures the tree. `None` if the leader has ended.
     pub fn sample(&mut self) -> Option<Sample> {
         while let Reaped::One(_) = self.reap(libc::WNOHANG) {}
-        if self.leader_status.is_some() {
+        if self.leader_status.is_some() || self.has_server_news() {
             return None;
         }
-        let sample = self.meter.read();
+        let sample = self.meter.read(self.server_id());
         // Between vfork and exec a child shows its parent's memory as well, so a sum counts only
         // if it holds for two samples.
         let lasting = sample.memory.min(self.last_sampled_memory);
@@ -92,8 +106,15 @@ impl Tree {
     /// Kills and reaps all that is left, and tells how the first process ended.
     pub fn end(&mut self) -> Exit {
         // Once the leader is reaped, its number may belong to a stranger.
-        if self.leader_status.is_none() {
-            let _ = kill_process_group(self.leader, Signal::KILL);
+        if self.leader_status.is_none() && !self.is_ended {
+            if !self.has_server_news() {
+                let _ = kill_process_group(self.leader, Signal::KILL);
+            }
+            match self.server.as_ref().map(|server| server.wait()) {
+                Some(Ok(leader)) => self.count(&leader),
+                // The server is then ended with the rest, and its children come to this process.
+                _ => self.server = None,
+            }
         }
         while !self.is_ended {
             match self.reap(libc::WNOHANG) {
@@ -101,7 +122,8 @@ impl Tree {
                 Reaped::NoneLeft => self.is_ended = true,
                 // These are still dying or have left the group. Their orphans come next.
                 Reaped::NoneYet => {
-                    let children = usage::own_children();
+                    let mut children = usage::own_children();
+                    children.retain(|&child| Some(child) != self.server_id());
                     let killed =
                         children.iter().filter(|&&c| kill_process(c, Signal::KILL).is_ok());
                     // What may not be killed, such as a command under sudo, must not hang the run.
@@ -115,13 +137,25 @@ impl Tree {
     fn reap(&mut self, options: libc::c_int) -> Reaped {
         let reaped = reap(options | libc::__WALL);
         if let Reaped::One(child) = &reaped {
-            if child.pid == self.leader.as_raw_pid() {
-                self.leader_status = Some(child.status);
-            }
-            self.reaped_cpu += child.cpu;
-            self.peak_memory = self.peak_memory.max(child.peak_memory);
+            self.count(child);
         }
         reaped
+    }
+
+    fn count(&mut self, child: &Child) {
+        if child.pid == self.leader.as_raw_pid() {
+            self.leader_status = Some(child.status);
+        }
+        self.reaped_cpu += child.cpu;
+        self.peak_memory = self.peak_memory.max(child.peak_memory);
+    }
+
+    fn server_id(&self) -> Option<Pid> {
+        self.server.as_ref().map(|server| server.id)
+    }
+
+    fn has_server_news(&self) -> bool {
+        self.server.as_ref().is_some_and(|server| server.has_news())
     }
 }
 

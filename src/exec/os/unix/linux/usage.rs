@@ -35,9 +35,10 @@ pub struct Meter {
 }
 
 impl Meter {
-    pub fn read(&mut self) -> Reading {
+    pub fn read(&mut self, left_out: Option<Pid>) -> Reading {
         // Parents come first, so a child that is reaped meanwhile is missed, not counted twice.
-        let processes: Vec<_> = descendants(getpid()).into_iter().filter_map(Stat::of).collect();
+        let ids = descendants(getpid()).into_iter().filter(|&id| Some(id) != left_out);
+        let processes: Vec<_> = ids.filter_map(Stat::of).collect();
         let mut reading = Reading::default();
         for stat in &processes {
             reading.cpu += from_ticks(stat.own_ticks + stat.children_ticks);

@@ -8,7 +8,7 @@ mod members;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::{Command, ExitStatus};
 use std::sync::OnceLock;
@@ -20,7 +20,7 @@ use rustix::process::{
 
 use super::reap::{Reaped, exit_of, reap};
 use crate::exec::limit::{Activity, Sample};
-use crate::exec::{Confinement, Gap};
+use crate::exec::{Confinement, Gap, Launch};
 use crate::model::Exit;
 
 /// Becomes readable when a child has ended or stopped.
@@ -155,3 +155,19 @@ pub fn within<T>(
 pub fn shrink_footprint() {}
 pub fn enlarge(_: &io::PipeReader) {}
 pub fn kill_orphans_of(_: Pid) {}
+
+/// A forked Python is not safe on macOS, so every program is started plainly.
+#[derive(Default)]
+pub struct Forks {}
+
+impl Forks {
+    pub fn fork(
+        &mut self,
+        _: &Launch,
+        _: Option<usize>,
+        _: Option<&OwnedFd>,
+        _: [&OwnedFd; 2],
+    ) -> Option<Tree> {
+        None
+    }
+}

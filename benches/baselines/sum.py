@@ -1,0 +1,3 @@
+"""The sum of the numbers on one line."""
+
+print(sum(map(int, input().split())))
