@@ -179,3 +179,9 @@ pub fn is_about_an_absent_part(error: &str) -> bool {
     ];
     signs.iter().any(|sign| error.contains(sign))
 }
+
+pub fn is_from_linker(log: &str) -> bool {
+    ["collect2:", "linker command failed", "invalid linker name"]
+        .iter()
+        .any(|sign| log.contains(sign))
+}

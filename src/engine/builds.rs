@@ -7,7 +7,7 @@ use std::path::Path;
 use super::ordered;
 use super::plan::Plan;
 use crate::build::{
-    self, BuildContext, Built, Fingerprint, Header, Languages, Programs, Recipe, Secrets,
+    self, BuildContext, Built, Fingerprint, Languages, Precompiled, Programs, Recipe, Secrets,
 };
 use crate::config::{self, Config};
 use crate::error::{Context, Error, Result, error};
@@ -18,16 +18,16 @@ use crate::open::{ListedCase, Stage};
 use crate::report::{Event, Events};
 use crate::text::show;
 
-/// With this many builds waiting for it, a header is worth compiling first.
-const BUILDS_WORTH_A_HEADER: usize = 6;
+/// With this many builds waiting for it, what they share is worth compiling first.
+const BUILDS_WORTH_PRECOMPILING: usize = 6;
 
 pub struct Builds<'a> {
     config: &'a Config,
     output: &'a Path,
     host: Host<'a>,
     pub programs: Programs,
-    /// The headers that were not worth waiting for. They are compiled after the command.
-    later_headers: Vec<Header>,
+    /// What was not worth waiting for. It is compiled after the command.
+    for_later: Vec<Precompiled>,
 }
 
 /// A source that has yet to be compiled.
@@ -46,7 +46,7 @@ struct Use<'a> {
 
 impl<'a> Builds<'a> {
     pub fn new(config: &'a Config, output: &'a Path, host: Host<'a>) -> Self {
-        Self { config, output, host, programs: Programs::default(), later_headers: Vec::new() }
+        Self { config, output, host, programs: Programs::default(), for_later: Vec::new() }
     }
 
     /// Builds what has not been built yet. After an interrupt, some programs are left out.
@@ -89,7 +89,7 @@ impl<'a> Builds<'a> {
             built.map_or(Ok(()), |built| self.add(program, built, events))?;
         }
         if !waiting.is_empty() {
-            self.compile_headers(&waiting, events)?;
+            self.precompile(&waiting, events)?;
             self.compile(&waiting, events)?;
         }
         Ok(())
@@ -173,20 +173,20 @@ impl<'a> Builds<'a> {
         Ok(Secrets::new(roots.chain([self.output, self.config.cache.root()?])))
     }
 
-    fn compile_headers(&mut self, waiting: &[Waiting<'_>], events: &mut Events<'_>) -> Result<()> {
+    fn precompile(&mut self, waiting: &[Waiting<'_>], events: &mut Events<'_>) -> Result<()> {
         let cache = &self.config.cache;
         let mut counts = HashMap::<_, usize>::new();
-        let headers = waiting.iter().filter_map(|(_, recipe)| recipe.header());
-        headers.for_each(|header| *counts.entry(header).or_default() += 1);
-        counts.retain(|header: &Header, _| header.folder(cache).is_none());
-        for (header, count) in counts {
-            if count >= BUILDS_WORTH_A_HEADER {
-                let (program, count) = ("the standard header", waiting.len());
+        let parts = waiting.iter().filter_map(|(_, recipe)| recipe.precompiled());
+        parts.for_each(|part| *counts.entry(part).or_default() += 1);
+        counts.retain(|part: &Precompiled, _| part.folder(cache).is_none());
+        for (part, count) in counts {
+            if count >= BUILDS_WORTH_PRECOMPILING {
+                let (program, count) = (part.title(), waiting.len());
                 events(Event::Building { program, done: 0, count })?;
-                // Without the header, builds are only slower.
-                let _ = header.compile(cache, &mut Processes::new(self.host));
-            } else if cache.is_lasting() && !self.later_headers.contains(&header) {
-                self.later_headers.push(header);
+                // Without it, builds are only slower.
+                let _ = part.compile(cache, &mut Processes::new(self.host));
+            } else if cache.is_lasting() && !self.for_later.contains(&part) {
+                self.for_later.push(part);
             }
         }
         Ok(())
@@ -218,7 +218,7 @@ impl<'a> Builds<'a> {
 
 impl Drop for Builds<'_> {
     fn drop(&mut self) {
-        self.later_headers.iter().for_each(|header| header.compile_in_background(self.host));
+        self.for_later.iter().for_each(|part| part.compile_in_background(self.host));
     }
 }
 

@@ -202,9 +202,26 @@ impl Compiler<'_> {
 
     /// Tries the system's flags in turn, for as long as the linker refuses them.
     fn compile(&mut self, sources: &[PathBuf], own_flags: &[String]) -> Step<Option<Refusal>> {
-        for system_flags in self.recipe.system_flags() {
+        let chooses_linker = own_flags
+            .iter()
+            .any(|flag| ["-fuse-ld", "-flto", "-Wl"].iter().any(|start| flag.starts_with(start)));
+        let is_usable = |flags: &&Template| {
+            let mut linkers =
+                flags.words().iter().filter_map(|flag| flag.strip_prefix("-fuse-ld="));
+            // gold is quicker, but has had faults in static programs on other processors.
+            linkers.all(|name| {
+                cfg!(target_arch = "x86_64")
+                    && !chooses_linker
+                    && find_on_path(&format!("ld.{name}")).is_some()
+            })
+        };
+        for system_flags in self.recipe.system_flags().iter().filter(is_usable) {
+            let is_other_linker =
+                system_flags.words().iter().any(|flag| flag.starts_with("-fuse-ld="));
             match self.run(sources, own_flags, system_flags.words())? {
                 Some((_, log)) if complaints::is_about_libraries(&log) => {}
+                // The usual linker's messages are the ones that people can look up.
+                Some((_, log)) if is_other_linker && complaints::is_from_linker(&log) => {}
                 ended => return Ok(ended),
             }
         }
@@ -222,16 +239,19 @@ impl Compiler<'_> {
         for class in files_in(build).iter().filter(|file| has_extension(file, "class")) {
             let _ = fs::remove_file(build.join(class));
         }
-        let header = recipe.header().and_then(|header| header.folder(recipe.context.cache));
+        let precompiled = recipe.precompiled();
+        let ready = precompiled.as_ref().and_then(|part| part.folder(recipe.context.cache));
         let flags = [&recipe.standard_flags(), own_flags, system_flags]
             .concat()
             .into_iter()
             .map(OsString::from);
-        let flags = flags.chain(header.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        let flags = flags.chain(
+            precompiled.iter().zip(&ready).flat_map(|(part, folder)| part.flags_to_use(folder)),
+        );
         let command = recipe.compile_command(flags.collect(), own_flags, sources, build);
         let mut log = Vec::new();
         let finish =
-            self.executor.run(&recipe.launch(command, build, header.as_deref()), None, &mut log)?;
+            self.executor.run(&recipe.launch(command, build, ready.as_deref()), None, &mut log)?;
         if recipe.language.reports_reads {
             let written = fs::write(build.join("printed.d"), std::mem::take(&mut log));
             written.map_err(|error| Failure::CannotStart(crate::error::cause(&error)))?;
@@ -377,7 +397,12 @@ impl Recipe<'_> {
         command
     }
 
-    fn launch(&self, mut command: Vec<OsString>, build: &Path, header: Option<&Path>) -> Launch {
+    fn launch(
+        &self,
+        mut command: Vec<OsString>,
+        build: &Path,
+        precompiled: Option<&Path>,
+    ) -> Launch {
         let temporary = OsString::from(build.join("tmp"));
         let mut environment = temporary_folder(temporary.as_ref());
         environment.push(fixed_locale());
@@ -385,7 +410,7 @@ impl Recipe<'_> {
             environment.extend(
                 ["GOCACHE", "XDG_CACHE_HOME"].map(|name| (name.to_owned(), temporary.clone())),
             );
-            let mut confinement = self.confinement(secrets, &self.fingerprint, header);
+            let mut confinement = self.confinement(secrets, &self.fingerprint, precompiled);
             // A driver that a flag names finds its headers beside it.
             let beside = self
                 .named

@@ -17,8 +17,8 @@ use super::command::{find_on_path, named_files};
 use super::dependencies::Dependencies;
 use super::fingerprint::Fingerprint;
 use super::flags::named_paths;
-use super::header::Header;
 use super::language::{Language, holds};
+use super::precompiled::{Part, Precompiled, opens_with};
 use super::runnable::{Runnable, SourceStart, Start};
 use super::sources::{LONGEST_SOURCE, Sources};
 use super::template::Template;
@@ -192,18 +192,30 @@ impl<'a> Recipe<'a> {
         is_whole
     }
 
-    /// The header that is worth compiling ahead for it.
-    pub fn header(&self) -> Option<Header> {
-        let name =
-            self.language.header.clone().filter(|_| self.language.compile.mentions("flags"))?;
+    /// What is worth compiling ahead for it.
+    pub fn precompiled(&self) -> Option<Precompiled> {
+        let words = self.language.compile.words();
+        let (part, flags) =
+            match words.first().filter(|_| self.language.compile.mentions("flags"))? {
+                name if name == "javac" => {
+                    let for_java = words.iter().filter(|word| word.starts_with("-J"));
+                    (Part::JavacClasses, for_java.cloned().collect())
+                }
+                _ => (Part::Header(self.header()?), self.flags()),
+            };
+        let (compiler, toolchain) = (self.tools.first()?.clone(), self.toolchain.to_string());
+        Some(Precompiled { part, compiler, toolchain, flags })
+    }
+
+    fn header(&self) -> Option<String> {
+        let name = self.language.header.clone()?;
         let texts = self.sources.compiled.iter().map(|file| self.text_of(file));
-        let is_wanted = texts.into_iter().all(|text| Header::opens(&text, &name));
+        let is_wanted = texts.into_iter().all(|text| opens_with(&text, &name));
         // These name files, which may change what the header means.
         let has_paths = self.named.iter().any(|path| path.is_file())
             || !self.searched_folders().is_empty()
             || self.flags().iter().any(|flag| flag.starts_with("-I") || flag.starts_with("-i"));
-        let compiler = self.tools.first().filter(|_| is_wanted && !has_paths)?.clone();
-        Some(Header { name, compiler, toolchain: self.toolchain.to_string(), flags: self.flags() })
+        (is_wanted && !has_paths).then_some(name)
     }
 
     /// `None` if the run was interrupted.
@@ -241,7 +253,7 @@ impl<'a> Recipe<'a> {
                 }
             }
             let mut files = Dependencies::reported_in(draft.path(), &self.folder);
-            if let Some(folder) = self.header().and_then(|header| header.folder(cache)) {
+            if let Some(folder) = self.precompiled().and_then(|ready| ready.folder(cache)) {
                 files = files.without(&folder);
             }
             let included = self.reported(&files);
