@@ -87,7 +87,9 @@ pub fn parse(scanner: &mut Scanner<'_>, max_contestants: u64) -> Parsed<Contest>
     scanner.expect_end(count, "submission")?;
 
     let contest = Contest { contestants: contestants as usize, problems: problems.into(), solves };
-    check_promises(&contest, scanner)?;
+    if scanner.is_relaxed() || !keeps_promises(&contest) {
+        check_promises(&contest, scanner)?;
+    }
     Ok(contest)
 }
 
@@ -111,7 +113,22 @@ fn parse_time(scanner: &mut Scanner<'_>, previous: u8) -> Parsed<u8> {
     }
 }
 
-/// A pass of its own: looking contestants up between the lines would stall the scanning.
+/// For a contest within the statement's limits. It takes one look-up for each solve and no branch, but cannot
+/// tell which line is at fault. It is a pass of its own, since look-ups between the lines would stall the scanning.
+fn keeps_promises(contest: &Contest) -> bool {
+    // By id: a bit for each solved problem, bit 0 for a place on the frozen board, and the attempts from bit 16.
+    let mut states = vec![0_u32; contest.contestants + 1];
+    let mut repeated = 0;
+    for solve in &contest.solves {
+        let (state, problem) = (&mut states[solve.id as usize], 1 << solve.problem);
+        repeated |= *state & problem;
+        *state = (*state | problem | u32::from(!solve.is_frozen()))
+            .wrapping_add(u32::from(solve.attempts) << 16);
+    }
+    repeated == 0
+        && states[1..].iter().all(|state| state & 1 == 1 && state >> 16 <= ATTEMPTS_IN_ALL.into())
+}
+
 fn check_promises(contest: &Contest, scanner: &Scanner<'_>) -> Parsed<()> {
     let mut is_solved = vec![0_u8; (contest.contestants * contest.problems).div_ceil(8)];
     let mut attempts_made = vec![0_u8; contest.contestants];
