@@ -10,6 +10,7 @@ mod checkers;
 mod contest;
 mod harness;
 mod making;
+mod runtimes;
 mod scaling;
 mod shapes;
 mod solvers;
@@ -32,7 +33,7 @@ const PARTS: &[Part] = &[
     ("edit", workflows::edit_to_verdict),
     ("contest", contest::among_many),
     ("stress", workflows::stress),
-    ("stress-python", workflows::stress_in_python),
+    ("stress-python", runtimes::stress_in_python),
     ("shape-rounds", shapes::rounds),
     ("shape-speed", shapes::throughput),
     ("interact", workflows::interaction),
@@ -41,8 +42,8 @@ const PARTS: &[Part] = &[
 /// These take minutes, write gigabytes or need another program, so they run only by name.
 const OPT_IN: &[Part] = &[
     ("grade", workflows::grading),
-    ("grade-java", workflows::grading_java),
-    ("shim", workflows::shim),
+    ("grade-java", runtimes::grading_java),
+    ("shim", runtimes::shim),
     ("regrade", scaling::regrading),
     ("harden", shapes::hardening),
     ("verify", workflows::verifying),

@@ -29,6 +29,8 @@ mod one_problem;
 mod only;
 mod packages;
 mod peers;
+#[cfg(all(target_os = "linux", not(portable)))]
+mod python;
 mod reports;
 mod reuse;
 mod safety;

@@ -122,7 +122,7 @@ def end_quickly(status: int, module_count: int) -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 9):  # noqa: UP036
+    if sys.version_info < (3, 9):
         sys.exit(1)
     channel, script = _socket.socket(fileno=int(sys.argv[1])), sys.argv[2]
     folder = os.getcwd()
@@ -133,6 +133,9 @@ def main() -> None:
     code = compile(source, path, "exec", dont_inherit=True)
     import_ahead(STATELESS.intersection(code.co_names))
     become_main(path)
+    if "linecache" in sys.modules:
+        # A traceback would show these lines for any code that came from a string.
+        sys.modules["linecache"].clearcache()
     module_count = len(sys.modules)
     # The copies then share these objects, since no collection touches them.
     gc.freeze()
@@ -146,6 +149,7 @@ def main() -> None:
     status = run(code)
     if status is None or (isinstance(status, int) and 0 <= status < 256):
         end_quickly(status or 0, module_count)
+    gc.unfreeze()
     raise SystemExit(status)
 
 
