@@ -16,7 +16,7 @@ pub mod signals;
 mod wire;
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -42,6 +42,13 @@ fn ready<const N: usize>(
     retry_on_intr(|| poll(&mut watched, patience.try_into().ok().as_ref()))?;
     let mut results = watched.iter().map(|fd| !fd.revents().is_empty());
     Ok(descriptors.map(|descriptor| descriptor.is_some() && results.next() == Some(true)))
+}
+
+/// The program leads a group of its own.
+fn command_for(launch: &Launch, [input, output, errors]: [OwnedFd; 3]) -> Command {
+    let mut command = launch.command();
+    command.process_group(0).stdin(input).stdout(output).stderr(errors);
+    command
 }
 
 /// Whether a write of up to 4 KiB would not block, after waiting a moment for that.

@@ -5,9 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -15,6 +13,7 @@ use std::time::{Duration, Instant};
 use rustix::io::ioctl_fionread;
 use rustix::process::setsid;
 
+use super::fifo::NOTHING;
 use super::kernel::{self, Tree};
 use super::wire::{self, Frame, Reply, Request};
 use super::{ready, rlimits, signals};
@@ -100,9 +99,12 @@ impl Server {
         let is_paired = partner.is_some();
         let start = Instant::now();
         let output = partner.unwrap_or(stdout_end.into());
+        let input = input.map_or_else(|| File::open(NOTHING).map(OwnedFd::from), Ok)?;
+        let streams = [input, output, stderr_end.into()];
         let script = launch.forkable_script().filter(|_| !is_paired);
-        let streams = (input, output, stderr_end.into());
-        let mut running = match spawn(launch, streams, &mut self.forks, script) {
+        let forked = self.forks.fork(launch, script, &streams);
+        let started = forked.map_or_else(move || spawn(launch, streams), Ok);
+        let mut running = match started.inspect(|tree| tree.limit_cpu(launch.limits.time)) {
             Ok(tree) => Running {
                 server: self,
                 tree,
@@ -146,26 +148,10 @@ impl Server {
     }
 }
 
-/// `script` is its position among the arguments, if the program may be forked.
-fn spawn(
-    launch: &Launch,
-    (input, output, errors): (Option<OwnedFd>, OwnedFd, OwnedFd),
-    forks: &mut kernel::Forks,
-    script: Option<usize>,
-) -> io::Result<Tree> {
-    if let Some(tree) = forks.fork(launch, script, input.as_ref(), [&output, &errors]) {
-        tree.limit_cpu(launch.limits.time);
-        return Ok(tree);
-    }
-    let mut command = launch.command();
-    command.process_group(0).stdout(output).stderr(errors);
-    let start = |input: Option<OwnedFd>| {
-        command.stdin(input.map_or_else(Stdio::null, Stdio::from));
-        Tree::spawn(command).inspect(|tree| tree.limit_cpu(launch.limits.time))
-    };
-    let Some(confinement) = &launch.confinement else { return start(input) };
-    let copy = input.as_ref().map(OwnedFd::try_clone).transpose()?;
-    kernel::within(confinement, input.as_ref().map(AsFd::as_fd), || start(copy))
+fn spawn(launch: &Launch, streams: [OwnedFd; 3]) -> io::Result<Tree> {
+    let Some(confinement) = &launch.confinement else { return Tree::spawn(launch, streams) };
+    let input = streams[0].try_clone()?;
+    kernel::within(confinement, input.as_fd(), || Tree::spawn(launch, streams))
 }
 
 /// A program and its two outputs. A pipe is `None` once it has ended.

@@ -35,7 +35,7 @@ pub fn confinement_gap() -> Option<Gap> {
 /// `input` stays readable, since many programs open it again as `/dev/stdin`.
 pub fn within<T: Send>(
     confinement: &Confinement,
-    input: Option<BorrowedFd<'_>>,
+    input: BorrowedFd<'_>,
     work: impl FnOnce() -> io::Result<T> + Send,
 ) -> io::Result<T> {
     let confined = || match restrict(confinement, input).map_err(io::Error::other)? {
@@ -48,7 +48,7 @@ pub fn within<T: Send>(
 
 fn restrict(
     confinement: &Confinement,
-    input: Option<BorrowedFd<'_>>,
+    input: BorrowedFd<'_>,
 ) -> Result<RulesetStatus, RulesetError> {
     let everything = AccessFs::from_all(VERSION);
     let harmless = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"].map(OsString::from);
@@ -60,9 +60,7 @@ fn restrict(
         .add_rules(path_beneath_rules(&confinement.readable, AccessFs::from_read(VERSION)))?
         .add_rules(path_beneath_rules(&confinement.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(confinement.writable.iter().chain(&harmless), everything))?;
-    if let Some(input) = input {
-        // A pipe or a file in memory takes no rule, and needs none.
-        let _ = (&mut rules).add_rule(PathBeneath::new(input, AccessFs::ReadFile));
-    }
+    // A pipe or a file in memory takes no rule, and needs none.
+    let _ = (&mut rules).add_rule(PathBeneath::new(input, AccessFs::ReadFile));
     Ok(rules.restrict_self()?.ruleset)
 }

@@ -1,6 +1,5 @@
 //! Decides when a helper in Python is forked. Starting Python takes many times longer than most helpers run.
 
-use std::fs::File;
 use std::os::fd::{AsFd, OwnedFd};
 use std::sync::Arc;
 
@@ -25,12 +24,12 @@ enum Server {
 
 impl Forks {
     /// `None` if `launch` must be started plainly. So is the first of its kind, which may be the only one.
+    /// `script` is its position among the arguments, if the program may be forked.
     pub fn fork(
         &mut self,
         launch: &Launch,
         script: Option<usize>,
-        input: Option<&OwnedFd>,
-        [output, errors]: [&OwnedFd; 2],
+        streams: &[OwnedFd; 3],
     ) -> Option<Tree> {
         let split = script.map(|script| launch.arguments.split_at(script + 1));
         let start = split.map(|(start, _)| Launch { arguments: start.to_vec(), ..launch.clone() });
@@ -44,9 +43,7 @@ impl Forks {
             Server::Ready(server) => server,
             Server::Refused => return None,
         };
-        let nothing = input.is_none().then(|| File::open("/dev/null").ok()).flatten();
-        let input = input.map(AsFd::as_fd).or(nothing.as_ref().map(AsFd::as_fd))?;
-        let leader = server.run(arguments, [input, output.as_fd(), errors.as_fd()]).ok()?;
+        let leader = server.run(arguments, streams.each_ref().map(AsFd::as_fd)).ok()?;
         self.server = Server::Ready(server.clone());
         Some(Tree::forked(leader, server))
     }

@@ -4,6 +4,7 @@ mod confine;
 mod footprint;
 mod fork_server;
 mod forks;
+mod spawn;
 mod tree;
 mod usage;
 

@@ -2,7 +2,8 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::process::{Command, ExitStatus};
+use std::path::Path;
+use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,9 +12,12 @@ use rustix::process::{
     prlimit,
 };
 
+use super::super::command_for;
 use super::super::reap::{Child, Reaped, exit_of, reap};
 use super::fork_server::ForkServer;
+use super::spawn::spawn;
 use super::usage::{self, Meter};
+use crate::exec::Launch;
 use crate::exec::limit::Sample;
 use crate::model::Exit;
 
@@ -32,9 +36,12 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Consumes `command`, so that its ends of the pipes close.
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let leader = Pid::from_child(&command.spawn()?);
+    /// Consumes the `streams`, so that these ends of the pipes close.
+    pub fn spawn(launch: &Launch, streams: [OwnedFd; 3]) -> io::Result<Self> {
+        let leader = match Path::new(&launch.program).is_absolute() {
+            true => spawn(launch, &streams)?,
+            false => Pid::from_child(&command_for(launch, streams).spawn()?),
+        };
         Ok(Self::new(leader, pidfd_open(leader, PidfdFlags::empty()).ok(), None))
     }
 

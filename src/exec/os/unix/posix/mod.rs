@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -53,9 +53,9 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Consumes `command`, so that its ends of the pipes close.
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let leader = Pid::from_child(&command.spawn()?);
+    /// Consumes the `streams`, so that these ends of the pipes close.
+    pub fn spawn(launch: &Launch, streams: [OwnedFd; 3]) -> io::Result<Self> {
+        let leader = Pid::from_child(&super::command_for(launch, streams).spawn()?);
         Ok(Self {
             leader,
             status: None,
@@ -145,7 +145,7 @@ pub fn confinement_gap() -> Option<Gap> {
 
 pub fn within<T>(
     _: &Confinement,
-    _: Option<BorrowedFd<'_>>,
+    _: BorrowedFd<'_>,
     _: impl FnOnce() -> io::Result<T>,
 ) -> io::Result<T> {
     Err(io::Error::other("this system cannot confine it"))
@@ -161,13 +161,7 @@ pub fn kill_orphans_of(_: Pid) {}
 pub struct Forks {}
 
 impl Forks {
-    pub fn fork(
-        &mut self,
-        _: &Launch,
-        _: Option<usize>,
-        _: Option<&OwnedFd>,
-        _: [&OwnedFd; 2],
-    ) -> Option<Tree> {
+    pub fn fork(&mut self, _: &Launch, _: Option<usize>, _: &[OwnedFd; 3]) -> Option<Tree> {
         None
     }
 }
