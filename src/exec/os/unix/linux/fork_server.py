@@ -104,21 +104,25 @@ def run(code: "CodeType") -> object:
     return 0
 
 
+def has_finalizers() -> bool:
+    kinds = set(map(type, gc.get_objects()))
+    return any(hasattr(kind, "__del__") for kind in kinds)
+
+
 def end_quickly(status: int, module_count: int) -> None:
     """Skips Python's slow clean-up, unless that could run any of the script's code."""
     if len(sys.modules) != module_count or _thread._count():
         return
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
-    kinds = set(map(type, gc.get_objects()))
-    has_own_streams = (sys.stdout, sys.stderr) != (sys.__stdout__, sys.__stderr__)
-    if not has_own_streams and not any(hasattr(kind, "__del__") for kind in kinds):
-        try:
-            sys.stdout.flush()
-            sys.stderr.flush()
-        except (OSError, ValueError):
-            return
-        os._exit(status)
+    if (sys.stdout, sys.stderr) != (sys.__stdout__, sys.__stderr__) or has_finalizers():
+        return
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except (OSError, ValueError):
+        return
+    os._exit(status)
 
 
 def main() -> None:
@@ -141,6 +145,11 @@ def main() -> None:
     gc.freeze()
 
     serve(channel)
+    # A copy is slow on each page that it writes first, so it rehearses while it waits.
+    read(path)
+    has_finalizers()
+    os.fsdecode(b"-")
+    sys.stdout.flush()
     sys.argv[:] = [script, *take_request(channel, folder)]
     if sys.version_info >= (3, 10):
         sys.orig_argv[-4:] = sys.argv
