@@ -37,7 +37,7 @@ pub fn locate(
     let python = python_for(&executable);
     let tool = shim::resolve(python.clone().unwrap_or(executable.clone()), &program.path_of("."));
     let script = python.map(|_| executable.clone());
-    let mut files = vec![script.clone().unwrap_or(tool.path.clone())];
+    let mut files = Vec::from_iter(script.iter().chain([&tool.path]).cloned());
     files.extend(script_file(program)?);
     files.extend(named_files(program, later_arguments));
     // Where a file lies is no part of it, so that the same program on another machine is the same.

@@ -100,6 +100,8 @@ pub fn is_about_libraries(log: &str) -> bool {
     let signs = [
         "cannot find -l",
         "attempted static link",
+        // Arrays of over 2 GiB can push a static library out of reach.
+        "relocation truncated",
         "library not found for",
         "unrecognized option",
         "LNK4044",

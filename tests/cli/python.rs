@@ -119,9 +119,23 @@ fn a_forked_helper_keeps_to_its_limits_and_leaves_nothing() {
 
 #[test]
 fn a_module_of_the_users_is_never_imported_ahead() {
-    let sandbox = with_programs(&["print(math.pi)", "print(math.pi)"]);
-    sandbox.write("code/random.py", "print('my own')");
-    sandbox.run("inputs code/obey.py --ref code/obey.py").exits(0).says("3 AC");
+    for name in ["random", "resource"] {
+        let sandbox = with_programs(&[&*format!("import {name}"); 2]);
+        sandbox.write(format!("code/{name}.py"), "print('my own')");
+        sandbox.run("inputs code/obey.py --ref code/obey.py").exits(0).says("3 AC");
+    }
+}
+
+#[test]
+fn a_result_is_not_reused_once_the_python_of_a_shebang_has_changed() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "", "1").write("bin/python3", "").write("sol", "#!/usr/bin/env python3\n");
+    for (printed, code) in [(1, 0), (2, 1)] {
+        sandbox.script("bin/python3", &format!("echo {printed}"));
+        sandbox
+            .shell("chmod +x sol; PATH=$PWD/bin:$PATH; caserun inputs --cmd ./sol --failed")
+            .exits(code);
+    }
 }
 
 #[test]

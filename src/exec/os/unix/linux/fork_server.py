@@ -48,7 +48,7 @@ def import_ahead(names: "set[str]") -> None:
     sys.path[:] = whole_path
     folders = filter(os.path.isdir, whole_path[:start])
     own = {file.partition(".")[0] for folder in folders for file in os.listdir(folder)}
-    if own & (sys.modules.keys() - before):
+    if own & (sys.modules.keys() - before | {"_socket", "resource"}):
         sys.exit(1)
 
 
