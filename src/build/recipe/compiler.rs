@@ -2,19 +2,19 @@
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
-use std::env::consts;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::linking::linker_in;
 use super::{LOG, MAIN, Recipe};
 use crate::build::command::find_on_path;
 use crate::build::flags::{named_paths, split_off_libraries};
 use crate::build::language::Language;
 use crate::build::runnable::{fixed_locale, temporary_folder};
 use crate::build::sources::{functions_in, has_main};
-use crate::build::{Project, Template, complaints, files_in, java, shim};
+use crate::build::{Project, complaints, files_in, java, shim};
 use crate::error::{Context, Result};
 use crate::exec::{Executor, Failure, Launch, Purpose};
 use crate::fs::{has_extension, name_of, remove_tree, stem_of};
@@ -202,26 +202,12 @@ impl Compiler<'_> {
 
     /// Tries the system's flags in turn, for as long as the linker refuses them.
     fn compile(&mut self, sources: &[PathBuf], own_flags: &[String]) -> Step<Option<Refusal>> {
-        let chooses_linker = own_flags
-            .iter()
-            .any(|flag| ["-fuse-ld", "-flto", "-Wl"].iter().any(|start| flag.starts_with(start)));
-        let is_usable = |flags: &&Template| {
-            let mut linkers =
-                flags.words().iter().filter_map(|flag| flag.strip_prefix("-fuse-ld="));
-            // gold is quicker, but has had faults in static programs on other processors.
-            linkers.all(|name| {
-                cfg!(target_arch = "x86_64")
-                    && !chooses_linker
-                    && find_on_path(&format!("ld.{name}")).is_some()
-            })
-        };
-        for system_flags in self.recipe.system_flags().iter().filter(is_usable) {
-            let is_other_linker =
-                system_flags.words().iter().any(|flag| flag.starts_with("-fuse-ld="));
+        for system_flags in self.recipe.ways_to_link(own_flags) {
             match self.run(sources, own_flags, system_flags.words())? {
                 Some((_, log)) if complaints::is_about_libraries(&log) => {}
                 // The usual linker's messages are the ones that people can look up.
-                Some((_, log)) if is_other_linker && complaints::is_from_linker(&log) => {}
+                Some((_, log))
+                    if linker_in(system_flags).is_some() && complaints::is_from_linker(&log) => {}
                 ended => return Ok(ended),
             }
         }
@@ -355,18 +341,6 @@ impl Recipe<'_> {
             false => vec![word.clone()],
         };
         words.iter().flat_map(marked).collect()
-    }
-
-    /// A sanitizer's library cannot be linked statically. Nor is a student's program on Linux, where a global
-    /// such as `read` or `free` would then clash with the library's, nor one under valgrind, which could not see
-    /// its calls of `malloc`.
-    fn system_flags(&self) -> &[Template] {
-        let is_sanitized = self.flags().iter().any(|flag| flag.starts_with("-fsanitize"));
-        let options = &self.program.build;
-        let is_dynamic = is_sanitized
-            || ((options.is_hand_in || options.is_under_tool) && cfg!(target_os = "linux"));
-        let flags = self.language.system_flags.get(consts::OS).filter(|_| !is_dynamic);
-        flags.map_or(&[], Vec::as_slice)
     }
 
     fn compile_command(

@@ -3,6 +3,7 @@
 mod cargo;
 mod compiler;
 mod copies;
+mod linking;
 mod reads;
 
 use std::env::{self, consts};

@@ -6,6 +6,7 @@ mod configured;
 mod mentions;
 mod points;
 mod project;
+mod repository;
 mod scaffold;
 mod shell;
 mod steps;

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::mentions::{Mentions, text_of};
-use super::shell;
 use crate::build::{files_in, is_source_name};
 use crate::error::{Result, bail};
 use crate::fs::{self, Blob};
@@ -19,8 +18,6 @@ const MOST_TO_RENAME: usize = 20;
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// These decide which of Python's tests run, and how.
 const RUNNER_FILES: &str = "conftest.py pytest.ini tox.ini setup.cfg pyproject.toml sitecustomize.py pytest.py unittest.py";
-/// A script that is called so judges a solution.
-const GRADERS: &str = "autograde autograder check checker compare grade grader verify";
 /// The languages whose runners take every test that they find.
 const FOUND_TESTS: &str = "py js mjs ts java kt rb";
 
@@ -50,62 +47,6 @@ pub fn files_below(folder: &Path, left_out: &[PathBuf]) -> Vec<Placed> {
     files.map(|place| Placed { original: folder.join(&place), place }).collect()
 }
 
-/// The files of a GitHub Classroom assignment that decide its tests. Each student has copies of them.
-pub fn tests_in_repository(root: &Path, left_out: &[PathBuf], commands: &[&str]) -> Vec<Placed> {
-    let files = files_below(root, left_out);
-    let is_shell = |file: &Path| fs::has_extension(file, "sh");
-    let code = files.iter().filter(|file| is_source_name(&file.place) && !is_shell(&file.place));
-    let code = Vec::from_iter(code.map(|file| &file.place));
-    let has_other_code = |place: &PathBuf| code.iter().any(|other| *other != place);
-    let is_test = |place: &PathBuf| {
-        let (path, name) = (fs::with_slashes(place), fs::name_of(place));
-        // A beginner's only file is often called `test.py`.
-        let may_be_solution =
-            fs::stem_of(place) == "test" && !is_shell(place) && !has_other_code(place);
-        (kinds::is_test(&path) && !may_be_solution)
-            || is_makefile(place)
-            || name == "pytest.ini"
-            || fs::has_extension(place, "ans")
-            || (fs::has_extension(place, "in out")
-                && root.join(place).with_extension("in").exists())
-            || path.to_lowercase().contains("expected")
-    };
-    let callers =
-        files.iter().filter(|file| is_test(&file.place)).map(|file| text_of(&file.original));
-    let callers = Vec::from_iter(callers);
-    let mentions = Mentions::new(
-        commands.iter().copied().chain(callers.iter().map(String::as_str)),
-        Vec::new(),
-    );
-    // A `grade.py` that a test imports is the student's.
-    let is_named_in_a_command =
-        |place: &Path| commands.iter().any(|line| line.contains(&*fs::name_of(place)));
-    // A script that starts nothing may be the stub that a student is to fill in.
-    let starts_other_code = |place: &Path| {
-        let text = text_of(&root.join(place));
-        let own = Mentions::new([&*text].into_iter(), Vec::new());
-        shell::builds(&text) || code.iter().any(|file| own.knows(file))
-    };
-    let serves_tests = |place: &PathBuf| {
-        let stem = fs::stem_of(place).to_lowercase();
-        let is_called = |words: &str| {
-            stem.split(|c: char| !c.is_alphabetic())
-                .any(|part| words.split(' ').any(|word| word == part))
-        };
-        mentions.has_path(place)
-            && match (is_shell(place), is_source_name(place)) {
-                (true, _) => is_called(GRADERS) || starts_other_code(place),
-                (_, true) => {
-                    has_other_code(place) && is_called(GRADERS) && is_named_in_a_command(place)
-                }
-                _ => is_called("in input inputs data"),
-            }
-    };
-    Vec::from_iter(
-        files.iter().filter(|file| is_test(&file.place) || serves_tests(&file.place)).cloned(),
-    )
-}
-
 /// Gives each of `own` that the teacher has another name for that name, unless two would get it.
 pub fn rename_strangers(own: &mut [Placed], mentions: &Mentions, problem: &str) {
     let places = Vec::from_iter(own.iter().map(|file| &*file.place));
@@ -132,7 +73,7 @@ pub fn rename_strangers(own: &mut [Placed], mentions: &Mentions, problem: &str) 
     }
 }
 
-fn is_makefile(file: &Path) -> bool {
+pub fn is_makefile(file: &Path) -> bool {
     MAKEFILES.contains(&&*fs::name_of(file))
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::mentions::{Mentions, text_of};
-use super::project;
+use super::{project, repository};
 use crate::build::{self, BuildContext, Project, anchored, files_in, has_main, is_source_name};
 use crate::error::{Context, Result, error};
 use crate::fs;
@@ -48,7 +48,7 @@ impl Scaffold {
         let files = match (settings.with(), repository) {
             (Some(paths), _) => laid_over(&paths)?,
             (None, Some(root)) => {
-                project::tests_in_repository(root, left_out, &Vec::from_iter(lines()))
+                repository::teachers_files(root, left_out, &Vec::from_iter(lines()))
             }
             (None, None) => Vec::new(),
         };
