@@ -171,6 +171,11 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     std::fs::create_dir_all(folder)
 }
 
+/// Removes what caserun has at `path`, be it a file or a folder.
+pub fn remove_any(path: &Path) -> io::Result<()> {
+    std::fs::remove_file(path).or_else(|_| remove_tree(path))
+}
+
 /// Removes a folder of caserun's own, even if a program has locked parts of it.
 pub fn remove_tree(folder: &Path) -> io::Result<()> {
     std::fs::remove_dir_all(folder).or_else(|_| {

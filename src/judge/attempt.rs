@@ -62,7 +62,7 @@ impl Turn<'_> {
         let Self { case, program, .. } = self;
         let remove = |place: &Path| {
             let path = folder.join(place);
-            let _ = std::fs::remove_file(&path).or_else(|_| fs::remove_tree(&path));
+            let _ = fs::remove_any(&path);
             path
         };
         match program.working_files() {

@@ -76,7 +76,7 @@ fn quoted(launch: &Launch) -> String {
 
 /// Makes `path` start the solution. A binary is copied there, since a program may print its own name.
 fn add_launcher(path: &Path, solution: &Launch) -> std::io::Result<()> {
-    let _ = std::fs::remove_file(path).or_else(|_| fs::remove_tree(path));
+    let _ = fs::remove_any(path);
     let program = Blob::File(solution.program.as_ref());
     let is_script = fs::read_start(program, 2).is_ok_and(|start| start == b"#!");
     match solution.arguments.is_empty() && !is_script {

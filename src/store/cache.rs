@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result};
-use crate::fs::{Digest, TemporaryFolder, create_private_folder, entries, remove_tree};
+use crate::fs::{Digest, TemporaryFolder, create_private_folder, entries, remove_any, remove_tree};
 
 const PLACE_VARIABLE: &str = "CASERUN_CACHE_DIR";
 const SIZE_VARIABLE: &str = "CASERUN_CACHE_MIB";
@@ -173,7 +173,7 @@ impl Opened {
     fn trim(&self, most: u64) {
         let drafts = self.root.join(DRAFTS);
         for leftover in entries(&drafts) {
-            let _ = fs::remove_file(&leftover).or_else(|_| remove_tree(&leftover));
+            let _ = remove_any(&leftover);
         }
         let sizes = fs::read_to_string(self.root.join(SIZES)).ok();
         let parse = |line: &str| line.parse::<u64>().ok().map(u128::from);

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::{Log, best_scores, journal, runs};
 use crate::error::{Context, Error, Result, cause, error};
-use crate::fs::{Digest, Folder, PendingFile, remove_tree, with_slashes};
+use crate::fs::{Digest, Folder, PendingFile, remove_any, remove_tree, with_slashes};
 use crate::text::show;
 
 /// The hidden file by which caserun marks an output folder as its own. It is also the lock.
@@ -161,7 +161,7 @@ fn clear_leftovers(folder: &Path) -> Result<()> {
         let name = entry.file_name().to_string_lossy().into_owned();
         if name.starts_with('.') && name.ends_with(SCRATCH) {
             let path = entry.path();
-            fs::remove_file(&path).or_else(|_| remove_tree(&path)).or_cannot("remove", &path)?;
+            remove_any(&path).or_cannot("remove", &path)?;
         }
     }
     Ok(())
