@@ -30,7 +30,7 @@ pub fn find<'a>(
     let mut work = Vec::from_iter(own().filter(is_work));
     // One Makefile of the student's may build all their problems, and then needs the files of all.
     let is_makefile = |file: &&File<'_>| fs::name_of(&file.place).eq_ignore_ascii_case("makefile");
-    let counts = |file: &&File<'_>| mentions.has_word("make") && !mentions.knows(&file.place);
+    let counts = |file: &&File<'_>| mentions.leaves_build_to(&file.place);
     let shared = (usable().filter(is_makefile).filter(counts))
         .find(|file| file.problem.is_none() && !work.is_empty() && !work.iter().any(is_makefile));
     work.extend(shared);

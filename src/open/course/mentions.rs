@@ -65,6 +65,11 @@ impl Mentions {
             || self.provided.iter().any(|own| own.file_name() == file.file_name())
     }
 
+    /// Whether a student's `makefile` decides the build: the teacher calls `make`, and brings none of that name.
+    pub fn leaves_build_to(&self, makefile: &Path) -> bool {
+        self.has_word("make") && !self.knows(makefile)
+    }
+
     /// Whether a file may be meant to lie at this path in a solution's folder.
     pub fn expects(&self, file: &Path) -> bool {
         let Some(top) =
@@ -127,7 +132,7 @@ impl Mentions {
 }
 
 /// As much of a file as is searched for names.
-pub fn text_of(file: &Path) -> String {
+pub fn searched_text(file: &Path) -> String {
     String::from_utf8_lossy(&fs::read_start(Blob::File(file), LONGEST_TEXT).unwrap_or_default())
         .into_owned()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::mentions::{Mentions, text_of};
+use super::mentions::{Mentions, searched_text};
 use crate::build::{files_in, is_source_name};
 use crate::error::{Result, bail};
 use crate::fs::{self, Blob};
@@ -50,11 +50,10 @@ pub fn files_below(folder: &Path, left_out: &[PathBuf]) -> Vec<Placed> {
 /// Gives each of `own` that the teacher has another name for that name, unless two would get it.
 pub fn rename_strangers(own: &mut [Placed], mentions: &Mentions, problem: &str) {
     let places = Vec::from_iter(own.iter().map(|file| &*file.place));
-    let is_in_use = |file: &&Placed| {
-        is_makefile(&file.place) && mentions.has_word("make") && !mentions.knows(&file.place)
-    };
+    let is_in_use =
+        |file: &&Placed| is_makefile(&file.place) && mentions.leaves_build_to(&file.place);
     let own_rules =
-        String::from_iter(own.iter().filter(is_in_use).map(|file| text_of(&file.original)));
+        String::from_iter(own.iter().filter(is_in_use).map(|file| searched_text(&file.original)));
     let is_stranger = |place: &Path| {
         is_code(place)
             && !kinds::is_auxiliary(&fs::with_slashes(place))

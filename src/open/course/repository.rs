@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::mentions::{Mentions, text_of};
+use super::mentions::{Mentions, searched_text};
 use super::project::{files_below, is_makefile};
 use super::shell;
 use crate::build::is_source_name;
@@ -29,7 +29,7 @@ pub fn teachers_files(root: &Path, left_out: &[PathBuf], commands: &[&str]) -> V
     let code = places().filter(|place| is_source_name(place) && !is_shell(place)).collect();
     let repository = Repository { root, code, commands };
     let tests = places().filter(|place| repository.is_test(place));
-    let tests = Vec::from_iter(tests.map(|place| text_of(&root.join(place))));
+    let tests = Vec::from_iter(tests.map(|place| searched_text(&root.join(place))));
     let texts = commands.iter().copied().chain(tests.iter().map(String::as_str));
     let mentions = Mentions::new(texts, Vec::new());
     let is_teachers = |Placed { place, .. }: &&Placed| {
@@ -62,7 +62,7 @@ impl Repository<'_> {
     fn serves_tests(&self, place: &Path) -> bool {
         if is_shell(place) {
             // A script that starts nothing may be the stub that a student is to fill in.
-            let text = text_of(&self.root.join(place));
+            let text = searched_text(&self.root.join(place));
             let own = Mentions::new([&*text].into_iter(), Vec::new());
             is_called(place, GRADERS)
                 || shell::builds(&text)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::mentions::{Mentions, text_of};
+use super::mentions::{Mentions, searched_text};
 use super::{project, repository};
 use crate::build::{self, BuildContext, Project, anchored, files_in, has_main, is_source_name};
 use crate::error::{Context, Result, error};
@@ -62,7 +62,8 @@ impl Scaffold {
             .flat_map(|case| &case.extra.terms);
         let of_cases = Vec::from_iter(of_cases.flat_map(|terms| &terms.files).flat_map(each_file));
         let all = || files.iter().chain(&of_cases);
-        let texts = Vec::from_iter(all().filter(is_telling).map(|file| text_of(&file.original)));
+        let texts =
+            Vec::from_iter(all().filter(is_telling).map(|file| searched_text(&file.original)));
         let provided = Vec::from_iter(all().map(|file| file.place.clone()));
         let mentions =
             Mentions::new(lines().chain(texts.iter().map(String::as_str)), provided.clone());
@@ -134,7 +135,7 @@ impl Scaffold {
             file: file.original.clone(),
         };
         let drives = |file: &&Placed| {
-            let text = text_of(&file.original);
+            let text = searched_text(&file.original);
             let is_called_so = ["driver", "run"].contains(&&*fs::stem_of(&file.place))
                 || kinds::is_test(&fs::name_of(&file.place));
             is_source_name(&file.place)
@@ -166,7 +167,8 @@ impl Scaffold {
         let (own, mut teachers) = (self.files_of(program, left_out)?, self.files.clone());
         let taken = Vec::from_iter(self.files.iter().map(|file| &*file.place));
         let is_unchanged = |file: &&Placed| {
-            let is_same = |other: &Placed| text_of(&other.original) == text_of(&file.original);
+            let is_same =
+                |other: &Placed| searched_text(&other.original) == searched_text(&file.original);
             self.files.iter().any(|other| other.place == file.place && is_same(other))
         };
         let changed = own.iter().filter(|file| !is_unchanged(file));
@@ -236,7 +238,7 @@ impl Scaffold {
             self.mentions.name_for(&place, &[], &self.problem)
         };
         let texts = Vec::from_iter(
-            neighbours.iter().filter(is_telling).map(|file| text_of(&file.original)),
+            neighbours.iter().filter(is_telling).map(|file| searched_text(&file.original)),
         );
         let is_used = Mentions::new(texts.iter().map(String::as_str), Vec::new()).knows(&place)
             || self.build.iter().chain(&texts).any(|text| text.contains(&format!("*.{extension}")));
